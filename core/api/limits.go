@@ -1,0 +1,33 @@
+package api
+
+// Limits caps what a request may ask for. The host sets them; a request cannot
+// raise them. A zero field means its value in DefaultLimits.
+type Limits struct {
+	// SQLBytes caps the query's text.
+	SQLBytes int `json:"sql_bytes"`
+	// SchemaBytes caps the DDL, and the sample data of all tables together.
+	SchemaBytes int `json:"schema_bytes"`
+	// Nesting caps the depth of expressions, subqueries and views.
+	Nesting int `json:"nesting"`
+	// Tables caps the tables that one query reads, with its views expanded.
+	Tables int `json:"tables"`
+	// Sites caps the scenario's sites.
+	Sites int `json:"sites"`
+	// Budget caps Search.Budget.
+	Budget int64 `json:"budget"`
+	// SearchBytes caps the memory of the search's tables.
+	SearchBytes int64 `json:"search_bytes"`
+}
+
+// DefaultLimits returns the limits of the library and the command line.
+func DefaultLimits() Limits {
+	return Limits{
+		SQLBytes:    1 << 20,
+		SchemaBytes: 64 << 20,
+		Nesting:     1000,
+		Tables:      2000,
+		Sites:       250,
+		Budget:      1e11,
+		SearchBytes: 1 << 30,
+	}
+}

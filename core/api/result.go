@@ -1,0 +1,149 @@
+package api
+
+// Result is the Pareto front of a scenario's plans.
+type Result struct {
+	// Plans holds one plan per point of the front, sorted by the first objective.
+	Plans []Plan `json:"plans"`
+	// Baselines are the obvious plans, for comparison: ship every table to the
+	// client, and run at the site that holds the most data.
+	Baselines []Plan `json:"baselines"`
+	// Objectives are those that span the front.
+	Objectives []Objective `json:"objectives"`
+	// Sites names every site, in the scenario's order.
+	Sites []string `json:"sites"`
+	// Client is the site that receives the result.
+	Client string `json:"client"`
+	// Search says how the front was found.
+	Search SearchReport `json:"search"`
+	// Query is the query's operator tree as written.
+	Query *Operator `json:"query"`
+	// Rewrites lead, in order, from Query to the tree that was searched.
+	Rewrites []Rewrite `json:"rewrites"`
+	// Warnings name each guess that stands in for missing input.
+	Warnings []string `json:"warnings"`
+}
+
+// Plan is one way to run the query.
+type Plan struct {
+	// Name is set on baselines only.
+	Name string `json:"name,omitzero"`
+	// Summary compares the plan with the rest of the front in one sentence.
+	Summary string `json:"summary"`
+	// Cost holds all objectives, whichever of them span the front.
+	Cost Cost `json:"cost"`
+	// Tree is the plan's root operator, whose output goes to the client.
+	Tree *Node `json:"tree"`
+	// SQL is one statement with the query's result and the tree's join order.
+	SQL string `json:"sql"`
+}
+
+// Cost is a plan's value on every objective.
+type Cost struct {
+	Latency float64 `json:"latency"`
+	Work    float64 `json:"work"`
+	Network float64 `json:"network"`
+	Money   float64 `json:"money"`
+	Rows    float64 `json:"rows"`
+}
+
+// Of returns the cost on one objective, or zero for an unknown objective.
+func (c Cost) Of(objective Objective) float64 {
+	switch objective {
+	case Latency:
+		return c.Latency
+	case Work:
+		return c.Work
+	case Network:
+		return c.Network
+	case Money:
+		return c.Money
+	case Rows:
+		return c.Rows
+	}
+	return 0
+}
+
+// Label says what an operator does.
+type Label struct {
+	// Op is scan, values, function, filter, project, join, aggregate, window,
+	// distinct, sort, limit, union, intersect, except, recursive, worktable,
+	// ref, subquery (run once) or apply (run per row). Trees of a Rewrite also
+	// have with, which lists shared stages.
+	Op string `json:"op"`
+	// Kind is a join's inner, left, full, semi, anti, mark or single, and "all"
+	// on a set operation that keeps duplicates.
+	Kind string `json:"kind,omitzero"`
+	// Table is the table that a scan reads.
+	Table string `json:"table,omitzero"`
+	// Alias is the query's name for the table or stage.
+	Alias string `json:"alias,omitzero"`
+	// Detail is the operator's conditions, keys or expressions, as SQL.
+	Detail string `json:"detail,omitzero"`
+}
+
+// Node is an operator of a plan. Its output crosses the network when its site
+// differs from its parent's.
+type Node struct {
+	Label
+	// ID marks a stage that is used twice, and each ref to it.
+	ID string `json:"id,omitzero"`
+	// Method is the access path or algorithm, such as "index scan" or "hash".
+	Method string `json:"method,omitzero"`
+	// Index names the index that Method uses.
+	Index string `json:"index,omitzero"`
+	// Site runs the operator.
+	Site string `json:"site"`
+	// Rows is the estimated output.
+	Rows float64 `json:"rows"`
+	// Bytes is Rows times the width of the columns that are still needed.
+	Bytes float64 `json:"bytes"`
+	// Estimate says where Rows came from.
+	Estimate string `json:"estimate,omitzero"`
+	// Inputs feed the operator.
+	Inputs []*Node `json:"inputs,omitzero"`
+}
+
+// Operator is a node of a query's tree before it has sites and methods.
+type Operator struct {
+	Label
+	// Changed marks the operators that a rewrite took away or brought in.
+	Changed bool `json:"changed,omitzero"`
+	// Inputs feed the operator.
+	Inputs []*Operator `json:"inputs,omitzero"`
+}
+
+// Rewrite records one application of a rule that keeps the query's answer.
+type Rewrite struct {
+	// Rule names the rule, such as "outer-to-inner".
+	Rule string `json:"rule"`
+	// Reason says why the rule applied.
+	Reason string `json:"reason"`
+	// Before is the whole query before the rule.
+	Before *Operator `json:"before"`
+	// After is the whole query after the rule.
+	After *Operator `json:"after"`
+}
+
+// SearchReport says what the search did and what it guarantees.
+type SearchReport struct {
+	// Method is the method that ran; never Auto.
+	Method Method `json:"method"`
+	// Bound guarantees that every possible plan is matched within this factor,
+	// on every objective, by a plan on the front. 1 is exact; zero, absent in
+	// JSON, is no guarantee.
+	Bound float64 `json:"bound,omitzero"`
+	// Steps is the work done, in the unit of Search.Budget.
+	Steps int64 `json:"steps"`
+}
+
+// Progress is a report from a running search.
+type Progress struct {
+	// Method is the method now running.
+	Method Method `json:"method"`
+	// Steps is the work done so far.
+	Steps int64 `json:"steps"`
+	// Budget is the most work that will be done.
+	Budget int64 `json:"budget"`
+	// Early, when not nil, is a usable front that the search may still improve.
+	Early *Result `json:"early,omitzero"`
+}

@@ -1,0 +1,197 @@
+// Package api holds Planfront's requests, results and errors. Their JSON form
+// is the one that the command line, the HTTP routes and the page exchange.
+//
+// An optional number is a pointer wherever zero is a meaningful value.
+package api
+
+// ScenarioVersion is the newest scenario format that this release reads.
+const ScenarioVersion = 1
+
+// Scenario is a query with the tables and sites it runs on. It is both the
+// request of the optimize operation and the document that users save.
+// Only SQL is required.
+type Scenario struct {
+	// Version is the format version; zero means 1.
+	Version int `json:"version,omitzero"`
+	// Title names the scenario for people.
+	Title string `json:"title,omitzero"`
+	// Description says what the scenario shows.
+	Description string `json:"description,omitzero"`
+	// SQL is one query. CREATE VIEW and DROP VIEW may surround it.
+	SQL string `json:"sql"`
+	// Schema is DDL, up to a whole pg_dump.
+	Schema string `json:"schema,omitzero"`
+	// Tables adds statistics and placement to Schema's tables, or declares more.
+	Tables []Table `json:"tables,omitzero"`
+	// InferTables lets the query name undeclared tables, as it always may when
+	// Schema and Tables are both empty.
+	InferTables bool `json:"infer_tables,omitzero"`
+	// Sites are the places that hold tables and run operators.
+	Sites []Site `json:"sites,omitzero"`
+	// Links hold in both directions unless the reverse is listed too.
+	Links []Link `json:"links,omitzero"`
+	// DefaultLink joins every pair of sites that Links leaves out.
+	DefaultLink DefaultLink `json:"default_link,omitzero"`
+	// Client is the site that receives the result; the first site by default.
+	Client string `json:"client,omitzero"`
+	// KnownRows replaces estimates with measured row counts.
+	KnownRows []KnownRows `json:"known_rows,omitzero"`
+	// Objectives span the front; latency, work and network by default.
+	Objectives []Objective `json:"objectives,omitzero"`
+	// Search chooses the search method and its effort.
+	Search Search `json:"search,omitzero"`
+}
+
+// Table describes one table's size, placement and columns.
+type Table struct {
+	// Name is "table" or "schema.table".
+	Name string `json:"name"`
+	// Rows is the table's row count.
+	Rows *float64 `json:"rows,omitzero"`
+	// Sites each hold a full replica.
+	Sites []string `json:"sites,omitzero"`
+	// Columns adds statistics to declared columns, or declares the columns.
+	Columns []Column `json:"columns,omitzero"`
+	// PrimaryKey names columns that are unique together and never NULL.
+	PrimaryKey []string `json:"primary_key,omitzero"`
+	// Indexes lists the columns of each B-tree index, leading column first.
+	Indexes [][]string `json:"indexes,omitzero"`
+	// CSV is sample data with a header row. It supplies the columns and
+	// statistics that are not given otherwise.
+	CSV string `json:"csv,omitzero"`
+}
+
+// Column describes one column's type and the distribution of its values.
+type Column struct {
+	// Name is the column's name, without quotes.
+	Name string `json:"name"`
+	// Type is a PostgreSQL type name, such as "numeric(10,2)".
+	Type string `json:"type,omitzero"`
+	// NotNull promises that the column never holds NULL. Rewrites rely on it.
+	NotNull bool `json:"not_null,omitzero"`
+	// Width is the average size of a value in bytes.
+	Width *float64 `json:"width,omitzero"`
+	// Distinct is the number of different values other than NULL.
+	Distinct *float64 `json:"distinct,omitzero"`
+	// NullFraction is the share of rows that hold NULL, from 0 to 1.
+	NullFraction *float64 `json:"null_fraction,omitzero"`
+	// Min is the smallest value.
+	Min *Value `json:"min,omitzero"`
+	// Max is the largest value.
+	Max *Value `json:"max,omitzero"`
+	// CommonValues are the most frequent values.
+	CommonValues []CommonValue `json:"common_values,omitzero"`
+	// Histogram holds rising bounds that split the other values into equally
+	// full buckets.
+	Histogram []Value `json:"histogram,omitzero"`
+}
+
+// Value is a column value in PostgreSQL's text form. In JSON it may also be a
+// number or a boolean.
+type Value string
+
+// CommonValue is a frequent value with the share of all rows that hold it.
+type CommonValue struct {
+	Value    Value   `json:"value"`
+	Fraction float64 `json:"fraction"`
+}
+
+// Site is a server that stores tables and runs operators.
+type Site struct {
+	// Name identifies the site.
+	Name string `json:"name"`
+	// Speed is CPU speed relative to the reference machine.
+	Speed *float64 `json:"speed,omitzero"`
+	// MemoryMB is the memory one operator may use before it spills to disk.
+	MemoryMB *float64 `json:"memory_mb,omitzero"`
+	// DiskMBPerS is sequential disk speed in megabytes per second.
+	DiskMBPerS *float64 `json:"disk_mb_per_s,omitzero"`
+	// USDPerHour is the price of an hour of work.
+	USDPerHour *float64 `json:"usd_per_hour,omitzero"`
+}
+
+// Link connects two sites. What it leaves out comes from the default link.
+type Link struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+	LinkQuality
+}
+
+// LinkQuality is the speed and price of a link.
+type LinkQuality struct {
+	// Mbps is bandwidth in megabits per second.
+	Mbps *float64 `json:"mbps,omitzero"`
+	// LatencyMS is the round-trip time in milliseconds.
+	LatencyMS *float64 `json:"latency_ms,omitzero"`
+	// USDPerGB is the price of sending 10^9 bytes.
+	USDPerGB *float64 `json:"usd_per_gb,omitzero"`
+}
+
+// DefaultLink stands for every link that a scenario does not list.
+type DefaultLink struct {
+	LinkQuality
+	// Unconnected, written as null in JSON, leaves unlisted pairs without a
+	// link, so that routes take several hops.
+	Unconnected bool `json:"-"`
+}
+
+// KnownRows is the exact size, after filters, of the join of some tables.
+type KnownRows struct {
+	// Tables are the query's aliases.
+	Tables []string `json:"tables"`
+	// Rows replaces the estimate as given, zero included.
+	Rows float64 `json:"rows"`
+}
+
+// Search chooses how plans are searched for.
+type Search struct {
+	// Method is Auto by default.
+	Method Method `json:"method,omitzero"`
+	// Bound is the factor that the Approximate method guarantees, at least 1.
+	Bound float64 `json:"bound,omitzero"`
+	// Budget caps the search's work, in the steps that SearchReport counts.
+	// Zero means the method's default.
+	Budget int64 `json:"budget,omitzero"`
+	// Reducers set to false leaves out semijoin reduction, early aggregation
+	// and partitioned execution.
+	Reducers *bool `json:"reducers,omitzero"`
+	// Seed fixes the choices of randomized methods.
+	Seed int64 `json:"seed,omitzero"`
+}
+
+// Method names a search algorithm.
+type Method string
+
+// The search methods.
+const (
+	// Auto picks the strongest method that fits the budget.
+	Auto Method = "auto"
+	// Exact finds the whole front, or fails when the budget runs out.
+	Exact Method = "exact"
+	// Approximate finds a front within a guaranteed factor of the exact one.
+	Approximate Method = "approximate"
+	// Greedy places a few greedily built join orders, with no guarantee.
+	Greedy Method = "greedy"
+)
+
+// Objective names a cost to minimize.
+type Objective string
+
+// The objectives.
+const (
+	// Latency is the seconds until the client has the whole result.
+	Latency Objective = "latency"
+	// Work is CPU and disk seconds summed over all sites.
+	Work Objective = "work"
+	// Network is the bytes that cross between sites.
+	Network Objective = "network"
+	// Money is US dollars for traffic and work.
+	Money Objective = "money"
+	// Rows is the sum of all joins' output rows.
+	Rows Objective = "rows"
+)
+
+// Objectives returns every objective, in the order of Cost's fields.
+func Objectives() []Objective {
+	return []Objective{Latency, Work, Network, Money, Rows}
+}

@@ -1,0 +1,305 @@
+package algebra
+
+import (
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/planfront/planfront/core/internal/catalog"
+)
+
+// Kind classifies an expression.
+type Kind uint8
+
+// The kinds of expression.
+const (
+	// ColumnRef reads Column.
+	ColumnRef Kind = iota
+	// Constant is a literal with the text Name. A quoted string has no Type until it is cast.
+	Constant
+	// Null is the literal NULL.
+	Null
+	// Parameter is Name, such as "$1".
+	Parameter
+	// And, Or and Not are the connectives. And and Or take two or more Args.
+	And
+	Or
+	Not
+	// Infix is the operator Name between two Args: "=", "<>", "+", "like",
+	// "not ilike", "is not distinct from" and so on. BETWEEN is bound as two comparisons.
+	Infix
+	// Prefix is the operator Name before one argument.
+	Prefix
+	// Postfix is the test Name after one argument: "is null", "is not false" and so on.
+	Postfix
+	// In tests Args[0] against the other Args. NOT IN is a Not above it.
+	In
+	// Cast converts Args[0] to Type, which Name spells in SQL.
+	Cast
+	// Call applies the function or aggregate Name to Args. When there is more to
+	// it than a plain list, as in count(*) or sum(distinct x), Syntax spells it.
+	Call
+	// Form is any other construct, spelled by Syntax. Name is "case", "row",
+	// "array", "= any" (over an array) and so on.
+	Form
+	// Nested is the Subquery's value. Name is its SubqueryKind's operator, if any.
+	Nested
+)
+
+// Traits are facts about an expression's own operation, apart from its arguments.
+type Traits uint8
+
+// The traits.
+const (
+	// Volatile may give another value each time, or have effects. Unknown functions are.
+	Volatile Traits = 1 << iota
+	// Strict gives NULL whenever an argument is NULL.
+	Strict
+	// ReturnsSet may multiply rows. It comes with Volatile, so that it is never moved.
+	ReturnsSet
+	// MayFail raises an error on some values, as division does.
+	MayFail
+	// Conditional evaluates some arguments only when others ask for it, as CASE does.
+	Conditional
+	// OrderSensitive marks an aggregate whose value depends on its input's order.
+	OrderSensitive
+	// Implied marks a condition that follows from the query's others. It offers
+	// the search another way to join, and must not count twice in an estimate.
+	Implied
+)
+
+// Expr is a scalar expression.
+type Expr struct {
+	Kind   Kind
+	Traits Traits
+	Name   string
+	Args   []*Expr
+	// Syntax, when set, is the SQL around and between Args.
+	Syntax   []string
+	Column   ColumnID
+	Subquery *Subquery
+	// Type is the result's type where it is known.
+	Type catalog.Type
+}
+
+// SubqueryKind says what value a subquery gives.
+type SubqueryKind string
+
+// The kinds of subquery. IN is "= any", and NOT IN a Not above that.
+const (
+	ScalarSubquery SubqueryKind = "scalar"
+	ExistsSubquery SubqueryKind = "exists"
+	ArraySubquery  SubqueryKind = "array"
+	// AnySubquery and AllSubquery compare the expression's Args with each row by its Name.
+	AnySubquery SubqueryKind = "any"
+	AllSubquery SubqueryKind = "all"
+	// RowSubquery compares the expression's Args with the only row by its Name.
+	RowSubquery SubqueryKind = "row"
+)
+
+// Subquery is a query inside an expression.
+type Subquery struct {
+	Kind    SubqueryKind
+	Root    *Node
+	Columns []ColumnID
+}
+
+// Types that rewrites create values of.
+var (
+	Bool   = catalog.Type{Name: "bool"}
+	Bigint = catalog.Type{Name: "int8"}
+)
+
+// Read returns a reference to a column.
+func (q *Query) Read(id ColumnID) *Expr {
+	return &Expr{Kind: ColumnRef, Column: id, Type: q.Columns[id].Type}
+}
+
+// ReadAll returns a reference to each column.
+func (q *Query) ReadAll(ids []ColumnID) []*Expr {
+	refs := make([]*Expr, len(ids))
+	for i, id := range ids {
+		refs[i] = q.Read(id)
+	}
+	return refs
+}
+
+// Boolean returns TRUE or FALSE.
+func Boolean(value bool) *Expr {
+	return &Expr{Kind: Constant, Name: strconv.FormatBool(value), Type: Bool}
+}
+
+// Integer returns an integer literal.
+func Integer(value int) *Expr {
+	return &Expr{Kind: Constant, Name: strconv.Itoa(value), Type: catalog.Type{Name: "int4"}}
+}
+
+// Compare returns the comparison of a and b by one of = <> < <= > >=.
+func Compare(a *Expr, operator string, b *Expr) *Expr {
+	return &Expr{Kind: Infix, Traits: Strict, Name: operator, Args: []*Expr{a, b}, Type: Bool}
+}
+
+// NotDistinct is the name of the equality that holds between NULLs too.
+const NotDistinct = "is not distinct from"
+
+// Same returns "a is not distinct from b".
+func Same(a, b *Expr) *Expr {
+	return &Expr{Kind: Infix, Name: NotDistinct, Args: []*Expr{a, b}, Type: Bool}
+}
+
+// Is returns a test such as "is null" on e.
+func Is(e *Expr, test string) *Expr {
+	return &Expr{Kind: Postfix, Name: test, Args: []*Expr{e}, Type: Bool}
+}
+
+// Negate returns NOT e.
+func Negate(e *Expr) *Expr {
+	if e.Kind == Not {
+		return e.Args[0]
+	}
+	return &Expr{Kind: Not, Traits: Strict, Args: []*Expr{e}, Type: Bool}
+}
+
+// AllOf returns the conjunction of terms; TRUE for none.
+func AllOf(terms ...*Expr) *Expr { return connect(And, terms) }
+
+// AnyOf returns the disjunction of terms; FALSE for none.
+func AnyOf(terms ...*Expr) *Expr { return connect(Or, terms) }
+
+func connect(kind Kind, terms []*Expr) *Expr {
+	var flat []*Expr
+	for _, term := range terms {
+		if term.Kind == kind {
+			flat = append(flat, term.Args...)
+		} else {
+			flat = append(flat, term)
+		}
+	}
+	switch len(flat) {
+	case 0:
+		return Boolean(kind == And)
+	case 1:
+		return flat[0]
+	}
+	return &Expr{Kind: kind, Args: flat, Type: Bool}
+}
+
+// Coalesce returns the first of args that is not NULL.
+func Coalesce(args ...*Expr) *Expr {
+	e := &Expr{Kind: Call, Traits: Conditional, Name: "coalesce", Args: args}
+	if !slices.ContainsFunc(args, func(arg *Expr) bool { return arg.Type != args[0].Type }) {
+		e.Type = args[0].Type
+	}
+	return e
+}
+
+// Spell returns a Form, with each "?" of syntax standing for one of args.
+// The syntax must not hold users' text.
+func Spell(name, syntax string, args ...*Expr) *Expr {
+	return &Expr{Kind: Form, Name: name, Args: args, Syntax: strings.Split(syntax, "?")}
+}
+
+// Row returns a row constructor.
+func Row(fields ...*Expr) *Expr {
+	return Spell("row", "row("+Placeholders(len(fields))+")", fields...)
+}
+
+// Placeholders returns a list of n arguments for Spell.
+func Placeholders(n int) string {
+	return strings.TrimSuffix(strings.Repeat("?, ", n), ", ")
+}
+
+// Conjuncts splits e into conditions. TRUE has none.
+func (e *Expr) Conjuncts() []*Expr {
+	switch {
+	case e.Kind == And:
+		return slices.Clip(e.Args)
+	case e.Kind == Constant && e.Type == Bool && e.Name == "true":
+		return nil
+	}
+	return []*Expr{e}
+}
+
+// Untyped reports whether e is a literal that takes its type from its context.
+func (e *Expr) Untyped() bool {
+	return e.Kind == Null || e.Kind == Constant && !e.Type.Known()
+}
+
+// Walk yields e and every expression inside it, parents first, but does not enter subqueries.
+func (e *Expr) Walk() iter.Seq[*Expr] {
+	return func(yield func(*Expr) bool) { e.Contains(func(e *Expr) bool { return !yield(e) }) }
+}
+
+// Contains reports whether test holds for anything that Walk yields.
+func (e *Expr) Contains(test func(*Expr) bool) bool {
+	return test(e) || slices.ContainsFunc(e.Args, func(arg *Expr) bool { return arg.Contains(test) })
+}
+
+// HasSubquery reports whether there is a subquery in e.
+func (e *Expr) HasSubquery() bool {
+	return e.Contains(func(e *Expr) bool { return e.Kind == Nested })
+}
+
+// Has reports whether any part of e, subqueries included, has one of the traits.
+func (e *Expr) Has(traits Traits) bool {
+	return e.Contains(func(e *Expr) bool {
+		return e.Traits&traits != 0 || e.Kind == Nested && e.Subquery.Root.Has(traits&^ReturnsSet)
+	})
+}
+
+// Columns returns the columns that e reads, its subqueries' free ones included.
+func (e *Expr) Columns() ColumnSet { return ColumnsOf(e) }
+
+// ColumnsOf returns the columns that any of exprs reads.
+func ColumnsOf(exprs ...*Expr) ColumnSet {
+	var set ColumnSet
+	for _, e := range exprs {
+		e.addColumns(&set)
+	}
+	return set
+}
+
+func (e *Expr) addColumns(set *ColumnSet) {
+	if e.Kind == ColumnRef {
+		set.Add(e.Column)
+	} else if e.Kind == Nested {
+		set.AddAll(e.Subquery.Root.Free())
+	}
+	for _, arg := range e.Args {
+		arg.addColumns(set)
+	}
+}
+
+// Equal reports whether a and b are the same expression. A subquery equals only itself.
+func Equal(a, b *Expr) bool {
+	return a == b || a.Kind == b.Kind && a.Name == b.Name && a.Column == b.Column && a.Subquery == b.Subquery &&
+		(a.Kind != Constant || a.Type == b.Type) && slices.Equal(a.Syntax, b.Syntax) && slices.EqualFunc(a.Args, b.Args, Equal)
+}
+
+// Sides splits a binary condition between two inputs. It returns the operand
+// over left's columns first, and fails unless each operand reads one input only.
+func (e *Expr) Sides(left, right ColumnSet) (l, r *Expr, ok bool) {
+	if e.Kind != Infix {
+		return nil, nil, false
+	}
+	l, r = e.Args[0], e.Args[1]
+	first, second := l.Columns(), r.Columns()
+	if first.Intersects(right) {
+		l, r, first, second = r, l, second, first
+	}
+	return l, r, first.Intersects(left) && !first.Intersects(right) && second.Intersects(right) && !second.Intersects(left)
+}
+
+// Equality returns the equality that a join can hash on for this condition: e
+// itself, or the one inside the "(a = b) is not false" that NOT IN leaves. It
+// returns nil for any other condition.
+func (e *Expr) Equality() *Expr {
+	if e.Kind == Postfix && e.Name == "is not false" {
+		e = e.Args[0]
+	}
+	if e.Kind == Infix && (e.Name == "=" || e.Name == NotDistinct) {
+		return e
+	}
+	return nil
+}

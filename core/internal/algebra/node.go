@@ -1,0 +1,176 @@
+package algebra
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/planfront/planfront/core/internal/bitset"
+)
+
+// Node is an operator with its inputs.
+type Node struct {
+	Op     Operator
+	Inputs []*Node
+
+	cache *facts
+}
+
+// facts are the derived properties that nearly every pass asks for.
+type facts struct {
+	exprs      []*Expr
+	subqueries []*Subquery
+	defines    []ColumnID
+	reads      ColumnSet
+	output     ColumnSet
+	free       ColumnSet
+	traits     Traits
+}
+
+// New returns a node.
+func New(op Operator, inputs ...*Node) *Node {
+	return &Node{Op: op, Inputs: inputs}
+}
+
+// Where returns input under a filter, or input itself when there are no conditions.
+func Where(input *Node, conditions ...*Expr) *Node {
+	if len(conditions) == 0 {
+		return input
+	}
+	return New(&Filter{Conditions: conditions}, input)
+}
+
+// Compute returns input with the items added, or input itself when there are none.
+func Compute(input *Node, items ...Item) *Node {
+	if len(items) == 0 {
+		return input
+	}
+	return New(&Project{Items: items}, input)
+}
+
+// Exprs returns the expressions of the node's own operator.
+func (n *Node) Exprs() []*Expr { return n.facts().exprs }
+
+// Subqueries returns the subqueries in Exprs, in order.
+func (n *Node) Subqueries() []*Subquery { return n.facts().subqueries }
+
+// Defines returns the columns that the node's own operator creates.
+func (n *Node) Defines() []ColumnID { return n.facts().defines }
+
+// Reads returns the columns that the node's own operator uses.
+func (n *Node) Reads() ColumnSet { return n.facts().reads }
+
+// Output returns the columns that operators above the node may use.
+func (n *Node) Output() ColumnSet { return n.facts().output }
+
+// Free returns the columns that the tree uses without defining them.
+func (n *Node) Free() ColumnSet { return n.facts().free }
+
+// Has reports whether any expression in the tree has one of the traits.
+func (n *Node) Has(traits Traits) bool { return n.facts().traits&traits != 0 }
+
+// Lateral reports whether the node is a join whose right input uses columns of its left one.
+func (n *Node) Lateral() bool {
+	_, isJoin := n.Op.(*Join)
+	return isJoin && n.Inputs[1].Free().Intersects(n.Inputs[0].Output())
+}
+
+// Needs returns the columns of input i that are needed when the given columns of the node are.
+func (n *Node) Needs(i int, needed ColumnSet) ColumnSet {
+	used := needed.Union(n.Reads())
+	if i == 0 && n.Lateral() {
+		used.AddAll(n.Inputs[1].Free())
+	}
+	return n.Inputs[i].Output().Intersection(used)
+}
+
+func (n *Node) facts() *facts {
+	if n.cache == nil {
+		n.cache = n.derive()
+	}
+	return n.cache
+}
+
+func (n *Node) derive() *facts {
+	f := &facts{}
+	n.Op.mapped(mapper{
+		expr:   func(e *Expr) *Expr { f.exprs = append(f.exprs, e); return e },
+		read:   func(id ColumnID) ColumnID { f.reads.Add(id); return id },
+		define: func(id ColumnID) ColumnID { f.defines = append(f.defines, id); return id },
+	})
+	for _, e := range f.exprs {
+		e.addColumns(&f.reads)
+		for part := range e.Walk() {
+			f.traits |= part.Traits
+			if part.Kind == Nested {
+				f.subqueries = append(f.subqueries, part.Subquery)
+				f.traits |= part.Subquery.Root.facts().traits
+			}
+		}
+	}
+	if scan, ok := n.Op.(*Scan); ok && scan.Sample != nil {
+		f.traits |= Volatile
+	}
+	used := slices.Clone(f.reads)
+	var available ColumnSet
+	for _, input := range n.Inputs {
+		available.AddAll(input.Output())
+		used.AddAll(input.Free())
+		f.traits |= input.facts().traits
+	}
+	f.free = used.Without(available)
+	f.output = n.passedOn(available).Union(bitset.Of(f.defines...))
+	return f
+}
+
+// passedOn returns those of the inputs' columns that the operator lets through.
+func (n *Node) passedOn(available ColumnSet) ColumnSet {
+	switch op := n.Op.(type) {
+	case *Aggregate:
+		return bitset.Of(op.Keys...)
+	case *SetOp, *Recursive:
+		return nil
+	case *With:
+		return n.Inputs[len(op.Stages)].Output()
+	case *Join:
+		switch op.Kind {
+		case Semi, Anti, Mark:
+			return n.Inputs[0].Output()
+		case Single:
+			return n.Inputs[0].Output().Union(bitset.Of(op.Result))
+		case Inner, Left, Full:
+		}
+	}
+	return available
+}
+
+// Walk yields every node of the tree and of its subqueries, parents first.
+func (n *Node) Walk() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) { n.Contains(func(n *Node) bool { return !yield(n) }) }
+}
+
+// Contains reports whether test holds for anything that Walk yields.
+func (n *Node) Contains(test func(*Node) bool) bool {
+	return test(n) ||
+		slices.ContainsFunc(n.Inputs, func(input *Node) bool { return input.Contains(test) }) ||
+		slices.ContainsFunc(n.Subqueries(), func(s *Subquery) bool { return s.Root.Contains(test) })
+}
+
+// Reorderable reports whether the node is a join that may trade places with
+// the joins next to it. A maximal tree of such nodes is a join block.
+func (n *Node) Reorderable() bool {
+	join, ok := n.Op.(*Join)
+	if !ok || join.Kind == Mark || join.Kind == Single || n.Lateral() || len(n.Subqueries()) > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(join.Conditions, func(e *Expr) bool { return e.Has(Volatile) })
+}
+
+// BlockLeaves returns the inputs of the join block under n, from left to right.
+func (n *Node) BlockLeaves() []*Node { return n.appendLeaves(nil) }
+
+func (n *Node) appendLeaves(leaves []*Node) []*Node {
+	if !n.Reorderable() {
+		return append(leaves, n)
+	}
+	return n.Inputs[1].appendLeaves(n.Inputs[0].appendLeaves(leaves))
+}

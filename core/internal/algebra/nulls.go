@@ -1,0 +1,59 @@
+package algebra
+
+import "slices"
+
+// RejectsNulls reports whether the condition cannot be true when all the given columns are NULL.
+func (e *Expr) RejectsNulls(columns ColumnSet) bool {
+	rejects := func(e *Expr) bool { return e.RejectsNulls(columns) }
+	switch {
+	case e.Kind == And:
+		return slices.ContainsFunc(e.Args, rejects)
+	case e.Kind == Or:
+		return every(e.Args, rejects)
+	case e.Kind == Postfix && e.Name == "is true":
+		return rejects(e.Args[0])
+	case e.Kind == Postfix:
+		return (e.Name == "is not null" || e.Name == "is false" || e.Name == "is not unknown") && e.Args[0].NullWhen(columns)
+	case e.Kind == Not && e.Args[0].Kind == Postfix && e.Args[0].Name == "is null":
+		return e.Args[0].Args[0].NullWhen(columns)
+	}
+	return e.NullWhen(columns)
+}
+
+// NullWhen reports whether e is certain to be NULL when all the given columns are.
+func (e *Expr) NullWhen(columns ColumnSet) bool {
+	null := func(e *Expr) bool { return e.NullWhen(columns) }
+	switch {
+	case e.Kind == ColumnRef:
+		return columns.Has(e.Column)
+	case e.Kind == In:
+		return null(e.Args[0])
+	case e.Kind == And, e.Kind == Or, e.Kind == Call && e.Name == "coalesce":
+		return every(e.Args, null)
+	}
+	return e.Traits&Strict != 0 && slices.ContainsFunc(e.Args, null)
+}
+
+// NeverNull reports whether e is certain not to be NULL while the given columns are not.
+func (e *Expr) NeverNull(notNull ColumnSet) bool {
+	never := func(e *Expr) bool { return e.NeverNull(notNull) }
+	switch {
+	case e.Kind == ColumnRef:
+		return notNull.Has(e.Column)
+	case e.Kind == Constant, e.Kind == Postfix, e.Kind == Call && e.Name == "count":
+		return true
+	case e.Kind == Call && e.Name == "coalesce":
+		return slices.ContainsFunc(e.Args, never)
+	case e.Kind == Cast:
+		return e.Args[0].Kind == Constant
+	case e.Kind == And, e.Kind == Or, e.Kind == Not:
+		return every(e.Args, never)
+	case e.Kind == Infix:
+		return slices.Contains([]string{"=", "<>", "<", "<=", ">", ">=", "+", "-", "*"}, e.Name) && every(e.Args, never)
+	}
+	return false
+}
+
+func every(list []*Expr, test func(*Expr) bool) bool {
+	return !slices.ContainsFunc(list, func(e *Expr) bool { return !test(e) })
+}

@@ -1,0 +1,125 @@
+// Package bitset holds sets of small non-negative integers.
+package bitset
+
+import (
+	"iter"
+	"math/bits"
+	"slices"
+)
+
+// Set has member i when bit i%64 of word i/64 is set. The nil Set is empty, and
+// trailing zero words mean nothing. Only Add and AddAll change their receiver.
+type Set[T ~int] []uint64
+
+// Of returns the set of the given members.
+func Of[T ~int](members ...T) Set[T] {
+	var s Set[T]
+	for _, m := range members {
+		s.Add(m)
+	}
+	return s
+}
+
+// Add puts m into the set.
+func (s *Set[T]) Add(m T) {
+	s.grow(int(m)/64 + 1)
+	(*s)[m/64] |= 1 << (m % 64)
+}
+
+// AddAll puts every member of other into the set.
+func (s *Set[T]) AddAll(other Set[T]) {
+	s.grow(len(other))
+	for i, word := range other {
+		(*s)[i] |= word
+	}
+}
+
+func (s *Set[T]) grow(words int) {
+	if missing := words - len(*s); missing > 0 {
+		*s = append(*s, make([]uint64, missing)...)
+	}
+}
+
+// Has reports whether m is a member.
+func (s Set[T]) Has(m T) bool {
+	return s.word(int(m)/64)&(1<<(m%64)) != 0
+}
+
+func (s Set[T]) word(i int) uint64 {
+	if i < len(s) {
+		return s[i]
+	}
+	return 0
+}
+
+// Len counts the members.
+func (s Set[T]) Len() int {
+	n := 0
+	for _, word := range s {
+		n += bits.OnesCount64(word)
+	}
+	return n
+}
+
+// Empty reports whether the set has no member.
+func (s Set[T]) Empty() bool {
+	return !s.Intersects(s)
+}
+
+// Intersects reports whether the sets share a member.
+func (s Set[T]) Intersects(other Set[T]) bool {
+	for i, word := range s {
+		if word&other.word(i) != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// SubsetOf reports whether other has every member of s.
+func (s Set[T]) SubsetOf(other Set[T]) bool {
+	for i, word := range s {
+		if word&^other.word(i) != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// Union returns the members of either set.
+func (s Set[T]) Union(other Set[T]) Set[T] {
+	union := slices.Clone(s)
+	union.AddAll(other)
+	return union
+}
+
+// Intersection returns the members of both sets.
+func (s Set[T]) Intersection(other Set[T]) Set[T] {
+	both := slices.Clone(s)
+	for i := range both {
+		both[i] &= other.word(i)
+	}
+	return both
+}
+
+// Without returns the members of s that other lacks.
+func (s Set[T]) Without(other Set[T]) Set[T] {
+	rest := slices.Clone(s)
+	for i := range rest {
+		rest[i] &^= other.word(i)
+	}
+	return rest
+}
+
+// All yields the members in rising order.
+func (s Set[T]) All() iter.Seq[T] {
+	return func(yield func(T) bool) {
+		for i, word := range s {
+			for ; word != 0; word &= word - 1 {
+				if !yield(T(i*64 + bits.TrailingZeros64(word))) {
+					return
+				}
+			}
+		}
+	}
+}

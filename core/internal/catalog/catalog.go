@@ -1,0 +1,134 @@
+// Package catalog describes what a query runs on: tables with their keys,
+// indexes and statistics, and the sites and links that hold and join them.
+//
+// Constraints (NotNull, Keys, ForeignKeys) are promises that rewrites rely on.
+// Statistics only ever change estimates.
+package catalog
+
+import "slices"
+
+// DefaultSchema holds the objects whose names have no schema.
+const DefaultSchema = "public"
+
+// DefaultRows is the size of a table that has none given.
+const DefaultRows = 100_000
+
+// Name identifies a table, view or function. Both parts are case-sensitive and unquoted.
+type Name struct {
+	// Schema is empty when the name was declared without one.
+	Schema string
+	Object string
+}
+
+// String returns the name as a scenario's "tables" would give it.
+func (n Name) String() string {
+	if n.Schema == "" || n.Schema == DefaultSchema {
+		return n.Object
+	}
+	return n.Schema + "." + n.Object
+}
+
+// Catalog is everything known about the data and where it lives.
+type Catalog struct {
+	Tables    []*Table
+	Views     []*View
+	Functions []*Function
+	Network   Network
+	// InferTables lets a query name undeclared tables.
+	InferTables bool
+}
+
+// Table is a stored relation.
+type Table struct {
+	Name    Name
+	Columns []*Column
+	// Open marks a table whose columns were never declared: Columns holds only
+	// those that the query names.
+	Open bool
+	// LooseNames marks names that came from JSON or CSV rather than DDL, where
+	// nothing says whether they are quoted. The query may spell them in another case.
+	LooseNames bool
+	Rows       float64
+	// Sites each hold a full replica, in rising order.
+	Sites []SiteID
+	// RowsGuessed and SitesGuessed mark defaults, to warn of if the table is read.
+	RowsGuessed, SitesGuessed bool
+	// PrimaryKey is empty or also one of Keys.
+	PrimaryKey []*Column
+	// Keys are column lists in which no two rows without a NULL are equal.
+	Keys        [][]*Column
+	ForeignKeys []ForeignKey
+	Indexes     []Index
+}
+
+// Column returns the column of that name, or nil.
+func (t *Table) Column(name string) *Column {
+	if i := slices.IndexFunc(t.Columns, func(c *Column) bool { return c.Name == name }); i >= 0 {
+		return t.Columns[i]
+	}
+	return nil
+}
+
+// Column is a table's column.
+type Column struct {
+	Name    string
+	Type    Type
+	NotNull bool
+	// Width is the average size in bytes: as given, or else the type's.
+	Width float64
+	Statistics
+}
+
+// Statistics describes a column's values. Values are in PostgreSQL's text form.
+type Statistics struct {
+	// Distinct counts the values other than NULL; zero when unknown.
+	Distinct float64
+	// NullFraction is nil when unknown.
+	NullFraction *float64
+	// Min and Max are nil when unknown.
+	Min, Max *string
+	Common   []CommonValue
+	// Histogram bounds equally full buckets of the values that are neither NULL nor Common.
+	Histogram []string
+}
+
+// CommonValue is a frequent value with the share of all rows that hold it.
+type CommonValue struct {
+	Value    string
+	Fraction float64
+}
+
+// ForeignKey promises that each row whose Columns hold no NULL has one match in Parent.
+type ForeignKey struct {
+	Columns       []*Column
+	Parent        *Table
+	ParentColumns []*Column
+}
+
+// Index is a B-tree or hash index over plain columns of all of a table's rows.
+type Index struct {
+	Name    string
+	Columns []*Column
+	// Ordered is set when the index serves ranges as well as equalities.
+	Ordered bool
+}
+
+// View is a named query, inlined wherever it is used.
+type View struct {
+	Name Name
+	// Statement is the text of the CREATE VIEW, CREATE MATERIALIZED VIEW or
+	// CREATE TABLE AS statement, which is parsed on use.
+	Statement string
+}
+
+// Function is what a schema declares about a function or aggregate. Overloads
+// share one entry that promises only what holds for all of them.
+type Function struct {
+	Name       Name
+	Aggregate  bool
+	Volatile   bool
+	Strict     bool
+	ReturnsSet bool
+	// Columns are those of a function that returns rows; nil for a scalar one.
+	Columns []*Column
+}

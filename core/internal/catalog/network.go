@@ -1,0 +1,31 @@
+package catalog
+
+// SiteID indexes Network.Sites.
+type SiteID int
+
+// Site is a server, in base units.
+type Site struct {
+	Name string
+	// Speed is CPU speed relative to the cost model's reference machine.
+	Speed              float64
+	MemoryBytes        float64
+	DiskBytesPerSecond float64
+	USDPerSecond       float64
+}
+
+// Route is the way from one site to another, over one link or several.
+type Route struct {
+	// Connected is false when no chain of links leads there.
+	Connected        bool
+	BytesPerSecond   float64
+	RoundTripSeconds float64
+	USDPerByte       float64
+}
+
+// Network is the sites and the routes between them.
+type Network struct {
+	Sites  []Site
+	Client SiteID
+	// Routes is indexed by origin, then destination. The diagonal is unused.
+	Routes [][]Route
+}
