@@ -205,6 +205,12 @@ func Row(fields ...*Expr) *Expr {
 	return Spell("row", "row("+Placeholders(len(fields))+")", fields...)
 }
 
+// IsRow reports whether e is a row constructor, which compares field by field.
+func (e *Expr) IsRow() bool { return e.Kind == Form && e.Name == "row" }
+
+// Record names the Form that makes a derived table's row into one value.
+const Record = "record"
+
 // Placeholders returns a list of n arguments for Spell.
 func Placeholders(n int) string {
 	return strings.TrimSuffix(strings.Repeat("?, ", n), ", ")
