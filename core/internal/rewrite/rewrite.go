@@ -1,0 +1,2 @@
+// Package rewrite changes a query's tree without changing its answer.
+package rewrite

@@ -1,0 +1,89 @@
+// Package quote writes names and strings as SQL tokens. A token never holds a
+// control character, so generated SQL can be indented and printed safely.
+package quote
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+)
+
+// keywords are those that PostgreSQL's own quote_ident quotes.
+const keywords = " all analyse analyze and any array as asc asymmetric authorization between bigint binary bit" +
+	" boolean both case cast char character check coalesce collate collation column concurrently constraint create" +
+	" cross current_catalog current_date current_role current_schema current_time current_timestamp current_user dec" +
+	" decimal default deferrable desc distinct do else end except exists extract false fetch float for foreign freeze" +
+	" from full grant greatest group grouping having ilike in initially inner inout int integer intersect interval" +
+	" into is isnull join json json_array json_arrayagg json_exists json_object json_objectagg json_query json_scalar" +
+	" json_serialize json_table json_value lateral leading least left like limit localtime localtimestamp merge_action" +
+	" national natural nchar none normalize not notnull null nullif numeric offset on only or order out outer overlaps" +
+	" overlay placing position precision primary real references returning right row select session_user setof similar" +
+	" smallint some substring symmetric system_user table tablesample then time timestamp to trailing treat trim true" +
+	" union unique user using values varchar variadic verbose when where window with xmlattributes xmlconcat" +
+	" xmlelement xmlexists xmlforest xmlnamespaces xmlparse xmlpi xmlroot xmlserialize xmltable "
+
+// Name returns an identifier, quoted only if it has to be.
+func Name(name string) string {
+	if plain(name) {
+		return name
+	}
+	name = strings.ReplaceAll(name, `"`, `""`)
+	if strings.ContainsFunc(name, unicode.IsControl) {
+		return `U&"` + escape(name, `\%04X`) + `"`
+	}
+	return `"` + name + `"`
+}
+
+func plain(name string) bool {
+	for i, r := range name {
+		letter := r == '_' || 'a' <= r && r <= 'z'
+		if digit := '0' <= r && r <= '9'; !letter && (!digit || i == 0) {
+			return false
+		}
+	}
+	return name != "" && !strings.Contains(keywords, " "+name+" ")
+}
+
+// Path returns a dotted name. Empty parts are left out.
+func Path(parts ...string) string {
+	quoted := make([]string, 0, len(parts))
+	for _, part := range parts {
+		if part != "" {
+			quoted = append(quoted, Name(part))
+		}
+	}
+	return strings.Join(quoted, ".")
+}
+
+// List returns names separated by commas.
+func List(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = Name(name)
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// String returns a literal that means the same whatever standard_conforming_strings says.
+func String(text string) string {
+	text = strings.ReplaceAll(text, "'", "''")
+	if strings.ContainsFunc(text, func(r rune) bool { return r == '\\' || unicode.IsControl(r) }) {
+		return "E'" + escape(text, `\u%04X`) + "'"
+	}
+	return "'" + text + "'"
+}
+
+func escape(text, controlFormat string) string {
+	var escaped strings.Builder
+	for _, r := range text {
+		switch {
+		case r == '\\':
+			escaped.WriteString(`\\`)
+		case unicode.IsControl(r):
+			fmt.Fprintf(&escaped, controlFormat, r)
+		default:
+			escaped.WriteRune(r)
+		}
+	}
+	return escaped.String()
+}
