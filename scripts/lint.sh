@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# Runs every linter, and checks that generated code is current.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+checksums() {
+  find . \( -name '.?*' -o -name dist -o -name node_modules \) -prune -o -type f -exec cksum {} + | sort -k3
+}
+
+echo "== generated code"
+before=$(checksums)
+go generate ./...
+if ! diff <(echo "$before") <(checksums); then
+  echo "These files were stale. go generate has rewritten them: commit the result." >&2
+  exit 1
+fi
+
+echo "== Go, native"
+go vet ./...
+golangci-lint run ./...
+
+echo "== Go, wasm"
+GOOS=js GOARCH=wasm go vet ./wasm/... ./ui/...
+GOOS=js GOARCH=wasm golangci-lint run ./wasm/... ./ui/...
+
+echo "== JavaScript and CSS"
+node_modules/.bin/biome ci --error-on-warnings
+node_modules/.bin/tsc
+
+echo "== shell"
+shellcheck build.sh scripts/*.sh .ci/run
