@@ -1,5 +1,7 @@
 package api
 
+import "cmp"
+
 // Limits caps what a request may ask for. The host sets them; a request cannot
 // raise them. A zero field means its value in DefaultLimits.
 type Limits struct {
@@ -29,5 +31,19 @@ func DefaultLimits() Limits {
 		Sites:       250,
 		Budget:      1e11,
 		SearchBytes: 1 << 30,
+	}
+}
+
+// OrDefault returns the limits with each zero field set to its default.
+func (l Limits) OrDefault() Limits {
+	d := DefaultLimits()
+	return Limits{
+		SQLBytes:    cmp.Or(l.SQLBytes, d.SQLBytes),
+		SchemaBytes: cmp.Or(l.SchemaBytes, d.SchemaBytes),
+		Nesting:     cmp.Or(l.Nesting, d.Nesting),
+		Tables:      cmp.Or(l.Tables, d.Tables),
+		Sites:       cmp.Or(l.Sites, d.Sites),
+		Budget:      cmp.Or(l.Budget, d.Budget),
+		SearchBytes: cmp.Or(l.SearchBytes, d.SearchBytes),
 	}
 }

@@ -3,34 +3,13 @@ package suggest
 
 import (
 	"fmt"
-	"strings"
-	"unicode/utf8"
-
-	"github.com/agnivade/levenshtein"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/textutil"
 )
 
-// longestName keeps the quadratic edit distance away from pasted garbage.
-const longestName = 200
-
 // Nearest returns the known name that name is most likely a slip for, or "".
-func Nearest(name string, known []string) string {
-	if len(name) > longestName {
-		return ""
-	}
-	// Swapping two letters counts as two edits, so all but the shortest names get two.
-	length := utf8.RuneCountInString(name)
-	allowed := min(length/2, max(2, length/3))
-	nearest := ""
-	for _, candidate := range known {
-		distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))
-		if distance <= allowed && candidate != name {
-			nearest, allowed = candidate, distance-1
-		}
-	}
-	return nearest
-}
+func Nearest(name string, known []string) string { return textutil.Nearest(name, known) }
 
 // Unknown returns the error `unknown what "name"`, with a suggestion for a near
 // miss. The caller adds the place.

@@ -1,0 +1,140 @@
+// Package parse turns SQL text into PostgreSQL syntax trees.
+//
+// It guards the parser on both sides. Before parsing, one pass over the tokens
+// blanks what psql would never send to a server, and refuses text that is too
+// deep to recurse over or too costly to parse. Afterwards, a syntax error is
+// moved to its true place and given a line, a column and a suggestion.
+package parse
+
+import (
+	"fmt"
+	"iter"
+
+	"github.com/sqlc-dev/oliphant/ast"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/textutil"
+)
+
+// Script is parsed text.
+type Script struct {
+	Statements []*ast.RawStmt
+
+	source api.Source
+	// whole is what the user wrote, and parsed is the part of it from start on
+	// that the parser saw. Offsets in Statements count in parsed.
+	whole, parsed string
+	start         int
+}
+
+// Text parses all of text as one script.
+func Text(source api.Source, text string, limits api.Limits) (*Script, error) {
+	limits = limits.OrDefault()
+	if err := checkSize(source, text, limits); err != nil {
+		return nil, err
+	}
+	tokens := newSplitter(text)
+	gauge := newGauge(limits)
+	for t := tokens.next(); t.kind != endOfText; t = tokens.next() {
+		gauge.add(t)
+	}
+	script := &Script{source: source, whole: text, parsed: tokens.blanked(0, len(text))}
+	if err := script.parse(gauge); err != nil {
+		return nil, err
+	}
+	return script, nil
+}
+
+// Dump parses text one statement at a time and stops after the first error. It
+// passes over INSERT statements, so memory does not grow with a dump's data.
+func Dump(source api.Source, text string, limits api.Limits) iter.Seq2[*Script, error] {
+	limits = limits.OrDefault()
+	return func(yield func(*Script, error) bool) {
+		if err := checkSize(source, text, limits); err != nil {
+			yield(nil, err)
+			return
+		}
+		tokens := newSplitter(text)
+		gauge := newGauge(limits)
+		for first := tokens.next(); first.kind != endOfText; first = tokens.next() {
+			end, isData := readStatement(first, tokens, gauge)
+			if isData {
+				continue
+			}
+			script := &Script{source: source, whole: text, parsed: tokens.blanked(first.start, end), start: first.start}
+			if err := script.parse(gauge); err != nil {
+				yield(nil, err)
+				return
+			}
+			if !yield(script, nil) {
+				return
+			}
+		}
+	}
+}
+
+// readStatement feeds the statement that begins with first to the gauge and
+// returns where it ends. An INSERT that may have swallowed its successor, for
+// want of a semicolon or a closing quote, does not pass as data.
+func readStatement(first token, tokens *splitter, gauge *gauge) (end int, isData bool) {
+	gauge.restart(first.start)
+	isData = first.keyword == kwInsert
+	t := first
+	for ; t.kind != endOfText && t.kind != endOfStatement; t = tokens.next() {
+		gauge.add(t)
+		isData = isData && t.keyword != kwCreate && t.keyword != kwAlter
+	}
+	return t.end, isData && t.kind == endOfStatement
+}
+
+func checkSize(source api.Source, text string, limits api.Limits) error {
+	limit := limits.SQLBytes
+	if source == api.InSchema {
+		limit = limits.SchemaBytes
+	}
+	if len(text) <= limit {
+		return nil
+	}
+	return &api.Error{
+		Code: api.LimitExceeded, Path: string(source),
+		Message: fmt.Sprintf("the text has %d bytes; the limit %s_bytes is %d", len(text), source, limit),
+	}
+}
+
+func (s *Script) parse(gauge *gauge) *api.Error {
+	if offset := textutil.FirstNonText(s.parsed); offset >= 0 {
+		return s.Place(int32(offset), &api.Error{Code: api.SyntaxError, Message: textutil.NonText})
+	}
+	if excess := gauge.finish(); excess != nil {
+		return s.Place(int32(excess.offset-s.start), &api.Error{Code: api.LimitExceeded, Message: excess.message})
+	}
+	statements, failure := attempt(s.parsed)
+	if failure != nil {
+		failure = explain(s.parsed, failure)
+		return s.Place(int32(failure.offset), &api.Error{
+			Code: api.SyntaxError, Message: failure.message, Suggestion: failure.suggestion,
+		})
+	}
+	s.Statements = statements
+	return nil
+}
+
+// Place sets err's position from a byte offset in the syntax tree, and returns
+// err. A negative offset means that there is none.
+func (s *Script) Place(offset int32, err *api.Error) *api.Error {
+	err.Path = string(s.source)
+	if offset >= 0 {
+		err.Source = s.source
+		err.Line, err.Column = textutil.Position(s.whole, s.start+int(offset))
+	}
+	return err
+}
+
+// StatementText returns one of the script's statements without its semicolon.
+func (s *Script) StatementText(statement *ast.RawStmt) string {
+	text := s.parsed[statement.StmtLocation:]
+	if statement.StmtLen > 0 {
+		return text[:statement.StmtLen]
+	}
+	return text
+}
