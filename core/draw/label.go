@@ -1,0 +1,160 @@
+package draw
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/planfront/planfront/core/api"
+)
+
+// Choices returns the front's plans followed by the baselines.
+func Choices(result *api.Result) []api.Plan {
+	return slices.Concat(result.Plans, result.Baselines)
+}
+
+// PlanName returns "Plan 3" for a plan of the front, and a baseline's own name.
+func PlanName(result *api.Result, index int) string {
+	if index < len(result.Plans) {
+		return "Plan " + strconv.Itoa(index+1)
+	}
+	return Capitalized(result.Baselines[index-len(result.Plans)].Name)
+}
+
+// Placed is a node with the site that its output goes to.
+type Placed struct {
+	*api.Node
+	// To is the parent's site, or the client for the root.
+	To string
+	// Parent is the parent's index in Nodes, or -1 for the root.
+	Parent int
+}
+
+// Transfer reports whether the node's output crosses the network.
+func (p Placed) Transfer() bool { return p.Site != p.To }
+
+// Nodes lists a plan's nodes, each before its inputs.
+func Nodes(plan api.Plan, result *api.Result) []Placed {
+	var nodes []Placed
+	var visit func(Placed)
+	visit = func(p Placed) {
+		index := len(nodes)
+		nodes = append(nodes, p)
+		for _, input := range p.Inputs {
+			visit(Placed{Node: input, To: p.Site, Parent: index})
+		}
+	}
+	if plan.Tree != nil {
+		visit(Placed{Node: plan.Tree, To: result.Client, Parent: -1})
+	}
+	return nodes
+}
+
+// Title names a node with its method, such as "Hash left join" or "Index scan orders o".
+func Title(n *api.Node) string {
+	if n.Op == "ref" {
+		return words("Reuse", "stage", n.ID)
+	}
+	return title(n.Label, n.Method)
+}
+
+func title(label api.Label, method string) string {
+	op := label.Op
+	switch {
+	case label.Kind == "all":
+		op += " all"
+	case label.Kind != "inner":
+		op = words(label.Kind, op)
+	}
+	method = strings.TrimSpace(strings.TrimSuffix(method, label.Op))
+	if label.Op == "scan" && method != "index" {
+		method = ""
+	}
+	alias := label.Alias
+	if alias == label.Table || strings.HasSuffix(label.Table, "."+alias) {
+		alias = ""
+	}
+	return words(Capitalized(words(method, op)), label.Table, alias)
+}
+
+// detail is what a node's title leaves out.
+func detail(n *api.Node) string {
+	if n.Index == "" {
+		return n.Detail
+	}
+	return words(n.Detail, "using", n.Index)
+}
+
+// stageName marks the node that refs read.
+func stageName(n *api.Node) string {
+	if n.ID == "" || n.Op == "ref" {
+		return ""
+	}
+	return "stage " + n.ID
+}
+
+func output(n *api.Node) string { return Counted(n.Rows, "row") + ", " + Bytes(n.Bytes) }
+
+func words(parts ...string) string { return strings.Join(nonEmpty(parts...), " ") }
+
+func nonEmpty(parts ...string) []string {
+	return slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+}
+
+// Capitalized returns text with its first letter in upper case.
+func Capitalized(text string) string {
+	if text == "" {
+		return ""
+	}
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+// Printable returns text on one line, with characters that would steer a
+// terminal or vanish from a picture spelled out, as in \n or \u202e.
+func Printable(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if strconv.IsGraphic(r) {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return b.String()
+}
+
+// clip returns printable text of at most the given width in columns.
+func clip(text string, width int) string {
+	text = Printable(text)
+	if columns(text) <= width {
+		return text
+	}
+	used := 0
+	for i, r := range text {
+		if used += runeColumns(r); used >= width {
+			return strings.TrimRight(text[:i], " ") + "…"
+		}
+	}
+	return text
+}
+
+func columns(text string) int {
+	total := 0
+	for _, r := range text {
+		total += runeColumns(r)
+	}
+	return total
+}
+
+// runeColumns counts East Asian scripts and emoji double. Pictures have no
+// font metrics, so an estimate has to do.
+func runeColumns(r rune) int {
+	const firstWideBlock = 0x2E80
+	if r >= firstWideBlock {
+		return 2
+	}
+	return 1
+}

@@ -1,0 +1,152 @@
+package draw
+
+import (
+	"math"
+	"slices"
+
+	"github.com/planfront/planfront/core/api"
+)
+
+// Axis is one direction of a front's plot.
+type Axis struct {
+	Objective api.Objective
+	Log       bool
+}
+
+// AxisFor returns an objective's axis, logarithmic if the costs lie far apart.
+func AxisFor(result *api.Result, objective api.Objective) Axis {
+	least, most := positiveRange(costs(Choices(result), objective))
+	return Axis{Objective: objective, Log: most > 20*least}
+}
+
+// DefaultAxes returns the first objective, and the one that the front trades
+// most against it.
+func DefaultAxes(result *api.Result) (x, y Axis) {
+	first := api.Latency
+	if len(result.Objectives) > 0 {
+		first = result.Objectives[0]
+	}
+	second, widest := api.Network, -1.0
+	if first == api.Network {
+		second = api.Latency
+	}
+	for _, objective := range result.Objectives {
+		if s := spread(costs(result.Plans, objective)); objective != first && (s > widest || s == widest && objective == api.Network) {
+			second, widest = objective, s
+		}
+	}
+	return AxisFor(result, first), AxisFor(result, second)
+}
+
+func costs(plans []api.Plan, objective api.Objective) []float64 {
+	values := make([]float64, len(plans))
+	for i, plan := range plans {
+		values[i] = plan.Cost.Of(objective)
+	}
+	return values
+}
+
+// spread is the share of the largest value that the smallest saves.
+func spread(values []float64) float64 {
+	if _, most := positiveRange(values); most > 0 {
+		return 1 - slices.Min(values)/most
+	}
+	return 0
+}
+
+// positiveRange returns zeros when no value is positive.
+func positiveRange(values []float64) (least, most float64) {
+	for _, v := range values {
+		if v > 0 && (least == 0 || v < least) {
+			least = v
+		}
+		most = max(most, v)
+	}
+	return least, most
+}
+
+// scale maps costs onto 0 to 1.
+type scale struct {
+	log       bool
+	low, high float64 // exponents on a log scale
+	// zeroSlot is the stretch that a log scale sets aside for zero, which has no logarithm.
+	zeroSlot float64
+	ticks    []float64
+}
+
+const mostTicks = 5
+
+func newScale(values []float64, log bool) scale {
+	least, most := positiveRange(values)
+	if most == 0 {
+		return scale{low: -0.06, high: 1, ticks: []float64{0}}
+	}
+	if !log {
+		return linearScale(slices.Min(values), most)
+	}
+	s := logScale(least, most)
+	if slices.Contains(values, 0) {
+		s.zeroSlot, s.ticks = 0.16, slices.Insert(s.ticks, 0, 0)
+	}
+	return s
+}
+
+func linearScale(least, most float64) scale {
+	// The margin keeps ticks apart in three digits, however close the costs are.
+	margin := max((most-least)*0.08, most*0.03)
+	s := scale{low: least - margin, high: min(most+margin, math.MaxFloat64)}
+	s.ticks = evenTicks(max(s.low, 0), s.high)
+	return s
+}
+
+func logScale(least, most float64) scale {
+	low, high := math.Log10(least), math.Log10(most)
+	margin := max((high-low)*0.08, 0.02)
+	s := scale{log: true, low: low - margin, high: high + margin}
+	decades := s.high - s.low
+	if decades < 1 {
+		s.ticks = evenTicks(math.Pow(10, s.low), math.Pow(10, s.high))
+		return s
+	}
+	multiples := []float64{1}
+	if decades < 1.7 {
+		multiples = []float64{1, 2, 5}
+	} else if decades < 2.6 {
+		multiples = []float64{1, 3}
+	}
+	for exponent := math.Floor(s.low); exponent <= s.high; exponent += math.Ceil(decades / mostTicks) {
+		for _, multiple := range multiples {
+			if at := exponent + math.Log10(multiple); at >= s.low && at <= s.high {
+				s.ticks = append(s.ticks, multiple*math.Pow10(int(exponent)))
+			}
+		}
+	}
+	return s
+}
+
+// evenTicks returns the multiples of a round step that lie in a range.
+func evenTicks(low, high float64) []float64 {
+	rough := (high - low) / mostTicks
+	power := math.Pow10(int(math.Floor(math.Log10(rough))))
+	step := 10 * power
+	for _, multiple := range []float64{5, 2, 1} {
+		if multiple*power >= rough {
+			step = multiple * power
+		}
+	}
+	var ticks []float64
+	for i := math.Ceil(low / step); i*step <= high && len(ticks) <= mostTicks; i++ {
+		ticks = append(ticks, i*step)
+	}
+	return ticks
+}
+
+func (s scale) share(value float64) float64 {
+	if s.log {
+		if value <= 0 {
+			return s.zeroSlot / 4
+		}
+		value = math.Log10(value)
+	}
+	return s.zeroSlot + (1-s.zeroSlot)*(value-s.low)/(s.high-s.low)
+}

@@ -1,0 +1,101 @@
+package draw
+
+import (
+	"strings"
+
+	"github.com/planfront/planfront/core/api"
+)
+
+// A file can be zoomed and scrolled, so it holds far more than a page does.
+const (
+	nodesInFile = 500
+	plansInFile = 2000
+)
+
+// TreeSVG returns a plan's tree as an SVG document.
+func TreeSVG(plan api.Plan, result *api.Result) string { return SVG(wholeTree(plan, result)) }
+
+// FrontSVG returns the front as an SVG document, with one plan marked.
+func FrontSVG(result *api.Result, selected int) string {
+	return SVG(CaptionedFront(result, defaultView(result, selected)))
+}
+
+// ResultSVG returns the front beside the selected plan's tree as an SVG document.
+func ResultSVG(result *api.Result, selected int) string {
+	plans := Choices(result)
+	if selected < 0 || selected >= len(plans) {
+		return FrontSVG(result, selected)
+	}
+	front, tree := CaptionedFront(result, defaultView(result, selected)), wholeTree(plans[selected], result)
+	return SVG(Picture{
+		Title: front.Title + ". " + tree.Title,
+		Width: front.Width + tree.Width, Height: max(front.Height, tree.Height),
+		Shapes: []Shape{group(point{}, front.Shapes...), group(point{front.Width, 0}, tree.Shapes...)},
+	})
+}
+
+func wholeTree(plan api.Plan, result *api.Result) Picture {
+	return Tree(plan, result, TreeView{Selected: -1, Limit: nodesInFile})
+}
+
+func defaultView(result *api.Result, selected int) FrontView {
+	x, y := DefaultAxes(result)
+	return FrontView{X: x, Y: y, Selected: selected}
+}
+
+// CaptionedFront draws the front for a file: with the key to its baselines and
+// the selected plan's costs below it.
+func CaptionedFront(result *api.Result, view FrontView) Picture {
+	const captionColumns = 62
+	view.Limit = plansInFile
+	picture := Front(result, view)
+	write := func(paint Paint, content string) {
+		picture.Height += 17
+		picture.Shapes = append(picture.Shapes, text(point{8, picture.Height}, 11.5, paint, clip(content, captionColumns)))
+	}
+	for i := range result.Baselines {
+		write(muted(), BaselineLetter(i)+": "+PlanName(result, len(result.Plans)+i))
+	}
+	if plans := Choices(result); view.Selected >= 0 && view.Selected < len(plans) {
+		picture.Height += 6
+		write(accent(), PlanName(result, view.Selected))
+		for _, objective := range result.Objectives {
+			write(ink(), Capitalized(string(objective))+": "+Quantity(objective, plans[view.Selected].Cost.Of(objective)))
+		}
+	}
+	picture.Height += treeMargin
+	return picture
+}
+
+// SVG returns a picture as a document that needs no styles, fonts or scripts.
+func SVG(picture Picture) string {
+	background := box(point{}, picture.Width, picture.Height, 0).filled(paper())
+	picture.Shapes = append([]Shape{background}, picture.Shapes...)
+	w := svgWriter{escaper: strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;")}
+	w.shape(picture.Root().with("xmlns", "http://www.w3.org/2000/svg"))
+	return w.String()
+}
+
+type svgWriter struct {
+	strings.Builder
+	escaper *strings.Replacer
+}
+
+func (w *svgWriter) shape(s Shape) {
+	w.WriteString("<" + s.Tag)
+	for _, attr := range s.Attributes(func(p Paint) string { return p.Hex }) {
+		w.WriteString(" " + attr.Name + `="` + w.escaper.Replace(attr.Value) + `"`)
+	}
+	if s.Text == "" && len(s.Children) == 0 {
+		w.WriteString("/>\n")
+		return
+	}
+	w.WriteString(">" + w.escaper.Replace(s.Text))
+	if len(s.Children) > 0 {
+		w.WriteString("\n")
+	}
+	for _, child := range s.Children {
+		w.shape(child)
+	}
+	w.WriteString("</" + s.Tag + ">\n")
+}

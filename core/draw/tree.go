@@ -1,0 +1,238 @@
+package draw
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/planfront/planfront/core/api"
+)
+
+// TreeView chooses the part of a plan that Tree draws.
+type TreeView struct {
+	// Root is the index of the node drawn at the top.
+	Root int
+	// Selected is the index of the node that stands out, or -1.
+	Selected int
+	// Limit is the most nodes drawn; the rest are folded away.
+	Limit int
+}
+
+// Tree draws a plan with the client at the top and the scans at the bottom.
+// Edges widen with their bytes. A transfer is striped in the sender's colour.
+func Tree(plan api.Plan, result *api.Result, view TreeView) Picture {
+	nodes := Nodes(plan, result)
+	cards := planCards(nodes)
+	if view.Root < 0 || view.Root >= len(cards) {
+		return Picture{Title: "No plan"}
+	}
+	if view.Selected >= 0 && view.Selected < len(cards) {
+		cards[view.Selected].marked = true
+	}
+	root := cards[view.Root]
+	root.count()
+	root.fold(view.Limit)
+	if view.Root == 0 {
+		root = &card{title: "Client at " + result.Client, inputs: []*card{root}}
+	}
+	painter := treePainter{result: result, mostBytes: mostBytes(nodes)}
+	return painter.picture(root, "Plan tree of "+Counted(float64(len(cards)), "operator"))
+}
+
+// Step draws a query's tree before or after a rewrite in at most limit
+// operators, with the changed ones marked.
+func Step(tree *api.Operator, limit int) Picture {
+	if tree == nil {
+		return Picture{Title: "No query"}
+	}
+	whole := operatorCard(tree)
+	whole.count()
+	root := whole.aroundMarks(limit)
+	root.fold(limit)
+	if root != whole {
+		root = &card{title: Counted(float64(whole.size-root.size), "operator") + " above", inputs: []*card{root}}
+	}
+	return treePainter{}.picture(root, "Query tree of "+Counted(float64(whole.size), "operator")+", "+strconv.Itoa(whole.marks)+" changed")
+}
+
+type treePainter struct {
+	result    *api.Result
+	mostBytes float64
+}
+
+func (p treePainter) picture(root *card, title string) Picture {
+	cards, width, height := arrange(root)
+	shapes := reuseLinks(cards)
+	for _, c := range cards {
+		for i := range c.inputs {
+			shapes = append(shapes, p.edge(c, i)...)
+		}
+	}
+	for _, c := range cards {
+		shapes = append(shapes, p.card(c))
+	}
+	return Picture{Title: title, Width: width, Height: height, Shapes: shapes}
+}
+
+const thinnestEdge = 1.5
+
+// edgeWidth grows with the cube root, as a plan's sizes span many powers of ten.
+func edgeWidth(bytes, most float64) float64 {
+	return thinnestEdge + 9*math.Cbrt(bytes/max(most, 1))
+}
+
+func mostBytes(nodes []Placed) float64 {
+	most := 0.0
+	for _, n := range nodes {
+		most = max(most, n.Bytes)
+	}
+	return most
+}
+
+// edge joins a card to one of its inputs.
+func (p treePainter) edge(parent *card, i int) []Shape {
+	input, count := parent.inputs[i], float64(len(parent.inputs))
+	spread := min(44, (cardWidth-32)/count)
+	from, to := input.top, parent.top.plus((float64(i)-(count-1)/2)*spread, parent.height())
+	width := thinnestEdge
+	if input.node != nil {
+		width = edgeWidth(input.node.Bytes, p.mostBytes)
+	}
+	if !input.transfer() {
+		return []Shape{curve(from, to).stroked(wire(), width).with("class", "edge")}
+	}
+	const arrowLength = 7
+	paint, base, wing := SitePaint(p.result, input.node.Site), to.plus(0, arrowLength), width/2+4
+	size := Bytes(input.node.Bytes)
+	middle, labelWidth := point{(from.x + to.x) / 2, (from.y + base.y) / 2}, textWidth(size, 10.5)+12
+	if math.Abs(from.x-to.x) < labelWidth {
+		middle.x += labelWidth/2 + wing + 4
+	}
+	return []Shape{
+		curve(base, from).stroked(paint, width).with("class", "edge transfer", "stroke-dasharray", "5 2.5"),
+		path("M", to.String(), "L", base.plus(wing, 0).String(), "L", base.plus(-wing, 0).String(), "Z").filled(paint),
+		box(middle.plus(-labelWidth/2, -8), labelWidth, 16, 8).filled(paper()).stroked(paint, 1),
+		text(middle.plus(0, 3.7), 10.5, ink(), size).anchored("middle").bold(),
+	}
+}
+
+// reuseLinks joins each ref to its stage, where both are in view.
+func reuseLinks(cards []*card) []Shape {
+	stages := map[string]*card{}
+	for _, c := range cards {
+		if c.node != nil && stageName(c.node.Node) != "" {
+			stages[c.node.ID] = c
+		}
+	}
+	var links []Shape
+	for _, c := range cards {
+		if c.node == nil || c.op != "ref" || stages[c.node.ID] == nil {
+			continue
+		}
+		stage := stages[c.node.ID]
+		side := math.Copysign(cardWidth/2, c.top.x-stage.top.x)
+		from, to := stage.top.plus(side, stage.height()/2), c.top.plus(-side, c.height()/2)
+		link := path("M", from.String(), "C", from.plus(side/3, 0).String(), to.plus(-side/3, 0).String(), to.String())
+		links = append(links, link.stroked(muted(), 1.5).with("class", "reuse", "stroke-dasharray", "1 4", "stroke-linecap", "round"))
+	}
+	return links
+}
+
+func (p treePainter) card(c *card) Shape {
+	const corner, padding, titleColumns = -cardWidth / 2, 9, 25
+	if c.op == "" {
+		return caption(c)
+	}
+	shapes, baseline := p.frame(c), 17.0
+	if c.node != nil {
+		baseline += 4
+	}
+	shapes = append(shapes, text(point{corner + padding, baseline}, 12, ink(), clip(c.title, titleColumns)).bold())
+	for _, note := range c.notes() {
+		baseline += lineHeight
+		shapes = append(shapes, note(point{corner + padding, baseline}))
+	}
+	class := "node"
+	if c.marked {
+		class += " marked"
+	}
+	if c.folded {
+		class += " folded"
+	}
+	shape := group(c.top, shapes...).with("class", class, "data-op", c.op)
+	if c.node == nil {
+		return shape.explained(c.title, c.detail)
+	}
+	return shape.with("data-site", clip(c.node.Site, 400)).
+		picks(c.index, c.title+" at "+c.node.Site, c.detail, output(c.node.Node), c.node.Estimate)
+}
+
+// caption draws the end of a tree that is no operator, such as the client.
+func caption(c *card) Shape {
+	label := clip(c.title, 25)
+	width := min(textWidth(label, 11.5)+20, cardWidth)
+	return group(c.top,
+		box(point{-width / 2, 0}, width, c.height(), c.height()/2).filled(paper()).stroked(wire(), 1),
+		text(point{0, 17}, 11.5, ink(), label).anchored("middle"),
+	).with("class", "caption")
+}
+
+// frame draws a card's box and its tags.
+func (p treePainter) frame(c *card) []Shape {
+	outline := func(dy float64) Shape { return box(point{-cardWidth / 2, dy}, cardWidth, c.height(), 7) }
+	paint, tint := wire(), "0.1"
+	if c.node != nil {
+		paint = SitePaint(p.result, c.node.Site)
+	} else if c.marked {
+		paint, tint = accent(), "0.16"
+	}
+	var shapes []Shape
+	if c.folded {
+		shapes = append(shapes, outline(4).filled(paper()).stroked(paint, 1))
+	}
+	border := outline(0).filled(paint).with("class", "border", "fill-opacity", tint)
+	if c.marked {
+		border = border.stroked(accent(), 2.5)
+	} else {
+		border = border.stroked(paint, 1.2)
+	}
+	if c.op == "ref" {
+		border = border.with("stroke-dasharray", "4 3")
+	}
+	shapes = append(shapes, outline(0).filled(paper()), border)
+	if c.node != nil {
+		shapes = append(shapes, tag(clip(c.node.Site, 11), -1, paint, siteText())...)
+		if stage := stageName(c.node.Node); stage != "" {
+			shapes = append(shapes, tag(clip(stage, 11), 1, muted(), paper())...)
+		}
+	}
+	return shapes
+}
+
+// tag draws a label across a card's upper edge, on the left (-1) or right (1).
+func tag(label string, side float64, background, foreground Paint) []Shape {
+	width := textWidth(label, 10) + 10
+	centre := side * (cardWidth/2 - 6 - width/2)
+	return []Shape{
+		box(point{centre - width/2, -7}, width, 14, 4).filled(background),
+		text(point{centre, 3.4}, 10, foreground, label).anchored("middle").bold(),
+	}
+}
+
+// notes returns the lines below a card's title, each waiting for its place.
+func (c *card) notes() []func(point) Shape {
+	var notes []func(point) Shape
+	if c.detail != "" {
+		notes = append(notes, func(at point) Shape {
+			return text(at, 10, ink(), clip(c.detail, 26)).with("font-family", monoFont)
+		})
+	}
+	if c.node != nil {
+		notes = append(notes, func(at point) Shape { return text(at, 11, muted(), output(c.node.Node)) })
+	}
+	if c.folded {
+		notes = append(notes, func(at point) Shape {
+			return text(at, 11, accent(), "+ "+Counted(float64(c.size-1), "operator")+" below").bold()
+		})
+	}
+	return notes
+}

@@ -1,0 +1,87 @@
+package draw
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/planfront/planfront/core/api"
+)
+
+// Quantity returns a cost with its unit, such as "340 ms" or "$0.012".
+func Quantity(objective api.Objective, value float64) string {
+	switch objective {
+	case api.Latency, api.Work:
+		return seconds(value)
+	case api.Network:
+		return Bytes(value)
+	case api.Money:
+		return dollars(value)
+	}
+	return Count(value)
+}
+
+// Bytes returns a size in decimal units, such as "1.2 GB".
+func Bytes(value float64) string {
+	return scaled(math.Round(value), unit{1, " B"}, unit{1e3, " kB"}, unit{1e6, " MB"},
+		unit{1e9, " GB"}, unit{1e12, " TB"}, unit{1e15, " PB"})
+}
+
+// Count returns a number of rows or steps, such as "1.5M".
+func Count(value float64) string {
+	if value >= 1 {
+		value = math.Round(value)
+	}
+	return scaled(value, unit{1, ""}, unit{1e3, "k"}, unit{1e6, "M"}, unit{1e9, "G"}, unit{1e12, "T"})
+}
+
+// Counted returns a count with its noun, such as "1 row" or "1.5M rows".
+func Counted(value float64, noun string) string {
+	count := Count(value)
+	if count != "1" {
+		noun += "s"
+	}
+	return count + " " + noun
+}
+
+func seconds(value float64) string {
+	if value == 0 {
+		return "0 s"
+	}
+	if threeDigits(value) < 1000 {
+		return scaled(value, unit{1e-6, " µs"}, unit{1e-3, " ms"}, unit{1, " s"})
+	}
+	return scaled(value, unit{60, " min"}, unit{3600, " h"}, unit{86400, " days"})
+}
+
+func dollars(value float64) string {
+	if rounded := threeDigits(value); rounded >= 0.1 && rounded < 10 {
+		return "$" + strconv.FormatFloat(value, 'f', 2, 64)
+	}
+	return "$" + scaled(value, unit{1, ""}, unit{1e3, "k"}, unit{1e6, "M"})
+}
+
+type unit struct {
+	size   float64
+	suffix string
+}
+
+// scaled writes three digits of value in the largest unit that it fills.
+// Values far beyond every unit get an exponent on the first.
+func scaled(value float64, units ...unit) string {
+	chosen := units[0]
+	for _, u := range units[1:] {
+		if threeDigits(value) >= u.size {
+			chosen = u
+		}
+	}
+	amount := threeDigits(value / chosen.size)
+	if amount >= 1e4 || (amount > 0 && amount < 1e-7) {
+		return strconv.FormatFloat(threeDigits(value/units[0].size), 'e', -1, 64) + units[0].suffix
+	}
+	return strconv.FormatFloat(amount, 'f', -1, 64) + chosen.suffix
+}
+
+func threeDigits(value float64) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'e', 2, 64), 64) // always a number
+	return rounded
+}
