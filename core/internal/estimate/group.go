@@ -1,0 +1,155 @@
+package estimate
+
+import (
+	"math"
+	"slices"
+
+	"github.com/planfront/planfront/core/internal/algebra"
+)
+
+// groupsOf returns how many combinations of the expressions' values the scope's rows hold.
+func (s *scope) groupsOf(exprs []*algebra.Expr) float64 {
+	columns := make([]*column, len(exprs))
+	for i, e := range exprs {
+		columns[i] = s.describe(e)
+		s.rely(columns[i], columns[i].counted)
+	}
+	return groups(columns, s.input.rows)
+}
+
+// groups counts the combinations among some rows, with NULL as a value.
+func groups(columns []*column, rows float64) float64 {
+	return min(rows, combinations(columns, func(c *column) (float64, float64) {
+		if c.nulls == 1 {
+			return 1, c.kept
+		}
+		return c.present() + min(1, c.nulls*c.kept), c.kept
+	}))
+}
+
+// combinations multiplies the columns' numbers of values. Equal columns count
+// once, and the columns of one table have no more combinations than it has rows.
+func combinations(columns []*column, measure func(*column) (values, rows float64)) float64 {
+	type table struct {
+		source       *algebra.Node
+		values, rows float64
+	}
+	var tables []table
+	for i, c := range columns {
+		if c.same >= 0 && slices.ContainsFunc(columns[:i], func(other *column) bool { return other.same == c.same }) {
+			continue
+		}
+		values, rows := measure(c)
+		if at := slices.IndexFunc(tables, func(t table) bool { return t.source == c.source }); at >= 0 && c.source != nil {
+			t := &tables[at]
+			t.rows = max(t.rows, rows)
+			t.values = max(t.values, values, min(t.values*values, t.rows))
+		} else {
+			tables = append(tables, table{c.source, values, rows})
+		}
+	}
+	total := 1.0
+	for _, t := range tables {
+		total = min(total*t.values, maxRows)
+	}
+	return total
+}
+
+func (e *Estimator) aggregate(n *algebra.Node, op *algebra.Aggregate, input *relation) *relation {
+	s := e.scope(input)
+	r := &relation{}
+	sets := op.Sets
+	if sets == nil {
+		sets = [][]algebra.ColumnID{op.Keys}
+	}
+	// grouped counts the result's rows that each key has a value in.
+	grouped := map[algebra.ColumnID]float64{}
+	for _, set := range sets {
+		rows := 1.0
+		if len(set) > 0 {
+			rows = s.groupsOf(e.query.ReadAll(set))
+		}
+		for _, id := range set {
+			grouped[id] += rows
+		}
+		r.rows += rows
+	}
+	if r.evidence = s.evidence; len(op.Keys) == 0 {
+		r.evidence = oneRow
+	}
+	key := groupKey(input, op.Keys)
+	r.describe = func(id algebra.ColumnID) column {
+		if i := slices.IndexFunc(op.Aggregates, func(item algebra.Item) bool { return item.Column == id }); i >= 0 {
+			return s.aggregated(op.Aggregates[i].Expr, r.rows).definedBy(n, id)
+		}
+		return input.copyOf(id).groupedBy(key, r.rows).padded(1 - share(grouped[id], r.rows))
+	}
+	return r
+}
+
+// groupKey counts the groups that there would be without conditions on other columns.
+func groupKey(input *relation, ids []algebra.ColumnID) *compositeKey {
+	key := &compositeKey{}
+	columns := make([]*column, len(ids))
+	narrowing := 1.0
+	for i, id := range ids {
+		columns[i] = new(input.copyOf(id))
+		key.origins = append(key.origins, columns[i].origin)
+		narrowing *= columns[i].narrowing
+	}
+	key.count = combinations(columns, func(c *column) (float64, float64) { return c.distinct, c.population })
+	// The users of a key apply its columns' narrowing themselves.
+	key.count = min(key.count*inverse(narrowing), maxRows)
+	return key
+}
+
+// groupedBy returns the column once grouping has made all its values equally frequent.
+func (c column) groupedBy(key *compositeKey, groups float64) column {
+	if c.nulls > 0 && c.nulls < 1 {
+		c.nulls = 1 / (c.distinct + 1)
+	}
+	c.common = slices.Clone(c.common)
+	for i := range c.common {
+		c.common[i].fraction = (1 - c.nulls) / c.distinct
+	}
+	present := c.present()
+	c.population, c.kept = groups*c.distinct/present, groups
+	if len(key.origins) > 1 && !slices.Contains(key.origins, -1) {
+		c.keys = append(slices.Clip(c.keys), key)
+	}
+	return c
+}
+
+// aggregated describes an aggregate's results.
+func (s *scope) aggregated(call *algebra.Expr, groups float64) column {
+	c := unknownColumn(groups, groups)
+	switch {
+	case call.Name == "count":
+		// Sizes scatter around their mean, and are the same for many groups.
+		mean := max(1, s.input.rows/max(1, groups))
+		c = unknownColumn(2*mean, groups).counting(1, max(2, math.Round(2*mean-1)))
+		c.low, c.high, c.nullsKnown, c.bounded = nil, nil, true, defaultSelectivity
+	case (call.Name == "min" || call.Name == "max") && len(call.Args) > 0:
+		arg := s.describe(call.Args[0])
+		c.distinct, c.counted = min(c.distinct, arg.distinct), arg.counted
+	}
+	return c
+}
+
+func (e *Estimator) window(n *algebra.Node, op *algebra.Window, input *relation) *relation {
+	r := input.unchanged()
+	r.describe = func(id algebra.ColumnID) column {
+		i := slices.IndexFunc(op.Functions, func(f algebra.WindowFunction) bool { return f.Column == id })
+		if i < 0 {
+			return input.copyOf(id)
+		}
+		c := unknownColumn(r.rows, r.rows)
+		if f := op.Functions[i]; f.Expr.Name == "row_number" || f.Expr.Name == "rank" || f.Expr.Name == "dense_rank" {
+			size := max(1, r.rows/max(1, e.scope(input).groupsOf(f.Partition)))
+			c = unknownColumn(size, r.rows).counting(1, size)
+			c.counted, c.nullsKnown = distinctCounts, true
+		}
+		return c.definedBy(n, id)
+	}
+	return r
+}
