@@ -5,13 +5,22 @@
 // Statistics only ever change estimates.
 package catalog
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // DefaultSchema holds the objects whose names have no schema.
 const DefaultSchema = "public"
 
 // DefaultRows is the size of a table that has none given.
 const DefaultRows = 100_000
+
+// MostColumns is PostgreSQL's limit on a table's columns, and TooManyColumns the message past it.
+const (
+	MostColumns    = 1600
+	TooManyColumns = "a table can have at most 1600 columns"
+)
 
 // Name identifies a table, view or function. Both parts are case-sensitive and unquoted.
 type Name struct {
@@ -26,6 +35,11 @@ func (n Name) String() string {
 		return n.Object
 	}
 	return n.Schema + "." + n.Object
+}
+
+// Qualified returns the name with its schema spelled out, fit to be a map's key.
+func (n Name) Qualified() Name {
+	return Name{Schema: cmp.Or(n.Schema, DefaultSchema), Object: n.Object}
 }
 
 // Catalog is everything known about the data and where it lives.
@@ -61,6 +75,28 @@ type Table struct {
 	Indexes     []Index
 }
 
+// NewTable returns a table without columns or sites, of the default size.
+func NewTable(name Name) *Table { return &Table{Name: name, Rows: DefaultRows, RowsGuessed: true} }
+
+// AddKey records a key, unless the table has it already.
+func (t *Table) AddKey(key []*Column) {
+	if !t.HasKey(key) {
+		t.Keys = append(t.Keys, key)
+	}
+}
+
+// HasKey reports whether these columns, in any order, are one of the keys.
+func (t *Table) HasKey(columns []*Column) bool {
+	return slices.ContainsFunc(t.Keys, func(key []*Column) bool { return SameColumns(key, columns) })
+}
+
+// AddIndex records an index, unless the table has an equal one.
+func (t *Table) AddIndex(index Index) {
+	if !slices.ContainsFunc(t.Indexes, func(i Index) bool { return i.Ordered == index.Ordered && slices.Equal(i.Columns, index.Columns) }) {
+		t.Indexes = append(t.Indexes, index)
+	}
+}
+
 // Column returns the column of that name, or nil.
 func (t *Table) Column(name string) *Column {
 	if i := slices.IndexFunc(t.Columns, func(c *Column) bool { return c.Name == name }); i >= 0 {
@@ -77,6 +113,23 @@ type Column struct {
 	// Width is the average size in bytes: as given, or else the type's.
 	Width float64
 	Statistics
+}
+
+// SameColumns reports whether two lists hold the same columns, in any order.
+func SameColumns(a, b []*Column) bool {
+	within := func(part, whole []*Column) bool {
+		return !slices.ContainsFunc(part, func(c *Column) bool { return !slices.Contains(whole, c) })
+	}
+	return within(a, b) && within(b, a)
+}
+
+// ColumnNames returns the columns' names, in order.
+func ColumnNames(columns []*Column) []string {
+	names := make([]string, len(columns))
+	for i, column := range columns {
+		names[i] = column.Name
+	}
+	return names
 }
 
 // Statistics describes a column's values. Values are in PostgreSQL's text form.

@@ -16,6 +16,16 @@ type Type struct {
 // Known reports whether anything is known of the type.
 func (t Type) Known() bool { return t.Name != "" }
 
+// Integer reports whether the type is smallint, integer or bigint.
+func (t Type) Integer() bool {
+	return !t.Array && (t.Name == "int2" || t.Name == "int4" || t.Name == "int8")
+}
+
+// Numeric reports whether the type's values are numbers.
+func (t Type) Numeric() bool {
+	return t.Integer() || !t.Array && (t.Name == "numeric" || t.Name == "float4" || t.Name == "float8")
+}
+
 // Width is the assumed average size of a value in bytes.
 func (t Type) Width() float64 {
 	const variable, elements = 32, 4

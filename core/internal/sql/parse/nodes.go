@@ -3,6 +3,7 @@ package parse
 import (
 	"github.com/sqlc-dev/oliphant/ast"
 
+	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/catalog"
 )
 
@@ -39,8 +40,27 @@ func Type(name *ast.TypeName) catalog.Type {
 		return int(name.Typmods[i].GetAConst().GetIval().GetIval())
 	}
 	switch t.Name {
+	case "smallserial", "serial2":
+		t.Name = "int2"
+	case "serial", "serial4":
+		t.Name = "int4"
+	case "bigserial", "serial8":
+		t.Name = "int8"
 	case "bpchar", "varchar", "bit", "varbit", "numeric":
 		t.Length, t.Scale = modifier(0), modifier(1)
 	}
 	return t
+}
+
+// TypeText reads a type name such as "numeric(10,2)", and reports whether it is one.
+func TypeText(name string, limits api.Limits) (catalog.Type, bool) {
+	script, err := Text(api.InSchema, "drop type "+name, limits)
+	if err != nil || len(script.Statements) != 1 {
+		return catalog.Type{}, false
+	}
+	types := script.Statements[0].Stmt.GetDropStmt().GetObjects()
+	if len(types) != 1 {
+		return catalog.Type{}, false
+	}
+	return Type(types[0].GetTypeName()), true
 }

@@ -1,0 +1,152 @@
+package scenario
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/catalog"
+)
+
+// The defaults describe small cloud servers in different regions.
+const (
+	defaultSite       = "local"
+	defaultSpeed      = 1
+	defaultMemoryMB   = 1000
+	defaultDiskMBPerS = 500
+	defaultUSDPerHour = 0.10
+	defaultMbps       = 100
+	defaultLatencyMS  = 40
+	defaultUSDPerGB   = 0.02
+)
+
+const (
+	mega, giga     = 1e6, 1e9
+	bitsPerByte    = 8
+	secondsPerHour = 3600
+	msPerSecond    = 1000
+)
+
+// sitesOf returns the listed sites or, if there is no list, those that the rest
+// of the scenario names.
+func sitesOf(s api.Scenario) []api.Site {
+	if len(s.Sites) > 0 {
+		return s.Sites
+	}
+	names := []string{s.Client}
+	for _, table := range s.Tables {
+		names = append(names, table.Sites...)
+	}
+	for _, link := range s.Links {
+		names = append(names, link.From, link.To)
+	}
+	var sites []api.Site
+	seen := map[string]bool{"": true}
+	for _, name := range names {
+		if !seen[name] {
+			sites, seen[name] = append(sites, api.Site{Name: name}), true
+		}
+	}
+	if len(sites) == 0 {
+		return []api.Site{{Name: defaultSite}}
+	}
+	return sites
+}
+
+func (b *builder) addNetwork(s api.Scenario) {
+	network := &b.catalog.Network
+	var names []string
+	for i, site := range sitesOf(s) {
+		b.siteIDs[site.Name] = catalog.SiteID(i)
+		names = append(names, site.Name)
+		network.Sites = append(network.Sites, catalog.Site{
+			Name:               site.Name,
+			Speed:              valueOr(site.Speed, defaultSpeed),
+			MemoryBytes:        valueOr(site.MemoryMB, defaultMemoryMB) * mega,
+			DiskBytesPerSecond: valueOr(site.DiskMBPerS, defaultDiskMBPerS) * mega,
+			USDPerSecond:       valueOr(site.USDPerHour, defaultUSDPerHour) / secondsPerHour,
+		})
+	}
+	network.Client = b.siteIDs[cmp.Or(s.Client, names[0])]
+	switch {
+	case len(s.Sites) > 0:
+	case len(names) == 1:
+		b.warn(fmt.Sprintf("No sites are listed, so everything is at one site, %q.", names[0]))
+	default:
+		b.warn(fmt.Sprintf("No sites are listed, so they are taken to be %s, with the client at %q.",
+			strings.Join(names, ", "), names[network.Client]))
+	}
+
+	links := b.links(s)
+	network.Routes = routes(links)
+	b.warnOfLinks(links)
+	if slices.Contains(s.Objectives, api.Money) {
+		b.warnOfPrices(sitesOf(s), links)
+	}
+}
+
+// links returns the link, or nil, for each origin and destination, with the default link's values filled in.
+func (b *builder) links(s api.Scenario) [][]*api.LinkQuality {
+	fallback := &s.DefaultLink.LinkQuality
+	links := make([][]*api.LinkQuality, len(b.siteIDs))
+	for from := range links {
+		links[from] = make([]*api.LinkQuality, len(links))
+		for to := range links {
+			if from != to && !s.DefaultLink.Unconnected {
+				links[from][to] = fallback
+			}
+		}
+	}
+	complete := func(link api.Link) *api.LinkQuality {
+		return &api.LinkQuality{
+			Mbps:      cmp.Or(link.Mbps, fallback.Mbps),
+			LatencyMS: cmp.Or(link.LatencyMS, fallback.LatencyMS),
+			USDPerGB:  cmp.Or(link.USDPerGB, fallback.USDPerGB),
+		}
+	}
+	// Reverses go first, so that a listed direction replaces them.
+	for _, link := range s.Links {
+		links[b.siteIDs[link.To]][b.siteIDs[link.From]] = complete(link)
+	}
+	for _, link := range s.Links {
+		links[b.siteIDs[link.From]][b.siteIDs[link.To]] = complete(link)
+	}
+	return links
+}
+
+func anyLink(links [][]*api.LinkQuality, test func(*api.LinkQuality) bool) bool {
+	return slices.ContainsFunc(links, func(row []*api.LinkQuality) bool {
+		return slices.ContainsFunc(row, func(link *api.LinkQuality) bool { return link != nil && test(link) })
+	})
+}
+
+func (b *builder) warnOfLinks(links [][]*api.LinkQuality) {
+	var guesses []string
+	if anyLink(links, func(link *api.LinkQuality) bool { return link.Mbps == nil }) {
+		guesses = append(guesses, fmt.Sprintf("%d Mbit/s", defaultMbps))
+	}
+	if anyLink(links, func(link *api.LinkQuality) bool { return link.LatencyMS == nil }) {
+		guesses = append(guesses, fmt.Sprintf("a round trip of %d ms", defaultLatencyMS))
+	}
+	if len(guesses) > 0 {
+		b.warn(fmt.Sprintf(`Where "links" and "default_link" do not say, a link is assumed to have %s.`, strings.Join(guesses, " and ")))
+	}
+}
+
+func (b *builder) warnOfPrices(sites []api.Site, links [][]*api.LinkQuality) {
+	if anyLink(links, func(link *api.LinkQuality) bool { return link.USDPerGB == nil }) {
+		b.warn(fmt.Sprintf(`Links without "usd_per_gb" are assumed to cost $%.2f per GB.`, defaultUSDPerGB))
+	}
+	if slices.ContainsFunc(sites, func(site api.Site) bool { return site.USDPerHour == nil }) {
+		b.warn(fmt.Sprintf(`Sites without "usd_per_hour" are assumed to cost $%.2f per hour.`, defaultUSDPerHour))
+	}
+}
+
+func valueOr(given *float64, fallback float64) float64 {
+	if given == nil {
+		return fallback
+	}
+	return *given
+}

@@ -1,0 +1,67 @@
+package scenario
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/sample"
+	"github.com/planfront/planfront/core/internal/sheet"
+	"github.com/planfront/planfront/core/internal/textutil"
+)
+
+// addSample takes a table's statistics from CSV, and its size and columns too if they are not given.
+func (b *builder) addSample(table *catalog.Table, given api.Table) *api.Error {
+	data, err := sheet.Read(given.CSV)
+	if err != nil {
+		return err
+	}
+	if len(data.Columns) > catalog.MostColumns {
+		return data.Columns[catalog.MostColumns].Place(sheet.Header, &api.Error{Code: api.LimitExceeded, Message: catalog.TooManyColumns})
+	}
+	if data.Title != "" {
+		b.warn(fmt.Sprintf("In the sample of %q, %q is taken for a title above the header.", table.Name, textutil.Excerpt(data.Title)))
+	}
+	if given.Rows == nil && data.Rows > 0 {
+		table.Rows, table.RowsGuessed = float64(data.Rows), false
+	}
+	declares := table.Open || len(table.Columns) == 0
+	table.Open = false
+	for _, cells := range data.Columns {
+		column := sampledColumn(table, cells.Name, declares)
+		if column == nil {
+			return cells.Place(sheet.Header, unknownColumn("", table, cells.Name))
+		}
+		// A stated type decides how the cells are read. If it is invalid, addColumns says so.
+		_ = b.setType(column, statedType(given.Columns, column.Name))
+		warning, err := sample.Describe(column, cells, table.Rows)
+		if err != nil {
+			return err
+		}
+		if warning != "" {
+			b.warn(fmt.Sprintf("In the sample of %q, %s.", table.Name, warning))
+		}
+	}
+	return nil
+}
+
+// sampledColumn lets the heading "Customer ID" stand for a declared customer_id.
+func sampledColumn(table *catalog.Table, heading string, declares bool) *catalog.Column {
+	if column := findColumn(table, heading); column != nil {
+		return column
+	}
+	if declares {
+		return appendColumn(table, heading)
+	}
+	return findColumn(table, strings.ReplaceAll(heading, " ", "_"))
+}
+
+func statedType(columns []api.Column, name string) string {
+	for _, column := range columns {
+		if strings.EqualFold(column.Name, name) {
+			return column.Type
+		}
+	}
+	return ""
+}

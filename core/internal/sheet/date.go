@@ -1,0 +1,84 @@
+package sheet
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/planfront/planfront/core/api"
+)
+
+// Times is a column of dates or timestamps.
+type Times struct {
+	// Values holds each row's instant in UTC, and nil where it is missing.
+	Values []*time.Time
+	// HasClock and HasZone tell whether any cell gives a time of day, or an offset from UTC.
+	HasClock, HasZone bool
+}
+
+func dateLayouts() []string {
+	return []string{
+		"2006-1-2", "2006/1/2", "2.1.2006", "2.1.06", "1/2/2006", "2/1/2006", "1/2/06", "2/1/06", "1-2-2006", "2-1-2006",
+		"2-Jan-2006", "2-Jan-06", "2 Jan 2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006",
+	}
+}
+
+func clockLayouts() []string {
+	return []string{
+		"", " 15:04:05", "T15:04:05", " 15:04", "T15:04", " 3:04:05 PM", " 3:04 PM",
+		" 15:04:05Z07", " 15:04:05Z07:00", "T15:04:05Z07:00", "T15:04:05Z0700",
+	}
+}
+
+// Times reads the column as dates or timestamps in one style. It returns nil
+// if they are not, and an error if the cells do not tell day from month.
+func (c *Column) Times() (*Times, *api.Error) {
+	var found *Times
+	for _, layout := range dateLayouts() {
+		times := c.readTimes(layout)
+		if times == nil {
+			continue
+		}
+		if found == nil {
+			found = times
+			continue
+		}
+		for row, value := range times.Values {
+			if value != nil && !value.Equal(*found.Values[row]) {
+				return nil, c.Place(row, invalid(fmt.Sprintf("%q in column %q could be %s or %s; write dates as year-month-day",
+					c.Cells[row], c.Name, found.Values[row].Format(time.DateOnly), value.Format(time.DateOnly))))
+			}
+		}
+	}
+	return found, nil
+}
+
+func (c *Column) readTimes(date string) *Times {
+	layouts := clockLayouts()
+	for i, clock := range layouts {
+		layouts[i] = date + clock
+	}
+	times := &Times{}
+	for _, cell := range c.Cells {
+		if Missing(cell) {
+			times.Values = append(times.Values, nil)
+			continue
+		}
+		var value time.Time
+		i := slices.IndexFunc(layouts, func(layout string) bool {
+			var err error
+			value, err = time.ParseInLocation(layout, cell, time.UTC)
+			return err == nil
+		})
+		if i < 0 {
+			return nil
+		}
+		// The next cell most likely has the same layout.
+		layouts[0], layouts[i] = layouts[i], layouts[0]
+		times.HasClock = times.HasClock || layouts[0] != date
+		times.HasZone = times.HasZone || strings.Contains(layouts[0], "Z")
+		times.Values = append(times.Values, new(value.UTC()))
+	}
+	return times
+}

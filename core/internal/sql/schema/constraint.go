@@ -1,0 +1,288 @@
+package schema
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sqlc-dev/oliphant/ast"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/sql/parse"
+)
+
+// kind is the suffix of the name that PostgreSQL gives an unnamed constraint.
+type kind string
+
+const (
+	primaryKey kind = "pkey"
+	uniqueKey  kind = "key"
+	foreignKey kind = "fkey"
+	notNull    kind = "not_null"
+	index      kind = "idx"
+)
+
+// constraint is a table's constraint or index.
+type constraint struct {
+	kind  kind
+	owner *table
+	name  string
+	// nameGuessed marks a name that PostgreSQL may have cut short or numbered.
+	nameGuessed bool
+	columns     []*catalog.Column
+
+	// unique is set when an index keeps all of columns unique under their ordinary equality.
+	unique bool
+	// method is the index's access method, or empty for an index that no plan uses.
+	method string
+
+	// parent is nil while a foreign key refers to a table that is not declared yet.
+	parent        *table
+	parentName    catalog.Name
+	parentColumns []string
+
+	deferrable, notValid, notEnforced bool
+	// parentOnly marks a key that was added to a partitioned table but not to its partitions.
+	parentOnly bool
+}
+
+func (c *constraint) indexed() bool { return c.kind != foreignKey && c.kind != notNull }
+
+// enforced reports whether the database guarantees the constraint whenever a query runs.
+func (c *constraint) enforced() bool { return !c.deferrable && !c.notValid && !c.notEnforced }
+
+func (c *constraint) indexName() catalog.Name {
+	return catalog.Name{Schema: c.owner.Name.Schema, Object: c.name}.Qualified()
+}
+
+func (l *loader) register(t *table, c *constraint) {
+	c.owner = t
+	if c.nameGuessed = c.name == ""; c.nameGuessed {
+		c.name = t.Name.Object + "_"
+		if c.kind != primaryKey {
+			c.name += strings.Join(catalog.ColumnNames(c.columns), "_") + "_"
+		}
+		c.name += string(c.kind)
+	}
+	t.constraints = append(t.constraints, c)
+	if c.indexed() {
+		l.indexes[c.indexName()] = c
+	}
+}
+
+func (l *loader) unregister(c *constraint) {
+	c.owner.constraints = without(c.owner.constraints, c)
+	if l.indexes[c.indexName()] == c {
+		delete(l.indexes, c.indexName())
+	}
+}
+
+// addElementConstraints adds a table constraint, or those of a column's definition.
+func (l *loader) addElementConstraints(t *table, element *ast.Node, only bool) *api.Error {
+	if declared := element.GetConstraint(); declared != nil {
+		return l.addConstraint(t, declared, nil, only)
+	}
+	definition := element.GetColumnDef()
+	for _, declared := range withAttributes(definition.GetConstraints()) {
+		if err := l.addConstraint(t, declared, []string{definition.Colname}, only); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// withAttributes folds words such as DEFERRABLE, which the parser lists as
+// constraints of a column, into the constraint that they follow.
+func withAttributes(nodes []*ast.Node) []*ast.Constraint {
+	var constraints []*ast.Constraint
+	last := &ast.Constraint{}
+	for _, node := range nodes {
+		switch declared := node.GetConstraint(); declared.GetContype() {
+		case ast.ConstrType_CONSTR_ATTR_DEFERRABLE, ast.ConstrType_CONSTR_ATTR_DEFERRED:
+			last.Deferrable = true
+		case ast.ConstrType_CONSTR_ATTR_NOT_ENFORCED:
+			last.IsEnforced = false
+		case ast.ConstrType_CONSTR_ATTR_NOT_DEFERRABLE, ast.ConstrType_CONSTR_ATTR_IMMEDIATE, ast.ConstrType_CONSTR_ATTR_ENFORCED:
+		default:
+			constraints, last = append(constraints, declared), declared
+		}
+	}
+	return constraints
+}
+
+// addConstraint adds a constraint. One that is written on a column gets that column in names.
+func (l *loader) addConstraint(t *table, declared *ast.Constraint, names []string, only bool) *api.Error {
+	c := newConstraint(declared)
+	if c == nil {
+		return nil
+	}
+	if names == nil {
+		names = parse.Strings(slices.Concat(declared.Keys, declared.FkAttrs))
+	}
+	if declared.Indexname != "" {
+		names = l.takeIndex(t, declared.Indexname, c)
+	}
+	var err *api.Error
+	if c.columns, err = l.existingColumns(t, declared.Location, names...); err != nil || len(names) == 0 {
+		return err
+	}
+	switch c.kind {
+	case foreignKey:
+		c.parentName = l.newName(parse.Name(declared.Pktable))
+		c.parent = lookup(l, l.tables, parse.Name(declared.Pktable))
+	case primaryKey, notNull:
+		if !c.notValid {
+			t.setNotNull(names, true, only || declared.IsNoInherit)
+		}
+	}
+	c.parentOnly = only && t.partitioned && len(t.children) > 0
+	if c.kind != notNull || c.name != "" {
+		l.register(t, c)
+	}
+	return nil
+}
+
+// newConstraint returns nil for a constraint that does not matter to planning.
+func newConstraint(declared *ast.Constraint) *constraint {
+	c := &constraint{name: declared.GetConname(), deferrable: declared.GetDeferrable() || declared.GetInitdeferred()}
+	switch declared.GetContype() {
+	case ast.ConstrType_CONSTR_NOTNULL, ast.ConstrType_CONSTR_IDENTITY:
+		c.kind, c.notValid = notNull, declared.SkipValidation
+	case ast.ConstrType_CONSTR_PRIMARY:
+		c.kind = primaryKey
+	case ast.ConstrType_CONSTR_UNIQUE:
+		c.kind = uniqueKey
+	case ast.ConstrType_CONSTR_FOREIGN:
+		// A temporal key promises that periods are covered, not that a row matches.
+		if declared.FkWithPeriod {
+			return nil
+		}
+		c.kind, c.notValid, c.notEnforced = foreignKey, declared.SkipValidation, !declared.IsEnforced
+		c.parentColumns = parse.Strings(declared.PkAttrs)
+	default:
+		return nil
+	}
+	if c.indexed() && !declared.WithoutOverlaps {
+		c.unique, c.method = true, "btree"
+	}
+	return c
+}
+
+// takeIndex follows ADD CONSTRAINT ... USING INDEX and returns the index's columns.
+func (l *loader) takeIndex(t *table, name string, c *constraint) []string {
+	taken := l.indexes[catalog.Name{Schema: t.Name.Schema, Object: name}.Qualified()]
+	if taken == nil || taken.owner != t || !taken.unique {
+		return nil
+	}
+	if c.name == "" {
+		c.name = name
+	}
+	l.unregister(taken)
+	return catalog.ColumnNames(taken.columns)
+}
+
+func (t *table) setNotNull(names []string, notNull, only bool) {
+	for _, member := range t.reach(only) {
+		for _, column := range member.columnsNamed(names) {
+			column.NotNull = notNull
+		}
+	}
+}
+
+// reach returns the tables that an ALTER TABLE, with or without ONLY, changes.
+func (t *table) reach(only bool) []*table {
+	if only {
+		return []*table{t}
+	}
+	return t.family()
+}
+
+func (l *loader) createIndex(create *ast.IndexStmt) *api.Error {
+	t := lookup(l, l.tables, parse.Name(create.Relation))
+	if t == nil {
+		l.skipUnknown(create.Relation)
+		return nil
+	}
+	c := &constraint{
+		kind: index, owner: t, name: create.Idxname, unique: create.Unique, method: create.AccessMethod,
+		parentOnly: !create.Relation.Inh && t.partitioned && len(t.children) > 0,
+	}
+	if create.IfNotExists && l.indexes[c.indexName()] != nil {
+		return nil
+	}
+	if create.WhereClause != nil {
+		c.unique, c.method = false, ""
+	}
+	var names []string
+	for _, node := range create.IndexParams {
+		// An expression or a collation ends the columns that a plain comparison can use.
+		element := node.GetIndexElem()
+		if element.Name == "" || len(element.Collation) > 0 {
+			c.unique = false
+			break
+		}
+		c.unique = c.unique && len(element.Opclass) == 0
+		names = append(names, element.Name)
+	}
+	var err *api.Error
+	if c.columns, err = l.existingColumns(t, create.Relation.Location, names...); err == nil {
+		l.register(t, c)
+	}
+	return err
+}
+
+// named returns the constraints that a name may denote. If it is none that is
+// known, it may be the true name of any whose name was guessed.
+func (t *table) named(name string) (matches []*constraint, certain bool) {
+	var guessed []*constraint
+	for _, c := range t.constraints {
+		if c.name == name {
+			matches = append(matches, c)
+		} else if c.nameGuessed && c.kind.ends(name) {
+			guessed = append(guessed, c)
+		}
+	}
+	if len(matches) == 0 {
+		return guessed, false
+	}
+	return matches, len(matches) == 1
+}
+
+func (k kind) ends(name string) bool {
+	return strings.HasSuffix(strings.TrimRight(name, "0123456789"), "_"+string(k))
+}
+
+// dropConstraint forgets every constraint that the name may denote.
+func (l *loader) dropConstraint(t *table, name string, only bool) {
+	matches, _ := t.named(name)
+	for _, c := range matches {
+		l.unregister(c)
+		if c.kind == notNull {
+			t.setNotNull(catalog.ColumnNames(c.columns), false, only)
+		} else if c.unique {
+			l.forgetBrokenReferences(t)
+		}
+	}
+	if len(matches) == 0 && notNull.ends(name) {
+		names := catalog.ColumnNames(t.Columns)
+		if column := strings.TrimSuffix(strings.TrimPrefix(name, t.Name.Object+"_"), "_not_null"); t.Column(column) != nil {
+			names = []string{column}
+		}
+		t.setNotNull(names, false, only)
+	}
+}
+
+// declaredKey returns the named columns if they are a unique key, and for no
+// names the primary key. It returns nil if there is no such key.
+func (t *table) declaredKey(names []string) []*catalog.Column {
+	columns := t.columnsNamed(names)
+	for _, c := range t.constraints {
+		if len(names) == 0 && c.kind == primaryKey {
+			return c.columns
+		}
+		if c.unique && len(columns) > 0 && catalog.SameColumns(c.columns, columns) {
+			return columns
+		}
+	}
+	return nil
+}

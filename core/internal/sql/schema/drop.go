@@ -1,0 +1,119 @@
+package schema
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sqlc-dev/oliphant/ast"
+
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/sql/parse"
+)
+
+func (l *loader) drop(drop *ast.DropStmt) {
+	for _, object := range drop.Objects {
+		name := parse.DottedName(object.GetList().GetItems())
+		switch drop.RemoveType {
+		case ast.ObjectType_OBJECT_TABLE, ast.ObjectType_OBJECT_FOREIGN_TABLE, ast.ObjectType_OBJECT_VIEW, ast.ObjectType_OBJECT_MATVIEW:
+			l.dropRelation(l.relationName(name))
+		case ast.ObjectType_OBJECT_INDEX:
+			l.dropIndex(name)
+		case ast.ObjectType_OBJECT_FUNCTION, ast.ObjectType_OBJECT_ROUTINE, ast.ObjectType_OBJECT_AGGREGATE:
+			l.dropFunction(object.GetObjectWithArgs())
+		case ast.ObjectType_OBJECT_SCHEMA:
+			l.dropSchema(object.GetString_().GetSval())
+		}
+	}
+}
+
+// relationName returns the qualified name of the table or view that name means, or else the zero name.
+func (l *loader) relationName(name catalog.Name) catalog.Name {
+	if name.Schema != "" {
+		return l.relationOn([]string{name.Schema}, name.Object)
+	}
+	return l.relationOn(l.path, name.Object)
+}
+
+func (l *loader) relationOn(path []string, object string) catalog.Name {
+	for _, schema := range path {
+		if name := (catalog.Name{Schema: schema, Object: object}); l.tables[name] != nil || l.views[name] != nil {
+			return name
+		}
+	}
+	return catalog.Name{}
+}
+
+func (l *loader) dropRelation(name catalog.Name) {
+	if v := l.views[name]; v != nil {
+		delete(l.views, name)
+		l.catalog.Views = without(l.catalog.Views, v.View)
+	}
+	if t := l.tables[name]; t != nil {
+		for _, member := range t.family() {
+			l.dropTable(member)
+		}
+	}
+}
+
+func (l *loader) dropTable(t *table) {
+	t.dropped = true
+	delete(l.tables, t.Name.Qualified())
+	l.catalog.Tables = without(l.catalog.Tables, t.Table)
+	for _, parent := range slices.Clone(t.parents) {
+		parent.disown(t)
+	}
+	for _, c := range slices.Clone(t.constraints) {
+		l.unregister(c)
+	}
+}
+
+func (l *loader) dropIndex(name catalog.Name) {
+	if c := lookup(l, l.indexes, name); c != nil {
+		l.dropConstraint(c.owner, c.name, false)
+		return
+	}
+	if !index.ends(name.Object) {
+		return
+	}
+	for _, t := range l.catalog.Tables {
+		if mayNameIndexOf(t, name.Object) {
+			l.dropConstraint(l.tables[t.Name.Qualified()], name.Object, false)
+		}
+	}
+}
+
+// mayNameIndexOf reports whether PostgreSQL could have made up the name for an
+// index of the table. It starts with the table's name, or as much of it as fits.
+func mayNameIndexOf(t *catalog.Table, name string) bool {
+	const alwaysFits = 25
+	prefix := t.Name.Object[:min(len(t.Name.Object), alwaysFits)]
+	return strings.HasPrefix(name, prefix)
+}
+
+func (l *loader) dropSchema(schema string) {
+	for name := range l.tables {
+		if name.Schema == schema {
+			l.dropRelation(name)
+		}
+	}
+	for name := range l.views {
+		if name.Schema == schema {
+			l.dropRelation(name)
+		}
+	}
+	for name, f := range l.functions {
+		if name.Schema == schema {
+			l.removeFunction(f)
+		}
+	}
+}
+
+// forgetBrokenReferences drops the foreign keys that DROP ... CASCADE takes
+// with a parent's key, so that they do not come back with a new key.
+func (l *loader) forgetBrokenReferences(parent *table) {
+	for _, t := range l.tables {
+		t.constraints = slices.DeleteFunc(t.constraints, func(c *constraint) bool {
+			return c.parent == parent && parent.declaredKey(c.parentColumns) == nil
+		})
+	}
+}

@@ -1,0 +1,164 @@
+// Package schema reads DDL, up to a whole pg_dump, into a catalog.
+//
+// It replays the statements in order on a small model of the database and skips
+// those that do not matter to planning. Rewrites trust the catalog's constraints,
+// so at the end it publishes only those that hold for every row that a plain
+// scan of the table can return.
+package schema
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/sqlc-dev/oliphant/ast"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/sql/parse"
+)
+
+// mostWarnings keeps a dump with a recurring fault from burying the result.
+const mostWarnings = 20
+
+// Load returns the tables, views and functions that text declares, and a
+// warning for each statement that matters but could not be followed.
+func Load(text string, limits api.Limits) (*catalog.Catalog, []string, error) {
+	l := &loader{
+		limits:    limits.OrDefault(),
+		catalog:   &catalog.Catalog{},
+		path:      defaultPath(),
+		tables:    map[catalog.Name]*table{},
+		views:     map[catalog.Name]*view{},
+		indexes:   map[catalog.Name]*constraint{},
+		types:     map[catalog.Name]*userType{},
+		functions: map[catalog.Name]*function{},
+	}
+	for script, err := range parse.Dump(api.InSchema, text, limits) {
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, statement := range script.Statements {
+			l.script, l.statement = script, statement
+			if err := l.apply(statement.Stmt); err != nil {
+				return nil, nil, err
+			}
+		}
+	}
+	l.publish()
+	return l.catalog, l.warnings, nil
+}
+
+type loader struct {
+	limits api.Limits
+	// catalog always holds the objects declared so far, but has keys and indexes only after publish.
+	catalog  *catalog.Catalog
+	warnings []string
+
+	script    *parse.Script
+	statement *ast.RawStmt
+	// path is the search_path.
+	path []string
+
+	// The maps' keys are qualified names.
+	tables    map[catalog.Name]*table
+	views     map[catalog.Name]*view
+	indexes   map[catalog.Name]*constraint
+	types     map[catalog.Name]*userType
+	functions map[catalog.Name]*function
+}
+
+func (l *loader) apply(statement *ast.Node) *api.Error {
+	switch n := statement.Node.(type) {
+	case *ast.Node_CreateStmt:
+		return l.createTable(n.CreateStmt, false)
+	case *ast.Node_CreateForeignTableStmt:
+		return l.createTable(n.CreateForeignTableStmt.BaseStmt, true)
+	case *ast.Node_AlterTableStmt:
+		return l.alterTable(n.AlterTableStmt)
+	case *ast.Node_IndexStmt:
+		return l.createIndex(n.IndexStmt)
+	case *ast.Node_ViewStmt:
+		l.createView(n.ViewStmt)
+	case *ast.Node_CreateTableAsStmt:
+		l.createTableAs(n.CreateTableAsStmt.Into.Rel, n.CreateTableAsStmt.IfNotExists)
+	case *ast.Node_CreateDomainStmt:
+		l.createDomain(n.CreateDomainStmt)
+	case *ast.Node_CreateEnumStmt:
+		l.createEnum(n.CreateEnumStmt)
+	case *ast.Node_CompositeTypeStmt:
+		l.createComposite(n.CompositeTypeStmt)
+	case *ast.Node_CreateFunctionStmt:
+		l.createFunction(n.CreateFunctionStmt)
+	case *ast.Node_DefineStmt:
+		l.createAggregate(n.DefineStmt)
+	case *ast.Node_AlterFunctionStmt:
+		l.alterFunction(n.AlterFunctionStmt)
+	case *ast.Node_CreateSchemaStmt:
+		return l.createSchema(n.CreateSchemaStmt)
+	case *ast.Node_DropStmt:
+		l.drop(n.DropStmt)
+	case *ast.Node_RenameStmt:
+		return l.rename(n.RenameStmt)
+	case *ast.Node_AlterObjectSchemaStmt:
+		l.setSchema(n.AlterObjectSchemaStmt)
+	case *ast.Node_VariableSetStmt:
+		l.setVariable(n.VariableSetStmt)
+	case *ast.Node_SelectStmt:
+		l.runSelect(n.SelectStmt)
+	case *ast.Node_DoStmt:
+		l.skipBlock()
+	}
+	return nil
+}
+
+// createSchema follows the statements inside CREATE SCHEMA name CREATE TABLE ...
+func (l *loader) createSchema(create *ast.CreateSchemaStmt) *api.Error {
+	outer := l.path
+	defer func() { l.path = outer }()
+	l.path = append([]string{create.Schemaname}, outer...)
+	if create.Schemaname == "" {
+		l.path[0] = create.Authrole.GetRolename()
+	}
+	for _, element := range create.SchemaElts {
+		if view := element.GetViewStmt(); view != nil {
+			l.addOpenTable(l.newName(parse.Name(view.View)), "it is declared inside CREATE SCHEMA")
+		} else if err := l.apply(element); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *loader) runSelect(query *ast.SelectStmt) {
+	if query.IntoClause != nil {
+		l.addOpenTable(l.newName(parse.Name(query.IntoClause.Rel)), "it is made by SELECT INTO")
+	}
+	for _, target := range query.TargetList {
+		l.setConfig(target.GetResTarget().GetVal().GetFuncCall())
+	}
+}
+
+func (l *loader) skipBlock() {
+	text := strings.ToLower(l.script.StatementText(l.statement))
+	if strings.Contains(text, "table") || strings.Contains(text, "index") {
+		l.warnHere("a DO block is not run, so its changes to tables are left out")
+	}
+}
+
+func (l *loader) fail(offset int32, code api.Code, message string) *api.Error {
+	return l.script.Place(offset, &api.Error{Code: code, Message: message})
+}
+
+func (l *loader) warn(warning string) {
+	if len(l.warnings) < mostWarnings {
+		l.warnings = append(l.warnings, warning)
+	}
+}
+
+// warnHere warns about the current statement.
+func (l *loader) warnHere(message string) {
+	if len(l.warnings) < mostWarnings {
+		line := l.script.Place(l.statement.StmtLocation, &api.Error{}).Line
+		l.warn(fmt.Sprintf("Schema line %d: %s.", line, message))
+	}
+}
