@@ -220,7 +220,11 @@ func Placeholders(n int) string {
 func (e *Expr) Conjuncts() []*Expr {
 	switch {
 	case e.Kind == And:
-		return slices.Clip(e.Args)
+		var conditions []*Expr
+		for _, arg := range e.Args {
+			conditions = append(conditions, arg.Conjuncts()...)
+		}
+		return slices.Clip(conditions)
 	case e.Kind == Constant && e.Type == Bool && e.Name == "true":
 		return nil
 	}

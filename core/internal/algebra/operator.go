@@ -43,10 +43,8 @@ type Function struct {
 	// Definitions holds each call's column definition list as SQL, or "".
 	Definitions []string
 	Ordinality  bool
-	Columns     []ColumnID
-	// ByName is set when the function's columns are unknown, so that Columns
-	// holds only those the query names, in no particular order.
-	ByName bool
+	// Columns are the leading columns, if the function's are not all known.
+	Columns []ColumnID
 }
 
 // Filter keeps the rows for which every condition is true.
@@ -169,13 +167,10 @@ type SetOp struct {
 
 // Recursive is a recursive CTE: a union of its first input with its second,
 // which reads the previous round from a WorkTable. It is one block: nothing is
-// rewritten inside it or moved across its border.
+// moved across its border.
 type Recursive struct {
 	SetOp
 	Name string
-	// Trailer is the SEARCH and CYCLE clauses as SQL. They define the Columns
-	// beyond those that Sources feed.
-	Trailer string
 }
 
 // WorkTable reads the previous round of the nearest Recursive of that name above it.

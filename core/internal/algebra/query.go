@@ -39,8 +39,8 @@ type Query struct {
 	Root    *Node
 	Outputs []Output
 	Columns []Column
-	// Verbatim is the query's text when binding it took a guess about undeclared
-	// columns. Plans then give this text, as SQL built on a guess could be wrong.
+	// Verbatim is the query's text when Root only approximates it, as after a guess
+	// about undeclared columns. Plans then give this text as their SQL.
 	Verbatim string
 }
 

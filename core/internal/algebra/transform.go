@@ -132,3 +132,17 @@ func (n *Node) Rename(renamed map[ColumnID]ColumnID) *Node {
 	op := n.Op.mapped(mapper{read: column, define: column, expr: func(e *Expr) *Expr { return e.Transform(part) }})
 	return New(op, each(n.Inputs, func(input *Node) *Node { return input.Rename(renamed) })...)
 }
+
+// Children returns the node's inputs and then the trees of its subqueries.
+func (n *Node) Children() []*Node {
+	children := slices.Clip(n.Inputs)
+	for _, s := range n.Subqueries() {
+		children = append(children, s.Root)
+	}
+	return children
+}
+
+// MapChildren returns the node with f applied to each of Children.
+func (n *Node) MapChildren(f func(*Node) *Node) *Node {
+	return n.MapInputs(f).MapSubqueries(func(s *Subquery) *Node { return f(s.Root) })
+}

@@ -98,7 +98,7 @@ func (w *writer) recursive(n *algebra.Node, op *algebra.Recursive) *block {
 	body := w.branches(n, &op.SetOp, nil)
 	w.recursions[op.Name] = outer
 
-	name, declared := quote.Name(inner.name), quote.List(inner.names[:len(op.Sources[0])])
-	statement := lines(words("with recursive", name, "("+declared+")", "as", nested(body), op.Trailer), "select * from "+name)
+	name, declared := quote.Name(inner.name), quote.List(inner.names)
+	statement := lines(words("with recursive", name, "("+declared+")", "as", nested(body)), "select * from "+name)
 	return w.named(nested(statement), op.Name, op.Columns)
 }

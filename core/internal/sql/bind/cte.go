@@ -1,0 +1,171 @@
+package bind
+
+import (
+	"slices"
+
+	"github.com/sqlc-dev/oliphant/ast"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/sql/parse"
+)
+
+// cte is a query that WITH names.
+type cte struct {
+	def *ast.CommonTableExpr
+	// scope is what its text sees.
+	scope     *scope
+	recursive bool
+	// body is the bound query; its node is nil until then.
+	body    table
+	binding bool
+	// seed holds the first term's fields while the recursive term is bound.
+	seed []field
+	// stage is nil for a CTE that is inlined at each use.
+	stage *stage
+	uses  int
+}
+
+func (c *cte) name() string { return c.def.GetCtename() }
+
+func (s *scope) cte(name catalog.Name) *cte {
+	for ; s != nil && name.Schema == ""; s = s.parent {
+		if i := slices.IndexFunc(s.ctes, func(c *cte) bool { return c.name() == name.Object }); i >= 0 {
+			return s.ctes[i]
+		}
+	}
+	return nil
+}
+
+// with returns the scope in which the clause's CTEs are visible.
+func (b *binder) with(clause *ast.WithClause, outer *scope) *scope {
+	if clause == nil {
+		return outer
+	}
+	all := &scope{parent: outer}
+	for _, node := range clause.GetCtes() {
+		c := &cte{def: node.GetCommonTableExpr(), scope: all, recursive: clause.GetRecursive()}
+		if slices.ContainsFunc(all.ctes, func(other *cte) bool { return other.name() == c.name() }) {
+			b.invalid(c.def.GetLocation(), "WITH names %q twice", c.name())
+		}
+		if !c.recursive {
+			c.scope = &scope{parent: outer, ctes: all.ctes}
+		}
+		all.ctes = append(all.ctes, c)
+	}
+	for _, c := range all.ctes {
+		b.define(c)
+	}
+	return all
+}
+
+// define binds a CTE unless a forward reference has, and decides whether it can be shared.
+func (b *binder) define(c *cte) {
+	if c.body.node != nil {
+		return
+	}
+	c.body = b.cteBody(c)
+	root := c.body.node
+	inlined := c.def.GetCtematerialized() == ast.CTEMaterialize_CTEMaterializeNever && !root.Has(algebra.Volatile)
+	if inlined || hasRest(c.body.fields) || !root.Free().Empty() || readsOuterWorkTable(root, nil) {
+		return
+	}
+	c.stage = &stage{tree: root, forced: root.Has(algebra.Volatile) || c.def.GetCtematerialized() == ast.CTEMaterialize_CTEMaterializeAlways}
+	c.stage.ID, c.stage.Name = algebra.StageID(len(b.stages)), c.name()
+	for _, f := range c.body.fields {
+		c.stage.Columns = append(c.stage.Columns, f.expr.Column)
+	}
+	b.stages = append(b.stages, c.stage)
+}
+
+// readsOuterWorkTable reports whether the tree is part of a recursion other than the enclosing ones.
+func readsOuterWorkTable(n *algebra.Node, enclosing []string) bool {
+	switch op := n.Op.(type) {
+	case *algebra.WorkTable:
+		return !slices.Contains(enclosing, op.Name)
+	case *algebra.Recursive:
+		enclosing = append(slices.Clip(enclosing), op.Name)
+	}
+	return slices.ContainsFunc(n.Children(), func(child *algebra.Node) bool { return readsOuterWorkTable(child, enclosing) })
+}
+
+func (b *binder) cteBody(c *cte) table {
+	stmt, location := c.def.GetCtequery().GetSelectStmt(), c.def.GetLocation()
+	if stmt == nil {
+		b.fail(location, api.Unsupported, "%q changes data; only queries can be planned", c.name())
+	}
+	c.binding = true
+	defer func() { c.binding = false }()
+	if c.recursive && stmt.GetOp() == ast.SetOperation_SETOP_UNION && stmt.GetSortClause() == nil && stmt.GetLimitCount() == nil && stmt.GetLimitOffset() == nil {
+		return b.recursion(c, stmt)
+	}
+	body := b.subquery(c.def.GetCtequery(), c.scope)
+	body.fields = b.renamed(body.fields, parse.Strings(c.def.GetAliascolnames()), location)
+	return body
+}
+
+// recursion binds "first UNION next", where next may read the CTE itself.
+func (b *binder) recursion(c *cte, stmt *ast.SelectStmt) table {
+	inner := b.with(stmt.GetWithClause(), c.scope)
+	first := b.query(stmt.GetLarg(), inner)
+	first.fields = b.renamed(first.fields, parse.Strings(c.def.GetAliascolnames()), c.def.GetLocation())
+	c.seed = first.fields
+	next := b.query(stmt.GetRarg(), inner)
+	c.seed = nil
+	b.checkArity(first, next, queryLocation(stmt.GetRarg()))
+	result := b.combine(stmt, []table{first, next})
+	if next.node.Contains(func(n *algebra.Node) bool {
+		work, ok := n.Op.(*algebra.WorkTable)
+		return ok && work.Name == c.name()
+	}) {
+		result.node = algebra.New(&algebra.Recursive{SetOp: *result.node.Op.(*algebra.SetOp), Name: c.name()}, result.node.Inputs...)
+	}
+	return b.withTrail(c, result)
+}
+
+// withTrail adds the columns of SEARCH and CYCLE.
+func (b *binder) withTrail(c *cte, t table) table {
+	cycle := c.def.GetCycleClause()
+	for _, name := range []string{c.def.GetSearchClause().GetSearchSeqColumn(), cycle.GetCycleMarkColumn(), cycle.GetCyclePathColumn()} {
+		if name != "" {
+			b.approximate("SEARCH and CYCLE are planned as plain columns")
+			item := algebra.Item{Column: b.column(name, catalog.Type{}), Expr: algebra.Spell("path", "path(?)", t.fields[0].expr)}
+			t = table{algebra.Compute(t.node, item), append(t.fields, field{name: name, expr: b.q.Read(item.Column)})}
+		}
+	}
+	return t
+}
+
+func (b *binder) readCTE(c *cte, alias string, location int32) table {
+	if c.seed != nil {
+		op := &algebra.WorkTable{Name: c.name()}
+		fields := b.freshFields(c.seed, alias, &op.Columns)
+		return b.withTrail(c, table{algebra.New(op), fields})
+	}
+	if c.binding {
+		b.invalid(location, "%q can read itself only in the last term of a UNION that has no ORDER BY or LIMIT", c.name())
+	}
+	b.define(c)
+	if c.stage != nil {
+		op := &algebra.Ref{Stage: c.stage.ID, Alias: alias, Sources: c.stage.Columns}
+		return table{algebra.New(op), b.freshFields(c.body.fields, alias, &op.Columns)}
+	}
+	if c.body.node.Has(algebra.Volatile) {
+		b.approximate("%q calls a volatile function and cannot be computed apart from its readers", c.name())
+	}
+	if c.uses++; c.uses == 1 {
+		return c.body
+	}
+	return b.cteBody(c)
+}
+
+// freshFields returns the fields over new columns, which it appends to columns.
+func (b *binder) freshFields(fields []field, alias string, columns *[]algebra.ColumnID) []field {
+	fresh := make([]field, len(fields))
+	for i, f := range fields {
+		*columns = append(*columns, b.q.AddColumn(algebra.Column{Relation: alias, Name: f.name, Type: f.expr.Type}))
+		fresh[i] = f.over(b.q.Read((*columns)[i]))
+	}
+	return fresh
+}

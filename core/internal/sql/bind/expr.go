@@ -1,0 +1,236 @@
+package bind
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sqlc-dev/oliphant/ast"
+
+	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/emit"
+	"github.com/planfront/planfront/core/internal/sql/parse"
+	"github.com/planfront/planfront/core/internal/sql/quote"
+)
+
+func (b *binder) expr(node *ast.Node, s *scope) *algebra.Expr {
+	switch n := node.GetNode().(type) {
+	case *ast.Node_ColumnRef:
+		return b.columnRef(n.ColumnRef, s)
+	case *ast.Node_AConst:
+		return literal(n.AConst)
+	case *ast.Node_ParamRef:
+		return &algebra.Expr{Kind: algebra.Parameter, Name: "$" + strconv.Itoa(int(n.ParamRef.GetNumber()))}
+	case *ast.Node_AExpr:
+		return b.operation(n.AExpr, s)
+	case *ast.Node_BoolExpr:
+		return b.connective(n.BoolExpr, s)
+	case *ast.Node_NullTest:
+		return algebra.Is(b.expr(n.NullTest.GetArg(), s), testName(n.NullTest.GetNulltesttype().String()))
+	case *ast.Node_BooleanTest:
+		return algebra.Is(b.expr(n.BooleanTest.GetArg(), s), testName(n.BooleanTest.GetBooltesttype().String()))
+	case *ast.Node_TypeCast:
+		to := n.TypeCast.GetTypeName()
+		return castTo(b.expr(n.TypeCast.GetArg(), s), parse.Type(to), b.typeSQL(to))
+	case *ast.Node_FuncCall:
+		return b.call(n.FuncCall, s)
+	case *ast.Node_SubLink:
+		return b.sublink(n.SubLink, s)
+	case *ast.Node_CaseExpr:
+		return b.choice(n.CaseExpr, s)
+	case *ast.Node_CoalesceExpr:
+		args := b.exprs(n.CoalesceExpr.GetArgs(), s)
+		return typed(algebra.Coalesce(args...), commonType(args...))
+	case *ast.Node_MinMaxExpr:
+		args := b.exprs(n.MinMaxExpr.GetArgs(), s)
+		return &algebra.Expr{Kind: algebra.Call, Name: b.columnName(node), Args: args, Type: commonType(args...)}
+	case *ast.Node_GroupingFunc:
+		call := &algebra.Expr{Kind: algebra.Call, Name: "grouping", Args: b.exprs(n.GroupingFunc.GetArgs(), s), Type: integer}
+		return b.aggregateCall(call, n.GroupingFunc.GetLocation(), s)
+	case *ast.Node_RowExpr:
+		return algebra.Row(b.expanded(n.RowExpr.GetArgs(), s)...)
+	case *ast.Node_AArrayExpr:
+		elements := b.exprs(n.AArrayExpr.GetElements(), s)
+		return typed(new(spelling).text("array[").list(elements).text("]").form("array", 0), arrayOf(commonType(elements...)))
+	case *ast.Node_AIndirection:
+		return b.indirection(n.AIndirection.GetArg(), n.AIndirection.GetIndirection(), s)
+	case *ast.Node_CollateClause:
+		return collated(b.expr(n.CollateClause.GetArg(), s), quote.Path(parse.Strings(n.CollateClause.GetCollname())...))
+	case *ast.Node_SqlvalueFunction:
+		return sessionValue(n.SqlvalueFunction)
+	}
+	return b.documentCall(node, s)
+}
+
+func (b *binder) exprs(nodes []*ast.Node, s *scope) []*algebra.Expr {
+	exprs := make([]*algebra.Expr, len(nodes))
+	for i, node := range nodes {
+		exprs[i] = b.expr(node, s)
+	}
+	return exprs
+}
+
+// expanded binds a list in which "t.*" stands for all of t's columns.
+func (b *binder) expanded(nodes []*ast.Node, s *scope) []*algebra.Expr {
+	var exprs []*algebra.Expr
+	for _, node := range nodes {
+		fields, isStar := b.starFields(node, s)
+		if !isStar {
+			exprs = append(exprs, b.expr(node, s))
+		}
+		for _, f := range fields {
+			exprs = append(exprs, b.single(f).expr)
+		}
+	}
+	return exprs
+}
+
+// starFields expands "*", "t.*" and "(value).*".
+func (b *binder) starFields(node *ast.Node, s *scope) (fields []field, ok bool) {
+	if ref := node.GetColumnRef(); isStar(ref) {
+		return b.star(ref, s), true
+	}
+	steps := node.GetAIndirection().GetIndirection()
+	if len(steps) == 0 || steps[len(steps)-1].GetAStar() == nil {
+		return nil, false
+	}
+	row := b.indirection(node.GetAIndirection().GetArg(), steps[:len(steps)-1], s)
+	rest := fieldsOf(row, "a composite value")
+	// PostgreSQL evaluates the value once for each field.
+	rest.inexact = row.Has(algebra.Volatile)
+	return []field{{name: "*", expr: row, rest: rest}}, true
+}
+
+// constantSQL returns the text of an expression that an operator keeps as text.
+func (b *binder) constantSQL(node *ast.Node, s *scope) string {
+	e := b.expr(node, s.seeing(nil))
+	if !e.Columns().Empty() || e.HasSubquery() {
+		b.approximate("a frame's offset or a sample's size is not a constant")
+	}
+	return emit.Expr(b.q, e)
+}
+
+func typed(e *algebra.Expr, t catalog.Type) *algebra.Expr {
+	e.Type = t
+	return e
+}
+
+func literal(c *ast.A_Const) *algebra.Expr {
+	switch value := c.GetVal().(type) {
+	case *ast.A_Const_Ival:
+		return algebra.Integer(int(value.Ival.GetIval()))
+	case *ast.A_Const_Fval:
+		return &algebra.Expr{Kind: algebra.Constant, Name: value.Fval.GetFval(), Type: numberType(value.Fval.GetFval())}
+	case *ast.A_Const_Boolval:
+		return algebra.Boolean(value.Boolval.GetBoolval())
+	case *ast.A_Const_Sval:
+		return &algebra.Expr{Kind: algebra.Constant, Name: value.Sval.GetSval()}
+	case *ast.A_Const_Bsval:
+		bits := value.Bsval.GetBsval()
+		return &algebra.Expr{Kind: algebra.Constant, Name: bits[:1] + quote.String(bits[1:]), Type: catalog.Type{Name: "bit"}}
+	}
+	return &algebra.Expr{Kind: algebra.Null}
+}
+
+// numberType types a number that the parser did not take for an integer.
+func numberType(digits string) catalog.Type {
+	if _, err := strconv.ParseInt(digits, 0, 32); err == nil {
+		return integer
+	}
+	if _, err := strconv.ParseInt(digits, 0, 64); err == nil {
+		return algebra.Bigint
+	}
+	return numeric
+}
+
+// connective keeps the nesting as written, so that GROUP BY can match its parts.
+func (b *binder) connective(e *ast.BoolExpr, s *scope) *algebra.Expr {
+	bound := &algebra.Expr{Kind: algebra.And, Args: b.exprs(e.GetArgs(), s), Type: algebra.Bool}
+	switch e.GetBoolop() {
+	case ast.BoolExprType_OR_EXPR:
+		bound.Kind = algebra.Or
+	case ast.BoolExprType_NOT_EXPR:
+		bound.Kind, bound.Traits = algebra.Not, algebra.Strict
+	}
+	return bound
+}
+
+// testName turns IS_NOT_NULL into "is not null".
+func testName(constant string) string {
+	return strings.ReplaceAll(strings.ToLower(constant), "_", " ")
+}
+
+func (b *binder) choice(c *ast.CaseExpr, s *scope) *algebra.Expr {
+	form := new(spelling).text("case")
+	if c.GetArg() != nil {
+		form.text(" ").arg(b.expr(c.GetArg(), s))
+	}
+	var results []*algebra.Expr
+	for _, node := range c.GetArgs() {
+		form.text(" when ").arg(b.expr(node.GetCaseWhen().GetExpr(), s))
+		results = append(results, b.expr(node.GetCaseWhen().GetResult(), s))
+		form.text(" then ").arg(results[len(results)-1])
+	}
+	if c.GetDefresult() != nil {
+		// PostgreSQL considers the ELSE result first when it chooses the type.
+		results = slices.Insert(results, 0, b.expr(c.GetDefresult(), s))
+		form.text(" else ").arg(results[0])
+	}
+	return typed(form.text(" end").form("case", algebra.Conditional), commonType(results...))
+}
+
+// indirection binds field selections and subscripts.
+func (b *binder) indirection(base *ast.Node, steps []*ast.Node, s *scope) *algebra.Expr {
+	e := b.expr(base, s)
+	for len(steps) > 0 {
+		if steps[0].GetAIndices() == nil {
+			if steps[0].GetAStar() == nil {
+				e = selectField(e, steps[0].GetString_().GetSval())
+			}
+			steps = steps[1:]
+			continue
+		}
+		// Adjacent subscripts index one array of several dimensions.
+		form := new(spelling).text("(").arg(e).text(")")
+		for ; len(steps) > 0 && steps[0].GetAIndices() != nil; steps = steps[1:] {
+			b.subscript(form, steps[0].GetAIndices(), s)
+		}
+		e = form.form("subscript", algebra.Strict)
+	}
+	return e
+}
+
+func (b *binder) subscript(form *spelling, index *ast.A_Indices, s *scope) {
+	if form.text("["); index.GetLidx() != nil {
+		form.arg(b.expr(index.GetLidx(), s))
+	}
+	if index.GetIsSlice() {
+		form.text(":")
+	}
+	if index.GetUidx() != nil {
+		form.arg(b.expr(index.GetUidx(), s))
+	}
+	form.text("]")
+}
+
+func collated(e *algebra.Expr, collation string) *algebra.Expr {
+	t := e.Type
+	t.Collation = collation
+	return typed(new(spelling).arg(e).text(" collate "+collation).form("collate", algebra.Strict), t)
+}
+
+// sessionValue binds CURRENT_DATE, CURRENT_USER and the like.
+func sessionValue(f *ast.SQLValueFunction) *algebra.Expr {
+	name := sessionValueName(f)
+	form := new(spelling).text(name)
+	if strings.HasSuffix(f.GetOp().String(), "_N") {
+		form.text("(" + strconv.Itoa(int(f.GetTypmod())) + ")")
+	}
+	types := map[string]string{"current_date": "date", "current_timestamp": "timestamptz", "localtimestamp": "timestamp"}
+	return typed(form.form(name, 0), catalog.Type{Name: types[name]})
+}
+
+func sessionValueName(f *ast.SQLValueFunction) string {
+	return enumWord(f.GetOp().String(), "SVFOP_", "_N")
+}

@@ -1,0 +1,270 @@
+package bind
+
+import (
+	"slices"
+
+	"github.com/sqlc-dev/oliphant/ast"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/bitset"
+)
+
+// aggregateCall hands a call to the innermost SELECT whose columns it reads,
+// and returns the column that will hold its value.
+func (b *binder) aggregateCall(call *algebra.Expr, location int32, s *scope) *algebra.Expr {
+	owner, reads := s.level, call.Columns()
+	for ; s != nil; s = s.parent {
+		if s.level != nil && (reads.Intersects(s.level.inputs) || reads.Intersects(s.level.computed())) {
+			owner = s.level
+			break
+		}
+	}
+	switch {
+	case owner.barred != "":
+		b.invalid(location, "aggregates are not allowed in %s", owner.barred)
+	case reads.Intersects(owner.computed()):
+		b.invalid(location, "an aggregate cannot hold another aggregate or a window function")
+	}
+	return b.addAggregate(owner, call)
+}
+
+func (b *binder) addAggregate(owner *level, call *algebra.Expr) *algebra.Expr {
+	i := slices.IndexFunc(owner.aggregates, func(item algebra.Item) bool { return b.q.Equivalent(item.Expr, call) })
+	if i < 0 {
+		i, owner.aggregates = len(owner.aggregates), append(owner.aggregates, b.item(call.Name, call))
+	}
+	return b.q.Read(owner.aggregates[i].Column)
+}
+
+// grouping builds a selection's Aggregate.
+type grouping struct {
+	*selection
+	op *algebra.Aggregate
+	// keys holds the expression behind each of op.Keys.
+	keys []algebra.Item
+}
+
+// group adds grouping and HAVING, and restates the later clauses over the groups.
+func (s *selection) group() {
+	level, clause := s.scope.level, s.stmt.GetGroupClause()
+	var having []*algebra.Expr
+	if node := s.stmt.GetHavingClause(); node != nil {
+		windows := len(level.windows)
+		if having = []*algebra.Expr{s.expr(node, s.scope)}; len(level.windows) > windows {
+			s.invalid(exprLocation(node), "window functions are not allowed in HAVING")
+		}
+	}
+	if clause == nil && having == nil && level.aggregates == nil {
+		return
+	}
+	g := &grouping{selection: s, op: &algebra.Aggregate{}}
+	if sets := g.product(clause); len(sets) > 1 {
+		g.op.Sets = sets
+	}
+	g.restateClauses()
+	for _, condition := range having {
+		having = g.restate(condition).Conjuncts()
+	}
+	var computed []algebra.Item
+	for _, key := range g.keys {
+		level.inputs.Add(key.Column)
+		if key.Expr.Kind != algebra.ColumnRef || key.Expr.Column != key.Column {
+			computed = append(computed, key)
+		}
+	}
+	g.op.Aggregates = level.aggregates
+	s.node = algebra.Where(algebra.New(g.op, algebra.Compute(s.node, computed...)), having...)
+}
+
+func (g *grouping) restateClauses() {
+	level := g.scope.level
+	for i, target := range g.targets {
+		if g.targets[i].expr = g.restate(target.expr); target.rest != nil {
+			g.targets[i] = g.single(target.over(g.targets[i].expr))
+		}
+	}
+	if len(level.windows) > 0 {
+		level.windows = algebra.New(&algebra.Window{Functions: level.windows}).MapExprs(g.restate).Op.(*algebra.Window).Functions
+	}
+	for i, item := range level.aggregates {
+		if item.Expr.Name == "grouping" {
+			level.aggregates[i].Expr = item.Expr.MapArgs(g.restate)
+		}
+	}
+}
+
+// mostGroupingSets is PostgreSQL's limit.
+const mostGroupingSets = 4096
+
+// product returns the grouping sets of a list: one for each choice of a set from every element.
+func (g *grouping) product(elements []*ast.Node) [][]algebra.ColumnID {
+	sets := [][]algebra.ColumnID{{}}
+	for _, element := range elements {
+		sets = g.crossed(sets, g.sets(element))
+	}
+	if !g.stmt.GetGroupDistinct() {
+		return sets
+	}
+	var distinct [][]algebra.ColumnID
+	for _, set := range sets {
+		if !slices.ContainsFunc(distinct, func(other []algebra.ColumnID) bool { return slices.Equal(other, set) }) {
+			distinct = append(distinct, set)
+		}
+	}
+	return distinct
+}
+
+func (g *grouping) crossed(left, right [][]algebra.ColumnID) [][]algebra.ColumnID {
+	if len(left)*len(right) > mostGroupingSets {
+		g.fail(queryLocation(g.stmt), api.LimitExceeded, "GROUP BY makes more than the limit of %d grouping sets", mostGroupingSets)
+	}
+	var sets [][]algebra.ColumnID
+	for _, a := range left {
+		for _, b := range right {
+			sets = append(sets, slices.AppendSeq([]algebra.ColumnID{}, bitset.Of(slices.Concat(a, b)...).All()))
+		}
+	}
+	return sets
+}
+
+// sets returns the grouping sets of one element of GROUP BY.
+func (g *grouping) sets(element *ast.Node) [][]algebra.ColumnID {
+	content := element.GetGroupingSet().GetContent()
+	sets := [][]algebra.ColumnID{{}}
+	switch element.GetGroupingSet().GetKind() {
+	case ast.GroupingSetKind_GROUPING_SET_EMPTY:
+	case ast.GroupingSetKind_GROUPING_SET_ROLLUP:
+		for _, part := range content {
+			sets = append(g.crossed(sets[:1], g.sets(part)), sets...)
+		}
+	case ast.GroupingSetKind_GROUPING_SET_CUBE:
+		for _, part := range content {
+			sets = g.crossed(sets, append(g.sets(part), nil))
+		}
+	case ast.GroupingSetKind_GROUPING_SET_SETS:
+		sets = nil
+		for _, part := range content {
+			sets = append(sets, g.sets(part)...)
+		}
+	default:
+		if row := element.GetRowExpr(); row.GetRowFormat() == ast.CoercionForm_COERCE_IMPLICIT_CAST {
+			return g.product(row.GetArgs())
+		}
+		sets[0] = []algebra.ColumnID{g.key(element)}
+	}
+	return sets
+}
+
+// key binds one key. Unlike in ORDER BY, an input column hides an output column of the same name.
+func (g *grouping) key(node *ast.Node) algebra.ColumnID {
+	level := g.scope.level
+	defer level.enter("GROUP BY")()
+	if name := bareName(node); name == "" || g.ownColumn(name, exprLocation(node), g.scope) == nil {
+		if i, found := g.listedTarget(node, "GROUP BY"); found {
+			if g.targets[i].expr.Columns().Intersects(level.computed()) {
+				g.invalid(exprLocation(node), "aggregates and window functions are not allowed in GROUP BY")
+			}
+			return g.addKey(g.targets[i].name, g.targets[i].expr)
+		}
+	}
+	return g.addKey(g.columnName(node), g.expr(node, g.scope))
+}
+
+func (g *grouping) addKey(name string, e *algebra.Expr) algebra.ColumnID {
+	if i := slices.IndexFunc(g.keys, func(key algebra.Item) bool { return g.q.Equivalent(key.Expr, e) }); i >= 0 {
+		return g.keys[i].Column
+	}
+	key := algebra.Item{Column: e.Column, Expr: e}
+	if e.Kind != algebra.ColumnRef || !g.scope.level.inputs.Has(e.Column) {
+		key = g.item(name, e)
+	}
+	g.keys, g.op.Keys = append(g.keys, key), append(g.op.Keys, key.Column)
+	return key.Column
+}
+
+// restate returns e in terms of the groups' keys and aggregates.
+func (g *grouping) restate(e *algebra.Expr) *algebra.Expr {
+	literal := e.Kind == algebra.Constant || e.Kind == algebra.Null
+	for _, key := range g.keys {
+		// A literal is a key only where GROUP BY points at it, not wherever the same one occurs.
+		if key.Expr == e || !literal && g.q.Equivalent(key.Expr, e) {
+			return g.q.Read(key.Column)
+		}
+	}
+	switch {
+	case e.Kind == algebra.ColumnRef && g.scope.level.inputs.Has(e.Column):
+		return g.dependent(e)
+	case e.Kind == algebra.Nested:
+		e = e.Substitute(g.restated(e.Subquery.Root.Free()))
+	case g.unknownCalls[e] && g.aggregatesUngrouped(e):
+		return g.addAggregate(g.scope.level, e)
+	}
+	return e.MapArgs(g.restate)
+}
+
+// restated returns the replacements for columns that a subquery reads.
+func (g *grouping) restated(columns algebra.ColumnSet) map[algebra.ColumnID]*algebra.Expr {
+	values := map[algebra.ColumnID]*algebra.Expr{}
+	for id := range columns.All() {
+		if e := g.restate(g.q.Read(id)); e.Column != id {
+			values[id] = e
+		}
+	}
+	return values
+}
+
+// aggregatesUngrouped reports whether an unknown function must be an aggregate:
+// nothing else inside it accounts for a column that is not a key.
+func (g *grouping) aggregatesUngrouped(call *algebra.Expr) bool {
+	var ungrouped func(e *algebra.Expr) bool
+	ungrouped = func(e *algebra.Expr) bool {
+		if g.unknownCalls[e] || slices.ContainsFunc(g.keys, func(key algebra.Item) bool { return g.q.Equivalent(key.Expr, e) }) {
+			return false
+		}
+		if e.Kind == algebra.ColumnRef {
+			return g.scope.level.inputs.Has(e.Column) && !g.determined(e.Column)
+		}
+		return slices.ContainsFunc(e.Args, ungrouped)
+	}
+	return slices.ContainsFunc(call.Args, ungrouped)
+}
+
+// dependent returns a column that is not a key, which SQL allows when its table's primary key is grouped.
+func (g *grouping) dependent(column *algebra.Expr) *algebra.Expr {
+	c := g.q.Columns[column.Column]
+	switch {
+	case g.determined(column.Column):
+	case c.Table != nil && c.Table.Open && len(g.keys) > 0:
+		g.approximate("the primary key of %s is unknown", c.Table.Name)
+	default:
+		g.invalid(g.scope.level.locate(column), "column %q must be in GROUP BY or inside an aggregate", c.Name)
+	}
+	if !isScalar(c.Type) && !c.Type.Array || !hasEquality(c.Type) {
+		// Its type may have no equality to group by.
+		first := algebra.Spell("first", "(array_agg(?))[1]", column)
+		first.Kind, first.Type = algebra.Call, c.Type
+		return g.addAggregate(g.scope.level, first)
+	}
+	for i := range g.op.Sets {
+		g.op.Sets[i] = append(g.op.Sets[i], column.Column)
+	}
+	return g.q.Read(g.addKey(c.Name, column))
+}
+
+// determined reports whether every grouping set holds the primary key of the column's table.
+func (g *grouping) determined(id algebra.ColumnID) bool {
+	c := g.q.Columns[id]
+	if c.Table == nil || len(c.Table.PrimaryKey) == 0 {
+		return false
+	}
+	grouped := 0
+	for _, key := range g.op.Keys {
+		k := g.q.Columns[key]
+		everywhere := !slices.ContainsFunc(g.op.Sets, func(set []algebra.ColumnID) bool { return !slices.Contains(set, key) })
+		if everywhere && k.Relation == c.Relation && slices.Contains(c.Table.PrimaryKey, k.Stored) {
+			grouped++
+		}
+	}
+	return grouped == len(c.Table.PrimaryKey)
+}

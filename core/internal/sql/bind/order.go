@@ -1,0 +1,117 @@
+package bind
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sqlc-dev/oliphant/ast"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/sql/parse"
+)
+
+// orderKey is a key of ORDER BY, as an index into the selection's targets.
+type orderKey struct {
+	target    int
+	direction string
+}
+
+func (s *selection) orderBy() []orderKey {
+	distinct := s.stmt.GetDistinctClause()
+	var keys []orderKey
+	for _, node := range s.stmt.GetSortClause() {
+		by := node.GetSortBy()
+		key := orderKey{s.target(by.GetNode(), "ORDER BY"), direction(by)}
+		if key.target >= s.listed && len(distinct) > 0 && distinct[0].GetNode() == nil && !hasRest(s.targets) {
+			s.invalid(exprLocation(by.GetNode()), "with SELECT DISTINCT, ORDER BY can use only what is selected")
+		}
+		keys = append(keys, key)
+	}
+	return keys
+}
+
+func (s *selection) distinctOn() []int {
+	var targets []int
+	for _, node := range s.stmt.GetDistinctClause() {
+		if node.GetNode() != nil {
+			targets = append(targets, s.target(node, "DISTINCT ON"))
+		}
+	}
+	return targets
+}
+
+// target returns the target that a key of ORDER BY or DISTINCT ON means, adding one if need be.
+func (s *selection) target(key *ast.Node, clause string) int {
+	if i, found := s.listedTarget(key, clause); found {
+		return i
+	}
+	e := s.expr(key, s.scope)
+	if i := slices.IndexFunc(s.targets, func(f field) bool { return s.q.Equivalent(f.expr, e) }); i >= 0 {
+		return i
+	}
+	s.targets = append(s.targets, field{name: s.columnName(key), expr: e})
+	return len(s.targets) - 1
+}
+
+// listedTarget resolves a key that is a position in the select list, or a name in it.
+func (s *selection) listedTarget(key *ast.Node, clause string) (index int, found bool) {
+	listed := s.targets[:s.listed]
+	if literal := key.GetAConst(); literal != nil {
+		position := int(literal.GetIval().GetIval())
+		if position >= 1 && hasRest(listed[:min(position, len(listed))]) {
+			s.approximate("it is unknown which column %s %d means", clause, position)
+			return 0, true
+		}
+		if position < 1 || position > len(listed) {
+			s.invalid(literal.GetLocation(), "a constant in %s must be a position in the select list, from 1 to %d", clause, len(listed))
+		}
+		return position - 1, true
+	}
+	name := bareName(key)
+	for i, f := range listed {
+		if name == "" || !f.is(name) {
+			continue
+		}
+		if found && !s.q.Equivalent(f.expr, listed[index].expr) {
+			s.fail(exprLocation(key), api.AmbiguousColumn, "%s %q is ambiguous: the select list has two columns of that name", clause, name)
+		}
+		if !found {
+			index, found = i, true
+		}
+	}
+	return index, found
+}
+
+// bareName returns the name that node is, or "".
+func bareName(node *ast.Node) string {
+	if parts := node.GetColumnRef().GetFields(); len(parts) == 1 {
+		return parts[0].GetString_().GetSval()
+	}
+	return ""
+}
+
+func (b *binder) sortKeys(nodes []*ast.Node, s *scope) []algebra.SortKey {
+	var keys []algebra.SortKey
+	for _, node := range nodes {
+		keys = append(keys, algebra.SortKey{Expr: b.expr(node.GetSortBy().GetNode(), s), Direction: direction(node.GetSortBy())})
+	}
+	return keys
+}
+
+func direction(by *ast.SortBy) string {
+	var words []string
+	switch by.GetSortbyDir() {
+	case ast.SortByDir_SORTBY_DESC:
+		words = append(words, "desc")
+	case ast.SortByDir_SORTBY_USING:
+		words = append(words, "using", operatorName(parse.Strings(by.GetUseOp())))
+	}
+	switch by.GetSortbyNulls() {
+	case ast.SortByNulls_SORTBY_NULLS_FIRST:
+		words = append(words, "nulls first")
+	case ast.SortByNulls_SORTBY_NULLS_LAST:
+		words = append(words, "nulls last")
+	}
+	return strings.Join(words, " ")
+}
