@@ -123,3 +123,26 @@ func (s Set[T]) All() iter.Seq[T] {
 		}
 	}
 }
+
+// WithinUnion reports whether every member of s is in a or in b.
+func (s Set[T]) WithinUnion(a, b Set[T]) bool {
+	for i, word := range s {
+		if word&^(a.word(i)|b.word(i)) != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// FirstShared returns the smallest member of both sets, or -1 when there is none.
+func (s Set[T]) FirstShared(other Set[T]) T {
+	for i, word := range s {
+		if both := word & other.word(i); both != 0 {
+			return T(i*64 + bits.TrailingZeros64(both))
+		}
+	}
+	return -1
+}
+
+// First returns the smallest member, or -1 when there is none.
+func (s Set[T]) First() T { return s.FirstShared(s) }

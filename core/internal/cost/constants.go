@@ -1,0 +1,43 @@
+package cost
+
+// CPU seconds on the reference machine, whose speed is 1.
+const (
+	// readRow fetches a stored row and takes it apart.
+	readRow = 50e-9
+	// passRow hands a row from one operator to the next, on each side.
+	passRow = 10e-9
+	// copyByte writes a byte of output.
+	copyByte = 0.25e-9
+	// evaluate computes one condition, expression or aggregate for one row.
+	evaluate = 20e-9
+	// hashInsert and hashProbe add a row to a hash table and look one up.
+	hashInsert = 100e-9
+	hashProbe  = 40e-9
+	// compareRows is one comparison in a sort.
+	compareRows = 15e-9
+	// descendIndex goes from an index's root to a leaf, through cached pages.
+	descendIndex = 1e-6
+)
+
+// Storage.
+const (
+	pageBytes = 8192
+	// randomPage is the price of a page out of order, in pages read in order.
+	randomPage = 4
+	// storedRowBytes and heldRowBytes are a row's overhead on disk and in memory.
+	storedRowBytes = 28
+	heldRowBytes   = 32
+	// indexEntryBytes is the size of a key with its row pointer.
+	indexEntryBytes = 24
+)
+
+// Round trips on a route.
+const (
+	// setupRoundTrips open a connection, a transaction and a cursor, and close them.
+	setupRoundTrips = 4
+	// runRoundTrips ask for the rows of one run.
+	runRoundTrips = 1
+)
+
+// MaxRows caps counts of rows and runs, so that their products stay finite.
+const MaxRows = 1e90

@@ -1,0 +1,112 @@
+package pareto
+
+import "slices"
+
+// Point is a member of a Front.
+type Point[T any] struct {
+	Cost Vector
+	// Floor is at most the cost of everything that the point stands in for, and
+	// Cost covers it within the order's factor. Comparing against floors keeps
+	// errors from compounding, however often a stand-in is itself replaced.
+	Floor Vector
+	Value T
+}
+
+// Front is a set of points that cover everything offered to it.
+type Front[T any] []Point[T]
+
+// Add offers a point. It allocates only when the front outgrows its capacity.
+func (f *Front[T]) Add(o *Order, p *Point[T]) {
+	points, limit := *f, o.limit(&p.Floor)
+	for i := range points {
+		if kept := &points[i]; kept.Cost.atMost(&limit) && !o.Beats(&p.Cost, &kept.Cost) {
+			kept.Floor.Lower(&p.Floor)
+			return
+		}
+	}
+	floor, reach, n := p.Floor, o.reach(&p.Cost), 0
+	for i := range points {
+		if reach.atMost(&points[i].Floor) {
+			floor.Lower(&points[i].Floor)
+			continue
+		}
+		if n != i {
+			points[n] = points[i]
+		}
+		n++
+	}
+	*f = append(points[:n], Point[T]{Cost: p.Cost, Floor: floor, Value: p.Value})
+}
+
+// Covering returns a point that can stand in for anything costing floor or more, or nil.
+func (f Front[T]) Covering(o *Order, floor *Vector) *Point[T] {
+	limit := o.limit(floor)
+	for i := range f {
+		if p := &f[i]; p.Cost.atMost(&limit) && (o.factor > 1 || !o.Beats(floor, &p.Cost)) {
+			return p
+		}
+	}
+	return nil
+}
+
+// Keep adds a point unless another beats or equals it, and drops those it beats.
+// Unlike Add it loses nothing to the order's factor, and leaves floors alone.
+func (f *Front[T]) Keep(o *Order, cost *Vector, value T) {
+	exact := o.Within(1)
+	if f.Covering(&exact, cost) == nil {
+		rest := slices.DeleteFunc(*f, func(p Point[T]) bool { return o.Beats(cost, &p.Cost) })
+		*f = append(rest, Point[T]{Cost: *cost, Floor: *cost, Value: value})
+	}
+}
+
+// Sort orders the points by the chosen dimensions in turn.
+func (f Front[T]) Sort(o *Order) {
+	slices.SortStableFunc(f, func(a, b Point[T]) int { return o.Compare(&a.Cost, &b.Cost) })
+}
+
+// Factor returns the least factor within which some point covers v.
+func (f Front[T]) Factor(o *Order, v *Vector) float64 {
+	least := Unreached()[0]
+	for i := range f {
+		least = min(least, o.Factor(&f[i].Cost, v))
+	}
+	return least
+}
+
+// Thinned returns at most n points, spread over the front, and the factor within
+// which they cover all of it. The best point on each chosen dimension stays.
+func (f Front[T]) Thinned(o *Order, n int) (Front[T], float64) {
+	if len(f) <= n {
+		return f, 1
+	}
+	var kept Front[T]
+	// gaps holds the factor within which kept covers each point, and zero for its own.
+	gaps := slices.Repeat([]float64{Unreached()[0]}, len(f))
+	keep := func(i int) {
+		if gaps[i] == 0 {
+			return
+		}
+		kept, gaps[i] = append(kept, f[i]), 0
+		for j := range f {
+			gaps[j] = min(gaps[j], o.Factor(&f[i].Cost, &f[j].Cost))
+		}
+	}
+	for _, dimension := range o.chosen {
+		keep(firstBest(len(f), func(i, j int) bool { return Less(f[i].Cost[dimension], f[j].Cost[dimension]) }))
+	}
+	for range n - len(kept) {
+		keep(firstBest(len(f), func(i, j int) bool { return Less(gaps[j], gaps[i]) }))
+	}
+	return kept, max(1, slices.Max(gaps))
+}
+
+// firstBest returns the first of n indexes that no later one is better than.
+func firstBest(n int, better func(i, j int) bool) int {
+	best := 0
+	for i := range n {
+		if better(i, best) {
+			best = i
+		}
+	}
+	return best
+}

@@ -1,0 +1,71 @@
+// Package plan is the physical form of a query: operators with sites and methods.
+//
+// A plan is a directed acyclic graph, not a tree, because a stage can feed two
+// consumers. Nodes are immutable, and the plans of a front share them.
+package plan
+
+import (
+	"github.com/planfront/planfront/core/internal/bitset"
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/cost"
+)
+
+// Node is a placed operator.
+type Node struct {
+	// Operator is the number that the search's caller gave the operator, or the
+	// join block that a join belongs to.
+	Operator int
+	// Tables are the block's inputs below a join; nil for any other operator.
+	Tables bitset.Set[int]
+	// LeftTables are those of Tables below the join's first input.
+	LeftTables bitset.Set[int]
+	Method     cost.Method
+	// Index names the index that Method uses.
+	Index  string
+	Site   catalog.SiteID
+	Demand cost.Demand
+	Output cost.Flow
+	// Shared marks a stage, which runs once however many consumers it has.
+	Shared bool
+	Inputs []*Node
+}
+
+// Cost returns the cost of running the plan and sending its result to the client.
+func (n *Node) Cost(model *cost.Model) cost.Vector {
+	a := accountant{model: model}
+	return a.delivered(n, model.Client())
+}
+
+type accountant struct {
+	model *cost.Model
+	// ready holds the time at which each stage that is already paid for is done.
+	ready map[*Node]float64
+}
+
+func (a *accountant) delivered(n *Node, to catalog.SiteID) cost.Vector {
+	var transfer cost.Vector
+	total := a.made(n)
+	a.model.Transfer(&transfer, &n.Output, n.Site, to)
+	cost.Then(&total, &total, &transfer)
+	return total
+}
+
+func (a *accountant) made(n *Node) cost.Vector {
+	if ready, paid := a.ready[n]; paid {
+		return cost.Vector{cost.Latency: ready}
+	}
+	var total, own cost.Vector
+	for _, input := range n.Inputs {
+		delivered := a.delivered(input, n.Site)
+		cost.Combine(&total, &total, &delivered, &cost.Vector{})
+	}
+	a.model.Run(&own, &n.Demand, n.Output.Runs, n.Site)
+	cost.Then(&total, &total, &own)
+	if n.Shared {
+		if a.ready == nil {
+			a.ready = map[*Node]float64{}
+		}
+		a.ready[n] = total[cost.Latency]
+	}
+	return total
+}

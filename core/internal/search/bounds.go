@@ -1,0 +1,189 @@
+package search
+
+import (
+	"github.com/planfront/planfront/core/internal/cost"
+	"github.com/planfront/planfront/core/internal/pareto"
+	"github.com/planfront/planfront/core/internal/plan"
+)
+
+// remainder is the least that the rest of a plan adds to one of its parts. Each
+// objective is minimized on its own, so no real plan need be this good.
+type remainder struct {
+	// after is what runs beside or above the part; its latency is only what runs above.
+	after cost.Vector
+	// wait is the latency that the other branches cause, however quick the part.
+	wait float64
+}
+
+func unreachedRemainder() remainder {
+	return remainder{after: pareto.Unreached(), wait: pareto.Unreached()[0]}
+}
+
+// whole sets v to the least cost of a plan that has a part of the given cost.
+func (r *remainder) whole(v, part *cost.Vector) {
+	cost.Then(v, part, &r.after)
+	if v[cost.Latency] < r.wait {
+		v[cost.Latency] = r.wait
+	}
+}
+
+// lower considers that the part may be followed by own, next to a sibling, and then by above.
+func (r *remainder) lower(sibling, own *cost.Vector, above *remainder) {
+	var after cost.Vector
+	cost.Then(&after, own, &above.after)
+	latency := after[cost.Latency]
+	cost.Then(&after, &after, sibling)
+	wait := after[cost.Latency]
+	if wait < above.wait {
+		wait = above.wait
+	}
+	if wait < r.wait {
+		r.wait = wait
+	}
+	after[cost.Latency] = latency
+	r.after.Lower(&after)
+}
+
+// bounds holds, per group and host, lower bounds on the plans that use it.
+type bounds struct {
+	// made and delivered are the remainders after the group is made at the host or delivered to it.
+	made, delivered []remainder
+	// least is the least cost of a plan that makes the group at the host.
+	least []cost.Vector
+}
+
+func boundsBytes(slots int) int64 { return bytesOf[remainder](2*slots) + bytesOf[cost.Vector](slots) }
+
+// newBounds sweeps the space twice: up for the least cost of each part, then down for the remainders.
+func newBounds(p *placement, m *meter) (*bounds, error) {
+	if err := m.hold(p.bytes() + bytesOf[delivery](p.slots()) + boundsBytes(p.slots())); err != nil {
+		return nil, err
+	}
+	s := sweep{placement: p, parts: make([]cost.Vector, p.slots()), madeAt: make([]cost.Vector, p.model.Sites())}
+	// Going down, a group's part costs are last needed before its least costs are known.
+	s.bounds = &bounds{made: make([]remainder, p.slots()), delivered: make([]remainder, p.slots()), least: s.parts}
+	for slot := range s.delivered {
+		s.delivered[slot] = unreachedRemainder()
+	}
+	for id := int32(nothing + 1); id <= p.root(); id++ {
+		s.up(id)
+		if err := m.spend(s.sweepSteps(id)); err != nil {
+			return nil, err
+		}
+	}
+	for id := p.root(); id > nothing; id-- {
+		s.down(id)
+		if err := m.spend(2 * s.sweepSteps(id)); err != nil {
+			return nil, err
+		}
+	}
+	return s.bounds, nil
+}
+
+type sweep struct {
+	*placement
+	*bounds
+	// parts holds the least cost of each group delivered to each host.
+	parts []cost.Vector
+	// madeAt holds the least cost of the current group at each site.
+	madeAt []cost.Vector
+}
+
+func (s *sweep) sweepSteps(id int32) int64 {
+	g := &s.groups[id]
+	return int64((int(g.end-g.first)+len(s.hosts))*len(s.hosts)+1) / 2
+}
+
+func (s *sweep) up(id int32) {
+	g := &s.groups[id]
+	origins := s.origins(g)
+	for _, site := range origins {
+		s.madeAt[site] = pareto.Unreached()
+	}
+	var v cost.Vector
+	for _, st := range s.steps[g.first:g.end] {
+		demand, _ := s.work(g, st)
+		for host, site := range origins {
+			s.run(&v, g, &demand, site)
+			if g.replicas() == nil {
+				cost.Combine(&v, &s.parts[s.slot(st.left, host)], &s.parts[s.slot(st.right, host)], &v)
+			}
+			s.madeAt[site].Lower(&v)
+		}
+	}
+	for host, to := range s.hosts {
+		part := &s.parts[s.slot(id, host)]
+		*part = pareto.Unreached()
+		for _, from := range origins {
+			if s.transfer(&v, g, from, to) {
+				cost.Then(&v, &v, &s.madeAt[from])
+				part.Lower(&v)
+			}
+		}
+	}
+}
+
+func (s *sweep) down(id int32) {
+	g := &s.groups[id]
+	if g.replicas() != nil {
+		return
+	}
+	for host := range s.hosts {
+		s.made[s.slot(id, host)], s.madeAt[host] = s.afterMaking(id, host), pareto.Unreached()
+	}
+	var own, v cost.Vector
+	for _, st := range s.steps[g.first:g.end] {
+		demand, _ := s.work(g, st)
+		for host, site := range s.hosts {
+			left, right, above := s.slot(st.left, host), s.slot(st.right, host), &s.made[s.slot(id, host)]
+			s.run(&own, g, &demand, site)
+			s.delivered[left].lower(&s.parts[right], &own, above)
+			s.delivered[right].lower(&s.parts[left], &own, above)
+			cost.Combine(&v, &s.parts[left], &s.parts[right], &own)
+			s.madeAt[host].Lower(&v)
+		}
+	}
+	for host := range s.hosts {
+		slot := s.slot(id, host)
+		s.made[slot].whole(&s.least[slot], &s.madeAt[host])
+	}
+}
+
+// afterMaking returns the remainder of a group made at a host, from those of its deliveries.
+func (s *sweep) afterMaking(id int32, host int) remainder {
+	g, r := &s.groups[id], unreachedRemainder()
+	var transfer, none cost.Vector
+	if id == s.root() {
+		s.transfer(&transfer, g, s.hosts[host], s.model.Client())
+		return remainder{after: transfer}
+	}
+	for other, to := range s.hosts {
+		if s.transfer(&transfer, g, s.hosts[host], to) {
+			r.lower(&none, &transfer, &s.delivered[s.slot(id, other)])
+		}
+	}
+	return r
+}
+
+// pruner discards the parts that can only lead to plans which a known one covers.
+type pruner struct {
+	*bounds
+	order pareto.Order
+	known pareto.Front[*plan.Node]
+}
+
+func (p *pruner) worthMaking(slot int) bool { return p.worth(&p.least[slot]) }
+
+func (p *pruner) worthMade(slot int, part *cost.Vector) bool {
+	var whole cost.Vector
+	p.made[slot].whole(&whole, part)
+	return p.worth(&whole)
+}
+
+func (p *pruner) worthDelivered(slot int, part *cost.Vector) bool {
+	var whole cost.Vector
+	p.delivered[slot].whole(&whole, part)
+	return p.worth(&whole)
+}
+
+func (p *pruner) worth(whole *cost.Vector) bool { return p.known.Covering(&p.order, whole) == nil }

@@ -1,0 +1,58 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/planfront/planfront/core/internal/bitset"
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/plan"
+)
+
+// extractor follows a pass's choices back into plans, which share their common parts.
+type extractor struct {
+	*pass
+	built map[choice]*plan.Node
+}
+
+func (x *extractor) plan(c choice) *plan.Node {
+	if n := x.built[c]; n != nil {
+		return n
+	}
+	g, st := &x.groups[c.group], x.steps[c.step]
+	n := &plan.Node{
+		Operator: g.node.ID, Tables: g.tables, Site: catalog.SiteID(c.site), Output: g.flow,
+		Shared: g.node.Shared, Inputs: x.appendInputs(nil, c),
+	}
+	n.Demand, n.Method = x.work(g, st)
+	switch g.variant {
+	case operated:
+		n.Index = g.node.Ways[st.way].Index
+	case indexed:
+		n.Index = g.lookup.Index
+	default:
+		n.LeftTables = tablesOf(&x.groups[st.left], g.node)
+	}
+	x.built[c] = n
+	return n
+}
+
+func (x *extractor) appendInputs(inputs []*plan.Node, c choice) []*plan.Node {
+	for _, stored := range [...]int32{c.left, c.right} {
+		switch input := x.store[stored].Value; {
+		case input.group == nothing:
+		case x.groups[input.group].variant == gathered:
+			inputs = x.appendInputs(inputs, input)
+		default:
+			inputs = append(inputs, x.plan(input))
+		}
+	}
+	return inputs
+}
+
+// tablesOf returns the tables of a block that a group covers.
+func tablesOf(g *group, block *Node) bitset.Set[int] {
+	if g.node == block {
+		return g.tables
+	}
+	return bitset.Of(slices.Index(block.Inputs, g.node))
+}

@@ -1,0 +1,266 @@
+package joins
+
+import (
+	"errors"
+	"slices"
+	"unsafe"
+)
+
+// ErrTooMany means that a graph has more orders than any budget covers.
+var ErrTooMany = errors.New("too many join orders")
+
+// Meter hears of work as it is done: further steps, and the sets, splits and
+// scratch memory so far. An error from it stops the work.
+type Meter func(steps int64, o *Orders, scratchBytes int64) error
+
+// meterEvery is the number of steps between two calls of a Meter.
+const meterEvery = 4096
+
+// All returns every legal order.
+func (g *Graph) All(meter Meter) (*Orders, error) {
+	if g.partial {
+		return nil, ErrTooMany
+	}
+	o := g.newOrders()
+	o.Complete = true
+	return o, g.enumerate(o, firstIDs(g.tables), meter)
+}
+
+// Above returns every order that starts as the first of the given ones does,
+// until only the given number of parts is left, along with all the given orders.
+func (g *Graph) Above(orders []Order, parts int, meter Meter) (*Orders, error) {
+	o := g.newOrders()
+	start := Order{orders[0].merges[:g.tables-parts]}
+	sets := g.include(o, []Order{start})
+	for _, m := range start.merges {
+		sets[m.left], sets[m.right] = -1, -1
+	}
+	err := g.enumerate(o, slices.DeleteFunc(sets, func(id int32) bool { return id < 0 }), meter)
+	if err == nil {
+		g.include(o, orders)
+	}
+	return o, err
+}
+
+func firstIDs(n int) []int32 {
+	ids := make([]int32, n)
+	for i := range ids {
+		ids[i] = int32(i)
+	}
+	return ids
+}
+
+// enumerate adds to o every way to join the given sets, which hold each table once.
+func (g *Graph) enumerate(o *Orders, vertices []int32, meter Meter) error {
+	switch n := len(vertices); {
+	case n <= 64:
+		return dphyp[[1]uint64](g, o, vertices, meter)
+	case n <= 4*64:
+		return dphyp[[4]uint64](g, o, vertices, meter)
+	case n <= 32*64:
+		return dphyp[[32]uint64](g, o, vertices, meter)
+	}
+	return ErrTooMany
+}
+
+// enumerator finds each pair of connected, adjacent sets of vertices once, and
+// only after both have been built. Its methods have the names of the paper's.
+type enumerator[M mask] struct {
+	graph  *Graph
+	orders *Orders
+	// neighbours holds the vertices one simple link away from each vertex.
+	neighbours []M
+	// hyperlinks holds the other links, once in each direction.
+	hyperlinks []hyperlink[M]
+	built      maskTable[M]
+	// words is spare room for new sets.
+	words []uint64
+
+	meter Meter
+	// visitSteps is the price of looking at one set, and steps what is not yet reported.
+	visitSteps, steps int64
+	err               error
+}
+
+type hyperlink[M mask] struct {
+	from, to M
+}
+
+// subgraph is a set of vertices with those one simple link away from it.
+type subgraph[M mask] struct {
+	vertices, near M
+}
+
+func dphyp[M mask](g *Graph, o *Orders, vertices []int32, meter Meter) error {
+	var all M
+	e := &enumerator[M]{graph: g, orders: o, meter: meter, neighbours: make([]M, len(vertices))}
+	e.mapLinks(vertices)
+	e.visitSteps = int64(1 + len(all)/2 + len(all)*len(e.hyperlinks)/8)
+	for v, id := range vertices {
+		e.built.add(only[M](v), id)
+	}
+	for v := len(vertices) - 1; v >= 0 && e.err == nil; v-- {
+		s := subgraph[M]{only[M](v), e.neighbours[v]}
+		e.emitCsg(s, vertices[v])
+		e.enumerateCsgRec(s, upTo[M](v))
+	}
+	if e.err == nil {
+		e.report()
+	}
+	o.Root = e.built.find(upTo[M](len(vertices) - 1)).value
+	return e.err
+}
+
+func (e *enumerator[M]) mapLinks(vertices []int32) {
+	vertexOf := make([]int, e.graph.tables)
+	for v, id := range vertices {
+		for table := range e.orders.Sets[id].All() {
+			vertexOf[table] = v
+		}
+	}
+	covering := func(tables Set) (m M) {
+		for table := range tables.All() {
+			m = or(m, only[M](vertexOf[table]))
+		}
+		return m
+	}
+	seen := map[hyperlink[M]]bool{}
+	for _, l := range e.graph.links {
+		left, right := covering(l.left), covering(l.right)
+		switch a, b := lowest(left), lowest(right); {
+		case !empty(and(left, right)):
+		case left == only[M](a) && right == only[M](b):
+			e.neighbours[a], e.neighbours[b] = or(e.neighbours[a], right), or(e.neighbours[b], left)
+		case !seen[hyperlink[M]{left, right}]:
+			seen[hyperlink[M]{left, right}] = true
+			e.hyperlinks = append(e.hyperlinks, hyperlink[M]{left, right}, hyperlink[M]{right, left})
+		}
+	}
+}
+
+// neighbourhood returns the vertices to grow s by. The far end of a hyperlink is
+// represented by its first vertex.
+func (e *enumerator[M]) neighbourhood(s subgraph[M], excluded M) M {
+	excluded = or(excluded, s.vertices)
+	simple := without(s.near, excluded)
+	found := simple
+	for i := range e.hyperlinks {
+		if l := &e.hyperlinks[i]; empty(without(l.from, s.vertices)) && empty(and(l.to, or(excluded, simple))) {
+			found = or(found, only[M](lowest(l.to)))
+		}
+	}
+	return found
+}
+
+func (e *enumerator[M]) grown(s subgraph[M], by M) subgraph[M] {
+	s.vertices = or(s.vertices, by)
+	for !empty(by) {
+		v := lowest(by)
+		s.near, by = or(s.near, e.neighbours[v]), without(by, only[M](v))
+	}
+	return s
+}
+
+// enumerateCsgRec finds the connected sets that extend s.
+func (e *enumerator[M]) enumerateCsgRec(s subgraph[M], excluded M) {
+	var none M
+	n := e.neighbourhood(s, excluded)
+	for by := nextSubset(none, n); by != none && e.visit(); by = nextSubset(by, n) {
+		if slot := e.built.find(or(s.vertices, by)); slot.full {
+			e.emitCsg(e.grown(s, by), slot.value)
+		}
+	}
+	for by := nextSubset(none, n); by != none && e.err == nil; by = nextSubset(by, n) {
+		e.enumerateCsgRec(e.grown(s, by), or(excluded, n))
+	}
+}
+
+// emitCsg finds the partners of a connected set.
+func (e *enumerator[M]) emitCsg(s subgraph[M], id int32) {
+	excluded := or(s.vertices, upTo[M](lowest(s.vertices)))
+	for n := e.neighbourhood(s, excluded); !empty(n) && e.visit(); {
+		v := highest(n)
+		partner := subgraph[M]{only[M](v), e.neighbours[v]}
+		e.emitCsgCmp(s, id, partner.vertices)
+		e.enumerateCmpRec(s, id, partner, or(excluded, n))
+		n = without(n, partner.vertices)
+	}
+}
+
+// enumerateCmpRec finds the partners of s that extend the given one.
+func (e *enumerator[M]) enumerateCmpRec(s subgraph[M], id int32, partner subgraph[M], excluded M) {
+	var none M
+	n := e.neighbourhood(partner, excluded)
+	for by := nextSubset(none, n); by != none && e.visit(); by = nextSubset(by, n) {
+		e.emitCsgCmp(s, id, or(partner.vertices, by))
+	}
+	for by := nextSubset(none, n); by != none && e.err == nil; by = nextSubset(by, n) {
+		e.enumerateCmpRec(s, id, e.grown(partner, by), or(excluded, n))
+	}
+}
+
+// emitCsgCmp records the join of s with a partner, if that is built, linked and legal.
+func (e *enumerator[M]) emitCsgCmp(s subgraph[M], id int32, partner M) {
+	other := e.built.find(partner)
+	if !other.full || !e.linked(s, partner) {
+		return
+	}
+	split, legal := e.graph.split(e.orders, id, other.value)
+	if !legal {
+		return
+	}
+	union := or(s.vertices, partner)
+	if slot := e.built.find(union); slot.full {
+		split.Set = slot.value
+	} else {
+		split.Set = e.addUnion(split)
+		e.built.add(union, split.Set)
+	}
+	e.orders.Splits = append(doubled(e.orders.Splits), split)
+}
+
+// doubled makes room in a full slice. Append alone would copy a large one five times as often.
+func doubled[T any](s []T) []T {
+	if len(s) < cap(s) {
+		return s
+	}
+	return slices.Grow(s, max(len(s), 32))
+}
+
+func (e *enumerator[M]) linked(s subgraph[M], partner M) bool {
+	if !empty(and(s.near, partner)) {
+		return true
+	}
+	for i := range e.hyperlinks {
+		if l := &e.hyperlinks[i]; empty(without(l.from, s.vertices)) && empty(without(l.to, partner)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (e *enumerator[M]) addUnion(split Split) int32 {
+	o, width := e.orders, (e.graph.tables+63)/64
+	if len(e.words) < width {
+		e.words = make([]uint64, width*len(o.Sets))
+	}
+	union := Set(e.words[:width:width])
+	e.words = e.words[width:]
+	union.AddAll(o.Sets[split.Left])
+	union.AddAll(o.Sets[split.Right])
+	o.Sets = append(doubled(o.Sets), union)
+	return int32(len(o.Sets) - 1)
+}
+
+// visit pays for looking at one set, and reports whether to go on.
+func (e *enumerator[M]) visit() bool {
+	if e.steps += e.visitSteps; e.steps >= meterEvery && e.err == nil {
+		e.report()
+	}
+	return e.err == nil
+}
+
+func (e *enumerator[M]) report() {
+	e.err = e.meter(e.steps, e.orders, int64(len(e.built.slots))*int64(unsafe.Sizeof(e.built.slots[0])))
+	e.steps = 0
+}

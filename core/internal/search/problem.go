@@ -1,0 +1,116 @@
+// Package search finds the Pareto front of a problem's plans: the order of its
+// joins, and a method and a site for every operator. It knows nothing of SQL.
+//
+//	Problem ──joins──▶ space ──pass──▶ fronts ──extract──▶ plans
+//	                     └──▶ bounds ──┘
+//
+// Vocabulary:
+//
+//   - A group is one intermediate result: an operator's output, or a variant of
+//     the join of a set of tables. Its rows and width are the same in every plan.
+//   - A step is one way to make a group from at most two others.
+//   - A space is groups with their steps. It holds all join orders or just some;
+//     that is the only thing in which exact and greedy search differ.
+//   - A group is made at the site that runs its step, and delivered to the site
+//     that uses it. Each has a front per site, so a transfer is priced once per
+//     group and not once per step.
+//   - A pass fills those fronts from the leaves up, exactly or within a factor.
+//   - Hosts are the sites that may run operators in a pass.
+package search
+
+import (
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/cost"
+	"github.com/planfront/planfront/core/internal/search/joins"
+)
+
+// Problem is a graph of operators to place on a network.
+type Problem struct {
+	Root  *Node
+	Model *cost.Model
+	// Sites are those that the client can reach. The most useful come first, as
+	// a search that cannot afford them all takes the first few.
+	Sites []catalog.SiteID
+}
+
+// Node is an operator, or a block of joins whose order is open.
+type Node struct {
+	// ID comes back as the Operator of a plan's nodes.
+	ID     int
+	Inputs []*Node
+	Output cost.Flow
+	// Ways are the alternatives for an operator. A block has none.
+	Ways []Way
+	// Block is set when the node joins its Inputs in any legal order.
+	Block *Block
+	// Replicas, on a node without inputs, are the only sites that can run it.
+	Replicas []catalog.SiteID
+	// Stays makes the node's consumer run at the same site. When an input of a
+	// block stays, so does every join above that input.
+	Stays bool
+	// Shared marks a stage, the only kind of node that may have several
+	// consumers. It stays, and each consumer has no other input.
+	Shared bool
+}
+
+// Way is one method of running an operator.
+type Way struct {
+	Method cost.Method
+	Index  string
+	Demand cost.Demand
+}
+
+// Block is a tree of joins. Its tables are the node's inputs.
+type Block struct {
+	Graph *joins.Graph
+	// Size estimates the join of some of the tables.
+	Size func(joins.Set) joins.Size
+	// Lookups lists, for each table, the indexes that a join can probe instead of reading it.
+	Lookups [][]Lookup
+}
+
+// Lookup is an index that some of a block's conditions supply keys for.
+type Lookup struct {
+	Index string
+	// Conditions must all be applied by the join that probes.
+	Conditions []int
+	Probe      cost.Probe
+}
+
+// operator is a node with the share of its cost that falls on each path from the root.
+type operator struct {
+	*Node
+	inputs []int
+	share  float64
+}
+
+// flatten lists the nodes under root once each, inputs before consumers.
+func flatten(root *Node) []operator {
+	var operators []operator
+	stages := map[*Node]int{}
+	var visit func(*Node) int
+	visit = func(n *Node) int {
+		if i, seen := stages[n]; seen {
+			return i
+		}
+		inputs := make([]int, len(n.Inputs))
+		for i, input := range n.Inputs {
+			inputs[i] = visit(input)
+		}
+		if n.Shared {
+			stages[n] = len(operators)
+		}
+		operators = append(operators, operator{Node: n, inputs: inputs})
+		return len(operators) - 1
+	}
+	last := visit(root)
+	paths := make([]float64, last+1)
+	paths[last] = 1
+	for i := last; i >= 0; i-- {
+		operators[i].share = 1 / paths[i]
+		for _, input := range operators[i].inputs {
+			paths[input] += paths[i]
+		}
+	}
+	return operators
+}

@@ -1,0 +1,255 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/cost"
+	"github.com/planfront/planfront/core/internal/pareto"
+	"github.com/planfront/planfront/core/internal/plan"
+	"github.com/planfront/planfront/core/internal/search/joins"
+)
+
+const (
+	// DefaultBudget is the steps of Auto and Greedy: about a second.
+	DefaultBudget = 50_000_000
+	// DefaultStrictBudget is the steps of Exact and Approximate, which fail when it runs out.
+	DefaultStrictBudget = 2_000_000_000
+	// DefaultBound is the factor of Approximate.
+	DefaultBound = 1.05
+	// MaxPlans is the size to which Auto and Greedy thin a front.
+	MaxPlans = 100
+
+	// earlySteps is the work after which a search counts as long, and reports fronts as it finds them.
+	earlySteps = 2_000_000
+	// roughTables is the size from which a block may take that long to enumerate.
+	roughTables = 12
+	// prunerPlans caps the known plans that each partial plan is compared with.
+	prunerPlans = 32
+)
+
+// Options say what to search for, and how hard.
+type Options struct {
+	Objectives []api.Objective
+	Method     api.Method
+	// Bound is the factor of Approximate.
+	Bound    float64
+	Budget   int64
+	MaxBytes int64
+	// Baselines asks, for each of these sites, for the quickest plan that runs all but its scans there.
+	Baselines []catalog.SiteID
+	// Progress, if set, hears of the work every few milliseconds, and of early fronts.
+	Progress func(report api.Progress, early *Result)
+}
+
+// Strict reports whether the method fails rather than settle for less than it promises.
+func Strict(method api.Method) bool { return method == api.Exact || method == api.Approximate }
+
+// Result is a front of plans.
+type Result struct {
+	// Plans are sorted by the objectives in turn.
+	Plans     []*plan.Node
+	Baselines []*plan.Node
+	Report    api.SearchReport
+}
+
+type searcher struct {
+	Options
+	problem   *Problem
+	operators []operator
+	shared    bool
+	meter     meter
+	order     pareto.Order
+	// greedy holds the greedy orders of each operator that is a block, once they are needed.
+	greedy [][]joins.Order
+
+	// known is the front of all plans found so far, and bound what is proven of it, or zero.
+	known pareto.Front[*plan.Node]
+	bound float64
+	// running is the method under way. Unreported is set while Progress has not seen known.
+	running    api.Method
+	unreported bool
+}
+
+// Run searches a problem. It fails with the context's error or, if the method is
+// Strict, with ErrBudget or ErrMemory.
+func Run(ctx context.Context, problem *Problem, options Options) (*Result, error) {
+	s := &searcher{Options: options, problem: problem, operators: flatten(problem.Root), order: cost.Order(options.Objectives...)}
+	s.meter = meter{ctx: ctx, tick: s.tick, limit: options.Budget, maxBytes: options.MaxBytes}
+	s.greedy = make([][]joins.Order, len(s.operators))
+	s.shared = slices.ContainsFunc(s.operators, func(op operator) bool { return op.Shared })
+
+	space, err := s.explore()
+	if err != nil {
+		return nil, err
+	}
+	baselines, err := s.baselines(space)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.refine(space); err != nil && (Strict(s.Method) || !exhausted(err)) {
+		return nil, err
+	}
+	result := s.result()
+	for i := range baselines {
+		baselines[i] = cmp.Or(baselines[i], quickest(s.known))
+	}
+	result.Baselines = baselines
+	return result, nil
+}
+
+// explore returns the space to search, after finding a rough front where one is
+// of use: to show early, to prune against, and to fall back on.
+func (s *searcher) explore() (*space, error) {
+	large := slices.ContainsFunc(s.operators, func(op operator) bool { return op.Block != nil && len(op.inputs) >= roughTables })
+	if s.running = api.Greedy; large || len(s.Objectives) > 1 || s.Method == api.Greedy {
+		space, err := s.greedySpace()
+		if err == nil {
+			err = s.extremes(space)
+		}
+		if err != nil || s.Method == api.Greedy {
+			return space, err
+		}
+	}
+	if s.running = api.Exact; Strict(s.Method) {
+		s.running = s.Method
+		return s.completeSpace()
+	}
+	return s.affordableSpace()
+}
+
+// extremes finds the best plan of a space on each objective alone.
+func (s *searcher) extremes(space *space) error {
+	p := s.place(space, s.affordableHosts(space, len(s.Objectives)*8))
+	defer s.meter.unlimited()()
+	pass, err := newPass(p, &s.meter)
+	for _, objective := range s.Objectives {
+		if err == nil {
+			_, err = s.learn(pass, cost.Order(objective), nil)
+		}
+	}
+	return err
+}
+
+func (s *searcher) place(space *space, hosts []catalog.SiteID) placement {
+	return placement{space: space, model: s.problem.Model, hosts: hosts}
+}
+
+// affordableHosts returns the sites that leave steps for the given number of
+// simple passes, and memory for one with bounds. There is always at least one.
+func (s *searcher) affordableHosts(space *space, passes int) []catalog.SiteID {
+	groups, steps := int64(len(space.groups)), int64(len(space.steps))
+	hosts := int64(len(s.problem.Sites))
+	for hosts > 1 && (int64(passes)*hosts*(steps+groups*hosts) > s.meter.limit || space.bytes()+groups*hosts*slotBytes > s.meter.maxBytes) {
+		hosts--
+	}
+	return s.problem.Sites[:hosts]
+}
+
+// baselines returns the plans that Options.Baselines asks for. With a single site
+// there is nothing to compare, and they are left nil.
+func (s *searcher) baselines(space *space) ([]*plan.Node, error) {
+	plans := make([]*plan.Node, len(s.Baselines))
+	if len(s.problem.Sites) == 1 {
+		return plans, nil
+	}
+	defer s.meter.unlimited()()
+	for i, site := range s.Baselines {
+		if earlier := slices.Index(s.Baselines, site); earlier < i {
+			plans[i] = plans[earlier]
+			continue
+		}
+		pass, err := newPass(s.place(space, []catalog.SiteID{site}), &s.meter)
+		if err != nil {
+			return nil, err
+		}
+		order := cost.Order(api.Latency)
+		points, err := pass.solve(order, nil)
+		if err != nil {
+			return nil, err
+		}
+		var found pareto.Front[*plan.Node]
+		s.realize(pass, points, func(root *plan.Node, c *cost.Vector) {
+			found.Keep(&order, c, root)
+			s.known.Keep(&s.order, c, root)
+		})
+		plans[i] = quickest(found)
+	}
+	return plans, nil
+}
+
+func quickest(plans pareto.Front[*plan.Node]) *plan.Node {
+	order := cost.Order(api.Latency)
+	return slices.MinFunc(plans, func(a, b pareto.Point[*plan.Node]) int { return order.Compare(&a.Cost, &b.Cost) }).Value
+}
+
+// realize yields the plans of a pass's points, with their true costs.
+func (s *searcher) realize(pass *pass, points front, yield func(*plan.Node, *cost.Vector)) {
+	x := extractor{pass: pass, built: map[choice]*plan.Node{}}
+	for i := range points {
+		root := x.plan(points[i].Value)
+		if !s.shared {
+			yield(root, &points[i].Cost)
+			continue
+		}
+		for _, single := range withSingleStages(root) {
+			c := single.Cost(s.problem.Model)
+			yield(single, &c)
+		}
+	}
+}
+
+// learn runs a pass and adds its plans to the known ones.
+func (s *searcher) learn(pass *pass, order pareto.Order, pruner *pruner) (front, error) {
+	points, err := pass.solve(order, pruner)
+	if err != nil {
+		return nil, err
+	}
+	s.realize(pass, points, func(root *plan.Node, c *cost.Vector) { s.known.Keep(&s.order, c, root) })
+	s.unreported = true
+	return points, s.meter.spend(int64(len(points) * len(s.operators)))
+}
+
+func (s *searcher) result() *Result {
+	plans, bound := slices.Clone(s.known), s.bound
+	plans.Sort(&s.order)
+	if !Strict(s.Method) && len(plans) > MaxPlans {
+		var loss float64
+		plans, loss = plans.Thinned(&s.order, MaxPlans)
+		plans.Sort(&s.order)
+		bound *= loss
+	}
+	r := &Result{Report: api.SearchReport{Method: s.running, Steps: s.meter.steps}}
+	switch {
+	case s.bound == 0:
+		r.Report.Method = api.Greedy
+	case Strict(s.Method):
+		r.Report.Method = s.Method
+	case bound == 1:
+		r.Report.Method = api.Exact
+	default:
+		r.Report.Method = api.Approximate
+	}
+	if s.bound != 0 && !math.IsInf(bound, 0) {
+		r.Report.Bound = bound
+	}
+	for _, p := range plans {
+		r.Plans = append(r.Plans, p.Value)
+	}
+	return r
+}
+
+func (s *searcher) tick() {
+	if s.Progress == nil {
+		return
+	}
+	var early *Result
+	if s.unreported && s.meter.steps >= earlySteps {
+		early, s.unreported = s.result(), false
+	}
+	s.Progress(api.Progress{Method: s.running, Steps: s.meter.steps, Budget: max(s.Budget, s.meter.steps)}, early)
+}
