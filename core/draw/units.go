@@ -47,8 +47,11 @@ func seconds(value float64) string {
 	if value == 0 {
 		return "0 s"
 	}
-	if threeDigits(value) < 1000 {
-		return scaled(value, unit{1e-6, " µs"}, unit{1e-3, " ms"}, unit{1, " s"})
+	switch rounded := threeDigits(value); {
+	case rounded < 1:
+		return scaled(value, unit{1e-6, " µs"}, unit{1e-3, " ms"})
+	case rounded < 1000 || rounded > 1e8:
+		return scaled(value, unit{1, " s"})
 	}
 	return scaled(value, unit{60, " min"}, unit{3600, " h"}, unit{86400, " days"})
 }

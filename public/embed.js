@@ -1,0 +1,157 @@
+// Defines <plan-front>, and turns fenced `planfront` code blocks into it.
+// Each element wraps an iframe, because two vugu apps cannot share a window.
+(() => {
+  if (customElements.get("plan-front")) return;
+
+  // This file runs as a module or as a classic script. import.meta is a syntax
+  // error in one and currentScript is null in the other, but a stack names it in both.
+  const script = new Error().stack?.match(/\w+:\/\/\S+?(?=:\d+:\d+)/)?.[0];
+  const pageURL = new URL("index.html?embed", script);
+
+  /** Settles when the first frame has filled the browser's cache for the others. */
+  let firstDownload = /** @type {Promise<unknown> | undefined} */ (undefined);
+  const longestWaitMs = 20_000;
+
+  /**
+   * Themes differ in how they switch, but on a dark one the text is light.
+   * @param {Element} element
+   */
+  function isDark(element) {
+    const pixel = new OffscreenCanvas(1, 1).getContext("2d");
+    if (!pixel) return false;
+    pixel.fillStyle = getComputedStyle(element).color;
+    pixel.fillRect(0, 0, 1, 1);
+    const [red, green, blue] = pixel.getImageData(0, 0, 1, 1).data;
+    return 0.3 * red + 0.6 * green + 0.1 * blue > 128;
+  }
+
+  const styles = new CSSStyleSheet();
+  styles.replaceSync(`
+    :host { display: block; margin: 1em 0 }
+    :host([hidden]) { display: none }
+    iframe { display: block; width: 100%; height: 480px; border: 0; border-radius: 12px; transition: color 1ms }
+    p { margin: 0; padding: 0.75em 1em; border: 1px solid #d9534f; border-radius: 8px }`);
+
+  class PlanFront extends HTMLElement {
+    static observedAttributes = ["src", "editable"];
+
+    #root = this.attachShadow({ mode: "open" });
+    /** Ends the current frame's listeners. */
+    #life = new AbortController();
+
+    connectedCallback() {
+      this.#reset();
+    }
+
+    disconnectedCallback() {
+      this.#life.abort();
+    }
+
+    attributeChangedCallback() {
+      if (this.isConnected) this.#reset();
+    }
+
+    /** Shows an empty frame, to be loaded when it comes into view. */
+    #reset() {
+      this.#life.abort();
+      this.#life = new AbortController();
+      const { signal } = this.#life;
+      const frame = Object.assign(document.createElement("iframe"), {
+        title: "Query plans",
+        allow: "clipboard-write",
+      });
+      this.#root.adoptedStyleSheets = [styles];
+      this.#root.replaceChildren(frame);
+      const observer = new IntersectionObserver(
+        (entries) => {
+          if (!entries.some((entry) => entry.isIntersecting)) return;
+          observer.disconnect();
+          this.#load(frame, signal).catch((error) => signal.aborted || this.#fail(error));
+        },
+        { rootMargin: "200px" },
+      );
+      observer.observe(frame);
+      signal.addEventListener("abort", () => observer.disconnect());
+    }
+
+    /** @param {AbortSignal} signal */
+    async #scenario(signal) {
+      const src = this.getAttribute("src");
+      if (src === null) return (this.textContent ?? "").trim();
+      const response = await fetch(src, { signal });
+      if (!response.ok) throw new Error(`status ${response.status}`);
+      return response.text();
+    }
+
+    /**
+     * @param {HTMLIFrameElement} frame
+     * @param {AbortSignal} signal
+     */
+    async #load(frame, signal) {
+      const scenario = await this.#scenario(signal);
+      const earlier = firstDownload;
+      let downloaded = () => {};
+      firstDownload ??= new Promise((resolve) => {
+        downloaded = () => resolve(undefined);
+        signal.addEventListener("abort", downloaded);
+        setTimeout(downloaded, longestWaitMs);
+      });
+      await earlier;
+
+      /** @param {HostMessage} message */
+      const tell = (message) => frame.contentWindow?.postMessage(message, pageURL.origin);
+      let listening = false;
+      const tellTheme = () => listening && tell({ type: "theme", dark: isDark(this) });
+      // The frame inherits the text colour, so any change of theme ends in its transition.
+      frame.addEventListener("transitionend", tellTheme);
+
+      /** @param {MessageEvent<FrameMessage>} event */
+      const receive = ({ source, data }) => {
+        if (source !== frame.contentWindow) return;
+        if (data.type === "listening") {
+          listening = true;
+          tellTheme();
+          tell({ type: "open", scenario, editable: this.hasAttribute("editable") });
+        } else if (data.type === "downloaded") {
+          downloaded();
+        } else if (data.type === "height") {
+          frame.style.height = `${data.height}px`;
+        } else if (data.type === "selected") {
+          const detail = { index: data.index, plan: JSON.parse(data.planJSON) };
+          this.dispatchEvent(new CustomEvent("planselect", { detail, bubbles: true, composed: true }));
+        }
+      };
+      addEventListener("message", receive, { signal });
+      frame.src = pageURL.href;
+    }
+
+    /** @param {Error} error */
+    #fail(error) {
+      const alert = Object.assign(document.createElement("p"), { role: "alert" });
+      alert.textContent = `Planfront could not load ${this.getAttribute("src")}: ${error.message}`;
+      this.#root.replaceChildren(alert);
+    }
+  }
+  customElements.define("plan-front", PlanFront);
+
+  // Markdown renderers put the language on the code, on its pre, or on a wrapper.
+  function upgradeBlocks() {
+    for (const marked of document.querySelectorAll(
+      ".language-planfront, .highlight-planfront, pre.planfront",
+    )) {
+      const block = marked.closest("pre") ?? marked;
+      const code = /** @type {HTMLElement} */ (block.querySelector("code") ?? block);
+      // biome-ignore lint/performance/useDomNodeTextContent: some highlighters write line breaks as <br>
+      const textContent = code.innerText;
+      block.replaceWith(Object.assign(document.createElement("plan-front"), { textContent }));
+    }
+  }
+
+  // Sites that change pages without a reload bring new blocks later.
+  function watchBlocks() {
+    upgradeBlocks();
+    new MutationObserver(upgradeBlocks).observe(document.body, { childList: true, subtree: true });
+  }
+  if (document.readyState === "loading") addEventListener("DOMContentLoaded", watchBlocks);
+  else watchBlocks();
+})();

@@ -1,0 +1,41 @@
+/** Go's runtime, from wasm_exec.js. */
+declare class Go {
+  importObject: WebAssembly.Imports;
+  run(instance: WebAssembly.Instance): Promise<void>;
+}
+
+/** A message between the page and the engine; wasm/protocol defines the kinds. */
+interface EngineMessage {
+  kind: string;
+  id?: number;
+  body: Uint8Array;
+}
+
+/** What the page's Go code uses of a Worker. */
+interface EnginePort {
+  postMessage(message: EngineMessage): void;
+  terminate(): void;
+}
+
+/** The host page, as an embedded page sees it. */
+interface Embed {
+  scenario: string;
+  editable: boolean;
+  selected(index: number, planJSON: string): void;
+}
+
+/** What the host page tells its frame. */
+type HostMessage = { type: "open"; scenario: string; editable: boolean } | { type: "theme"; dark: boolean };
+
+/** What a frame tells its host page. */
+type FrameMessage =
+  | { type: "listening" | "downloaded" }
+  | { type: "height"; height: number }
+  | { type: "selected"; index: number; planJSON: string };
+
+/** What loader.js offers the page's Go code. */
+declare var planfront: {
+  embed?: Embed;
+  spawnEngine(receive: (message: EngineMessage) => void): EnginePort;
+  download(name: string, type: string, text: string): void;
+};

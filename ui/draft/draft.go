@@ -1,0 +1,169 @@
+// Package draft holds a scenario as the page's editors do: as separate texts
+// that need not be valid yet. It also reads files and links into drafts.
+package draft
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/planfront/planfront/core/api"
+)
+
+// Part names one of a draft's texts.
+type Part string
+
+// The texts of a draft.
+const (
+	SQL    Part = "sql"
+	Schema Part = "schema"
+	// Setup is a scenario's JSON without the fields that have their own controls.
+	Setup Part = "setup"
+)
+
+// Parts returns every part.
+func Parts() []Part { return []Part{SQL, Setup, Schema} }
+
+// Title returns the name of the part's editor.
+func (p Part) Title() string {
+	return map[Part]string{SQL: "SQL", Schema: "Schema", Setup: "Tables and sites"}[p]
+}
+
+// Draft is a scenario being edited. Its methods never write into its slices,
+// so a copy stays as it was.
+type Draft struct {
+	Title, Description string
+	SQL, Schema, Setup string
+	Objectives         []api.Objective
+	// Samples stay out of Setup, where they would bury everything else.
+	Samples []Sample
+	// Guess lets the query name undeclared tables.
+	Guess bool
+}
+
+// Sample is a table's CSV data.
+type Sample struct{ Table, CSV string }
+
+// From splits a scenario into a draft.
+func From(s api.Scenario) Draft {
+	d := Draft{Title: s.Title, Description: s.Description, SQL: s.SQL, Schema: s.Schema, Objectives: s.Objectives, Guess: s.InferTables}
+	if len(d.Objectives) == 0 {
+		d.Objectives = []api.Objective{api.Latency, api.Work, api.Network}
+	}
+	s.Title, s.Description, s.SQL, s.Schema, s.Objectives, s.InferTables = "", "", "", "", nil, false
+	if s.Version == api.ScenarioVersion {
+		s.Version = 0
+	}
+	s.Tables = slices.Clone(s.Tables)
+	for i, table := range s.Tables {
+		if table.CSV != "" {
+			d.Samples = append(d.Samples, Sample{table.Name, table.CSV})
+			s.Tables[i].CSV = ""
+		}
+	}
+	d.Setup = formatSetup(s)
+	return d
+}
+
+// Text returns the draft's field for a part.
+func (d *Draft) Text(part Part) *string {
+	switch part {
+	case SQL:
+		return &d.SQL
+	case Schema:
+		return &d.Schema
+	}
+	return &d.Setup
+}
+
+// Scenario puts the draft together. An error's place lies in Setup.
+func (d *Draft) Scenario() (api.Scenario, error) {
+	s, err := d.setup()
+	if err != nil {
+		return s, err
+	}
+	s.Version = cmp.Or(s.Version, api.ScenarioVersion)
+	s.Title, s.Description = cmp.Or(s.Title, d.Title), cmp.Or(s.Description, d.Description)
+	s.SQL, s.Schema, s.Objectives, s.InferTables = d.SQL, d.Schema, d.Objectives, d.Guess || s.InferTables
+	for _, sample := range d.Samples {
+		table(&s, sample.Table).CSV = sample.CSV
+	}
+	return s, nil
+}
+
+func (d *Draft) setup() (api.Scenario, error) {
+	s, err := api.DecodeScenario([]byte(cmp.Or(blankToEmpty(d.Setup), "{}")))
+	misplaced := ""
+	switch {
+	case err != nil:
+		return s, err
+	case s.SQL != "":
+		misplaced = "sql"
+	case s.Schema != "":
+		misplaced = "schema"
+	case len(s.Objectives) > 0:
+		misplaced = "objectives"
+	default:
+		return s, nil
+	}
+	return s, &api.Error{Code: api.InvalidValue, Path: misplaced, Source: api.InRequest,
+		Message: `"` + misplaced + `" has its own control on this page: remove it here, or open the whole scenario as a file`}
+}
+
+func blankToEmpty(text string) string {
+	if strings.TrimSpace(text) == "" {
+		return ""
+	}
+	return text
+}
+
+// table returns the scenario's entry for a table, adding one if need be.
+func table(s *api.Scenario, name string) *api.Table {
+	i := slices.IndexFunc(s.Tables, func(t api.Table) bool { return t.Name == name })
+	if i < 0 {
+		i, s.Tables = len(s.Tables), append(s.Tables, api.Table{Name: name})
+	}
+	return &s.Tables[i]
+}
+
+// changeSetup rewrites Setup, unless the user has left it invalid.
+func (d *Draft) changeSetup(change func(*api.Scenario)) {
+	if s, err := d.setup(); err == nil {
+		change(&s)
+		d.Setup = formatSetup(s)
+	}
+}
+
+// ToggleObjective adds or removes an objective, but never the last one.
+func (d *Draft) ToggleObjective(objective api.Objective) {
+	if i := slices.Index(d.Objectives, objective); i < 0 {
+		d.Objectives = append(slices.Clip(d.Objectives), objective)
+	} else if len(d.Objectives) > 1 {
+		d.Objectives = slices.Delete(slices.Clone(d.Objectives), i, i+1)
+	}
+}
+
+// ForgetTables drops everything that describes tables, and keeps the sites.
+func (d *Draft) ForgetTables() {
+	d.Schema, d.Samples, d.Guess = "", nil, false
+	d.changeSetup(func(s *api.Scenario) { s.Tables, s.KnownRows = nil, nil })
+}
+
+// AddSample sets a table's data, and lists the table in Setup for its rows and sites.
+func (d *Draft) AddSample(sample Sample) {
+	d.Samples = append(d.samplesWithout(sample.Table), sample)
+	d.changeSetup(func(s *api.Scenario) { table(s, sample.Table) })
+}
+
+// RemoveSample drops a table's data, and its entry in Setup if that holds only the name.
+func (d *Draft) RemoveSample(name string) {
+	d.Samples = d.samplesWithout(name)
+	d.changeSetup(func(s *api.Scenario) {
+		s.Tables = slices.DeleteFunc(s.Tables, func(t api.Table) bool { return reflect.DeepEqual(t, api.Table{Name: name}) })
+	})
+}
+
+func (d *Draft) samplesWithout(name string) []Sample {
+	return slices.DeleteFunc(slices.Clone(d.Samples), func(s Sample) bool { return s.Table == name })
+}

@@ -1,0 +1,52 @@
+package ui
+
+import (
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/draw"
+	"github.com/planfront/planfront/ui/draft"
+)
+
+// Exports offers the selected plan, the front and the scenario as files.
+type Exports struct{ *App }
+
+type export struct {
+	name, about, file, mediaType string
+	// text is empty when there is nothing valid to export.
+	text func() string
+}
+
+func (c *Exports) exports() []export {
+	const svg, plain = "image/svg+xml", "text/plain"
+	ofPlan := func(write func(api.Plan, *api.Result) string) func() string {
+		return func() string { return write(c.view.plan, c.result()) }
+	}
+	return []export{
+		{"Tree", "The selected plan as a picture", "plan.svg", svg, ofPlan(draw.TreeSVG)},
+		{"Front", "The plot, on the chosen axes", "front.svg", svg, c.front},
+		{"Mermaid", "The plan, for Markdown pages", "plan.mmd", plain, ofPlan(draw.Mermaid)},
+		{"DOT", "The plan, for Graphviz", "plan.dot", plain, ofPlan(draw.DOT)},
+		{"Statement", "The plan, for PostgreSQL", "plan.sql", plain, func() string { return c.view.plan.SQL + "\n" }},
+		{"Scenario", "Every input, to open again or embed", "scenario.json", "application/json", c.scenario},
+	}
+}
+
+func (c *Exports) front() string { return draw.SVG(draw.CaptionedFront(c.result(), c.frontView())) }
+
+func (c *Exports) scenario() string {
+	if scenario, ok := c.validScenario(); ok {
+		return draft.Format(scenario)
+	}
+	return ""
+}
+
+func (c *Exports) download(e export) {
+	if text := e.text(); text != "" {
+		c.host.Download(e.file, e.mediaType, text)
+	}
+}
+
+func (c *Exports) copy(e export) {
+	if text := e.text(); text != "" {
+		c.host.Copy(text)
+	}
+}

@@ -1,0 +1,51 @@
+package ui
+
+import (
+	"slices"
+
+	"github.com/vugu/vugu"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/draw"
+)
+
+// FrontPanel plots the front and sets the selected plan beside the baselines.
+type FrontPanel struct{ *App }
+
+type axisControl struct {
+	name, label string
+	axis        *draw.Axis
+}
+
+func (c *FrontPanel) controls() []axisControl {
+	return []axisControl{{"X", "Horizontal axis", &c.view.x}, {"Y", "Vertical axis", &c.view.y}}
+}
+
+func (c *FrontPanel) objectives() []api.Objective { return api.Objectives() }
+
+func (c *FrontPanel) setAxis(axis *draw.Axis, objective string) {
+	*axis, c.view.axesChosen = draw.AxisFor(c.result(), api.Objective(objective)), true
+}
+
+func (c *FrontPanel) toggleLog(axis *draw.Axis) { axis.Log, c.view.axesChosen = !axis.Log, true }
+
+func (c *FrontPanel) picture() draw.Picture { return draw.Front(c.result(), c.frontView()) }
+
+// key walks the plans in the order that they are plotted.
+func (c *FrontPanel) key(event vugu.DOMEvent) {
+	order := c.frontView().Order(c.result().Plans)
+	move(event, slices.Index(order, c.view.selected), len(order), func(to int) { c.selectPlan(order[to]) })
+}
+
+// compared lists the baselines, behind the selected plan if that is not one of them.
+func (c *FrontPanel) compared() []int {
+	plans := len(c.result().Plans)
+	indexes := []int{0}
+	if c.view.selected < plans {
+		indexes[0] = c.view.selected
+	}
+	for i := range c.result().Baselines {
+		indexes = append(indexes, plans+i)
+	}
+	return indexes
+}

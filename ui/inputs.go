@@ -1,0 +1,99 @@
+package ui
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/draw"
+	"github.com/planfront/planfront/ui/draft"
+)
+
+// Inputs holds the editors and everything else that changes the draft.
+type Inputs struct{ *App }
+
+type choice struct {
+	value int
+	title string
+}
+
+func (c *Inputs) choices() []choice {
+	var choices []choice
+	if c.example == ownScenario || c.own != nil {
+		choices = append(choices, choice{ownScenario, "Your scenario"})
+	}
+	for i, example := range c.examples {
+		choices = append(choices, choice{i, example.Title})
+	}
+	return append(choices, choice{blankScenario, "Start from scratch"})
+}
+
+func (c *Inputs) choose(value string) {
+	c.Dismiss()
+	switch index, _ := strconv.Atoi(value); index {
+	case ownScenario:
+		c.load(*c.own, ownScenario)
+	case blankScenario:
+		c.load(draft.From(api.Scenario{Sites: []api.Site{{Name: "eu"}, {Name: "us"}}}), blankScenario)
+		c.later(func() { c.host.MoveCaret(draft.SQL, 0) })
+	default:
+		c.showExample(index)
+	}
+}
+
+func (c *Inputs) lowerEditors() []draft.Part { return draft.Parts()[1:] }
+
+// openEditor shows a part; an embed can also close it again, to save room.
+func (c *Inputs) openEditor(part draft.Part) {
+	if c.embedded && c.editor == part {
+		part = ""
+	}
+	c.editor = part
+}
+
+func (c *Inputs) invalid(part draft.Part) bool { return c.problem != nil && c.problem.part == part }
+
+func (c *Inputs) placeholder(part draft.Part) string {
+	switch part {
+	case draft.SQL:
+		return "select … from …"
+	case draft.Schema:
+		return "create table …, or a whole pg_dump. With no schema and no tables, both are guessed from the query."
+	}
+	return `{"sites": [{"name": "eu"}], "tables": […]}`
+}
+
+func (c *Inputs) objectives() []api.Objective { return api.Objectives() }
+
+func (c *Inputs) minimizes(objective api.Objective) bool {
+	return slices.Contains(c.draft.Objectives, objective)
+}
+
+// toggle changes the question and not the scenario, so an example stays one.
+func (c *Inputs) toggle(objective api.Objective) {
+	c.draft.ToggleObjective(objective)
+	c.view.axesChosen = false
+	c.plan()
+}
+
+func (c *Inputs) removeSample(table string) {
+	c.change(func(d *draft.Draft) { d.RemoveSample(table) })
+}
+
+func (c *Inputs) stopGuessing() { c.change(func(d *draft.Draft) { d.Guess = false }) }
+
+func sampleName(sample draft.Sample) string {
+	return draw.Printable(sample.Table) + ": " + draw.Bytes(float64(len(sample.CSV))) + " of sample data"
+}
+
+func objectiveName(objective api.Objective) string { return draw.Capitalized(string(objective)) }
+
+func objectiveMeaning(objective api.Objective) string {
+	return map[api.Objective]string{
+		api.Latency: "Time until the client has the whole result",
+		api.Work:    "CPU and disk time summed over all sites",
+		api.Network: "Bytes that cross between sites",
+		api.Money:   "The price of traffic and work",
+		api.Rows:    "Rows that all joins produce together",
+	}[objective]
+}

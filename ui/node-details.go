@@ -1,0 +1,45 @@
+package ui
+
+import (
+	"slices"
+
+	"github.com/planfront/planfront/core/draw"
+)
+
+// NodeDetails says all that is known about the selected node.
+type NodeDetails struct{ *App }
+
+type fact struct{ name, value, class string }
+
+func (c *NodeDetails) title() string {
+	if c.view.node < 0 {
+		return "Click an operator in the tree, or step through them."
+	}
+	return draw.Printable(draw.Title(c.view.nodes[c.view.node].Node))
+}
+
+func (c *NodeDetails) facts() []fact {
+	if c.view.node < 0 {
+		return nil
+	}
+	n := c.view.nodes[c.view.node]
+	output := "Stays at " + n.To
+	if n.Transfer() {
+		output = "Sent to " + n.To
+	}
+	facts := []fact{
+		{"Site", n.Site, ""},
+		{"Method", draw.Capitalized(n.Method), ""},
+		{"Index", n.Index, ""},
+		{"Stage", n.ID, ""},
+		{"Rows", draw.Count(n.Rows), ""},
+		{"Size", draw.Bytes(n.Bytes), ""},
+		{"Output", output, ""},
+		{"Estimate from", n.Estimate, "wide"},
+		{"Detail", n.Detail, "wide code"},
+	}
+	for i := range facts {
+		facts[i].value = draw.Printable(facts[i].value)
+	}
+	return slices.DeleteFunc(facts, func(f fact) bool { return f.value == "" })
+}

@@ -1,0 +1,83 @@
+package ui
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/vugu/vugu"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/draw"
+)
+
+// Tabs holds the details below the pictures.
+type Tabs struct{ *App }
+
+// tab is a tab's title. An embed starts with none open.
+type tab string
+
+const (
+	plansTab     tab = "Plans"
+	nodeTab      tab = "Operator"
+	statementTab tab = "Statement"
+	stepsTab     tab = "Steps"
+	warningsTab  tab = "Warnings"
+	exportTab    tab = "Export"
+)
+
+func tabs() []tab { return []tab{plansTab, nodeTab, statementTab, stepsTab, warningsTab, exportTab} }
+
+func (c *Tabs) open(t tab) {
+	if c.embedded && c.view.tab == t {
+		t = ""
+	}
+	c.view.tab = t
+}
+
+func (c *Tabs) key(event vugu.DOMEvent) {
+	move(event, slices.Index(tabs(), c.view.tab), len(tabs()), func(to int) {
+		c.view.tab = tabs()[to]
+		c.later(func() { c.host.Focus(`[role=tab][aria-selected=true]`) })
+	})
+}
+
+// tabIndex makes the row of tabs one stop for the Tab key.
+func (c *Tabs) tabIndex(t tab) int {
+	if t == c.view.tab || c.view.tab == "" && t == plansTab {
+		return 0
+	}
+	return -1
+}
+
+func (c *Tabs) badge(t tab) string {
+	count := map[tab]int{plansTab: len(c.result().Plans), stepsTab: len(c.result().Rewrites), warningsTab: len(c.result().Warnings)}[t]
+	if count == 0 {
+		return ""
+	}
+	return strconv.Itoa(count)
+}
+
+// planRows lists the selected plan's page of the front, and the baselines.
+func (c *Tabs) planRows() []int {
+	plans := len(c.result().Plans)
+	rows := pageAround(c.view.selected, plans)
+	for i := range c.result().Baselines {
+		rows = append(rows, plans+i)
+	}
+	return rows
+}
+
+func (c *Tabs) objectives() []api.Objective { return api.Objectives() }
+
+func (c *Tabs) warnings() []string {
+	const mostShown = 100
+	all := c.result().Warnings
+	var shown []string
+	for _, warning := range all[:min(len(all), mostShown)] {
+		shown = append(shown, draw.Capitalized(draw.Printable(warning)))
+	}
+	if len(all) > mostShown {
+		shown = append(shown, "And "+strconv.Itoa(len(all)-mostShown)+" more.")
+	}
+	return shown
+}

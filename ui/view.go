@@ -1,0 +1,148 @@
+package ui
+
+import (
+	"slices"
+
+	"github.com/vugu/vugu"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/draw"
+	"github.com/planfront/planfront/wasm/protocol"
+)
+
+// vugu redraws every element on every event, so each view has a cap.
+const (
+	plansInPlot  = 200
+	nodesInTree  = 45
+	nodesInStep  = 24
+	itemsPerPage = 12
+)
+
+// view is the result on show and the user's place in it.
+type view struct {
+	answer *protocol.Answer
+	// fresh holds until a newly opened scenario has a result; its place starts anew.
+	fresh bool
+
+	x, y draw.Axis
+	// axesChosen keeps the user's axes across edits.
+	axesChosen bool
+
+	selected int
+	plan     api.Plan
+	nodes    []draw.Placed
+	// node and root index nodes: the selected one, or -1, and the one drawn on top.
+	node, root int
+
+	tab tab
+	// step counts from the query as written, through the rewrites, to the plan.
+	step    int
+	rewrite api.Rewrite
+}
+
+func (a *App) show(answer *protocol.Answer) {
+	v := &a.view
+	if v.fresh {
+		*v = view{tab: v.tab}
+	}
+	v.answer = answer
+	if !v.axesChosen {
+		v.x, v.y = draw.DefaultAxes(answer.Result)
+	}
+	a.showPlan(min(v.selected, len(answer.Plans)-1))
+	a.showStep(v.step)
+}
+
+func (a *App) result() *api.Result { return a.view.answer.Result }
+
+func (a *App) showPlan(index int) {
+	v := &a.view
+	plan, err := v.answer.Plan(index)
+	if err != nil {
+		a.Notify("This plan cannot be shown: " + err.Error())
+	}
+	v.selected, v.plan, v.nodes, v.node, v.root = index, plan, draw.Nodes(plan, a.result()), -1, 0
+	a.later(func() { a.host.Reveal(".tree .caption") })
+}
+
+func (a *App) selectPlan(index int) {
+	if index != a.view.selected {
+		a.showPlan(index)
+		a.host.Selected(index, a.view.answer.PlanJSON(index))
+	}
+}
+
+func (a *App) frontView() draw.FrontView {
+	return draw.FrontView{X: a.view.x, Y: a.view.y, Selected: a.view.selected, Limit: plansInPlot}
+}
+
+func (a *App) planName() string { return draw.PlanName(a.result(), a.view.selected) }
+
+// selectNode shows a node's details, redrawing the tree from nearby if folding hides it.
+func (a *App) selectNode(index int) {
+	v := &a.view
+	v.node, v.tab = index, nodeTab
+	const levelsAbove = nodesInTree / 5
+	ancestors := []int{index}
+	for at := index; v.nodes[at].Parent >= 0 && len(ancestors) <= levelsAbove; at = v.nodes[at].Parent {
+		ancestors = append(ancestors, v.nodes[at].Parent)
+	}
+	if len(v.nodes) > nodesInTree && !slices.Contains(ancestors, v.root) {
+		v.root = ancestors[len(ancestors)-1]
+		if v.root != 0 {
+			v.root = ancestors[min(2, len(ancestors)-1)]
+		}
+	}
+	a.later(func() { a.host.Reveal(".tree .marked") })
+}
+
+func (a *App) showStep(step int) {
+	v := &a.view
+	v.step, v.rewrite = min(step, len(v.answer.Rewrites)+1), api.Rewrite{}
+	if v.step == 0 || v.step > len(v.answer.Rewrites) {
+		return
+	}
+	var err error
+	if v.rewrite, err = v.answer.Rewrite(v.step - 1); err != nil {
+		a.Notify("This step cannot be shown: " + err.Error())
+	}
+}
+
+// move answers an arrow, Home or End key with a place among count items.
+func move(event vugu.DOMEvent, from, count int, to func(int)) {
+	if event.PropBool("altKey") || event.PropBool("ctrlKey") || event.PropBool("metaKey") {
+		return
+	}
+	switch event.PropString("key") {
+	case "ArrowLeft", "ArrowUp":
+		from--
+	case "ArrowRight", "ArrowDown":
+		from++
+	case "Home":
+		from = 0
+	case "End":
+		from = count - 1
+	default:
+		return
+	}
+	event.PreventDefault()
+	to(max(0, min(from, count-1)))
+}
+
+// pageAround lists the indexes on the page that holds one of count items.
+func pageAround(index, count int) []int {
+	var indexes []int
+	first := min(index, count-1) / itemsPerPage * itemsPerPage
+	for i := first; i < min(first+itemsPerPage, count); i++ {
+		indexes = append(indexes, i)
+	}
+	return indexes
+}
+
+// aria writes a boolean as ARIA wants it; vugu would drop a false attribute.
+func aria(value bool) string {
+	if value {
+		return "true"
+	}
+	return "false"
+}

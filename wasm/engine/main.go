@@ -1,0 +1,119 @@
+//go:build js
+
+// Command engine plans scenarios for the page, in a Web Worker.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/planfront/planfront/core"
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/wasm/jsvalue"
+	"github.com/planfront/planfront/wasm/protocol"
+)
+
+const (
+	// A busy worker sees no messages, so a search pauses this often to hear a cancel.
+	listenEvery = 40 * time.Millisecond
+	reportEvery = 200 * time.Millisecond
+)
+
+type request struct {
+	protocol.Message
+	ctx context.Context
+}
+
+func main() {
+	waiting := make(chan request, 1)
+	cancel := func() {}
+	check(jsvalue.Global("self").On("message", func(event jsvalue.Value) {
+		cancel()
+		select {
+		case <-waiting: // overtaken before it started
+		default:
+		}
+		next := request{Message: protocol.Read(event.Get("data"))}
+		next.ctx, cancel = context.WithCancel(context.Background())
+		waiting <- next
+	}))
+	request{}.reply(protocol.Ready, nil)
+	for next := range waiting {
+		next.reply(protocol.Heard, nil)
+		if next.Kind == protocol.Optimize {
+			next.serve()
+		}
+	}
+}
+
+func (r request) serve() {
+	packed, err := r.optimize()
+	switch {
+	case r.ctx.Err() != nil: // nobody waits for the answer
+	case err == nil:
+		r.reply(protocol.Done, packed)
+	default:
+		failure := &api.Error{Code: api.Internal, Message: err.Error()}
+		errors.As(err, &failure)
+		body, err := json.Marshal(failure)
+		check(err)
+		r.reply(protocol.Failed, body)
+	}
+}
+
+func (r request) optimize() ([]byte, error) {
+	scenario, err := api.DecodeScenario(r.Body)
+	if err != nil {
+		return nil, err
+	}
+	result, err := core.Optimize(r.ctx, scenario, core.Options{Progress: r.reporter()})
+	if err != nil {
+		return nil, err
+	}
+	return protocol.Pack(result)
+}
+
+// reporter passes progress on at a pace that the page can draw. A search that
+// ends before its first report shows no early front, so the page does not flicker.
+func (r request) reporter() func(api.Progress) {
+	listened, reported := time.Now(), time.Now()
+	var early *api.Result
+	return func(progress api.Progress) {
+		if progress.Early != nil {
+			early, progress.Early = progress.Early, nil
+		}
+		if time.Since(listened) < listenEvery {
+			return
+		}
+		if time.Since(reported) >= reportEvery {
+			r.report(progress, early)
+			early, reported = nil, time.Now()
+		}
+		time.Sleep(time.Millisecond)
+		listened = time.Now()
+	}
+}
+
+func (r request) report(progress api.Progress, early *api.Result) {
+	if early != nil {
+		packed, err := protocol.Pack(early)
+		check(err)
+		r.reply(protocol.Early, packed)
+	}
+	body, err := json.Marshal(progress)
+	check(err)
+	r.reply(protocol.Searching, body)
+}
+
+func (r request) reply(kind protocol.Kind, body []byte) {
+	check(protocol.Message{Kind: kind, ID: r.ID, Body: body}.Post(jsvalue.Global("self")))
+}
+
+// check ends the worker on a fault of its own. The page says so and starts another.
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}

@@ -1,0 +1,158 @@
+//go:build js
+
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/ui"
+	"github.com/planfront/planfront/wasm/jsvalue"
+	"github.com/planfront/planfront/wasm/protocol"
+)
+
+// patience is how long a worker may ignore a request before it is replaced.
+const patience = 2 * time.Second
+
+// engine implements ui.Engine with a Web Worker, which it replaces when that
+// crashes or stops listening.
+type engine struct {
+	loader jsvalue.Value
+	update updater
+
+	// worker is nil when there is none; the next request starts one.
+	worker *jsvalue.Value
+	ready  bool
+	// request is the newest one. Its kind is Optimize while the page waits for it.
+	request protocol.Message
+	// deaf runs from a request until the worker has heard the newest one.
+	deaf *time.Timer
+}
+
+func (e *engine) Optimize(scenario []byte) { e.ask(protocol.Optimize, scenario) }
+
+func (e *engine) Cancel() {
+	if e.waiting() {
+		e.ask(protocol.Cancel, nil)
+	}
+}
+
+func (e *engine) waiting() bool { return e.request.Kind == protocol.Optimize }
+
+func (e *engine) ask(kind protocol.Kind, body []byte) {
+	e.request = protocol.Message{Kind: kind, ID: e.request.ID + 1, Body: body}
+	if e.worker == nil {
+		e.spawn()
+	} else if e.ready {
+		e.post()
+	}
+}
+
+func (e *engine) post() {
+	report(e.request.Post(*e.worker))
+	if e.deaf == nil {
+		e.deaf = time.AfterFunc(patience, e.spawn)
+	}
+}
+
+// spawn starts a worker in place of the current one.
+func (e *engine) spawn() {
+	e.terminate()
+	worker := new(jsvalue.Value)
+	e.worker = worker
+	*worker = e.loader.Call("spawnEngine", jsvalue.Func(func(message jsvalue.Value) {
+		if e.worker == worker {
+			e.receive(protocol.Read(message))
+		}
+	}))
+	report(worker.Err())
+}
+
+func (e *engine) terminate() {
+	if e.worker != nil {
+		report(e.worker.Call("terminate").Err())
+	}
+	e.worker, e.ready = nil, false
+	e.heard()
+}
+
+func (e *engine) heard() {
+	if e.deaf != nil {
+		e.deaf.Stop()
+		e.deaf = nil
+	}
+}
+
+func (e *engine) receive(message protocol.Message) {
+	switch {
+	case message.Kind == protocol.Ready:
+		e.ready = true
+		if e.waiting() {
+			e.post()
+			e.update(func(app *ui.App) { app.EngineSearching(api.Progress{}) })
+		}
+	case message.Kind == protocol.Crashed:
+		e.crashed(string(message.Body))
+	case message.Kind == protocol.Loading && e.waiting():
+		e.deliver(message)
+	case message.ID != e.request.ID: // overtaken by a newer request
+	case message.Kind == protocol.Heard:
+		e.heard()
+	default:
+		e.deliver(message)
+	}
+}
+
+// crashed gives up the request, as trying it again would crash the next worker too.
+func (e *engine) crashed(cause string) {
+	started, waiting := e.ready, e.waiting()
+	e.request.Kind = protocol.Cancel
+	e.terminate()
+	message := "the planner could not start (" + cause + "); the next edit tries again"
+	if started {
+		e.spawn()
+		message = "the planner crashed on this scenario and has been restarted (" + cause + ")"
+	}
+	if waiting {
+		e.update(func(app *ui.App) { app.EngineFailed(errors.New(message)) })
+	}
+}
+
+// deliver hands the app a reply to the current request.
+func (e *engine) deliver(message protocol.Message) {
+	if message.Kind == protocol.Done || message.Kind == protocol.Failed {
+		e.request.Kind = protocol.Cancel
+	}
+	e.update(func(app *ui.App) {
+		if err := apply(message, app); err != nil {
+			app.EngineFailed(err)
+		}
+	})
+}
+
+func apply(message protocol.Message, app *ui.App) error {
+	switch message.Kind {
+	case protocol.Loading:
+		return decodeFor(message, app.EngineLoading)
+	case protocol.Searching:
+		return decodeFor(message, app.EngineSearching)
+	case protocol.Failed:
+		return decodeFor(message, func(failure api.Error) { app.EngineFailed(&failure) })
+	}
+	answer, err := protocol.Unpack(message.Body)
+	if err == nil {
+		app.EngineAnswered(answer, message.Kind == protocol.Done)
+	}
+	return err
+}
+
+func decodeFor[T float64 | api.Progress | api.Error](message protocol.Message, use func(T)) error {
+	var body T
+	err := json.Unmarshal(message.Body, &body)
+	if err == nil {
+		use(body)
+	}
+	return err
+}

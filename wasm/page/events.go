@@ -1,0 +1,106 @@
+//go:build js
+
+package main
+
+import (
+	"errors"
+	"time"
+
+	"github.com/planfront/planfront/ui"
+	"github.com/planfront/planfront/ui/draft"
+	"github.com/planfront/planfront/wasm/jsvalue"
+)
+
+// typingPause is how long the editors must rest before the page plans again.
+const typingPause = 250 * time.Millisecond
+
+// watchEditors listens outside vugu, which would copy the whole text and redraw
+// the whole page on every key.
+func watchEditors(engine *engine, update updater) error {
+	edited := map[draft.Part]string{}
+	rested := time.AfterFunc(typingPause, func() {
+		for part := range edited {
+			edited[part] = editor(part).Get("value").String()
+		}
+		update(func(app *ui.App) { app.Edit(edited) })
+		clear(edited)
+	})
+	rested.Stop()
+	return jsvalue.Global("document").On("input", func(event jsvalue.Value) {
+		if part := event.Get("target").Get("dataset").Get("part").String(); part != "" {
+			edited[draft.Part(part)] = ""
+			engine.Cancel()
+			rested.Reset(typingPause)
+		}
+	})
+}
+
+// watchFiles opens the files that the user picks or drops on the page.
+func watchFiles(update updater) error {
+	document, picker := jsvalue.Global("document"), element("#files")
+	takeOver := func(event jsvalue.Value) bool {
+		hasFiles := event.Get("dataTransfer").Get("types").Call("includes", "Files").Truthy()
+		return hasFiles && event.Call("preventDefault").Err() == nil
+	}
+	return errors.Join(
+		picker.On("change", func(jsvalue.Value) {
+			openFiles(picker.Get("files"), update)
+			report(picker.Set("value", "")) // so that picking the same file again counts as a change
+		}),
+		document.On("dragover", func(event jsvalue.Value) { takeOver(event) }),
+		document.On("drop", func(event jsvalue.Value) {
+			if takeOver(event) {
+				openFiles(event.Get("dataTransfer").Get("files"), update)
+			}
+		}),
+	)
+}
+
+func openFiles(list jsvalue.Value, update updater) {
+	handles := jsvalue.Global("Array").Call("from", list)
+	go func() {
+		var files []draft.File
+		for handles.Get("length").Int() > 0 {
+			file, err := readFile(handles.Call("shift"))
+			if err != nil {
+				update(func(app *ui.App) { app.Refuse(file, err) })
+				return
+			}
+			files = append(files, file)
+		}
+		update(func(app *ui.App) { app.Open(files...) })
+	}()
+}
+
+func readFile(handle jsvalue.Value) (draft.File, error) {
+	file := draft.File{Name: handle.Get("name").String()}
+	if handle.Get("size").Int() > draft.LargestFile {
+		return file, draft.ErrTooLarge
+	}
+	reader, finished := jsvalue.Global("FileReader").New(), make(chan struct{})
+	if err := errors.Join(reader.On("loadend", func(jsvalue.Value) { close(finished) }), reader.Call("readAsText", handle).Err()); err != nil {
+		return file, err
+	}
+	<-finished
+	if reader.Get("error").Truthy() {
+		return file, errors.New(reader.Get("error").Get("message").String())
+	}
+	file.Text = reader.Get("result").String()
+	return file, nil
+}
+
+// watchAddress opens a link that is pasted over the page's own address.
+func watchAddress(update updater) error {
+	return jsvalue.Global("window").On("hashchange", func(jsvalue.Value) {
+		update(func(app *ui.App) { app.OpenLink(fragment()) })
+	})
+}
+
+// watchNotice ends a notice when it has faded.
+func watchNotice(update updater) error {
+	return jsvalue.Global("document").On("animationend", func(event jsvalue.Value) {
+		if event.Get("animationName").String() == "notice" {
+			update(func(app *ui.App) { app.Notify("") })
+		}
+	})
+}

@@ -1,0 +1,82 @@
+//go:build js
+
+// Command page runs the ui package in a browser. public/loader.js starts it.
+package main
+
+import (
+	"errors"
+
+	"github.com/vugu/vugu"
+	"github.com/vugu/vugu/domrender"
+
+	"github.com/planfront/planfront/public/examples"
+	"github.com/planfront/planfront/ui"
+	"github.com/planfront/planfront/wasm/jsvalue"
+)
+
+func main() {
+	if err := run(); err != nil {
+		panic(err) // the loader tells the user
+	}
+}
+
+// updater changes the page from outside vugu's own events, and has it redrawn.
+type updater func(change func(*ui.App))
+
+func run() error {
+	scenarios, err := examples.All()
+	if err != nil {
+		return err
+	}
+	renderer, err := newRenderer()
+	if err != nil {
+		return err
+	}
+	events := renderer.EventEnv()
+	builder, err := vugu.NewBuildEnv(events)
+	if err != nil {
+		return err
+	}
+
+	var app *ui.App
+	update := func(change func(*ui.App)) {
+		events.Lock()
+		defer events.UnlockRender()
+		change(app)
+	}
+	loader := jsvalue.Global("planfront")
+	engine := &engine{loader: loader, update: update}
+	app = ui.New(newBrowser(loader, update), engine, scenarios)
+	if embed := loader.Get("embed"); embed.Truthy() {
+		app.Embed(embed.Get("scenario").String(), embed.Get("editable").Truthy())
+	} else {
+		app.Start(fragment())
+		err = errors.Join(watchFiles(update), watchAddress(update))
+	}
+	if err := errors.Join(err, watchEditors(engine, update), watchNotice(update)); err != nil {
+		return err
+	}
+
+	root := &ui.Page{App: app}
+	for running := true; running; running = renderer.EventWait() {
+		built := builder.RunBuild(root)
+		ui.Mend(built)
+		if err := renderer.Render(built); err != nil {
+			return err
+		}
+		app.Settle()
+	}
+	return nil
+}
+
+// newRenderer keeps vugu from loading its script with eval, which a strict
+// content policy forbids. page.js holds that script already.
+func newRenderer() (*domrender.JSRenderer, error) {
+	window := jsvalue.Global("window")
+	eval := window.Get("eval")
+	if err := window.Set("eval", jsvalue.Func(func(jsvalue.Value) {})); err != nil {
+		return nil, err
+	}
+	renderer, err := domrender.New("#page")
+	return renderer, errors.Join(err, window.Set("eval", eval))
+}

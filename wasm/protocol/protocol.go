@@ -1,0 +1,43 @@
+// Package protocol defines what the page and its engine say to each other.
+//
+// A message is {kind, id, body}, where body is bytes. The page numbers its
+// requests, each request cancels the one before, and replies carry its number.
+package protocol
+
+// Kind says what a message means and what its body holds.
+type Kind string
+
+// The page's messages.
+const (
+	// Optimize holds a scenario.
+	Optimize Kind = "optimize"
+	// Cancel stops the running search.
+	Cancel Kind = "cancel"
+)
+
+// The engine's messages.
+const (
+	// Loading holds the share of the engine that has been downloaded, as a JSON number.
+	Loading Kind = "loading"
+	// Ready says that the engine is listening.
+	Ready Kind = "ready"
+	// Crashed holds the cause, as text. The worker is of no further use.
+	Crashed Kind = "crashed"
+	// Heard says that all earlier requests have stopped.
+	Heard Kind = "heard"
+	// Searching holds an api.Progress without its early front.
+	Searching Kind = "searching"
+	// Early holds a packed result that the search may still improve.
+	Early Kind = "early"
+	// Done holds the packed result.
+	Done Kind = "done"
+	// Failed holds an api.Error.
+	Failed Kind = "failed"
+)
+
+// Message is one message in either direction.
+type Message struct {
+	Kind Kind
+	ID   int
+	Body []byte
+}
