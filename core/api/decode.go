@@ -2,7 +2,6 @@ package api
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"reflect"
 	"strconv"
@@ -29,51 +28,6 @@ func DecodeScenario(data []byte) (Scenario, error) {
 		return Scenario{}, err
 	}
 	return scenario, nil
-}
-
-func checkSyntax(text string) *Error {
-	if offset := textutil.FirstNonText(text); offset >= 0 {
-		return (&Error{Code: InvalidJSON, Message: textutil.NonText}).at(text, offset)
-	}
-	if strings.TrimSpace(text) == "" {
-		return (&Error{Code: InvalidJSON, Message: "the scenario is empty"}).at(text, 0)
-	}
-	data := []byte(text)
-	if json.Valid(data) {
-		return nil
-	}
-	err := json.Unmarshal(data, new(json.RawMessage))
-	offset := 0
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		offset = int(syntax.Offset) - 1
-	}
-	offset, cause := explainSyntax(text, offset, err.Error())
-	return (&Error{Code: InvalidJSON, Message: "malformed JSON: " + cause}).at(text, offset)
-}
-
-// explainSyntax names the usual slips of JSON written by hand.
-func explainSyntax(text string, offset int, cause string) (int, string) {
-	const space = " \t\r\n"
-	before, rest := strings.TrimRight(text[:offset], space), text[offset:]
-	switch {
-	case strings.Contains(cause, "end of JSON"):
-		return len(strings.TrimRight(text, space)), "the text ends before every bracket and quote is closed"
-	case strings.Contains(cause, "after top-level value"):
-		return offset, "more text follows the scenario"
-	case strings.Contains(cause, "in string literal"):
-		return offset, `a string cannot hold a line break or a tab; close it, or write \n or \t`
-	case strings.Contains(cause, "escape"):
-		return offset, `invalid escape in a string; write a backslash as \\`
-	case strings.HasSuffix(before, ",") && (rest[0] == '}' || rest[0] == ']'):
-		return len(before) - 1, "remove the comma before the closing bracket"
-	case rest[0] == '/' || rest[0] == '#':
-		return offset, "JSON has no comments"
-	case rest[0] == '\'' || strings.HasPrefix(rest, "“") || strings.HasPrefix(rest, "”"):
-		return offset, "names and strings take straight double quotes"
-	case strings.Contains(cause, "after ") && !strings.HasSuffix(cause, "object key") && strings.ContainsAny(rest[:1], `"{[`):
-		return offset, "a comma is missing before this"
-	}
-	return offset, cause
 }
 
 func checkVersion(text string) *Error {

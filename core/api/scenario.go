@@ -11,6 +11,8 @@ const ScenarioVersion = 1
 // request of the optimize operation and the document that users save.
 // Only SQL is required.
 type Scenario struct {
+	// JSONSchema tells an editor where the format's JSON Schema is. Planning ignores it.
+	JSONSchema string `json:"$schema,omitzero"`
 	// Version is the format version; zero means 1.
 	Version int `json:"version,omitzero"`
 	// Title names the scenario for people.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/suggest"
+	"github.com/planfront/planfront/core/internal/textutil"
 )
 
 // mostNearMisses caps the searches for a misspelt name, each of which reads every declared name.
@@ -103,7 +103,7 @@ func (b *builder) newTable(name catalog.Name, given api.Table, d *directory) *ca
 	table.Open = len(given.Columns) == 0 && given.CSV == ""
 	b.catalog.Tables = append(b.catalog.Tables, table)
 	if d.undeclared++; d.undeclared <= mostNearMisses {
-		if near := suggest.Nearest(given.Name, d.names); near != "" {
+		if near := textutil.Nearest(given.Name, d.names); near != "" {
 			b.warn(fmt.Sprintf(`"tables" describes %q, which the schema does not declare; did you mean %q?`, given.Name, near))
 		}
 	}

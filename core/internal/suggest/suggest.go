@@ -8,13 +8,10 @@ import (
 	"github.com/planfront/planfront/core/internal/textutil"
 )
 
-// Nearest returns the known name that name is most likely a slip for, or "".
-func Nearest(name string, known []string) string { return textutil.Nearest(name, known) }
-
 // Unknown returns the error `unknown what "name"`, with a suggestion for a near
 // miss. The caller adds the place.
 func Unknown(code api.Code, what, name string, known []string) *api.Error {
-	err := &api.Error{Code: code, Message: fmt.Sprintf("unknown %s %q", what, name), Suggestion: Nearest(name, known)}
+	err := &api.Error{Code: code, Message: fmt.Sprintf("unknown %s %q", what, name), Suggestion: textutil.Nearest(name, known)}
 	if err.Suggestion != "" {
 		err.Message += fmt.Sprintf("; did you mean %q?", err.Suggestion)
 	}
