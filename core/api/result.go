@@ -67,8 +67,8 @@ func (c Cost) Of(objective Objective) float64 {
 type Label struct {
 	// Op is scan, values, function, filter, project, join, aggregate, window,
 	// distinct, sort, limit, union, intersect, except, recursive, worktable,
-	// ref, subquery (run once) or apply (run per row). Trees of a Rewrite also
-	// have with, which lists shared stages.
+	// stage, ref, subquery (run once) or apply (run per row). Trees of a Rewrite
+	// list their stages under a with instead.
 	Op string `json:"op"`
 	// Kind is a join's inner, left, full, semi, anti, mark or single, and "all"
 	// on a set operation that keeps duplicates.

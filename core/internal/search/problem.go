@@ -72,9 +72,9 @@ type Block struct {
 // Lookup is an index that some of a block's conditions supply keys for.
 type Lookup struct {
 	Index string
-	// Conditions must all be applied by the join that probes.
-	Conditions []int
-	Probe      cost.Probe
+	// Keys lists, for each column that the join must supply, the conditions that can.
+	Keys  [][]int
+	Probe cost.Probe
 }
 
 // operator is a node with the share of its cost that falls on each path from the root.

@@ -204,10 +204,20 @@ func (b *blockBuilder) addLookup(outer, inner int32, tables joins.Set) {
 		return
 	}
 	for _, probed := range b.probed[inner] {
-		if !slices.ContainsFunc(b.groups[probed].lookup.Conditions, func(c int) bool { return !b.Block.Graph.Needs(c).SubsetOf(tables) }) {
+		if b.supplies(tables, b.groups[probed].lookup) {
 			b.steps = append(b.steps, step{left: outer, right: probed})
 		}
 	}
+}
+
+// supplies reports whether the join that makes the tables has a condition for each of a lookup's keys.
+func (b *blockBuilder) supplies(tables joins.Set, lookup *Lookup) bool {
+	for _, conditions := range lookup.Keys {
+		if !slices.ContainsFunc(conditions, func(c int) bool { return b.Block.Graph.Needs(c).SubsetOf(tables) }) {
+			return false
+		}
+	}
+	return true
 }
 
 // buckets is the numbers from zero up, sorted by a small key.

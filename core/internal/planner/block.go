@@ -1,0 +1,162 @@
+package planner
+
+import (
+	"slices"
+
+	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/cost"
+	"github.com/planfront/planfront/core/internal/estimate"
+	"github.com/planfront/planfront/core/internal/search"
+	"github.com/planfront/planfront/core/internal/search/joins"
+)
+
+// joinKinds is indexed by joins.Kind.
+var joinKinds = [...]algebra.JoinKind{
+	joins.Inner: algebra.Inner, joins.Left: algebra.Left, joins.Full: algebra.Full, joins.Semi: algebra.Semi, joins.Anti: algebra.Anti,
+}
+
+// block is a tree of joins that may be reordered. Its leaves are the tables of its graph.
+type block struct {
+	leaves []*algebra.Node
+	leafOf map[algebra.ColumnID]int
+	// conditions is indexed by the graph's numbers for them.
+	conditions []*algebra.Expr
+	graph      *joins.Graph
+	estimates  *estimate.Block
+	// cargo is indexed by leaf.
+	cargo []cargo
+}
+
+// cargo is what the rows of a leaf carry through the joins above it.
+type cargo struct {
+	// kept is the width of the columns that are needed above the block.
+	kept float64
+	keys []key
+}
+
+// key is a column that only the block's conditions read.
+type key struct {
+	width float64
+	// until are the tables that are present once the last of those conditions has been applied.
+	until joins.Set
+}
+
+func (t *translation) block(root *algebra.Node, needed algebra.ColumnSet, out cost.Flow) *search.Node {
+	b := &block{leaves: root.BlockLeaves(), leafOf: map[algebra.ColumnID]int{}, estimates: t.estimator.Block(root)}
+	for i, leaf := range b.leaves {
+		for id := range leaf.Output().All() {
+			b.leafOf[id] = i
+		}
+	}
+	next := 0
+	tree := b.tree(root, &next)
+	b.graph = joins.New(tree, len(b.leaves), len(b.conditions))
+
+	readers, until := b.readers()
+	node := &search.Node{Output: out, Block: &search.Block{Graph: b.graph, Size: b.size, Lookups: make([][]search.Lookup, len(b.leaves))}}
+	for i, leaf := range b.leaves {
+		carried := leaf.Output().Intersection(needed)
+		load := cargo{kept: t.estimator.Width(carried)}
+		for id := range leaf.Output().All() {
+			if tables, read := until[id]; read && !needed.Has(id) {
+				var column algebra.ColumnSet
+				column.Add(id)
+				carried.Add(id)
+				load.keys = append(load.keys, key{width: t.estimator.Width(column), until: tables})
+			}
+		}
+		b.cargo, node.Inputs = append(b.cargo, load), append(node.Inputs, t.node(leaf, carried, out.Runs))
+		if s, ok := asScan(leaf); ok {
+			node.Block.Lookups[i] = t.lookups(s, b, readers[i])
+		}
+	}
+	node.Stays = anyStays(node.Inputs)
+	return t.add(node, origin{role: joining, node: root, block: b})
+}
+
+// tree numbers the leaves and conditions under n. Next is the number of the next leaf.
+func (b *block) tree(n *algebra.Node, next *int) *joins.Tree {
+	if n == b.leaves[*next] {
+		*next++
+		return &joins.Tree{Table: *next - 1}
+	}
+	op := n.Op.(*algebra.Join)
+	tree := &joins.Tree{Kind: joins.Kind(slices.Index(joinKinds[:], op.Kind))}
+	tree.Left = b.tree(n.Inputs[0], next)
+	tree.Right = b.tree(n.Inputs[1], next)
+	for _, e := range op.Conditions {
+		tree.Conditions = append(tree.Conditions, b.condition(e))
+	}
+	return tree
+}
+
+func (b *block) condition(e *algebra.Expr) *joins.Condition {
+	c := &joins.Condition{ID: len(b.conditions), Tables: b.tablesOf(e)}
+	b.conditions = append(b.conditions, e)
+	if equality := e.Equality(); equality != nil {
+		c.Equates = [2]joins.Set{b.tablesOf(equality.Args[0]), b.tablesOf(equality.Args[1])}
+	}
+	c.RejectsNulls = func(tables joins.Set) bool {
+		var padded algebra.ColumnSet
+		for leaf := range c.Tables.Intersection(tables).All() {
+			padded.AddAll(b.leaves[leaf].Output())
+		}
+		return e.RejectsNulls(padded)
+	}
+	return c
+}
+
+// tablesOf leaves out the columns of outer queries.
+func (b *block) tablesOf(e *algebra.Expr) joins.Set {
+	var tables joins.Set
+	for part := range e.Walk() {
+		if leaf, ok := b.leafOf[part.Column]; ok && part.Kind == algebra.ColumnRef {
+			tables.Add(leaf)
+		}
+	}
+	return tables
+}
+
+// readers returns the conditions that read each leaf, and for each column that
+// they read, the tables that are present once it has been read for the last time.
+func (b *block) readers() (conditions [][]int, until map[algebra.ColumnID]joins.Set) {
+	conditions, until = make([][]int, len(b.leaves)), map[algebra.ColumnID]joins.Set{}
+	for i, e := range b.conditions {
+		for part := range e.Walk() {
+			leaf, ok := b.leafOf[part.Column]
+			if !ok || part.Kind != algebra.ColumnRef {
+				continue
+			}
+			until[part.Column] = b.graph.Needs(i).Union(until[part.Column])
+			if listed := conditions[leaf]; len(listed) == 0 || listed[len(listed)-1] != i {
+				conditions[leaf] = append(listed, i)
+			}
+		}
+	}
+	return conditions, until
+}
+
+func (b *block) size(tables joins.Set) joins.Size {
+	size := joins.Size{Rows: min(b.estimates.Rows(tables), cost.MaxRows)}
+	for leaf := range tables.All() {
+		load := &b.cargo[leaf]
+		size.Width += load.kept
+		for i := range load.keys {
+			if k := &load.keys[i]; !k.until.SubsetOf(tables) {
+				size.Width += k.width
+			}
+		}
+	}
+	return size
+}
+
+// join returns the operator that joins the left tables with the rest of the given ones.
+func (b *block) join(tables, left joins.Set) *algebra.Join {
+	right := tables.Without(left)
+	join, _ := b.graph.Join(left, right)
+	op := &algebra.Join{Kind: joinKinds[join.Kind]}
+	for _, id := range b.graph.Conditions(left, right) {
+		op.Conditions = append(op.Conditions, b.conditions[id])
+	}
+	return op
+}

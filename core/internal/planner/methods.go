@@ -1,0 +1,100 @@
+package planner
+
+import (
+	"math"
+	"slices"
+
+	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/cost"
+	"github.com/planfront/planfront/core/internal/search"
+)
+
+// way returns the method of an operator that has only one, and what a run of it takes.
+func (t *translation) way(n *algebra.Node, inputs []*search.Node, out cost.Flow) search.Way {
+	expressions, in := len(n.Exprs()), out
+	if len(n.Inputs) > 0 {
+		in = inputs[0].Output
+	}
+	switch op := n.Op.(type) {
+	case *algebra.Values:
+		return streaming(out.Rows, len(op.Columns), out)
+	case *algebra.Join:
+		return joinWay(n, op, in, inputs[1].Output, out)
+	case *algebra.Aggregate:
+		if op.Scalar() {
+			return streaming(in.Rows, expressions, out)
+		}
+		return search.Way{Method: cost.Hash, Demand: cost.Group(in, max(1, len(op.Sets)), expressions, out)}
+	case *algebra.Window:
+		return search.Way{Method: cost.FullSort, Demand: cost.Sort(in, in.Rows, windowOrders(op), expressions, out)}
+	case *algebra.Sort, *algebra.DistinctOn:
+		return search.Way{Method: cost.FullSort, Demand: cost.Sort(in, in.Rows, 1, expressions, out)}
+	case *algebra.Limit:
+		return streaming(out.Rows, 0, out)
+	case *algebra.SetOp:
+		return setWay(op, inputs[:len(n.Inputs)], out)
+	case *algebra.Recursive:
+		return setWay(&op.SetOp, inputs, out)
+	}
+	return streaming(in.Rows, expressions, out)
+}
+
+func streaming(rows float64, expressions int, out cost.Flow) search.Way {
+	return search.Way{Method: cost.Streaming, Demand: cost.Stream(rows, expressions, out)}
+}
+
+// joinWay prices a join that must stay where it was written.
+func joinWay(n *algebra.Node, op *algebra.Join, left, right, out cost.Flow) search.Way {
+	hashes := func(e *algebra.Expr) bool {
+		if e == nil || e.Equality() == nil || e.Has(algebra.Volatile) {
+			return false
+		}
+		_, _, ok := e.Equality().Sides(n.Inputs[0].Output(), n.Inputs[1].Output())
+		return ok
+	}
+	demand, method := cost.Join(&left, &right, &out, !n.Lateral() && (hashes(op.Test) || slices.ContainsFunc(op.Conditions, hashes)))
+	return search.Way{Method: method, Demand: demand}
+}
+
+// windowOrders counts the different orders that a window's functions need.
+func windowOrders(op *algebra.Window) int {
+	sameKey := func(a, b algebra.SortKey) bool { return a.Direction == b.Direction && algebra.Equal(a.Expr, b.Expr) }
+	orders := 0
+	for i, f := range op.Functions {
+		same := func(g algebra.WindowFunction) bool {
+			return slices.EqualFunc(f.Partition, g.Partition, algebra.Equal) && slices.EqualFunc(f.Order, g.Order, sameKey)
+		}
+		if len(f.Partition)+len(f.Order) > 0 && !slices.ContainsFunc(op.Functions[:i], same) {
+			orders++
+		}
+	}
+	return orders
+}
+
+func setWay(op *algebra.SetOp, inputs []*search.Node, out cost.Flow) search.Way {
+	all := cost.Flow{Width: out.Width}
+	for _, input := range inputs {
+		all.Rows += input.Output.Rows * math.Max(1, input.Output.Runs/out.Runs)
+	}
+	if op.Kind == algebra.Union && op.All {
+		return streaming(all.Rows, 0, out)
+	}
+	return search.Way{Method: cost.Hash, Demand: cost.Group(all, 1, 0, out)}
+}
+
+// keepFirstRows lets the sort under a limit keep only the rows that the limit reads.
+func (t *translation) keepFirstRows(n *algebra.Node, limit *search.Node) {
+	op, sort := n.Op.(*algebra.Limit), limit.Inputs[0]
+	if _, sorts := n.Inputs[0].Op.(*algebra.Sort); !sorts || op.Count == nil || op.WithTies {
+		return
+	}
+	first := limit.Output.Rows
+	if op.Offset != nil {
+		skipping := algebra.New(&algebra.Limit{Offset: op.Offset}, n.Inputs[0])
+		first += sort.Output.Rows - t.estimator.Rows(skipping)
+	}
+	if first < sort.Output.Rows {
+		sort.Output.Rows = first
+		sort.Ways[0] = search.Way{Method: cost.TopN, Demand: cost.Sort(sort.Inputs[0].Output, first, 1, len(n.Inputs[0].Exprs()), sort.Output)}
+	}
+}

@@ -1,0 +1,124 @@
+// Package planner is the pipeline from a scenario to its result.
+//
+//	scenario ─▶ catalog ─▶ bind ─▶ rewrite ─▶ estimate ─▶ search ─▶ result
+//
+// The search knows nothing of SQL, so the planner translates both ways. It
+// turns the rewritten tree into a search.Problem, and keeps an origin for each
+// of the problem's nodes. With those it turns every plan back into a tree for
+// people, and into an algebra tree in the plan's join order, from which the
+// plan's SQL is written.
+package planner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/emit"
+	"github.com/planfront/planfront/core/internal/estimate"
+	"github.com/planfront/planfront/core/internal/rewrite"
+	"github.com/planfront/planfront/core/internal/scenario"
+	"github.com/planfront/planfront/core/internal/search"
+	"github.com/planfront/planfront/core/internal/sql/bind"
+)
+
+// Optimize plans a scenario. Limits must have no zero field; progress may be nil.
+func Optimize(ctx context.Context, s api.Scenario, limits api.Limits, progress func(api.Progress)) (*api.Result, error) {
+	if err := scenario.Check(s, limits); err != nil {
+		return nil, err
+	}
+	p, err := prepare(ctx, s, limits)
+	if err != nil {
+		return nil, err
+	}
+	options := searchOptions(s.Search, limits)
+	options.Objectives, options.Baselines = p.common.Objectives, []catalog.SiteID{p.network.Client, p.biggest}
+	if progress != nil {
+		options.Progress = func(report api.Progress, early *search.Result) {
+			if early != nil {
+				report.Early, _ = p.result(ctx, early) // the search sees a cancellation itself
+			}
+			progress(report)
+		}
+	}
+	found, err := search.Run(ctx, p.problem, options)
+	if err != nil {
+		return nil, explain(err, options, limits)
+	}
+	return p.result(ctx, found)
+}
+
+// prepared is a query that is ready to be searched.
+type prepared struct {
+	*translation
+	// common holds the fields of the result that do not depend on the search.
+	common api.Result
+}
+
+func prepare(ctx context.Context, s api.Scenario, limits api.Limits) (*prepared, error) {
+	cat, catalogWarnings, err := scenario.Catalog(s, limits)
+	if err != nil {
+		return nil, err
+	}
+	q, queryWarnings, err := bind.Query(s.SQL, cat, limits)
+	if err != nil {
+		return nil, err
+	}
+	written := q.Root
+	steps, err := rewrite.Apply(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	estimator, err := estimate.New(q, s.KnownRows)
+	if err != nil {
+		return nil, err
+	}
+	t, err := translate(q, estimator, &cat.Network)
+	if err != nil {
+		return nil, err
+	}
+	common := api.Result{Objectives: slices.Clone(s.Objectives), Client: t.siteName(cat.Network.Client), Warnings: []string{}}
+	if len(s.Objectives) == 0 {
+		common.Objectives = []api.Objective{api.Latency, api.Work, api.Network}
+	}
+	for _, site := range cat.Network.Sites {
+		common.Sites = append(common.Sites, site.Name)
+	}
+	common.Query, common.Rewrites = emit.Rewrites(q, written, steps)
+	common.Warnings = append(common.Warnings, slices.Concat(catalogWarnings, queryWarnings, t.warnings(), estimator.Warnings())...)
+	return &prepared{translation: t, common: common}, ctx.Err()
+}
+
+func searchOptions(s api.Search, limits api.Limits) search.Options {
+	budget := int64(search.DefaultBudget)
+	if search.Strict(s.Method) {
+		budget = search.DefaultStrictBudget
+	}
+	return search.Options{
+		Method:   cmp.Or(s.Method, api.Auto),
+		Bound:    cmp.Or(s.Bound, search.DefaultBound),
+		Budget:   cmp.Or(s.Budget, min(budget, limits.Budget)),
+		MaxBytes: limits.SearchBytes,
+	}
+}
+
+// explain turns a limit that stopped the search into advice.
+func explain(err error, options search.Options, limits api.Limits) error {
+	const advice = `use the method "auto", which settles for what fits`
+	switch {
+	case errors.Is(err, search.ErrMemory):
+		message := fmt.Sprintf("%s search needs more memory than the limit search_bytes of %d; %s", options.Method, limits.SearchBytes, advice)
+		return &api.Error{Code: api.LimitExceeded, Path: "search.method", Message: message}
+	case errors.Is(err, search.ErrBudget):
+		message := fmt.Sprintf("%s search needs more than its budget of %d steps; %s", options.Method, options.Budget, advice)
+		if options.Budget < limits.Budget {
+			message += ", or raise search.budget"
+		}
+		return &api.Error{Code: api.BudgetExceeded, Path: "search.method", Message: message}
+	}
+	return err
+}

@@ -1,0 +1,196 @@
+package planner
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/cost"
+	"github.com/planfront/planfront/core/internal/emit"
+	"github.com/planfront/planfront/core/internal/search"
+)
+
+// scan is a table with the conditions that are tested as it is read.
+type scan struct {
+	*algebra.Scan
+	// filtered is the whole tree, and stored the scan alone.
+	filtered, stored *algebra.Node
+	conditions       []*algebra.Expr
+}
+
+func asScan(n *algebra.Node) (scan, bool) {
+	s := scan{filtered: n, stored: n}
+	for {
+		switch op := s.stored.Op.(type) {
+		case *algebra.Scan:
+			s.Scan = op
+			return s, true
+		case *algebra.Filter:
+			if len(s.stored.Subqueries()) > 0 {
+				return s, false
+			}
+			s.conditions, s.stored = slices.Concat(op.Conditions, s.conditions), s.stored.Inputs[0]
+		default:
+			return s, false
+		}
+	}
+}
+
+func (t *translation) scan(s scan, out cost.Flow) *search.Node {
+	if !slices.Contains(t.tables, s.Table) {
+		t.tables = append(t.tables, s.Table)
+	}
+	node := &search.Node{Output: out, Replicas: t.replicas(s.Table)}
+	node.Ways = []search.Way{{Method: cost.TableScan, Demand: cost.Scan(sizeOf(s.Table), len(s.conditions), out)}}
+	for _, index := range s.indexes() {
+		if keys := t.searchKeys(s, index); len(keys.conditions) > 0 {
+			probe := t.probe(s, keys)
+			node.Ways = append(node.Ways, search.Way{Method: cost.IndexScan, Index: indexName(index), Demand: cost.ScanIndex(&probe, out)})
+		}
+	}
+	label := emit.Label(t.query, s.stored)
+	if len(s.conditions) > 0 {
+		label.Detail = strings.TrimSpace(label.Detail + " " + emit.Expr(t.query, algebra.AllOf(s.conditions...)))
+	}
+	return t.add(node, origin{role: reading, node: s.filtered, label: label})
+}
+
+// openRowBytes is the least width of a table whose columns were never declared.
+const openRowBytes = 100
+
+func sizeOf(table *catalog.Table) cost.Table {
+	size := cost.Table{Rows: table.Rows}
+	for _, column := range table.Columns {
+		size.Width += column.Width
+	}
+	if table.Open {
+		size.Width = max(size.Width, openRowBytes)
+	}
+	return size
+}
+
+// indexes returns those that may stand in for reading the table.
+func (s scan) indexes() []catalog.Index {
+	if s.Sample != nil {
+		return nil
+	}
+	return s.Table.Indexes
+}
+
+// indexName names an index by its columns when it has no name of its own.
+func indexName(index catalog.Index) string {
+	if index.Name != "" {
+		return index.Name
+	}
+	return "(" + strings.Join(catalog.ColumnNames(index.Columns), ", ") + ")"
+}
+
+// keys are the conditions that an index answers.
+type keys struct {
+	conditions []*algebra.Expr
+	// descents is the number of separate places that they name in the index.
+	descents float64
+}
+
+// searchKeys returns the scan's conditions that fix the index's leading columns,
+// and those that bound the next one.
+func (t *translation) searchKeys(s scan, index catalog.Index) keys {
+	found := keys{descents: 1}
+	for _, column := range index.Columns {
+		if e := t.fixing(s, column); e != nil {
+			found.add(e)
+			continue
+		}
+		if !index.Ordered {
+			return keys{}
+		}
+		for _, e := range s.conditions {
+			if t.bounds(s, e, column) {
+				found.conditions = append(found.conditions, e)
+			}
+		}
+		break
+	}
+	return found
+}
+
+func (k *keys) add(fixing *algebra.Expr) {
+	k.conditions = append(k.conditions, fixing)
+	if fixing.Kind == algebra.In {
+		k.descents = times(k.descents, float64(len(fixing.Args)-1))
+	}
+}
+
+// fixing returns a condition of the scan that gives a column one value or a list of them, or nil.
+func (t *translation) fixing(s scan, column *catalog.Column) *algebra.Expr {
+	for _, e := range s.conditions {
+		if t.equates(s, e, column) || e.Kind == algebra.In && t.compares(s, e.Args[0], column, e.Args[1:]...) {
+			return e
+		}
+	}
+	return nil
+}
+
+func (t *translation) equates(s scan, e *algebra.Expr, column *catalog.Column) bool {
+	return e.Kind == algebra.Infix && e.Name == "=" && t.comparesEitherWay(s, e, column)
+}
+
+func (t *translation) bounds(s scan, e *algebra.Expr, column *catalog.Column) bool {
+	return e.Kind == algebra.Infix && slices.Contains([]string{"<", "<=", ">", ">="}, e.Name) && t.comparesEitherWay(s, e, column)
+}
+
+func (t *translation) comparesEitherWay(s scan, e *algebra.Expr, column *catalog.Column) bool {
+	return t.compares(s, e.Args[0], column, e.Args[1]) || t.compares(s, e.Args[1], column, e.Args[0])
+}
+
+// compares reports whether key is the scan's column, and the values are known before the table is read.
+func (t *translation) compares(s scan, key *algebra.Expr, column *catalog.Column, values ...*algebra.Expr) bool {
+	own := s.stored.Output()
+	if key.Kind != algebra.ColumnRef || t.query.Columns[key.Column].Stored != column || !own.Has(key.Column) {
+		return false
+	}
+	return !slices.ContainsFunc(values, func(e *algebra.Expr) bool { return e.Has(algebra.Volatile) || e.Columns().Intersects(own) })
+}
+
+func (t *translation) probe(s scan, k keys) cost.Probe {
+	matches := s.Table.Rows * t.estimator.Selectivity(s.stored, k.conditions...)
+	return cost.Probe{Table: sizeOf(s.Table), Descents: k.descents, Matches: matches, Conditions: len(s.conditions)}
+}
+
+// lookups returns the ways for a join to probe the scan's indexes, given the
+// block's conditions that read it. A longer prefix of an index is another way.
+func (t *translation) lookups(s scan, b *block, reading []int) []search.Lookup {
+	if s.filtered.Has(algebra.Volatile) {
+		return nil
+	}
+	var lookups []search.Lookup
+	for _, index := range s.indexes() {
+		found, supplied := keys{descents: 1}, [][]int(nil)
+		for i, column := range index.Columns {
+			if e := t.fixing(s, column); e != nil {
+				found.add(e)
+			} else if equal := t.equating(s, b, reading, column); len(equal) > 0 {
+				found.add(b.conditions[equal[0]])
+				supplied = append(slices.Clip(supplied), equal)
+			} else {
+				break
+			}
+			if len(supplied) > 0 && (index.Ordered || i == len(index.Columns)-1) {
+				lookups = append(lookups, search.Lookup{Index: indexName(index), Keys: supplied, Probe: t.probe(s, found)})
+			}
+		}
+	}
+	return lookups
+}
+
+// equating returns those of a block's conditions that give the scan's column a value.
+func (t *translation) equating(s scan, b *block, conditions []int, column *catalog.Column) []int {
+	var equal []int
+	for _, id := range conditions {
+		if t.equates(s, b.conditions[id], column) {
+			equal = append(equal, id)
+		}
+	}
+	return equal
+}

@@ -1,0 +1,132 @@
+package planner
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/pareto"
+)
+
+// wording is how an objective reads in a sentence.
+type wording struct {
+	// best describes the winner, worse and better follow a ratio, and none stands for zero.
+	best, worse, better, none string
+}
+
+func wordingOf(objective api.Objective) wording {
+	switch objective {
+	case api.Latency:
+		return wording{"the fastest", "slower", "faster", "no wait"}
+	case api.Work:
+		return wording{"the least work", "more work", "less work", "no work"}
+	case api.Network:
+		return wording{"the least traffic", "more traffic", "less traffic", "no traffic"}
+	case api.Money:
+		return wording{"the cheapest", "dearer", "cheaper", "free"}
+	}
+	return wording{"the fewest joined rows", "more joined rows", "fewer joined rows", "no joined rows"}
+}
+
+// summarize gives every plan its sentence: how it compares with the plan that
+// leads on the first objective, and what it does that the leader does not.
+func summarize(r *api.Result) {
+	leader := &r.Plans[0]
+	usual := habits(leader.Tree, r.Client)
+	for i := range r.Plans {
+		p := &r.Plans[i]
+		if p == leader {
+			p.Summary = sentence(leading(r), usual[0])
+		} else {
+			p.Summary = sentence(comparison(p.Cost, leader.Cost, r.Objectives), distinction(habits(p.Tree, r.Client), usual))
+		}
+	}
+	for i := range r.Baselines {
+		p := &r.Baselines[i]
+		p.Summary = sentence(comparison(p.Cost, leader.Cost, r.Objectives), habits(p.Tree, r.Client)[0])
+	}
+}
+
+func sentence(verdict, habit string) string {
+	return strings.ToUpper(verdict[:1]) + verdict[1:] + ": " + habit
+}
+
+func leading(r *api.Result) string {
+	if len(r.Plans) == 1 && len(r.Objectives) > 1 {
+		return "the best on every objective"
+	}
+	return wordingOf(r.Objectives[0]).best
+}
+
+// comparison names what a plan loses on the first objective and gains most on
+// another or, if it gains nothing, loses most.
+func comparison(c, leader api.Cost, objectives []api.Objective) string {
+	first := objectives[0]
+	words := wordingOf(first)
+	verdict := "level with " + words.best
+	if change := difference(first, c, leader); change != "" {
+		verdict = change + " than " + words.best
+	}
+	if len(objectives) == 1 {
+		return verdict
+	}
+	byRatio := func(a, b api.Objective) int {
+		x, y := c.Of(a)*leader.Of(b), c.Of(b)*leader.Of(a)
+		return cmp.Compare(count(pareto.Less(y, x)), count(pareto.Less(x, y)))
+	}
+	differing := slices.DeleteFunc(slices.Clone(objectives[1:]), func(o api.Objective) bool { return difference(o, c, leader) == "" })
+	if len(differing) == 0 {
+		return verdict
+	}
+	other := slices.MinFunc(differing, byRatio)
+	if c.Of(other) > leader.Of(other) {
+		other = slices.MaxFunc(differing, byRatio)
+	}
+	return verdict + ", " + difference(other, c, leader)
+}
+
+func count(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// difference reads like "38% slower" or "12× less traffic". It is empty when the costs are equal.
+func difference(objective api.Objective, c, leader api.Cost) string {
+	words, own, theirs := wordingOf(objective), c.Of(objective), leader.Of(objective)
+	switch {
+	case pareto.Less(theirs, own) && theirs == 0:
+		return words.worse
+	case pareto.Less(theirs, own):
+		return amount(own/theirs, own/theirs-1) + " " + words.worse
+	case pareto.Less(own, theirs) && own == 0:
+		return words.none
+	case pareto.Less(own, theirs):
+		return amount(theirs/own, 1-own/theirs) + " " + words.better
+	}
+	return ""
+}
+
+// amount writes a large change as its factor and a small one as its share.
+func amount(factor, share float64) string {
+	switch {
+	case factor >= 1e6:
+		return strconv.FormatFloat(factor, 'e', 0, 64) + "×"
+	case factor >= 9.95:
+		return fmt.Sprintf("%.0f×", factor)
+	case factor >= 2:
+		return strings.TrimSuffix(fmt.Sprintf("%.1f", factor), ".0") + "×"
+	case share >= 0.01:
+		return fmt.Sprintf("%.0f%%", 100*share)
+	}
+	return "under 1%"
+}
+
+// distinction returns the first of a plan's habits that the leader lacks.
+func distinction(own, usual []string) string {
+	return own[max(0, slices.IndexFunc(own, func(habit string) bool { return !slices.Contains(usual, habit) }))]
+}

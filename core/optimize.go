@@ -1,0 +1,31 @@
+// Package core is Planfront as a library: it takes a query, the statistics of
+// its tables and the sites that hold them, and returns the plans that no other
+// beats on every objective.
+//
+// Requests, results and errors are the types of package api. Nothing here reads
+// a file, a socket or a clock, and calls share no state, so they may run
+// concurrently and the same request always gives the same result.
+package core
+
+import (
+	"context"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/planner"
+)
+
+// Options are what the caller decides, as opposed to the request. The zero value is ready to use.
+type Options struct {
+	// Progress, if set, is called on the calling goroutine every few
+	// milliseconds of a search. A long search also reports early fronts.
+	Progress func(api.Progress)
+	// Limits caps what the request may ask for.
+	Limits api.Limits
+}
+
+// Optimize returns the Pareto front of the scenario's plans.
+//
+// A fault in the scenario is an *api.Error. If ctx ends first, the error is ctx's.
+func Optimize(ctx context.Context, scenario api.Scenario, options Options) (*api.Result, error) {
+	return planner.Optimize(ctx, scenario, options.Limits.OrDefault(), options.Progress)
+}
