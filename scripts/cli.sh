@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Builds the command line for $GOOS and $GOARCH. Usage: scripts/cli.sh FILE
+# Builds DIR/planfront for $GOOS and $GOARCH. Usage: scripts/cli.sh DIR
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-go build -trimpath -ldflags='-s -w' -o "${1:?usage: scripts/cli.sh FILE}" ./cmd/planfront
+go build -trimpath -ldflags='-s -w' -o "${1:?usage: scripts/cli.sh DIR}/" ./cmd/planfront

@@ -1,9 +1,12 @@
 #!/usr/bin/env bash
-# Builds the Cloudflare Worker, replacing DIR. Usage: scripts/edge.sh DIR
+# Builds the Cloudflare Worker, replacing DIR/edge. Usage: scripts/edge.sh DIR
 set -euo pipefail
 cd "$(dirname "$0")/.."
-out=${1:?usage: scripts/edge.sh DIR}
+edge=${1:?usage: scripts/edge.sh DIR}/edge
 
-go tool workers-assets-gen -mode=go -o "$out"
-GOOS=js GOARCH=wasm go build -trimpath -ldflags='-s -w' -o "$out/app.wasm" ./wasm/edge
-cp wasm/edge/wrangler.toml "$out"
+go tool workers-assets-gen -mode=go -o "$edge"
+cp wasm/edge/wrangler.toml "$edge"
+
+export GOOS=js GOARCH=wasm
+go build -trimpath -buildvcs=false -ldflags='-s -w' -o "$edge/app.wasm" ./wasm/edge
+scripts/licenses.sh ./wasm/edge >"$edge/licenses.txt"

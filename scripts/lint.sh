@@ -15,13 +15,12 @@ if ! diff <(echo "$before") <(checksums); then
   exit 1
 fi
 
+# golangci-lint includes go vet.
 echo "== Go, native"
-go vet ./...
 golangci-lint run ./...
 
 echo "== Go, wasm"
-GOOS=js GOARCH=wasm go vet ./wasm/... ./ui/...
-GOOS=js GOARCH=wasm golangci-lint run ./wasm/... ./ui/...
+GOOS=js GOARCH=wasm golangci-lint run ./wasm/... ./e2e/http/testdata/panicking
 
 echo "== JavaScript and CSS"
 node_modules/.bin/biome ci --error-on-warnings

@@ -3,11 +3,18 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-# Go's test cache cannot see the files that end-to-end tests build from.
+# The end-to-end tests share this one build. Run alone, each makes its own.
+echo "== build"
+PLANFRONT_DIST=$(mktemp -d)
+export PLANFRONT_DIST
+trap 'rm -rf "$PLANFRONT_DIST"' EXIT
+./build.sh release "$(go env GOHOSTOS)/$(go env GOHOSTARCH)" >/dev/null
+
+# Go's test cache cannot see what the tests' child processes read. The linter has run vet.
 echo "== tests, native"
-go test -count=1 ./...
+go test -count=1 -vet=off ./...
 
 # A wasm program has only 8 kB for its arguments and environment.
 echo "== tests, wasm"
 runner="env -i 'PATH=$(dirname "$(command -v node)"):/usr/bin:/bin' '$(go env GOROOT)/lib/wasm/go_js_wasm_exec'"
-GOOS=js GOARCH=wasm go test -short -exec "$runner" ./core/...
+GOOS=js GOARCH=wasm go test -short -vet=off -exec "$runner" ./core/...

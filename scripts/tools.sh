@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# Fetches the npm tools, and names every other program that is missing.
-# Usage: scripts/tools.sh [lint|test]
+# Names the system programs that are missing, and fetches the other tools into
+# the checkout. Usage: scripts/tools.sh [lint|test]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+linter_version=2.12.2
 missing=()
 
 # need HINT PROGRAM... notes HINT unless one of the programs is found.
@@ -17,21 +18,33 @@ need() {
 }
 
 need "Node.js 20 or later, with npm" npm
-need "golangci-lint: go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2" golangci-lint
 need "ShellCheck (Debian: shellcheck)" shellcheck
 if [[ ${1:-} == test ]]; then
   need "curl" curl
+  need "Git" git
   need "Chromium (Debian: chromium)" chromium chromium-browser google-chrome
   need "the PostgreSQL server (Debian: postgresql)" initdb /usr/lib/postgresql/*/bin/initdb
   need "MkDocs (Debian: mkdocs)" mkdocs
 fi
 
 if ((${#missing[@]})); then
-  echo "Install these first; on Debian, .ci/run does:" >&2
+  echo "Install these first; on Debian with Node.js, .ci/run does:" >&2
   printf '  %s\n' "${missing[@]}" >&2
   exit 1
 fi
 
+# conda-forge has the linter ready built; compiling it takes minutes.
+if ! command -v golangci-lint >/dev/null; then
+  echo "== fetching golangci-lint $linter_version"
+  rm -rf .cache/tools
+  if command -v micromamba >/dev/null; then
+    micromamba create -y -q -p "$PWD/.cache/tools" -c conda-forge "golangci-lint=$linter_version" >/dev/null
+  else
+    GOBIN=$PWD/.cache/tools/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$linter_version"
+  fi
+fi
+
 if [[ package-lock.json -nt node_modules/.package-lock.json ]]; then
+  echo "== fetching npm tools"
   npm ci --ignore-scripts --no-audit --no-fund
 fi
