@@ -1,0 +1,38 @@
+package httpapi
+
+import "github.com/planfront/planfront/core/api"
+
+// Limits caps what a request may ask for. The host sets them; a request cannot
+// raise them.
+type Limits struct {
+	// BodyBytes caps the request's body.
+	BodyBytes int `json:"body_bytes"`
+	// ResponseBytes caps the answer's body.
+	ResponseBytes int `json:"response_bytes"`
+	api.Limits
+}
+
+// ServeLimits returns the limits of planfront serve. They are the command
+// line's, except that many bodies may be in memory at once.
+func ServeLimits() Limits {
+	limits := Limits{BodyBytes: 16 << 20, ResponseBytes: 64 << 20, Limits: api.DefaultLimits()}
+	limits.SchemaBytes = limits.BodyBytes
+	return limits
+}
+
+// EdgeLimits returns the limits of the Worker, which has 128 MB of memory.
+func EdgeLimits() Limits {
+	return Limits{
+		BodyBytes:     1 << 20,
+		ResponseBytes: 8 << 20,
+		Limits: api.Limits{
+			SQLBytes:    64 << 10,
+			SchemaBytes: 512 << 10,
+			Nesting:     200,
+			Tables:      100,
+			Sites:       32,
+			Budget:      2e9,
+			SearchBytes: 32 << 20,
+		},
+	}
+}
