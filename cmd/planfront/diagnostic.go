@@ -1,0 +1,85 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"golang.org/x/text/width"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/draw"
+)
+
+// diagnostic is an error with the file or flag that caused it.
+type diagnostic struct {
+	cause  *api.Error
+	origin *file
+}
+
+func (d *diagnostic) Error() string { return d.cause.Message }
+func (d *diagnostic) Unwrap() error { return d.cause }
+
+// writeError prints the cause, and below it the place, the source line and a caret.
+func writeError(w io.Writer, err error) {
+	d, ok := errors.AsType[*diagnostic](err)
+	if !ok {
+		fmt.Fprintln(w, "error:", printableLines(strings.TrimSpace(err.Error())))
+		return
+	}
+	name, message, source := draw.Printable(d.origin.name), draw.Printable(d.cause.Message), lines(d.origin.text)
+	if d.cause.Line < 1 || d.cause.Line > len(source) {
+		if name != "" {
+			message = name + ": " + message
+		}
+		fmt.Fprintln(w, "error:", message)
+		return
+	}
+	before, after := excerpt(source[d.cause.Line-1], d.cause.Column)
+	gutter := fmt.Sprintf("    %d ", d.cause.Line)
+	fmt.Fprintf(w, "error: %s\n\n  %s:%d:%d:\n", message, name, d.cause.Line, d.cause.Column)
+	fmt.Fprintf(w, "%s│ %s%s\n", gutter, before, after)
+	fmt.Fprintf(w, "%s╵ %s^\n", strings.Repeat(" ", len(gutter)), strings.Repeat(" ", cells(before)))
+}
+
+// excerpt returns the printable text on either side of a column, cut to fit a terminal.
+func excerpt(line string, column int) (before, after string) {
+	const mostBefore, mostInAll = 60, 100
+	runes := []rune(strings.ReplaceAll(line, "\t", " "))
+	at := min(max(column-1, 0), len(runes))
+	start := 0
+	if len(runes) > mostInAll {
+		start = max(0, at-mostBefore)
+	}
+	end := min(len(runes), start+mostInAll)
+	before, after = draw.Printable(string(runes[start:at])), draw.Printable(string(runes[at:end]))
+	if start > 0 {
+		before = "…" + before
+	}
+	if end < len(runes) {
+		after += "…"
+	}
+	return before, after
+}
+
+// cells returns the number of terminal columns that text fills.
+func cells(text string) int {
+	count := 0
+	for _, r := range text {
+		count++
+		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			count++
+		}
+	}
+	return count
+}
+
+func writeErrorJSON(w io.Writer, err error) {
+	cause, ok := errors.AsType[*api.Error](err)
+	if !ok {
+		cause = &api.Error{Code: api.InvalidValue, Message: err.Error()}
+	}
+	// The exit status still reports the failure if standard output is closed.
+	_ = writeJSON(w, map[string]*api.Error{"error": cause})
+}

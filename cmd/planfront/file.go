@@ -1,0 +1,82 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/planfront/planfront/core/api"
+)
+
+// largestFile leaves room for a scenario that holds a schema and samples at their limits.
+const largestFile = 256 << 20
+
+// file is a text with the name that messages call it by.
+type file struct {
+	name, text string
+}
+
+// isJSON goes by the extension, and without a telling one by the first character.
+func (f *file) isJSON() bool {
+	switch strings.ToLower(filepath.Ext(f.name)) {
+	case ".json":
+		return true
+	case ".sql":
+		return false
+	}
+	text := strings.TrimSpace(f.text)
+	return strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")
+}
+
+// lines cuts text where api.Error's Line counts a new line.
+func lines(text string) []string {
+	return strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
+}
+
+// fileReader reads files, and standard input at most once.
+type fileReader struct {
+	stdin io.Reader
+}
+
+func (r *fileReader) read(path string) (*file, error) {
+	if path == "-" {
+		if r.stdin == nil {
+			return nil, usageError(`only one file can be "-"`)
+		}
+		stdin := r.stdin
+		r.stdin = nil
+		return readText("<stdin>", stdin)
+	}
+	opened, err := os.Open(path)
+	if err != nil {
+		return nil, readError(path, err)
+	}
+	defer opened.Close() //nolint:errcheck // nothing was written
+	return readText(path, opened)
+}
+
+func readText(name string, source io.Reader) (*file, error) {
+	var text strings.Builder
+	decoded := transform.NewReader(source, unicode.BOMOverride(transform.Nop))
+	if _, err := io.Copy(&text, io.LimitReader(decoded, largestFile+1)); err != nil {
+		return nil, readError(name, err)
+	}
+	if text.Len() > largestFile {
+		return nil, &api.Error{Code: api.LimitExceeded, Message: fmt.Sprintf("%s is larger than %d MiB", name, largestFile>>20)}
+	}
+	return &file{name: name, text: text.String()}, nil
+}
+
+func readError(name string, err error) error {
+	if withPath, ok := errors.AsType[*fs.PathError](err); ok {
+		err = withPath.Err
+	}
+	return fmt.Errorf("cannot read %s: %w", name, err)
+}

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/planfront/planfront/core"
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/draw"
+)
+
+type optimizeFlags struct {
+	inputs       inputFlags
+	json         bool
+	format, pick string
+}
+
+func optimizeCommand() *cobra.Command {
+	var flags optimizeFlags
+	command := &cobra.Command{
+		Use:   "optimize [flags] FILE",
+		Short: "Find the Pareto front of a query's plans",
+		Long: `Find the Pareto front of a query's plans, and show one plan's tree.
+
+FILE is a scenario in JSON or a query in SQL; "-" is standard input. Flags
+replace what the scenario says.`,
+		Example: `  planfront optimize shop.json
+  planfront optimize --scenario shop.json query.sql
+  planfront optimize --schema dump.sql --csv orders.csv query.sql
+  planfront optimize shop.json --pick network --format sql`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: flags.run,
+	}
+	set := command.Flags()
+	set.SortFlags = false
+	flags.inputs.register(set)
+	set.StringVar(&flags.pick, "pick", "1", "`plan` to show: its number, a baseline's letter, or the objective it is best at")
+	set.StringVar(&flags.format, "format", "text", "`form` of the output: text, or the picked plan as sql, mermaid, dot or svg")
+	set.BoolVar(&flags.json, "json", false, "print the whole result, or the error, as JSON")
+	return command
+}
+
+func (f *optimizeFlags) run(command *cobra.Command, args []string) error {
+	if f.json && (command.Flags().Changed("format") || command.Flags().Changed("pick")) {
+		return usageError("--json prints every plan, so it cannot go with --format or --pick")
+	}
+	render, err := renderer(f.format)
+	if err != nil {
+		return err
+	}
+	request, err := f.inputs.load(args, command.InOrStdin())
+	if err != nil {
+		return err
+	}
+	result, err := optimize(command.Context(), request.scenario)
+	if err != nil {
+		return request.diagnose(err)
+	}
+	if f.json {
+		return writeJSON(command.OutOrStdout(), result)
+	}
+	picked, err := pick(result, f.pick)
+	if err != nil {
+		return err
+	}
+	for _, warning := range result.Warnings {
+		fmt.Fprintln(command.ErrOrStderr(), "warning:", draw.Printable(warning))
+	}
+	return writeText(command.OutOrStdout(), strings.TrimSuffix(render(result, picked), "\n")+"\n")
+}
+
+// optimize lets Ctrl-C cancel the search. A second one, or one at any other time, ends the process at once.
+func optimize(ctx context.Context, scenario api.Scenario) (*api.Result, error) {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+	return core.Optimize(ctx, scenario, core.Options{})
+}

@@ -1,0 +1,212 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/planfront/planfront/core/api"
+)
+
+// inputFlags name the files and settings that make up a scenario.
+type inputFlags struct {
+	scenario         string
+	schemas, samples []string
+	objectives       []string
+	method           string
+	bound            float64
+	budget           int64
+}
+
+func (f *inputFlags) register(set *pflag.FlagSet) {
+	set.StringVar(&f.scenario, "scenario", "", "JSON `file` of tables and sites; FILE is then the query")
+	set.StringArrayVar(&f.schemas, "schema", nil, "`file` of DDL, such as a pg_dump; may be repeated")
+	set.StringArrayVar(&f.samples, "csv", nil, "sample data, as `[table=]file`; may be repeated")
+	set.StringSliceVar(&f.objectives, "objectives", nil, "comma-separated `list` of latency, work, network, money and rows")
+	set.StringVar(&f.method, "method", "", "search `method`: auto, exact, approximate or greedy")
+	set.Float64Var(&f.bound, "bound", 0, "`factor` within which the approximate method matches every plan")
+	set.Int64Var(&f.budget, "budget", 0, "most `steps` of work that the search may do")
+}
+
+// request is a scenario with the origin of each part, so that errors can point into files.
+type request struct {
+	scenario api.Scenario
+	// document and query are nil where the scenario has no such file.
+	document, query *file
+	schemas         []*file
+	// origins maps the path of a field that the command line set to its file or flag.
+	origins map[string]*file
+}
+
+func (f *inputFlags) load(args []string, stdin io.Reader) (*request, error) {
+	r, files := &request{origins: map[string]*file{}}, &fileReader{stdin: stdin}
+	if err := r.readMainFiles(f.scenario, args, files); err != nil {
+		return nil, err
+	}
+	if r.document != nil {
+		var err error
+		if r.scenario, err = api.DecodeScenario([]byte(r.document.text)); err != nil {
+			return nil, r.diagnose(err)
+		}
+	}
+	if r.query != nil {
+		r.scenario.SQL, r.origins["sql"] = r.query.text, r.query
+	}
+	if err := r.addSchemas(f.schemas, files); err != nil {
+		return nil, err
+	}
+	for _, sample := range f.samples {
+		if err := r.addSample(sample, files); err != nil {
+			return nil, err
+		}
+	}
+	r.applySearchFlags(f)
+	return r, nil
+}
+
+func (r *request) readMainFiles(scenario string, args []string, files *fileReader) (err error) {
+	if scenario == "" && len(args) == 0 {
+		return usageError(`name a scenario or a query, or "-" for standard input`)
+	}
+	if scenario != "" {
+		if r.document, err = files.read(scenario); err != nil {
+			return err
+		}
+	}
+	if len(args) == 0 {
+		return nil
+	}
+	given, err := files.read(args[0])
+	switch {
+	case err != nil:
+		return err
+	case !given.isJSON():
+		r.query = given
+	case r.document != nil:
+		return usageError(fmt.Sprintf("with --scenario, FILE must be SQL, but %s is JSON", given.name))
+	default:
+		r.document = given
+	}
+	return nil
+}
+
+// schemaSeparator ends a file's last comment and statement, and takes up two lines.
+const schemaSeparator = "\n;\n"
+
+func (r *request) addSchemas(paths []string, files *fileReader) error {
+	var texts []string
+	for _, path := range paths {
+		schema, err := files.read(path)
+		if err != nil {
+			return err
+		}
+		r.schemas, texts = append(r.schemas, schema), append(texts, schema.text)
+	}
+	if len(texts) > 0 {
+		r.scenario.Schema, r.origins["schema"] = strings.Join(texts, schemaSeparator), &file{name: "--schema"}
+	}
+	return nil
+}
+
+// addSample gives the CSV to the scenario's table of that name, or to a new one.
+func (r *request) addSample(argument string, files *fileReader) error {
+	name, path, named := strings.Cut(argument, "=")
+	if !named || strings.ContainsAny(name, `/\`) {
+		path = argument
+		name = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	}
+	if name == "-" {
+		return usageError("name the table that standard input samples, as in --csv orders=-")
+	}
+	sample, err := files.read(path)
+	if err != nil {
+		return err
+	}
+	if sample.text == "" {
+		return fmt.Errorf("%s is empty", sample.name)
+	}
+	i := slices.IndexFunc(r.scenario.Tables, func(t api.Table) bool { return strings.EqualFold(t.Name, name) })
+	if i < 0 {
+		i = len(r.scenario.Tables)
+		r.scenario.Tables = append(r.scenario.Tables, api.Table{Name: name})
+		r.origins[fmt.Sprintf("tables[%d].name", i)] = sample
+	}
+	if r.origins[samplePath(i)] != nil {
+		return usageError(fmt.Sprintf("--csv is given twice for table %q", name))
+	}
+	r.scenario.Tables[i].CSV, r.origins[samplePath(i)] = sample.text, sample
+	return nil
+}
+
+func samplePath(table int) string { return fmt.Sprintf("tables[%d].csv", table) }
+
+func (r *request) applySearchFlags(f *inputFlags) {
+	if len(f.objectives) > 0 {
+		r.scenario.Objectives = nil
+	}
+	for i, objective := range f.objectives {
+		r.scenario.Objectives = append(r.scenario.Objectives, api.Objective(strings.TrimSpace(objective)))
+		r.origins[fmt.Sprintf("objectives[%d]", i)] = &file{name: "--objectives"}
+	}
+	search := &r.scenario.Search
+	if f.method != "" {
+		search.Method, r.origins["search.method"] = api.Method(f.method), &file{name: "--method"}
+	}
+	if f.bound != 0 {
+		search.Bound, r.origins["search.bound"] = f.bound, &file{name: "--bound"}
+	}
+	if f.budget != 0 {
+		search.Budget, r.origins["search.budget"] = f.budget, &file{name: "--budget"}
+	}
+}
+
+// diagnose ties an *api.Error to the file or flag that caused it.
+func (r *request) diagnose(err error) error {
+	cause, ok := errors.AsType[*api.Error](err)
+	if !ok {
+		return err
+	}
+	origin := r.origins[cause.Path]
+	switch {
+	case cause.Source == api.InSchema && r.schemas != nil:
+		origin = r.schemaAt(cause)
+	case origin != nil, r.document == nil:
+	case cause.Source == "", cause.Source == api.InRequest:
+		cause.Locate([]byte(r.document.text))
+		origin = r.document
+	default:
+		origin = &file{name: fmt.Sprintf("%s (%s)", r.document.name, cause.Path), text: r.embeddedText(cause)}
+	}
+	return &diagnostic{cause: cause, origin: cmp.Or(origin, &file{})}
+}
+
+// schemaAt returns the file that holds the error's line, and makes the line count in it.
+func (r *request) schemaAt(cause *api.Error) *file {
+	for _, schema := range r.schemas[:len(r.schemas)-1] {
+		count := len(lines(schema.text+schemaSeparator)) - 1
+		if cause.Line <= count {
+			return schema
+		}
+		cause.Line -= count
+	}
+	return r.schemas[len(r.schemas)-1]
+}
+
+// embeddedText returns the string inside the scenario that an error points into.
+func (r *request) embeddedText(cause *api.Error) string {
+	for i, table := range r.scenario.Tables {
+		if cause.Path == samplePath(i) {
+			return table.CSV
+		}
+	}
+	if cause.Source == api.InSchema {
+		return r.scenario.Schema
+	}
+	return r.scenario.SQL
+}
