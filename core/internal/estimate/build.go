@@ -121,10 +121,37 @@ func (b *builder) view(first, end int, rows float64) *relation {
 func (b *builder) describe(id algebra.ColumnID) column {
 	leaf := b.leafOf[id]
 	c := b.leaves[leaf].copyOf(id)
+	dependsOn := b.deciders(&c)
 	if equal := b.equated[c.same]; equal != nil {
 		c = fewest(equal).notNull().column
 	}
+	c.dependsOn = dependsOn
 	return c.padded(b.padding[leaf])
+}
+
+// deciders follows keys through equalities: an order's number decides its customer, and so the customer's name.
+func (b *builder) deciders(c *column) algebra.ColumnSet {
+	if len(b.equated) == 0 {
+		return c.dependsOn
+	}
+	var found algebra.ColumnSet
+	var visit func(algebra.ColumnID)
+	visitAll := func(c *column) {
+		for id := range c.dependsOn.All() {
+			visit(id)
+		}
+		visit(c.same)
+	}
+	visit = func(same algebra.ColumnID) {
+		if same >= 0 && !found.Has(same) {
+			found.Add(same)
+			for _, equal := range b.equated[same] {
+				visitAll(equal)
+			}
+		}
+	}
+	visitAll(c)
+	return found
 }
 
 // leavesOf leaves out the columns of outer queries.

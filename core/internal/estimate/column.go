@@ -41,6 +41,8 @@ type identity struct {
 	same algebra.ColumnID
 	// source is the operator that defined origin.
 	source *algebra.Node
+	// dependsOn holds the same of each column whose value decides this one's, as a key's does.
+	dependsOn algebra.ColumnSet
 	// keys are the combinations of several columns that origin is part of.
 	keys []*compositeKey
 	// narrowing is the share of origin's values that conditions on it have left.

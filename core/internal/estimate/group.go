@@ -27,18 +27,29 @@ func groups(columns []*column, rows float64) float64 {
 	}))
 }
 
-// combinations multiplies the columns' numbers of values. Equal columns count
-// once, and the columns of one table have no more combinations than it has rows.
+// independent leaves out the columns that another one decides.
+func independent(columns []*column) []*column {
+	columns = slices.Clone(columns)
+	for i := len(columns) - 1; i >= 0; i-- {
+		for j, other := range columns {
+			if c := columns[i]; j != i && other.same >= 0 && (other.same == c.same || c.dependsOn.Has(other.same)) {
+				columns = slices.Delete(columns, i, i+1)
+				break
+			}
+		}
+	}
+	return columns
+}
+
+// combinations multiplies the independent columns' numbers of values. The
+// columns of one table have no more combinations than it has rows.
 func combinations(columns []*column, measure func(*column) (values, rows float64)) float64 {
 	type table struct {
 		source       *algebra.Node
 		values, rows float64
 	}
 	var tables []table
-	for i, c := range columns {
-		if c.same >= 0 && slices.ContainsFunc(columns[:i], func(other *column) bool { return other.same == c.same }) {
-			continue
-		}
+	for _, c := range independent(columns) {
 		values, rows := measure(c)
 		if at := slices.IndexFunc(tables, func(t table) bool { return t.source == c.source }); at >= 0 && c.source != nil {
 			t := &tables[at]
@@ -80,7 +91,11 @@ func (e *Estimator) aggregate(n *algebra.Node, op *algebra.Aggregate, input *rel
 	key := groupKey(input, op.Keys)
 	r.describe = func(id algebra.ColumnID) column {
 		if i := slices.IndexFunc(op.Aggregates, func(item algebra.Item) bool { return item.Column == id }); i >= 0 {
-			return s.aggregated(op.Aggregates[i].Expr, r.rows).definedBy(n, id)
+			c := s.aggregated(op.Aggregates[i].Expr, r.rows).definedBy(n, id)
+			if len(op.Keys) == 1 && input.copyOf(op.Keys[0]).same >= 0 {
+				c.dependsOn.Add(input.copyOf(op.Keys[0]).same)
+			}
+			return c
 		}
 		return input.copyOf(id).groupedBy(key, r.rows).padded(1 - share(grouped[id], r.rows))
 	}

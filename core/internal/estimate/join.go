@@ -18,7 +18,8 @@ type matching struct {
 // rows returns the output of a join of so many rows.
 func (m matching) rows(kind algebra.JoinKind, left, right float64) float64 {
 	matches := right * m.selectivity
-	matched := min(m.left, matches)
+	// A row has at most all of the other side as its matches.
+	matched := min(max(m.left, m.selectivity), matches)
 	switch kind {
 	case algebra.Inner:
 		return left * matches

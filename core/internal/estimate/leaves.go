@@ -15,13 +15,14 @@ func (e *Estimator) scan(n *algebra.Node, op *algebra.Scan) *relation {
 	if op.Sample != nil {
 		r.rows, r.evidence = r.rows*op.Sample.Fraction, r.evidence|sampleRate
 	}
-	composite := e.declaredKeys(op)
+	single, composite := e.declaredKeys(op)
 	r.describe = func(id algebra.ColumnID) column {
 		stored := e.query.Columns[id].Stored
 		if stored == nil {
 			return unknownColumn(r.rows, r.rows).definedBy(n, id)
 		}
 		c := storedColumn(op.Table, stored).definedBy(n, id)
+		c.dependsOn = single
 		for _, key := range composite {
 			if slices.Contains(key.origins, id) {
 				c.keys = append(c.keys, key)

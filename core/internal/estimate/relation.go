@@ -171,7 +171,13 @@ func renamed(r *relation, columns, sources []algebra.ColumnID) *relation {
 		if i := slices.Index(columns, id); i < len(sources) {
 			c = r.copyOf(sources[i])
 		}
-		c.same = id
+		dependsOn := c.dependsOn
+		c.same, c.dependsOn = id, nil
+		for i, source := range sources {
+			if same := r.copyOf(source).same; same >= 0 && dependsOn.Has(same) {
+				c.dependsOn.Add(columns[i])
+			}
+		}
 		return c
 	}}
 }

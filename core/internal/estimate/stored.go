@@ -132,24 +132,24 @@ func guessDistinct(table *catalog.Table, stored *catalog.Column, rows float64) f
 	return defaultDistinct
 }
 
-// declaredKeys returns the table's keys of several columns that the scan reads in full.
-func (e *Estimator) declaredKeys(scan *algebra.Scan) []*compositeKey {
-	var found []*compositeKey
+// declaredKeys returns the table's keys that the scan reads in full.
+func (e *Estimator) declaredKeys(scan *algebra.Scan) (single algebra.ColumnSet, composite []*compositeKey) {
 	for _, key := range scan.Table.Keys {
-		if len(key) < 2 {
-			continue
-		}
 		var origins []algebra.ColumnID
 		for _, id := range scan.Columns {
 			if slices.Contains(key, e.query.Columns[id].Stored) {
 				origins = append(origins, id)
 			}
 		}
-		if len(origins) == len(key) {
-			found = append(found, &compositeKey{origins: origins, count: min(scan.Table.Rows, maxRows), declared: true})
+		switch {
+		case len(origins) < len(key):
+		case len(key) == 1:
+			single.Add(origins[0])
+		default:
+			composite = append(composite, &compositeKey{origins: origins, count: min(scan.Table.Rows, maxRows), declared: true})
 		}
 	}
-	return found
+	return single, composite
 }
 
 // coveredKey finds a key made of some of the columns, preferring a declared one.

@@ -1,6 +1,9 @@
 package generate
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 func (g *generator) comparison() string {
 	return []string{"=", "<", "<=", ">", ">=", "<>"}[g.pick(4, 2, 3, 2, 3, 3)]
@@ -130,6 +133,10 @@ func (g *generator) correlation(s *scope) string {
 func (g *generator) joinCondition(s *scope, left, right [][]field, hashable bool) string {
 	k := kind(g.pick(88, 8, 4))
 	l, r := g.among(left, k), g.among(right, g.comparable(k))
+	if hashable && (slices.Contains(literals(k), l) || slices.Contains(literals(k), r)) {
+		// PostgreSQL runs a full join only on an equality between its sides.
+		k, l, r = integer, g.among(left, integer), g.among(right, integer)
+	}
 	awkward := func(weight int) int { return when(!hashable, weight) }
 	switch g.pick(50, 5, 5, 3, awkward(4), awkward(4), awkward(4), awkward(5), 2) {
 	case 0:
