@@ -53,9 +53,11 @@ func explain(text string, f *failure) *failure {
 	if cause, near, ok := strings.Cut(f.message, ` at or near "`); ok {
 		f.message = fmt.Sprintf(`%s at or near "%s"`, cause, textutil.Excerpt(strings.TrimSuffix(near, `"`)))
 	}
+	// An open comment is reported at the white space before it.
+	f.offset = len(text) - len(strings.TrimLeft(text[f.offset:], " \t\r\n"))
 	before, at := tokensAround(text, f.offset)
-	if at.kind == endOfText && before.kind != endOfText {
-		f.offset = min(f.offset, before.end)
+	if f.offset == len(text) && before.kind != endOfText {
+		f.offset = before.end
 	}
 	if hint := quotingHint(text[before.start:at.end]); hint != "" {
 		f.message += "; " + hint

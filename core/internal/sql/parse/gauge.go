@@ -43,6 +43,8 @@ type group struct {
 	operators, innerDepth, depth int
 	// betweens counts the BETWEENs that still wait for their AND.
 	betweens int
+	// dots counts those of the current name. Past a table's and a schema's, each selects a field.
+	dots int
 
 	// items counts the tokens and inner groups so far.
 	items int
@@ -86,6 +88,10 @@ func (g *gauge) add(t token) {
 		g.close()
 	case t.kind == operator, t.keyword == kwOperator:
 		top.operators++
+	case t.kind == dot:
+		if top.dots++; top.dots > 2 {
+			top.operators++
+		}
 	case t.keyword == kwBetween:
 		top.operators++
 		top.betweens++
@@ -111,6 +117,9 @@ func (g *gauge) count(t token) {
 		top.isQuery = t.keyword == kwQueryStart
 	case top.items == 1 && top.leadWork > 0:
 		top.trialFails = t.kind != closing && t.keyword != kwSetOperation && t.keyword != kwQueryTail
+	}
+	if (t.kind == word || t.kind == literal) && g.previous.kind != dot {
+		top.dots = 0
 	}
 	top.items++
 	top.work++

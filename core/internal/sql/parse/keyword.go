@@ -5,7 +5,6 @@ type keyword uint8
 
 const (
 	notKeyword keyword = iota
-	kwAlter
 	kwAnd
 	kwAs
 	kwAtomic
@@ -13,11 +12,12 @@ const (
 	kwBetween
 	kwCase
 	kwCopy
-	kwCreate
 	kwEnd
 	kwInsert
 	kwJoin
 	kwStdin
+	// kwDefinition starts DDL.
+	kwDefinition
 	// kwOperator nests the expression it stands in one level deeper.
 	kwOperator
 	// kwSeparator stands between expressions that become siblings.
@@ -42,8 +42,6 @@ func keywordOf(text string) keyword {
 		}
 	}
 	switch string(lower[:len(text)]) {
-	case "alter":
-		return kwAlter
 	case "and":
 		return kwAnd
 	case "as":
@@ -58,8 +56,8 @@ func keywordOf(text string) keyword {
 		return kwCase
 	case "copy":
 		return kwCopy
-	case "create":
-		return kwCreate
+	case "create", "alter", "drop":
+		return kwDefinition
 	case "end":
 		return kwEnd
 	case "insert":
@@ -68,7 +66,7 @@ func keywordOf(text string) keyword {
 		return kwJoin
 	case "stdin":
 		return kwStdin
-	case "not", "is", "isnull", "notnull", "in", "like", "ilike", "similar", "collate", "at", "overlaps":
+	case "not", "is", "isnull", "notnull", "in", "like", "ilike", "similar", "collate", "at", "overlaps", "operator":
 		return kwOperator
 	case "or", "when", "then", "else":
 		return kwSeparator

@@ -70,6 +70,9 @@ func Dump(source api.Source, text string, limits api.Limits) iter.Seq2[*Script, 
 				return
 			}
 		}
+		if f := tokens.unfinished; f != nil {
+			yield(nil, (&Script{source: source, whole: text}).Place(int32(f.offset), &api.Error{Code: api.SyntaxError, Message: f.message}))
+		}
 	}
 }
 
@@ -82,22 +85,22 @@ func readStatement(first token, tokens *splitter, gauge *gauge) (end int, isData
 	t := first
 	for ; t.kind != endOfText && t.kind != endOfStatement; t = tokens.next() {
 		gauge.add(t)
-		isData = isData && t.keyword != kwCreate && t.keyword != kwAlter
+		isData = isData && t.keyword != kwDefinition
 	}
 	return t.end, isData && t.kind == endOfStatement
 }
 
 func checkSize(source api.Source, text string, limits api.Limits) error {
-	limit := limits.SQLBytes
+	limit, advice := limits.SQLBytes, ""
 	if source == api.InSchema {
-		limit = limits.SchemaBytes
+		limit, advice = limits.SchemaBytes, "; pg_dump --schema-only leaves out the data"
 	}
 	if len(text) <= limit {
 		return nil
 	}
 	return &api.Error{
 		Code: api.LimitExceeded, Path: string(source),
-		Message: fmt.Sprintf("the text has %d bytes; the limit %s_bytes is %d", len(text), source, limit),
+		Message: fmt.Sprintf("the text has %d bytes; the limit %s_bytes is %d%s", len(text), source, limit, advice),
 	}
 }
 

@@ -16,6 +16,8 @@ type splitter struct {
 	// function's BEGIN ATOMIC ... END.
 	parentheses, blocks int
 	dataFollows         bool
+	// unfinished is set once COPY data has run to the end of the text.
+	unfinished *failure
 }
 
 func newSplitter(text string) *splitter { return &splitter{scanner: scanner{text: text}} }
@@ -79,13 +81,16 @@ func copiesFromInput(command string) bool {
 // skipData sets aside the rest of the line and all lines up to `\.`.
 func (s *splitter) skipData() {
 	start := s.pos
-	for s.pos < len(s.text) {
+	for ; ; s.pos++ {
 		lineStart := s.pos
 		s.skipToLineEnd()
 		if strings.TrimRight(s.text[lineStart:s.pos], " \t") == `\.` {
 			break
 		}
-		s.pos = min(s.pos+1, len(s.text))
+		if s.pos == len(s.text) {
+			s.unfinished = &failure{offset: start, message: `the data of this COPY has no end; close it with a line that holds only \.`}
+			break
+		}
 	}
 	s.asides = append(s.asides, token{start: start, end: s.pos})
 }
