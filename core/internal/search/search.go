@@ -75,14 +75,18 @@ type searcher struct {
 	unreported bool
 }
 
-// Run searches a problem. It fails with the context's error or, if the method is
-// Strict, with ErrBudget or ErrMemory.
-func Run(ctx context.Context, problem *Problem, options Options) (*Result, error) {
+func newSearcher(ctx context.Context, problem *Problem, options Options) *searcher {
 	s := &searcher{Options: options, problem: problem, operators: flatten(problem.Root), order: cost.Order(options.Objectives...)}
 	s.meter = meter{ctx: ctx, tick: s.tick, limit: options.Budget, maxBytes: options.MaxBytes}
 	s.greedy = make([][]joins.Order, len(s.operators))
 	s.shared = slices.ContainsFunc(s.operators, func(op operator) bool { return op.Shared })
+	return s
+}
 
+// Run searches a problem. It fails with the context's error or, if the method is
+// Strict, with ErrBudget or ErrMemory.
+func Run(ctx context.Context, problem *Problem, options Options) (*Result, error) {
+	s := newSearcher(ctx, problem, options)
 	space, err := s.explore()
 	if err != nil {
 		return nil, err

@@ -58,13 +58,15 @@ func (o *operator) conflicts(belowLeft, belowRight []*operator) []rule {
 			rules = append(rules, rule{when: side, then: below.needs})
 		}
 	}
+	// To move into one side of an operator, o takes along whatever else it reads.
+	// So all of its own side but the operator's other one counts as padded.
 	for _, below := range belowLeft {
-		unless(associates(below, o, below.right), below.right, below)
-		unless(swapsLeft(below, o, below.left), below.left, below)
+		unless(associates(below, o, o.left.Without(below.left)), below.right, below)
+		unless(swapsLeft(below, o, o.left.Without(below.right)), below.left, below)
 	}
 	for _, below := range belowRight {
-		unless(associates(o, below, below.left), below.left, below)
-		unless(swapsRight(o, below, below.right), below.right, below)
+		unless(associates(o, below, o.right.Without(below.right)), below.left, below)
+		unless(swapsRight(o, below, o.right.Without(below.left)), below.right, below)
 	}
 	return rules
 }

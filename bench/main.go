@@ -1,0 +1,135 @@
+// Command bench times Planfront, natively and as WebAssembly, beside
+// PostgreSQL's exhaustive planner. Run it as ./build.sh bench [flags] [FOLDER].
+//
+// FOLDER holds scenario.json, whose schema PostgreSQL must accept, and
+// queries/*.sql. Without one, a workload of chains, stars, cycles and cliques is generated.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+
+	"github.com/planfront/planfront/bench/timing"
+	"github.com/planfront/planfront/core/api"
+)
+
+type settings struct {
+	native, wasm, wasmExec, profiles string
+	rounds                           int
+}
+
+func main() {
+	log.SetFlags(0)
+	var s settings
+	flag.StringVar(&s.native, "native", "", "the timer, built natively")
+	flag.StringVar(&s.wasm, "wasm", "", "the timer, built as WebAssembly")
+	flag.StringVar(&s.wasmExec, "wasm-exec", "", "Go's wasm_exec_node.js")
+	flag.StringVar(&s.profiles, "profiles", "", "`folder` for the native runs' CPU profiles")
+	flag.IntVar(&s.rounds, "rounds", 3, "how often each query is planned; its quickest time counts")
+	flag.Parse()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := s.run(ctx, flag.Arg(0))
+	if stop(); err != nil {
+		log.Fatal("bench: ", err)
+	}
+}
+
+// contestant plans every query of the workload once.
+type contestant struct {
+	name string
+	plan func(context.Context) ([]timing.Run, error)
+	// best holds each query's quickest run.
+	best []timing.Run
+}
+
+func (s settings) run(ctx context.Context, folder string) error {
+	if s.rounds < 1 {
+		return errors.New("-rounds must be at least 1")
+	}
+	queries, err := workload(folder)
+	if err != nil {
+		return err
+	}
+	scratch, err := os.MkdirTemp("", "bench")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch) //nolint:errcheck // a temporary folder
+	peer, err := startPostgres(ctx, queries)
+	if err != nil {
+		return err
+	}
+	defer peer.stop()
+
+	contestants := []*contestant{{name: "PostgreSQL " + peer.version + ", exhaustive", plan: peer.plan}}
+	for _, mode := range []struct {
+		name, file string
+		scenarios  []api.Scenario
+	}{{"exact, one objective, one site", "single", onOneSite(queries)}, {"default search, all sites", "default", queries}} {
+		pair, err := s.builds(mode.name, filepath.Join(scratch, mode.file), mode.scenarios)
+		if err != nil {
+			return err
+		}
+		contestants = append(contestants, pair...)
+	}
+	// Taking turns spreads a busy spell of the machine over all contestants.
+	for round := range s.rounds {
+		for _, c := range contestants {
+			log.Printf("round %d of %d: %s", round+1, s.rounds, c.name)
+			if err := c.round(ctx); err != nil {
+				return fmt.Errorf("%s: %w", c.name, err)
+			}
+		}
+	}
+	return report(os.Stdout, queries, contestants)
+}
+
+// builds returns the native and the WebAssembly contestant for some scenarios.
+func (s settings) builds(name, path string, scenarios []api.Scenario) ([]*contestant, error) {
+	text, err := json.Marshal(scenarios)
+	if err != nil {
+		return nil, err
+	}
+	native := []string{path}
+	if s.profiles != "" {
+		native = []string{"-cpuprofile", filepath.Join(s.profiles, filepath.Base(path)+".pprof"), path}
+	}
+	return []*contestant{
+		{name: name + ", native", plan: timer(s.native, native...)},
+		{name: name + ", wasm", plan: timer("node", s.wasmExec, s.wasm, path)},
+	}, os.WriteFile(path, text, 0o600)
+}
+
+func timer(program string, args ...string) func(context.Context) ([]timing.Run, error) {
+	return func(ctx context.Context) (runs []timing.Run, err error) {
+		cmd := exec.CommandContext(ctx, program, args...)
+		// A wasm program has only 8 kB for its arguments and environment.
+		cmd.Env, cmd.Stderr = []string{"PATH=" + os.Getenv("PATH")}, os.Stderr
+		output, err := cmd.Output()
+		if err != nil {
+			return nil, err
+		}
+		err = json.Unmarshal(output, &runs)
+		return runs, err
+	}
+}
+
+func (c *contestant) round(ctx context.Context) error {
+	runs, err := c.plan(ctx)
+	if err != nil {
+		return err
+	}
+	for i := range c.best {
+		runs[i].Elapsed = min(runs[i].Elapsed, c.best[i].Elapsed)
+	}
+	c.best = runs
+	return nil
+}

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"text/tabwriter"
+	"time"
+
+	"github.com/planfront/planfront/bench/timing"
+	"github.com/planfront/planfront/core/api"
+)
+
+// report prints the times. The peer comes first, then pairs of a native and a
+// WebAssembly contestant; it fails if the two of a pair found different plans.
+func report(w io.Writer, queries []api.Scenario, contestants []*contestant) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "%d queries\ttotal\tmedian\tworst\tPostgreSQL's total / this\n", len(queries))
+	peerTotal, _, _ := summary(contestants[0].best)
+	for _, c := range contestants {
+		total, median, worst := summary(c.best)
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%.1f\n", c.name, ms(total), ms(median), ms(worst), peerTotal.Seconds()/total.Seconds())
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	fmt.Fprintln(w)
+	for pair := range slices.Chunk(contestants[1:], 2) {
+		for i, q := range queries {
+			if !same(pair[0].best[i], pair[1].best[i]) {
+				return fmt.Errorf("%s: the front of %q differs from that of %q", q.Title, pair[0].name, pair[1].name)
+			}
+		}
+		fmt.Fprintf(w, "%s: %s; the same plans as wasm\n", pair[0].name, guarantees(pair[0].best))
+	}
+	return nil
+}
+
+func ms(d time.Duration) string { return fmt.Sprintf("%.1f ms", d.Seconds()*1000) }
+
+func summary(runs []timing.Run) (total, median, worst time.Duration) {
+	sorted := slices.SortedFunc(slices.Values(runs), func(a, b timing.Run) int { return cmp.Compare(a.Elapsed, b.Elapsed) })
+	for _, run := range runs {
+		total += run.Elapsed
+	}
+	return total, sorted[len(runs)/2].Elapsed, sorted[len(runs)-1].Elapsed
+}
+
+func same(a, b timing.Run) bool {
+	return a.Shape == b.Shape && a.Search.Steps == b.Search.Steps && slices.EqualFunc(a.Front, b.Front, func(x, y api.Cost) bool {
+		return !slices.ContainsFunc(api.Objectives(), func(o api.Objective) bool { return math.Abs(x.Of(o)-y.Of(o)) > 1e-9*x.Of(o) })
+	})
+}
+
+// guarantees counts the fronts by what the search proved of them.
+func guarantees(runs []timing.Run) string {
+	var exact, bounded, plans int
+	loosest := 1.0
+	for _, run := range runs {
+		if plans += len(run.Front); run.Search.Bound == 1 {
+			exact++
+		} else if run.Search.Bound > 1 {
+			bounded, loosest = bounded+1, max(loosest, run.Search.Bound)
+		}
+	}
+	return fmt.Sprintf("%d plans; %d fronts exact, %d within %.3g, %d without a bound", plans, exact, bounded, loosest, len(runs)-exact-bounded)
+}

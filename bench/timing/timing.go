@@ -1,0 +1,17 @@
+// Package timing holds what the benchmark and its timer exchange.
+package timing
+
+import (
+	"time"
+
+	"github.com/planfront/planfront/core/api"
+)
+
+// Run is one planning of one query.
+type Run struct {
+	Elapsed time.Duration
+	Search  api.SearchReport
+	Front   []api.Cost
+	// Shape is a hash of every plan's operators, methods, sites and SQL.
+	Shape uint64
+}

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/planfront/planfront/core/api"
+)
+
+// workload returns a scenario for each query, with the query's name as its title.
+func workload(folder string) ([]api.Scenario, error) {
+	if folder == "" {
+		return generated(), nil
+	}
+	text, err := os.ReadFile(filepath.Join(folder, "scenario.json"))
+	if err != nil {
+		return nil, err
+	}
+	s, err := api.DecodeScenario(text)
+	if err != nil {
+		return nil, fmt.Errorf("scenario.json: %w", err)
+	}
+	entries, err := os.ReadDir(filepath.Join(folder, "queries"))
+	if err != nil {
+		return nil, err
+	}
+	var queries []api.Scenario
+	for _, entry := range entries {
+		name, isQuery := strings.CutSuffix(entry.Name(), ".sql")
+		if !isQuery {
+			continue
+		}
+		sql, err := os.ReadFile(filepath.Join(folder, "queries", entry.Name()))
+		if err != nil {
+			return nil, err
+		}
+		s.Title, s.SQL = name, string(sql)
+		queries = append(queries, s)
+	}
+	if len(queries) == 0 {
+		return nil, fmt.Errorf("%s has no queries/*.sql", folder)
+	}
+	return queries, nil
+}
+
+// onOneSite asks the queries what PostgreSQL is asked: the one cheapest plan on one server.
+func onOneSite(queries []api.Scenario) []api.Scenario {
+	single := make([]api.Scenario, len(queries))
+	for i, s := range queries {
+		single[i] = api.Scenario{
+			Title: s.Title, SQL: s.SQL, Schema: s.Schema, Tables: slices.Clone(s.Tables),
+			Objectives: []api.Objective{api.Work}, Search: api.Search{Method: api.Exact},
+		}
+		for j := range s.Tables {
+			single[i].Tables[j].Sites = nil
+		}
+	}
+	return single
+}
+
+// generated returns joins of 4 to 14 tables on four sites. Column k<j> of each table refers to table j.
+func generated() []api.Scenario {
+	const tables = 14
+	s := api.Scenario{Sites: []api.Site{{Name: "a"}, {Name: "b"}, {Name: "c"}, {Name: "d"}}}
+	for i := range tables {
+		s.Schema += fmt.Sprintf("create table t%d (id int primary key, label text", i)
+		for j := range tables {
+			s.Schema += fmt.Sprintf(", k%d int", j)
+		}
+		s.Schema += ");\n"
+		s.Tables = append(s.Tables, api.Table{Name: fmt.Sprint("t", i), Rows: new(float64(int(1000) << (i * 5 % 13))), Sites: []string{s.Sites[i%4].Name}})
+	}
+	shapes := []struct {
+		name    string
+		largest int
+		joins   func(i, j, n int) bool
+	}{
+		{"chain", tables, func(i, j, _ int) bool { return j == i+1 }},
+		{"cycle", tables, func(i, j, n int) bool { return j == i+1 || j-i == n-1 }},
+		{"star", tables, func(i, _, _ int) bool { return i == 0 }},
+		{"clique", 8, func(_, _, _ int) bool { return true }},
+	}
+	var queries []api.Scenario
+	for _, shape := range shapes {
+		for n := 4; n <= shape.largest; n += 2 {
+			s.Title, s.SQL = fmt.Sprint(shape.name, "-", n), joinOf(n, shape.joins)
+			queries = append(queries, s)
+		}
+	}
+	return queries
+}
+
+func joinOf(n int, joins func(i, j, n int) bool) string {
+	var from, where []string
+	for j := range n {
+		from = append(from, fmt.Sprint("t", j))
+		for i := range j {
+			if joins(i, j, n) {
+				where = append(where, fmt.Sprintf("t%d.k%d = t%d.id", i, j, j))
+			}
+		}
+	}
+	return fmt.Sprintf("select t0.label, t%d.label from %s where %s", n-1, strings.Join(from, ", "), strings.Join(where, " and "))
+}

@@ -1,0 +1,230 @@
+package search
+
+import (
+	"math/bits"
+	"slices"
+	"testing"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/cost"
+	"github.com/planfront/planfront/core/internal/plan"
+	"github.com/planfront/planfront/core/internal/search/joins"
+)
+
+// brute lists every plan of a problem, with no pruning and none of the search's machinery.
+type brute struct {
+	sites  []catalog.SiteID
+	stages map[*Node][]*plan.Node
+}
+
+func everyCost(p *Problem) []api.Cost {
+	var costs []api.Cost
+	for _, root := range (brute{p.Sites, map[*Node][]*plan.Node{}}).plans(p.Root) {
+		if runsStagesOnce(root, map[int]*plan.Node{}) {
+			costs = append(costs, cost.Named(root.Cost(p.Model)))
+		}
+	}
+	return costs
+}
+
+func runsStagesOnce(n *plan.Node, stages map[int]*plan.Node) bool {
+	if n.Shared {
+		if seen := stages[n.Operator]; seen != nil {
+			return seen == n
+		}
+		stages[n.Operator] = n
+	}
+	return !slices.ContainsFunc(n.Inputs, func(input *plan.Node) bool { return !runsStagesOnce(input, stages) })
+}
+
+func (b brute) plans(n *Node) []*plan.Node {
+	if n.Block != nil {
+		return b.joins(n, 1<<len(n.Inputs)-1)
+	}
+	if b.stages[n] != nil {
+		return b.stages[n]
+	}
+	var plans []*plan.Node
+	sites := n.Replicas
+	if sites == nil {
+		sites = b.sites
+	}
+	for _, site := range sites {
+		for _, inputs := range b.inputs(n.Inputs, site) {
+			for _, way := range n.Ways {
+				plans = append(plans, &plan.Node{Operator: n.ID, Site: site, Demand: way.Demand, Output: n.Output, Shared: n.Shared, Inputs: inputs})
+			}
+		}
+	}
+	b.stages[n] = plans
+	return plans
+}
+
+// inputs returns every choice of one plan per node, for a consumer at a site.
+func (b brute) inputs(nodes []*Node, site catalog.SiteID) [][]*plan.Node {
+	if len(nodes) == 0 {
+		return [][]*plan.Node{nil}
+	}
+	var choices [][]*plan.Node
+	for _, rest := range b.inputs(nodes[1:], site) {
+		for _, first := range b.plans(nodes[0]) {
+			if !nodes[0].Stays || first.Site == site {
+				choices = append(choices, append([]*plan.Node{first}, rest...))
+			}
+		}
+	}
+	return choices
+}
+
+func (b brute) joins(n *Node, tables uint64) []*plan.Node {
+	if tables&(tables-1) == 0 {
+		return b.plans(n.Inputs[bits.TrailingZeros64(tables)])
+	}
+	size := n.Block.Size(joins.Set{tables})
+	out := cost.Flow{Rows: size.Rows, Width: size.Width, Runs: 1}
+	var plans []*plan.Node
+	for left := (tables - 1) & tables; left > 0; left = (left - 1) & tables {
+		right := tables &^ left
+		conditions := n.Block.Graph.Conditions(joins.Set{left}, joins.Set{right})
+		if len(conditions) == 0 {
+			continue
+		}
+		rights := b.joins(n, right)
+		for _, l := range b.joins(n, left) {
+			if right&(right-1) == 0 {
+				plans = append(plans, lookups(n, l, bits.TrailingZeros64(right), conditions, out)...)
+			}
+			if left < right {
+				plans = append(plans, b.pairs(l, rights, out)...)
+			}
+		}
+	}
+	return plans
+}
+
+func (b brute) pairs(left *plan.Node, rights []*plan.Node, out cost.Flow) (plans []*plan.Node) {
+	for _, right := range rights {
+		demand, _ := cost.Join(&left.Output, &right.Output, &out, true)
+		for _, site := range b.sites {
+			plans = append(plans, &plan.Node{Site: site, Demand: demand, Output: out, Inputs: []*plan.Node{left, right}})
+		}
+	}
+	return plans
+}
+
+func lookups(n *Node, outer *plan.Node, table int, conditions []int, out cost.Flow) (plans []*plan.Node) {
+	for _, lookup := range n.Block.Lookups[table] {
+		if slices.Contains(conditions, lookup.Keys[0][0]) {
+			for _, site := range n.Inputs[table].Replicas {
+				plans = append(plans, &plan.Node{Site: site, Demand: cost.LookupJoin(&outer.Output, &lookup.Probe, &out), Output: out, Inputs: []*plan.Node{outer}})
+			}
+		}
+	}
+	return plans
+}
+
+func covers(a, b api.Cost, objectives []api.Objective, factor float64) bool {
+	for _, o := range objectives {
+		if a.Of(o) > b.Of(o)*factor {
+			return false
+		}
+	}
+	return true
+}
+
+func costsOf(p *Problem, plans []*plan.Node) []api.Cost {
+	var costs []api.Cost
+	for _, root := range plans {
+		costs = append(costs, cost.Named(root.Cost(p.Model)))
+	}
+	return costs
+}
+
+// checkFront holds a result to every possible plan: its own are among them, none
+// of its own covers another, and all of them are covered within the bound.
+func checkFront(t *testing.T, p *Problem, o Options, r *Result, possible []api.Cost) {
+	t.Helper()
+	const slack = 1 + 1e-7
+	found := costsOf(p, r.Plans)
+	for i, c := range found {
+		if !slices.ContainsFunc(possible, func(d api.Cost) bool {
+			return covers(c, d, api.Objectives(), slack) && covers(d, c, api.Objectives(), slack)
+		}) {
+			t.Fatalf("%+v: no possible plan costs %+v", o, c)
+		}
+		for j, d := range found {
+			if i != j && covers(d, c, o.Objectives, 1) {
+				t.Fatalf("%+v: %+v is on the front with %+v", o, c, d)
+			}
+		}
+	}
+	for _, c := range possible {
+		if r.Report.Bound > 0 && !slices.ContainsFunc(found, func(f api.Cost) bool { return covers(f, c, o.Objectives, r.Report.Bound*slack) }) {
+			t.Fatalf("%+v: nothing is within %g of %+v", o, r.Report.Bound, c)
+		}
+	}
+}
+
+func (m *maker) someObjectives() []api.Objective {
+	objectives := api.Objectives()
+	m.Shuffle(len(objectives), func(i, j int) { objectives[i], objectives[j] = objectives[j], objectives[i] })
+	return objectives[:1+m.IntN(4)]
+}
+
+func smallProblem(seed uint64) (*maker, *Problem) {
+	m := newMaker(seed, 3)
+	switch seed % 6 {
+	case 0:
+		return m, m.problem(m.node(m.block(3, clique)))
+	case 1:
+		return m, m.problem(m.block(4, chain))
+	case 2:
+		return m, m.problem(m.block(4, star))
+	case 3:
+		return m, m.problem(m.node(m.block(2, chain), m.scan(), m.node(m.scan())))
+	case 4:
+		staying := m.node()
+		staying.Stays = true
+		return m, m.problem(m.node(m.block(3, chain), staying))
+	}
+	m.sites = 2
+	return m, m.problem(m.block(5, chain))
+}
+
+func TestFrontsMatchBruteForce(t *testing.T) {
+	problems := uint64(150)
+	if testing.Short() {
+		problems = 12
+	}
+	for seed := range problems {
+		m, p := smallProblem(seed)
+		possible := everyCost(p)
+		for _, objectives := range [][]api.Objective{api.Objectives(), m.someObjectives()} {
+			exact := Options{Objectives: objectives, Method: api.Exact, Bound: 1, Budget: DefaultStrictBudget}
+			approximate := Options{Objectives: objectives, Method: api.Approximate, Bound: m.between(1.01, 3), Budget: DefaultStrictBudget}
+			hurried := Options{Objectives: objectives, Method: api.Auto, Budget: int64(m.between(100, 30000))}
+			greedy := Options{Objectives: objectives, Method: api.Greedy, Budget: DefaultBudget}
+			for _, o := range []Options{exact, approximate, hurried, greedy} {
+				r := mustRun(t, p, o)
+				if Strict(o.Method) && (r.Report.Bound < 1 || r.Report.Bound > o.Bound) {
+					t.Fatalf("seed %d, %+v: the bound is %g", seed, o, r.Report.Bound)
+				}
+				checkFront(t, p, o, r, possible)
+			}
+		}
+	}
+}
+
+func TestSharedStagesMatchBruteForce(t *testing.T) {
+	for seed := range uint64(100) {
+		m := newMaker(seed, 3)
+		p := m.problem(m.sharing())
+		o := Options{Objectives: m.someObjectives(), Method: api.Exact, Budget: DefaultStrictBudget}
+		r := mustRun(t, p, o)
+		if r.Report.Bound != 1 {
+			t.Logf("seed %d: bound %g", seed, r.Report.Bound)
+		}
+		checkFront(t, p, o, r, everyCost(p))
+	}
+}
