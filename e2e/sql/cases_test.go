@@ -45,7 +45,7 @@ func TestCases(t *testing.T) {
 var outerJoin = regexp.MustCompile(`\b(left|right|full) join\b`)
 
 func runCase(t *testing.T, databases []database, query string, tags []string) {
-	v := check(t.Context(), databases, query, slices.Contains(tags, "ordered"), 1, 2, 3)
+	v := check(t.Context(), databases, query, slices.Contains(tags, "ordered"), 1)
 	if v.rejected != nil {
 		t.Fatalf("PostgreSQL rejects the case: %v", v.rejected)
 	}

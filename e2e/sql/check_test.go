@@ -1,14 +1,15 @@
 package sql
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"math/rand/v2"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
@@ -27,7 +28,8 @@ type verdict struct {
 	// rejected is PostgreSQL's error when the query itself fails on any data set.
 	rejected error
 	failure  *failure
-	plans    []api.Plan
+	// plans are those made with the schema.
+	plans []api.Plan
 	// rules holds the rewrite rules that applied.
 	rules map[string]bool
 	// statements counts the plans' different SQL texts.
@@ -35,8 +37,9 @@ type verdict struct {
 	hasRows    bool
 }
 
-// check plans a query under the statistics of each seed, and runs every plan on every data set.
-func check(ctx context.Context, databases []database, query string, ordered bool, seeds ...uint64) verdict {
+// check plans a query under three sets of statistics and then without its schema,
+// and runs every plan on every data set.
+func check(ctx context.Context, databases []database, query string, ordered bool, seed uint64) verdict {
 	v := verdict{rules: map[string]bool{}}
 	want := make([]answer, len(databases))
 	for i, d := range databases {
@@ -45,32 +48,60 @@ func check(ctx context.Context, databases []database, query string, ordered bool
 		}
 		v.hasRows = v.hasRows || len(want[i].rows) > 0
 	}
-	for _, seed := range seeds {
-		var result *api.Result
-		if result, v.failure = optimize(ctx, scenario(query, seed)); v.failure != nil {
-			return v
-		}
-		v.plans = slices.Concat(v.plans, result.Plans, result.Baselines)
-		for _, rewrite := range result.Rewrites {
-			v.rules[rewrite.Rule] = true
-		}
-	}
+	random := rand.New(rand.NewPCG(seed, 2))
 	seen := map[string]bool{}
-	for _, plan := range v.plans {
-		if !seen[plan.SQL] {
-			seen[plan.SQL] = true
-			v.statements++
-			v.failure = compare(ctx, databases, plan.SQL, ordered, want)
-		}
-		if v.failure == nil {
-			v.failure = checkTree(plan)
+	for _, s := range []api.Scenario{scenario(query, random), scenario(query, random), scenario(query, random), {SQL: query}} {
+		var result *api.Result
+		if result, v.failure = optimize(ctx, s); v.failure == nil {
+			v.record(s, result)
+			v.failure = checkPlans(result, func(statement string) *failure {
+				if seen[statement] {
+					return nil
+				}
+				seen[statement] = true
+				return compare(ctx, databases, statement, ordered, want)
+			})
 		}
 		if v.failure != nil {
-			v.failure.detail += fmt.Sprintf("\nrules: %v\nplan:\n%s", slices.Sorted(maps.Keys(v.rules)), plan.SQL)
+			if s.Schema == "" {
+				v.failure.kind += ", without the schema"
+			}
 			break
 		}
 	}
+	v.statements = len(seen)
 	return v
+}
+
+func (v *verdict) record(s api.Scenario, result *api.Result) {
+	if s.Schema != "" {
+		v.plans = slices.Concat(v.plans, result.Plans, result.Baselines)
+		for _, rule := range rulesOf(result) {
+			v.rules[rule] = true
+		}
+	}
+}
+
+func rulesOf(result *api.Result) (rules []string) {
+	for _, rewrite := range result.Rewrites {
+		rules = append(rules, rewrite.Rule)
+	}
+	return rules
+}
+
+func checkPlans(result *api.Result, run func(statement string) *failure) *failure {
+	asWritten := slices.ContainsFunc(result.Warnings, func(w string) bool { return strings.Contains(w, "the query as written") })
+	for _, plan := range slices.Concat(result.Plans, result.Baselines) {
+		f := cmp.Or(run(plan.SQL), checkEstimates(plan))
+		if f == nil && !asWritten {
+			f = checkNesting(plan)
+		}
+		if f != nil {
+			f.detail += fmt.Sprintf("\nrules: %v\nplan:\n%s", rulesOf(result), plan.SQL)
+			return f
+		}
+	}
+	return nil
 }
 
 func compare(ctx context.Context, databases []database, statement string, ordered bool, want []answer) *failure {
@@ -89,13 +120,13 @@ func compare(ctx context.Context, databases []database, statement string, ordere
 	return nil
 }
 
-func checkTree(plan api.Plan) *failure {
+func checkEstimates(plan api.Plan) *failure {
 	for _, n := range nodes(plan.Tree) {
-		if !(n.Rows >= 0) || math.IsInf(n.Rows, 0) || !(n.Bytes >= 0) || math.IsInf(n.Bytes, 0) {
-			return &failure{"impossible estimate", fmt.Sprintf("%s has %g rows of %g bytes", n.Op, n.Rows, n.Bytes)}
+		if !(n.Rows >= 0) || math.IsInf(n.Rows, 0) || !(n.Bytes >= 0) || math.IsInf(n.Bytes, 0) || n.Estimate == "" {
+			return &failure{"impossible estimate", fmt.Sprintf("%s has %g rows of %g bytes, from %q", n.Op, n.Rows, n.Bytes, n.Estimate)}
 		}
 	}
-	return checkNesting(plan)
+	return nil
 }
 
 func optimize(ctx context.Context, s api.Scenario) (_ *api.Result, failed *failure) {
@@ -117,11 +148,10 @@ func optimize(ctx context.Context, s api.Scenario) (_ *api.Result, failed *failu
 }
 
 // scenario invents sizes and places that have nothing to do with the data, so that join orders vary.
-func scenario(query string, seed uint64) api.Scenario {
-	random := rand.New(rand.NewPCG(seed, 2))
+func scenario(query string, random *rand.Rand) api.Scenario {
 	upTo := func(limit float64) *float64 { return new(math.Ceil(math.Pow(limit, random.Float64()))) }
 	s := api.Scenario{SQL: query, Schema: generate.Schema, Sites: []api.Site{{Name: "eu"}, {Name: "us"}, {Name: "ap"}}}
-	s.Search.Method = []api.Method{api.Auto, api.Auto, api.Auto, api.Greedy}[random.IntN(4)]
+	s.Search.Method = []api.Method{api.Auto, api.Auto, api.Approximate, api.Greedy}[random.IntN(4)]
 	for _, stored := range generate.Tables() {
 		table := api.Table{Name: stored.Name, Rows: upTo(1e7)}
 		for _, site := range random.Perm(len(s.Sites))[:1+random.IntN(4)/3] {

@@ -30,14 +30,21 @@ func TestMain(m *testing.M) {
 	}
 	defer server.Stop()
 	for _, set := range generate.DataSets(*dataSeed) {
-		if err = execute("postgres", "create database "+set.Name); err == nil {
-			err = execute(set.Name, generate.Schema+set.Inserts+"analyze")
-		}
-		if err != nil {
+		if err := createDatabase(set.Name, generate.Schema+set.Inserts+"analyze"); err != nil {
 			log.Panicf("loading %s: %v", set.Name, err)
 		}
 	}
 	m.Run()
+}
+
+func createDatabase(name, script string) error {
+	if err := execute("postgres", "drop database if exists "+name+" with (force)"); err != nil {
+		return err
+	}
+	if err := execute("postgres", "create database "+name); err != nil {
+		return err
+	}
+	return execute(name, script)
 }
 
 func execute(database, script string) error {

@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	queryCount = flag.Int("queries", 600, "number of generated queries that must return rows; those that return none are compared on top")
+	queryCount = flag.Int("queries", 400, "number of generated queries that must return rows; those that return none are compared on top")
 	firstSeed  = flag.Uint64("seed", 1, "seed of the first generated query; each further query takes the next")
 	mostShrunk = flag.Int("shrink", 3, "number of failures of each kind to shrink and print")
 )

@@ -81,9 +81,9 @@ func (r treeReader) tables(n *api.Node) []string {
 		return []string{describeTable(n.Table[strings.LastIndex(n.Table, ".")+1:], n.Alias)}
 	case n.Op == "ref" && len(inputs) == 0:
 		return r.tables(r.stages[n.ID])
-	case n.Op == "subquery" || n.Op == "apply":
+	case n.Op == "subquery" || n.Op == "apply" && n.Kind == "":
 		return nil
-	case n.Op != "join":
+	case n.Op != "join" && n.Op != "apply":
 	case n.Kind == "inner" || n.Kind == "left" || n.Kind == "full":
 		r.clauses[describeJoin(inputs[0], n.Kind, inputs[1])] = true
 	default:

@@ -59,7 +59,7 @@ type Table struct {
 	Columns []string
 }
 
-// Tables lists Schema's tables.
+// Tables lists the tables that generated queries read.
 func Tables() []Table {
 	const views = 2
 	stored := storedTables()
@@ -160,5 +160,11 @@ func (f filler) inserts(all bool) string {
 		return []string{shop, f.orNull(item), f.maybe(date)}
 	})
 	fill(`archive."Price List"`, 4, func(int) []string { return []string{f.maybe(integer), f.maybe(text), f.maybe(decimal)} })
-	return sql.String() + "insert into sale select * from sale limit 2; insert into delivery select * from delivery limit 1;"
+	return sql.String() + "insert into sale select * from sale limit 2; insert into delivery select * from delivery limit 1;" + lookalikes
 }
+
+const lookalikes = `insert into lookalike values
+	(1, 'a', 'a', 'a', 1.0, 9007199254740992, 0.1, 9007199254740992, '2024-01-31', '2024-01-31', '1 mon', '{"k": 1}'),
+	(2, 'a', 'a ', 'a ', 1.00, 9007199254740993, 0.5, 0.1::real, '2024-02-01', '2024-01-31 10:00', '30 days', '{"k": 2}'),
+	(3, 'b', 'b', 'b', 1, 1, 0, '-0', '2024-01-31', '2024-02-01', '1 day', '{}'),
+	(4, null, null, null, null, null, 'NaN', 0, null, null, null, null);`

@@ -8,6 +8,11 @@ create table stock (shop_id int references shop, item_id int references item, qt
 create table delivery (shop_id int not null, item_id int, due date, foreign key (shop_id, item_id) references stock);
 create schema archive;
 create table archive."Price List" ("Item" int, "from" text, price numeric(4,1));
+-- Only written cases read this table. Its values are equal under one type's rules and not under another's.
+create table lookalike (
+  id int primary key, code char(3), name varchar(5) unique, note text, amount numeric, big bigint unique,
+  small real, ratio float8, day date, moment timestamp, span interval, doc json
+);
 create index on sale (item_id);
 create index on clerk (shop_id, wage);
 
