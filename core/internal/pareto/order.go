@@ -70,6 +70,9 @@ func (o Order) Within(factor float64) Order {
 	return o
 }
 
+// Allowed returns the factor that Within set, or 1.
+func (o *Order) Allowed() float64 { return o.factor }
+
 // limit returns the highest cost that covers v.
 func (o *Order) limit(v *Vector) Vector {
 	f, pad := o.factor*(1+Tolerance), &o.ignored

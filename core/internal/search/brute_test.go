@@ -219,11 +219,15 @@ func TestFrontsMatchBruteForce(t *testing.T) {
 func TestSharedStagesMatchBruteForce(t *testing.T) {
 	for seed := range uint64(100) {
 		m := newMaker(seed, 3)
-		p := m.problem(m.sharing())
+		p := m.problem(m.sharing(m.block(2, chain)))
+		if seed%4 == 0 {
+			m.sites = 2
+			p = m.problem(m.sharing(m.sharing(m.scan())))
+		}
 		o := Options{Objectives: m.someObjectives(), Method: api.Exact, Budget: DefaultStrictBudget}
 		r := mustRun(t, p, o)
 		if r.Report.Bound != 1 {
-			t.Logf("seed %d: bound %g", seed, r.Report.Bound)
+			t.Errorf("seed %d: bound %g", seed, r.Report.Bound)
 		}
 		checkFront(t, p, o, r, everyCost(p))
 	}

@@ -73,6 +73,7 @@ type pass struct {
 	order pareto.Order
 	// pruner is nil when there are no known plans to prune against.
 	pruner *pruner
+	pins   []pin
 
 	// store holds the points of all deliveries, and deliveries has a slot per group and host.
 	store      []point
@@ -108,6 +109,7 @@ func (p *pass) solve(order pareto.Order, pruner *pruner) (front, error) {
 		if err := p.makeGroup(id); err != nil {
 			return nil, err
 		}
+		p.applyPin(id)
 		if id == p.root() {
 			err := p.collect(&p.groups[id], p.model.Client())
 			return p.inbox, err

@@ -120,9 +120,9 @@ func upTo(end int) joins.Set {
 	return set
 }
 
-// sharing reads one stage twice.
-func (m *maker) sharing() *Node {
-	stage := m.node(m.block(2, chain))
+// sharing makes a stage of its input, and reads it twice.
+func (m *maker) sharing(input *Node) *Node {
+	stage := m.node(input)
 	stage.Shared, stage.Stays = true, true
 	return m.node(m.node(stage), m.node(stage))
 }

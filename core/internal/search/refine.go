@@ -31,13 +31,15 @@ func (s *searcher) refine(space *space) error {
 	if err != nil {
 		return err
 	}
+	var last *pruner
 	for _, factor := range s.factors(proves) {
 		if proves && !Strict(s.Method) {
 			s.running = methodOf(factor)
 		}
 		before, order := s.meter.steps, s.order.Within(factor)
 		known, _ := s.known.Thinned(&s.order, prunerPlans)
-		points, err := s.learn(pass, order, &pruner{bounds: bounds, order: order, known: slices.Clone(known)})
+		last = &pruner{bounds: bounds, order: order, known: slices.Clone(known)}
+		points, err := s.learn(pass, order, last)
 		if err != nil {
 			return err
 		}
@@ -48,23 +50,25 @@ func (s *searcher) refine(space *space) error {
 			break
 		}
 	}
-	return nil
+	return s.pinStages(pass, last.order, last)
 }
 
 // solveOnce handles one objective, where every front is a single point and a factor saves nothing.
 func (s *searcher) solveOnce(p placement, proves bool) error {
+	restore := func() {}
 	if !Strict(s.Method) {
-		defer s.meter.unlimited()()
+		restore = s.meter.unlimited()
 	}
 	pass, err := newPass(p, &s.meter)
 	if err != nil {
 		return err
 	}
 	points, err := s.learn(pass, s.order, nil)
-	if err == nil && proves {
-		s.prove(1, points)
+	if restore(); err != nil || !proves {
+		return err
 	}
-	return err
+	s.prove(1, points)
+	return s.pinStages(pass, s.order, nil)
 }
 
 // factors returns the factor of each pass.

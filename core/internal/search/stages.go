@@ -3,11 +3,75 @@ package search
 import (
 	"slices"
 
+	"github.com/planfront/planfront/core/internal/pareto"
 	"github.com/planfront/planfront/core/internal/plan"
 )
 
-// maxStageChoices caps the plans that are tried in place of one whose readers disagree.
-const maxStageChoices = 4
+const (
+	// maxStageChoices caps the plans that are tried in place of one whose readers disagree.
+	maxStageChoices = 4
+	// maxPinnedPasses caps the combinations of stages' plans that are searched one by one.
+	maxPinnedPasses = 500
+)
+
+// pin leaves a stage only one of its plans, so that its readers must agree.
+type pin struct {
+	group int32
+	// chosen is that plan's number, among the count that the last pass made.
+	chosen, count int
+}
+
+// pinStages closes the gap that disagreeing readers left between the bound and
+// the order's factor. It repeats the pass for each combination of the stages' plans.
+func (s *searcher) pinStages(pass *pass, order pareto.Order, pruner *pruner) error {
+	if !pareto.Less(order.Allowed(), s.bound) {
+		return nil
+	}
+	for id := int32(nothing + 1); id <= pass.root(); id++ {
+		if pass.groups[id].node.Shared {
+			pass.pins = append(pass.pins, pin{group: id})
+		}
+	}
+	for range maxPinnedPasses {
+		if _, err := s.learn(pass, order, pruner); err != nil {
+			return err
+		}
+		if !advance(pass.pins) {
+			s.bound = order.Allowed()
+			break
+		}
+	}
+	return nil
+}
+
+// advance moves to the next combination, if there is one. A stage's plans depend
+// on the pins of earlier stages, so the last pin turns fastest.
+func advance(pins []pin) bool {
+	for i := len(pins) - 1; i >= 0; i-- {
+		if pins[i].chosen++; pins[i].chosen < pins[i].count {
+			return true
+		}
+		pins[i].chosen = 0
+	}
+	return false
+}
+
+// applyPin drops all but the chosen one of the plans just made for a stage.
+func (p *pass) applyPin(id int32) {
+	i := slices.IndexFunc(p.pins, func(pin pin) bool { return pin.group == id })
+	if i < 0 {
+		return
+	}
+	pin := &p.pins[i]
+	pin.count = 0
+	for _, site := range p.hosts {
+		made, at := p.made[site], pin.chosen-pin.count
+		pin.count, p.made[site] = pin.count+len(made), made[:0]
+		if 0 <= at && at < len(made) {
+			p.made[site] = append(made[:0], made[at])
+		}
+	}
+}
 
 // withSingleStages returns real plans for the outcome of a pass.
 //
