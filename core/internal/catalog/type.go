@@ -26,6 +26,11 @@ func (t Type) Numeric() bool {
 	return t.Integer() || !t.Array && (t.Name == "numeric" || t.Name == "float4" || t.Name == "float8")
 }
 
+// Temporal reports whether the type is date, timestamp or timestamptz.
+func (t Type) Temporal() bool {
+	return !t.Array && (t.Name == "date" || t.Name == "timestamp" || t.Name == "timestamptz")
+}
+
 // Width is the assumed average size of a value in bytes.
 func (t Type) Width() float64 {
 	const variable, elements = 32, 4

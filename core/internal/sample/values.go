@@ -12,69 +12,93 @@ import (
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/sheet"
+	"github.com/planfront/planfront/core/internal/textutil"
 )
 
 // Describe sets the statistics and width of a table's column from its cells,
 // and its type if it has none. The table has tableRows rows, of which the cells
-// are taken to be a random sample. The warning is empty unless a few cells keep
-// the column from being read as numbers.
+// are taken to be a random sample. The warning is empty unless some cell keeps
+// the column from being read as numbers or dates.
 func Describe(column *catalog.Column, cells *sheet.Column, tableRows float64) (warning string, err *api.Error) {
 	if len(cells.Cells) == 0 {
 		return "", nil
 	}
-	values, found, err := read(cells, column.Type)
+	r, err := read(cells, column.Type)
 	if err != nil {
 		return "", err
 	}
 	if !column.Type.Known() {
-		column.Type, column.Width = found, found.Width()
-		if found.Name == "text" {
-			warning = strayText(cells)
-		}
+		column.Type, column.Width = r.as, r.as.Width()
 	}
-	values = slices.DeleteFunc(values, func(value string) bool { return value == "" })
-	if found.Name == "text" && len(values) > 0 && variesInWidth(column.Type) {
-		column.Width = averageLength(values)
+	if r.as.Name == "text" && variesInWidth(column.Type) {
+		column.Width = averageLength(r.values)
 	}
-	column.Statistics = summarize(values, found.Numeric(), float64(len(cells.Cells)), tableRows)
-	return warning, nil
+	column.Statistics = summarize(r.values, r.as.Numeric(), float64(len(cells.Cells)), tableRows)
+	if r.as.Name == "text" && column.Type.Temporal() {
+		// The values can be counted, but not compared with a query's dates.
+		column.Statistics = catalog.Statistics{Distinct: column.Distinct, NullFraction: column.NullFraction}
+	}
+	return r.warning, nil
 }
 
-// read returns the cells in PostgreSQL's text form, with "" for NULL, and the
-// type that they were read as. A declared type decides how to read them.
-func read(cells *sheet.Column, declared catalog.Type) ([]string, catalog.Type, *api.Error) {
-	if !slices.ContainsFunc(cells.Cells, func(cell string) bool { return !isNull(cell) }) {
-		return nil, catalog.Type{}, nil
+// reading is a column's values other than NULL, in PostgreSQL's text form.
+type reading struct {
+	values  []string
+	as      catalog.Type
+	warning string
+}
+
+// read infers the cells' type, unless a declared one decides how to read them.
+func read(cells *sheet.Column, declared catalog.Type) (reading, *api.Error) {
+	asText := reading{values: slices.DeleteFunc(slices.Clone(cells.Cells), isNull), as: catalog.Type{Name: "text"}}
+	if len(asText.values) == 0 {
+		return reading{}, nil
 	}
 	infer := !declared.Known()
 	if declared.Numeric() || infer && looksNumeric(cells) {
 		numbers, err := cells.Numbers()
-		return numbers, numberType(numbers), err
+		numbers = slices.DeleteFunc(numbers, func(number string) bool { return number == "" })
+		return reading{values: numbers, as: numberType(numbers)}, err
 	}
 	if infer || declared == (catalog.Type{Name: "bool"}) {
 		if values := booleans(cells.Cells, !infer); values != nil {
-			return values, catalog.Type{Name: "bool"}, nil
+			return reading{values: values, as: catalog.Type{Name: "bool"}}, nil
 		}
 	}
-	if infer || !declared.Array && (declared.Name == "date" || strings.HasPrefix(declared.Name, "timestamp")) {
-		times, err := cells.Times()
-		if err != nil {
-			return nil, catalog.Type{}, err
-		}
-		if times != nil && slices.ContainsFunc(times.Values, func(t *time.Time) bool { return t != nil }) {
-			values, found := timeValues(times)
-			return values, found, nil
-		}
+	if infer && 2*cells.CountNumbers() > len(cells.Cells) {
+		asText.warning = stray(cells, cells.FirstNonNumber(), "a number")
+	} else if infer || declared.Temporal() {
+		return readTimes(cells, asText, !infer)
 	}
-	return texts(cells.Cells), catalog.Type{Name: "text"}, nil
+	return asText, nil
+}
+
+func readTimes(cells *sheet.Column, asText reading, declared bool) (reading, *api.Error) {
+	times, err := cells.Times()
+	if err != nil {
+		return reading{}, err
+	}
+	switch r := timeValues(times); {
+	case !declared && len(r.values) == 0:
+	case len(times.Values) == len(cells.Cells):
+		return r, nil
+	default:
+		asText.warning = stray(cells, len(times.Values), "a date in the column's style")
+	}
+	return asText, nil
+}
+
+// stray names the cell, if row is one, that made a column text.
+func stray(cells *sheet.Column, row int, expected string) string {
+	if row < 0 {
+		return ""
+	}
+	return fmt.Sprintf("column %q is read as text, because %q on line %d is not %s",
+		cells.Name, textutil.Excerpt(cells.Cells[row]), cells.Place(row, &api.Error{}).Line, expected)
 }
 
 // isNull is stricter than sheet.Missing, because "NA" and "-" may be real text.
 func isNull(cell string) bool { return cell == "" || cell == `\N` || cell == "NULL" }
-
-func texts(cells []string) []string {
-	return slices.DeleteFunc(slices.Clone(cells), isNull)
-}
 
 // looksNumeric is false for codes with leading zeros, such as postcodes.
 func looksNumeric(cells *sheet.Column) bool {
@@ -86,9 +110,6 @@ func looksNumeric(cells *sheet.Column) bool {
 func numberType(numbers []string) catalog.Type {
 	name := "int4"
 	for _, number := range numbers {
-		if number == "" {
-			continue
-		}
 		whole, err := strconv.ParseInt(number, 10, 64)
 		if err != nil {
 			return catalog.Type{Name: "numeric"}
@@ -118,7 +139,7 @@ func booleans(cells []string, declared bool) []string {
 	return values
 }
 
-func timeValues(times *sheet.Times) ([]string, catalog.Type) {
+func timeValues(times *sheet.Times) reading {
 	name, layout := "date", time.DateOnly
 	switch {
 	case times.HasZone:
@@ -132,16 +153,7 @@ func timeValues(times *sheet.Times) ([]string, catalog.Type) {
 			values = append(values, value.Format(layout))
 		}
 	}
-	return values, catalog.Type{Name: name}
-}
-
-// strayText explains why a column of mostly numbers is text.
-func strayText(cells *sheet.Column) string {
-	row := cells.FirstNonNumber()
-	if row < 0 || 2*cells.CountNumbers() <= len(cells.Cells) {
-		return ""
-	}
-	return fmt.Sprintf("column %q is read as text, because of %q on line %d", cells.Name, cells.Cells[row], cells.Place(row, &api.Error{}).Line)
+	return reading{values: values, as: catalog.Type{Name: name}}
 }
 
 func variesInWidth(t catalog.Type) bool {

@@ -28,7 +28,7 @@ func Check(s api.Scenario, limits api.Limits) error {
 	c := &checker{}
 	c.version(s.Version)
 	if strings.TrimSpace(s.SQL) == "" {
-		c.fail(api.InvalidValue, "sql", "the scenario has no query")
+		c.fail(api.InvalidValue, "sql", "there is no query to plan")
 	}
 	c.network(s, limits)
 	c.tables(s.Tables, limits)
@@ -173,6 +173,10 @@ func (c *checker) objectives(objectives []api.Objective) {
 
 func (c *checker) search(search api.Search, limits api.Limits) {
 	methods := []string{string(api.Auto), string(api.Exact), string(api.Approximate), string(api.Greedy)}
+	if search.Method == "linearized" || search.Method == "nsga2" {
+		c.fail(api.Unsupported, "search.method",
+			fmt.Sprintf("method %q is not in this release; the methods are %s", search.Method, strings.Join(methods, ", ")))
+	}
 	c.oneOf(api.InvalidValue, "search.method", "method", string(cmp.Or(search.Method, api.Auto)), methods)
 	if search.Bound != 0 {
 		c.within("search", "bound", &search.Bound, 1, largestAmount)

@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"fmt"
-	"strconv"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/catalog"
@@ -14,6 +13,9 @@ const roundingSlack = 0.01
 func (c *checker) tables(tables []api.Table, limits api.Limits) {
 	seen, sampleBytes := map[string]bool{}, 0
 	for i, table := range tables {
+		if c.err != nil {
+			return
+		}
 		path := element("tables", i)
 		c.newName(path+".name", "table", table.Name, seen)
 		c.within(path, "rows", table.Rows, 0, mostRows)
@@ -91,28 +93,4 @@ func (c *checker) commonValues(list string, column api.Column) {
 	if total > 1+roundingSlack {
 		c.invalid(list, fmt.Sprintf("the fractions of the common values and of NULL add up to %.4g, which is more than 1", total))
 	}
-}
-
-// checkOrder checks a numeric column's bounds. Other types have orders, such as
-// a collation's, that only the database knows.
-func checkOrder(path string, given api.Column, t catalog.Type) *api.Error {
-	if !t.Numeric() {
-		return nil
-	}
-	c := &checker{}
-	if given.Min != nil && given.Max != nil && falls(*given.Min, *given.Max) {
-		c.invalid(path+".min", fmt.Sprintf("min %s is greater than max %s", *given.Min, *given.Max))
-	}
-	for i := 1; i < len(given.Histogram); i++ {
-		if previous, bound := given.Histogram[i-1], given.Histogram[i]; falls(previous, bound) {
-			c.invalid(element(path+".histogram", i), fmt.Sprintf("the bounds must rise, but %s follows %s", bound, previous))
-		}
-	}
-	return c.err
-}
-
-func falls(first, second api.Value) bool {
-	a, errFirst := strconv.ParseFloat(string(first), 64)
-	b, errSecond := strconv.ParseFloat(string(second), 64)
-	return errFirst == nil && errSecond == nil && a > b
 }

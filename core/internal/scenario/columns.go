@@ -33,7 +33,7 @@ func (b *builder) addColumns(list string, table *catalog.Table, columns []api.Co
 			err.Path = path + ".type"
 			return err
 		}
-		if err := checkOrder(path, given, column.Type); err != nil {
+		if err := checkValues(path, given, column.Type); err != nil {
 			return err
 		}
 		column.NotNull = column.NotNull || given.NotNull

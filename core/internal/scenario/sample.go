@@ -8,7 +8,6 @@ import (
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/sample"
 	"github.com/planfront/planfront/core/internal/sheet"
-	"github.com/planfront/planfront/core/internal/textutil"
 )
 
 // addSample takes a table's statistics from CSV, and its size and columns too if they are not given.
@@ -20,8 +19,9 @@ func (b *builder) addSample(table *catalog.Table, given api.Table) *api.Error {
 	if len(data.Columns) > catalog.MostColumns {
 		return data.Columns[catalog.MostColumns].Place(sheet.Header, &api.Error{Code: api.LimitExceeded, Message: catalog.TooManyColumns})
 	}
-	if data.Title != "" {
-		b.warn(fmt.Sprintf("In the sample of %q, %q is taken for a title above the header.", table.Name, textutil.Excerpt(data.Title)))
+	warn := func(note string) { b.warn(fmt.Sprintf("In the sample of %q, %s.", table.Name, note)) }
+	for _, note := range data.Notes {
+		warn(note)
 	}
 	if given.Rows == nil && data.Rows > 0 {
 		table.Rows, table.RowsGuessed = float64(data.Rows), false
@@ -40,7 +40,7 @@ func (b *builder) addSample(table *catalog.Table, given api.Table) *api.Error {
 			return err
 		}
 		if warning != "" {
-			b.warn(fmt.Sprintf("In the sample of %q, %s.", table.Name, warning))
+			warn(warning)
 		}
 	}
 	return nil

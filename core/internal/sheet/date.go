@@ -12,6 +12,7 @@ import (
 // Times is a column of dates or timestamps.
 type Times struct {
 	// Values holds each row's instant in UTC, and nil where it is missing.
+	// It ends before the first cell that is neither.
 	Values []*time.Time
 	// HasClock and HasZone tell whether any cell gives a time of day, or an offset from UTC.
 	HasClock, HasZone bool
@@ -31,17 +32,16 @@ func clockLayouts() []string {
 	}
 }
 
-// Times reads the column as dates or timestamps in one style. It returns nil
-// if they are not, and an error if the cells do not tell day from month.
+// Times reads the column as dates or timestamps, in the style that fits the most
+// rows from the top. It fails if all rows fit but do not tell day from month.
 func (c *Column) Times() (*Times, *api.Error) {
-	var found *Times
+	found := &Times{}
 	for _, layout := range dateLayouts() {
 		times := c.readTimes(layout)
-		if times == nil {
-			continue
-		}
-		if found == nil {
+		if len(times.Values) > len(found.Values) {
 			found = times
+		}
+		if len(times.Values) < len(c.Cells) {
 			continue
 		}
 		for row, value := range times.Values {
@@ -72,7 +72,7 @@ func (c *Column) readTimes(date string) *Times {
 			return err == nil
 		})
 		if i < 0 {
-			return nil
+			break
 		}
 		// The next cell most likely has the same layout.
 		layouts[0], layouts[i] = layouts[i], layouts[0]

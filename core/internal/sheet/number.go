@@ -150,6 +150,9 @@ func undecorate(cell string) (text string, negative, percent bool) {
 		if rest, ok := strings.CutPrefix(text, minus); ok {
 			return strings.Trim(rest, padding), true, percent
 		}
+		if rest, ok := strings.CutSuffix(text, minus); ok {
+			return strings.Trim(rest, padding), true, percent
+		}
 	}
 	return strings.TrimPrefix(text, "+"), false, percent
 }

@@ -22,8 +22,8 @@ type Sheet struct {
 	Columns []*Column
 	// Rows counts the rows of data.
 	Rows int
-	// Title is the first line that was skipped above the header, if any.
-	Title string
+	// Notes name what was left out as not being data.
+	Notes []string
 
 	text      string
 	separator rune
@@ -61,9 +61,7 @@ func Read(text string) (*Sheet, *api.Error) {
 		case s.starts != nil:
 			err = s.addRow(r)
 		case layout.width > 1 && r.isTitle():
-			if s.Title == "" {
-				s.Title = r.cells[0]
-			}
+			s.note("%q is taken for a title above the header", textutil.Excerpt(r.cells[0]))
 		default:
 			err = s.setHeader(r)
 		}
@@ -74,10 +72,13 @@ func Read(text string) (*Sheet, *api.Error) {
 	if s.starts == nil {
 		return nil, s.place(0, invalid("the CSV has no header row"))
 	}
-	if err := s.dropUnnamed(); err != nil {
-		return nil, err
-	}
+	s.dropTotals()
+	s.dropUnnamed()
 	return s, nil
+}
+
+func (s *Sheet) note(format string, args ...any) {
+	s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
 }
 
 // withPlainLineEnds converts the lone carriage returns of Excel's Macintosh format.
@@ -181,15 +182,31 @@ func (s *Sheet) addRow(r record) *api.Error {
 	return nil
 }
 
-// dropUnnamed removes the empty columns that spreadsheets leave around a table.
-func (s *Sheet) dropUnnamed() *api.Error {
-	for _, column := range s.Columns {
-		if column.Name == "" && filled(column.Cells) > 0 {
-			return column.Place(Header, invalid(fmt.Sprintf("column %d holds data but has no name", column.field+1)))
-		}
+// dropTotals removes a last row that a spreadsheet's user added to sum up the others.
+func (s *Sheet) dropTotals() {
+	if s.Rows < 2 || len(s.Columns) < 2 {
+		return
 	}
-	s.Columns = slices.DeleteFunc(s.Columns, func(column *Column) bool { return column.Name == "" })
-	return nil
+	label := s.Columns[0].Cells[s.Rows-1]
+	if !slices.Contains([]string{"total", "totals", "grand total", "sum"}, strings.ToLower(strings.TrimSuffix(label, ":"))) {
+		return
+	}
+	s.note("the last row, %q, is left out", label)
+	s.Rows--
+	for _, column := range s.Columns {
+		column.Cells = column.Cells[:min(len(column.Cells), s.Rows)]
+	}
+}
+
+// dropUnnamed removes the empty columns that spreadsheets leave around a table,
+// and the row numbers that R and pandas write.
+func (s *Sheet) dropUnnamed() {
+	s.Columns = slices.DeleteFunc(s.Columns, func(column *Column) bool {
+		if column.Name == "" && filled(column.Cells) > 0 {
+			s.note("column %d is left out, because it has no name", column.field+1)
+		}
+		return column.Name == ""
+	})
 }
 
 // Place sets err's position to that of the column's cell in a row, counted from 0, and returns err.

@@ -33,7 +33,7 @@ func FirstNonText(text string) int {
 }
 
 // NonText is the message for what FirstNonText finds.
-const NonText = "this is not UTF-8 text; save the file as UTF-8"
+const NonText = "this is not UTF-8 text, or it holds a NUL character; save the file as plain UTF-8"
 
 // Excerpt returns the start of text's first line, short enough for a message.
 func Excerpt(text string) string {
