@@ -1,6 +1,8 @@
 package estimate
 
 import (
+	"slices"
+
 	"github.com/planfront/planfront/core/internal/algebra"
 )
 
@@ -135,22 +137,18 @@ func (b *builder) deciders(c *column) algebra.ColumnSet {
 		return c.dependsOn
 	}
 	var found algebra.ColumnSet
-	var visit func(algebra.ColumnID)
-	visitAll := func(c *column) {
-		for id := range c.dependsOn.All() {
-			visit(id)
-		}
-		visit(c.same)
-	}
-	visit = func(same algebra.ColumnID) {
-		if same >= 0 && !found.Has(same) {
+	pending := append(slices.Collect(c.dependsOn.All()), c.same)
+	for i := 0; i < len(pending); i++ {
+		if same := pending[i]; same >= 0 && !found.Has(same) {
 			found.Add(same)
 			for _, equal := range b.equated[same] {
-				visitAll(equal)
+				if equal.same >= 0 {
+					found.Add(equal.same)
+				}
+				pending = slices.AppendSeq(pending, equal.dependsOn.All())
 			}
 		}
 	}
-	visitAll(c)
 	return found
 }
 

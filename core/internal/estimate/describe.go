@@ -45,7 +45,7 @@ func (s *scope) compute(e *algebra.Expr) column {
 		c.counted = distinctCounts
 		return c
 	case isCondition(e):
-		return truthColumn(s.aside(func() truth { return s.test(e) }), rows)
+		return truthColumn(s.truthOf(e), rows)
 	case e.Kind == algebra.Nested || len(e.Args) == 0:
 		return unknownColumn(rows, rows)
 	case e.Kind == algebra.Form && e.Name == "case":
@@ -59,6 +59,20 @@ func (s *scope) compute(e *algebra.Expr) column {
 		return c
 	}
 	return s.combination(e, args)
+}
+
+// truthOf estimates a condition that is used as a value. A comparison may describe
+// its operands several times, which would take exponential time where they nest.
+func (s *scope) truthOf(e *algebra.Expr) truth {
+	t, ok := s.truths[e]
+	if !ok {
+		t = s.aside(func() truth { return s.test(e) })
+		if s.truths == nil {
+			s.truths = map[*algebra.Expr]truth{}
+		}
+		s.truths[e] = t
+	}
+	return t
 }
 
 // isCondition reports whether test knows e's form, so that it will not ask describe about e itself.

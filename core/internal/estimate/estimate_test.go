@@ -224,6 +224,20 @@ func TestGroupsAndOtherOperators(t *testing.T) {
 	})
 }
 
+// Each of these would take 2^60 steps or more if an operand were estimated again for each use.
+func TestNestedConditionsAreEstimatedOnce(t *testing.T) {
+	for _, form := range []string{"(@) is not distinct from vip", "(@) in (vip, score = 1)", "coalesce(@, vip) in (vip, not vip)", "(vip or @ and score > 1)"} {
+		condition := "vip"
+		for range 60 {
+			condition = strings.Replace(form, "@", condition, 1)
+		}
+		e := estimator(t, shop(t, "select from customer where "+condition))
+		if rows := e.Rows(e.query.Root); !(rows >= 1 && rows <= 10000) {
+			t.Errorf("%s: got %g rows", form, rows)
+		}
+	}
+}
+
 func TestWidthFollowsCopiedValues(t *testing.T) {
 	e := estimator(t, shop(t, "select tier, min(name), count(*) from customer group by tier"))
 	if got, want := e.Width(e.query.OutputSet()), 4.0+20+8; got != want {

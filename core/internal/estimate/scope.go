@@ -13,6 +13,7 @@ type scope struct {
 	input     *relation
 	// narrowed holds the columns that the conditions so far have changed.
 	narrowed map[algebra.ColumnID]*column
+	truths   map[*algebra.Expr]truth
 	// anticipated adds to the input's.
 	anticipated []anticipation
 	evidence    evidence
