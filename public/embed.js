@@ -1,8 +1,6 @@
 // Defines <plan-front>, and turns fenced `planfront` code blocks into it.
 // Each element wraps an iframe, because two vugu apps cannot share a window.
 (() => {
-  if (customElements.get("plan-front")) return;
-
   // This file runs as a module or as a classic script. import.meta is a syntax
   // error in one and currentScript is null in the other, but a stack names it in both.
   const script = new Error().stack?.match(/\w+:\/\/\S+?(?=:\d+:\d+)/)?.[0];
@@ -132,7 +130,6 @@
       this.#root.replaceChildren(alert);
     }
   }
-  customElements.define("plan-front", PlanFront);
 
   // Markdown renderers put the language on the code, on its pre, or on a wrapper.
   function upgradeBlocks() {
@@ -143,15 +140,20 @@
       const code = /** @type {HTMLElement} */ (block.querySelector("code") ?? block);
       // biome-ignore lint/performance/useDomNodeTextContent: some highlighters write line breaks as <br>
       const textContent = code.innerText;
-      block.replaceWith(Object.assign(document.createElement("plan-front"), { textContent }));
+      const embed = Object.assign(document.createElement("plan-front"), { textContent });
+      embed.toggleAttribute("editable", block.matches(".editable, :has(.editable)"));
+      block.replaceWith(embed);
     }
   }
 
-  // Sites that change pages without a reload bring new blocks later.
-  function watchBlocks() {
+  // An element's inline scenario is only whole once the document has been parsed.
+  function start() {
+    if (customElements.get("plan-front")) return;
+    customElements.define("plan-front", PlanFront);
     upgradeBlocks();
+    // Sites that change pages without a reload bring new blocks later.
     new MutationObserver(upgradeBlocks).observe(document.body, { childList: true, subtree: true });
   }
-  if (document.readyState === "loading") addEventListener("DOMContentLoaded", watchBlocks);
-  else watchBlocks();
+  if (document.readyState === "loading") addEventListener("DOMContentLoaded", start);
+  else start();
 })();

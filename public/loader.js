@@ -37,11 +37,16 @@ const compileEngine = () => compile(assets.engine, (share) => onEngineProgress(s
 /** The compiled engine, kept so that a new worker starts at once. */
 let engine = compileEngine();
 
+/** The offline page holds the script as data, but a module can only be sent to a worker of the same origin. */
+const workerURL = assets.worker.startsWith("data:")
+  ? URL.createObjectURL(new Blob([atob(assets.worker.split(",")[1])], { type: "text/javascript" }))
+  : assets.worker;
+
 /** @type {typeof planfront.spawnEngine} */
 function spawnEngine(receive) {
   /** @type {(kind: string, text: string) => void} */
   const tell = (kind, text) => receive({ kind, body: new TextEncoder().encode(text) });
-  const worker = new Worker(assets.worker);
+  const worker = new Worker(workerURL);
   worker.onmessage = (event) => receive(event.data);
   worker.onerror = (event) => tell("crashed", event.message ?? "its script did not load");
   let told = 0;

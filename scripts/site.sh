@@ -6,24 +6,22 @@ cd "$(dirname "$0")/.."
 out=${1:-dist}
 site=$out/site
 
+# Inlining adds a sixth to the download, so only the code that runs hot keeps it.
+inlining=(-gcflags=all=-l)
+for package in math/... ./core/internal/{bitset,cost,pareto,search/...}; do
+  inlining+=("-gcflags=$package=")
+done
+
 # The name does not end in .gz, which some servers would take for a Content-Encoding.
 build_module() {
-  local name=$1
-  shift
-  GOOS=js GOARCH=wasm go build -trimpath -buildvcs=false -ldflags='-s -w' "$@" -o "$site/$name.wasm" "./wasm/$name"
-  gzip -9 -n -S .gzip "$site/$name.wasm"
+  GOOS=js GOARCH=wasm go build -trimpath -buildvcs=false -ldflags='-s -w' "${inlining[@]}" -o "$site/$1.wasm" "./wasm/$1"
+  chmod a-x "$site/$1.wasm"
+  gzip -9 -n -S .gzip "$site/$1.wasm"
 }
 
-# The licence of every module that is linked into the site, and Go's own.
-licences() {
-  local module dir
-  {
-    echo "Go $(go env GOROOT)"
-    GOOS=js GOARCH=wasm go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./wasm/page ./wasm/engine
-  } | sort -u | while read -r module dir; do
-    printf '\n==== %s\n\n' "$module"
-    find "$dir" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'notice*' \) -exec cat {} +
-  done
+# Drops the indentation, comments and debugging lines of scripts that are not ours.
+squeeze() {
+  sed -E -e 's/^[[:space:]]+//' -e '/^(\/\/|\/\*DEBUG|$)/d' "$1"
 }
 
 # Prints index.html with the output of "$1 NAME" in place of each {{NAME}}.
@@ -39,16 +37,22 @@ fill_page() {
   done <index.html
 }
 
-# A checksum in the address keeps a browser from mixing two releases.
-versioned_url() {
-  printf '%s?v=%s' "$1" "$(cksum <"$site/$1" | cut -d' ' -f1)"
+# The policies hold the page to its word that nothing leaves the browser.
+# A checksum in each address keeps a browser from mixing two releases.
+for_site() {
+  case $1 in
+    policy) printf "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; form-action 'none'" ;;
+    *) printf '%s?v=%s' "$1" "$(cksum <"$site/$1" | cut -d' ' -f1)" ;;
+  esac
 }
 
-data_url() {
+for_one_file() {
   case $1 in
+    policy) printf "default-src data:; script-src data: 'wasm-unsafe-eval'; worker-src blob:; form-action 'none'"; return ;;
     *.css) printf 'data:text/css' ;;
     *.js) printf 'data:text/javascript' ;;
     *.svg) printf 'data:image/svg+xml' ;;
+    *.txt) printf 'data:text/plain' ;;
     *) printf 'data:application/gzip' ;;
   esac
   printf ';base64,'
@@ -63,12 +67,12 @@ build_module engine
 runtime=$(go env GOROOT)/lib/wasm/wasm_exec.js
 renderer=$(go list -m -f '{{.Dir}}' github.com/vugu/vugu)/domrender/renderer-js-script.js
 # The renderer cannot run in strict mode, so it goes before the runtime's "use strict".
-{ grep -v '/\*DEBUG' "$renderer"; echo ';'; cat "$runtime" public/loader.js; } >"$site/page.js"
-cat "$runtime" public/worker.js >"$site/worker.js"
+{ squeeze "$renderer"; echo ';'; squeeze "$runtime"; cat public/code-text.js public/loader.js; } >"$site/page.js"
+{ squeeze "$runtime"; cat public/worker.js; } >"$site/worker.js"
 cat public/styles/*.css >"$site/page.css"
 cp public/embed.js public/icon.svg "$site"
 cp public/examples/*.json "$site/examples"
-licences >"$site/licenses.txt"
+GOOS=js GOARCH=wasm scripts/licenses.sh ./wasm/page ./wasm/engine >"$site/licenses.txt"
 
-fill_page versioned_url >"$site/index.html"
-fill_page data_url >"$out/planfront.html"
+fill_page for_site >"$site/index.html"
+fill_page for_one_file >"$out/planfront.html"

@@ -27,10 +27,7 @@ func (c *Alert) guess() { c.change(func(d *draft.Draft) { d.Guess = true }) }
 
 // canForget holds when the user's own tables may only share their names with the example's.
 func (c *Alert) canForget() bool {
-	return c.exampleTables && (c.problem.code == api.UnknownTable || c.problem.code == api.UnknownColumn)
+	return c.exampleTables() && (c.problem.code == api.UnknownTable || c.problem.code == api.UnknownColumn)
 }
 
-func (c *Alert) forget() {
-	c.exampleTables = false
-	c.change((*draft.Draft).ForgetTables)
-}
+func (c *Alert) forget() { c.change((*draft.Draft).ForgetTables) }

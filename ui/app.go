@@ -14,20 +14,20 @@ import (
 type App struct {
 	host     Host
 	engine   Engine
-	examples []api.Scenario
+	examples []draft.Draft
 
 	embedded, readOnly bool
 	// fragment holds an embed's scenario, for its link to the full page.
 	fragment string
 
 	draft draft.Draft
+	// scenario is the draft as it last was valid.
+	scenario api.Scenario
 	// example is the index of the example on show, ownScenario or blankScenario.
 	example int
 	// own keeps the user's scenario while an example is on show.
 	own *draft.Draft
-	// exampleTables holds while the tables are still those of an example.
-	exampleTables bool
-	// editor is the part shown below the SQL; an embed starts with none.
+	// editor is the part shown below the SQL, or placementTab; an embed starts with none.
 	editor draft.Part
 
 	status  status
@@ -46,13 +46,23 @@ const (
 
 // New returns an empty page. Start or Embed fills it.
 func New(host Host, engine Engine, examples []api.Scenario) *App {
-	return &App{host: host, engine: engine, examples: examples, example: ownScenario}
+	a := &App{host: host, engine: engine, example: ownScenario}
+	for _, example := range examples {
+		a.examples = append(a.examples, draft.From(example))
+	}
+	return a
 }
 
-// Start opens the full page on the scenario in a link's fragment, or else on the first example.
-func (a *App) Start(fragment string) {
-	a.editor, a.view.tab = draft.Setup, plansTab
-	if !a.OpenLink(fragment) {
+// Start opens the full page on the scenario in a link's fragment, or else on
+// the draft that was stored before a reload, or else on the first example.
+func (a *App) Start(fragment, stored string) {
+	a.editor, a.view.tab = placementTab, plansTab
+	if a.OpenLink(fragment) {
+		return
+	}
+	if restored, ok := draft.Restore(stored); ok {
+		a.load(restored, ownScenario)
+	} else {
 		a.showExample(0)
 	}
 }
@@ -71,10 +81,11 @@ func (a *App) OpenLink(fragment string) bool {
 // Embed opens the compact page on a scenario's JSON or a query alone.
 func (a *App) Embed(text string, editable bool) {
 	a.embedded, a.readOnly = true, !editable
-	file, embedded := draft.File{Text: text}, draft.From(api.Scenario{SQL: text})
+	file, embedded := draft.File{Name: "Scenario", Text: text}, draft.From(api.Scenario{SQL: text})
 	if file.Role() == draft.AsScenario {
-		if err := embedded.Open(file); err != nil {
-			a.problem = fileProblem(draft.File{Name: "Scenario", Text: text}, err)
+		if refusal := embedded.Open(file); refusal != nil {
+			a.Refuse(file, refusal.Cause)
+			a.status.phase = failed
 			return
 		}
 	}
@@ -99,7 +110,7 @@ func (a *App) load(d draft.Draft, example int) {
 	if example != ownScenario && a.example == ownScenario && a.draft.SQL+a.draft.Setup != "" {
 		a.own = new(a.draft)
 	}
-	a.example, a.exampleTables, a.view.fresh = example, example >= 0, true
+	a.example, a.view.fresh = example, true
 	a.replace(d)
 }
 
@@ -120,6 +131,21 @@ func (a *App) change(edit func(*draft.Draft)) {
 	d := a.draft
 	edit(&d)
 	a.replace(d)
+	a.store()
+}
+
+// store lets the user's own draft outlive a reload. An embed's belongs to its host.
+func (a *App) store() {
+	if !a.embedded && a.example == ownScenario {
+		a.host.Store(a.draft.Stored())
+	}
+}
+
+// exampleTables reports whether the tables are still those of an example.
+func (a *App) exampleTables() bool {
+	return !a.embedded && slices.ContainsFunc(a.examples, func(example draft.Draft) bool {
+		return example.Schema == a.draft.Schema && example.Setup == a.draft.Setup
+	})
 }
 
 func (a *App) adopt() {
@@ -129,48 +155,44 @@ func (a *App) adopt() {
 	a.Dismiss()
 }
 
-func (a *App) showExample(index int) { a.load(draft.From(a.examples[index]), index) }
+func (a *App) showExample(index int) { a.load(a.examples[index], index) }
 
 // Edit takes the text of editors that the user has changed.
 func (a *App) Edit(texts map[draft.Part]string) {
 	a.adopt()
 	for part, text := range texts {
 		*a.draft.Text(part) = text
-		a.exampleTables = a.exampleTables && part == draft.SQL
 	}
 	a.plan()
+	a.store()
 }
 
 // Open reads files into the draft: all of them or, after an error, none.
 func (a *App) Open(files ...draft.File) {
-	has := func(role draft.Role) bool {
-		return slices.ContainsFunc(files, func(f draft.File) bool { return f.Role() == role })
-	}
-	d, ownTables := a.draft, has(draft.AsSchema) || has(draft.AsSample) || has(draft.AsScenario)
+	d := a.draft
 	if a.example != ownScenario {
 		d.Title, d.Description = "", ""
 	}
-	if a.exampleTables && ownTables {
+	if bringTables := len(draft.WithRole(files, draft.AsQuery)) < len(files); bringTables && a.exampleTables() {
 		d.ForgetTables()
 		if a.example != ownScenario {
 			d.SQL = ""
 		}
 	}
-	var opened []string
-	for _, file := range draft.InOpeningOrder(files) {
-		if err := d.Open(file); err != nil {
-			a.Refuse(file, err)
-			return
-		}
-		opened = append(opened, draw.Printable(file.Name)+" as "+string(file.Role()))
+	if refusal := d.Open(files...); refusal != nil {
+		a.Refuse(refusal.File, refusal.Cause)
+		return
 	}
-	if has(draft.AsSchema) {
-		a.editor = draft.Schema
+	if len(draft.WithRole(files, draft.AsSchema)) > 0 && d.SQL == "" {
+		a.editor = draft.Schema // until there is a query, nothing else shows that the file arrived
 	}
-	exampleTables := a.exampleTables && !ownTables
 	a.Dismiss()
 	a.load(d, ownScenario)
-	a.exampleTables = exampleTables
+	a.store()
+	var opened []string
+	for _, file := range files {
+		opened = append(opened, draw.Printable(file.Name)+" as "+string(file.Role()))
+	}
 	a.Notify("Opened " + strings.Join(opened, ", "))
 }
 
@@ -194,11 +216,15 @@ func (a *App) plan() {
 		a.EngineFailed(err)
 		return
 	}
+	a.scenario = scenario
 	if a.embedded {
 		a.fragment, _ = draft.Fragment(scenario) // empty when too large, which hides the link
 	}
 	if strings.TrimSpace(scenario.SQL) == "" {
 		a.engine.Cancel()
+		if a.view.fresh {
+			a.view.answer = nil // it belongs to another scenario
+		}
 		a.finish(status{phase: noQuery}, nil)
 		return
 	}

@@ -16,6 +16,10 @@ type Host interface {
 	SetText(part draft.Part, text string)
 	// MoveCaret focuses an editor at an offset in UTF-16 units.
 	MoveCaret(part draft.Part, offset int)
+	// ResetFields makes the one-line fields show the page's values in place of what was typed.
+	ResetFields()
+	// Store keeps a draft across reloads, in place of any link that the page was opened on.
+	Store(stored string)
 	// SetLink points the link to the full page at a fragment.
 	SetLink(fragment string)
 	// Address returns the page's own address, without a fragment.

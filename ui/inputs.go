@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -41,7 +42,22 @@ func (c *Inputs) choose(value string) {
 	}
 }
 
-func (c *Inputs) lowerEditors() []draft.Part { return draft.Parts()[1:] }
+// placementTab stands among the editors below the SQL, but has no text.
+const placementTab draft.Part = "placement"
+
+func (c *Inputs) lowerTabs() []draft.Part {
+	return []draft.Part{placementTab, draft.Setup, draft.Schema}
+}
+
+func (c *Inputs) tabTitle(part draft.Part) string { return cmp.Or(part.Title(), "Placement") }
+
+// description never goes blank on the full page, where the editors would jump under the first key.
+func (c *Inputs) description() string {
+	if c.embedded {
+		return c.draft.Description
+	}
+	return cmp.Or(c.draft.Description, "Plans follow as you type. For real sizes, open or drop a pg_dump, CSV samples or a saved scenario.")
+}
 
 // openEditor shows a part; an embed can also close it again, to save room.
 func (c *Inputs) openEditor(part draft.Part) {
@@ -49,18 +65,6 @@ func (c *Inputs) openEditor(part draft.Part) {
 		part = ""
 	}
 	c.editor = part
-}
-
-func (c *Inputs) invalid(part draft.Part) bool { return c.problem != nil && c.problem.part == part }
-
-func (c *Inputs) placeholder(part draft.Part) string {
-	switch part {
-	case draft.SQL:
-		return "select … from …"
-	case draft.Schema:
-		return "create table …, or a whole pg_dump. With no schema and no tables, both are guessed from the query."
-	}
-	return `{"sites": [{"name": "eu"}], "tables": […]}`
 }
 
 func (c *Inputs) objectives() []api.Objective { return api.Objectives() }
@@ -74,6 +78,7 @@ func (c *Inputs) toggle(objective api.Objective) {
 	c.draft.ToggleObjective(objective)
 	c.view.axesChosen = false
 	c.plan()
+	c.store()
 }
 
 func (c *Inputs) removeSample(table string) {

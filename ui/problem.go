@@ -18,6 +18,8 @@ type problem struct {
 	// part and caret lead to the fault, when an editor holds it.
 	part  draft.Part
 	caret int
+	// exact is set when caret is the fault's own place, and not only the editor's start.
+	exact bool
 	// before, at and after are the faulty line around the fault.
 	before, at, after string
 	// lasting problems are about a file or a link, so a new result does not end them.
@@ -66,7 +68,7 @@ func (p *problem) locate(name, text string, failure api.Error) {
 		return
 	}
 	p.place += fmt.Sprintf(", line %d, column %d", failure.Line, failure.Column)
-	lines := strings.SplitN(strings.ReplaceAll(text, "\r\n", "\n"), "\n", failure.Line+1)
+	lines := strings.SplitN(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n", failure.Line+1)
 	if text == "" || failure.Line > len(lines) {
 		return
 	}
@@ -74,6 +76,7 @@ func (p *problem) locate(name, text string, failure api.Error) {
 	start := max(0, min(failure.Column-1, len(line)))
 	above := strings.Join(lines[:failure.Line-1], "\n")
 	p.caret = len(utf16.Encode([]rune(above+string(line[:start])))) + min(failure.Line-1, 1)
+	p.exact = true
 	p.excerpt(line, start)
 }
 

@@ -1,50 +1,61 @@
 package ui
 
 import (
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/vugu/vugu"
 )
 
-// longestAttribute stays well inside the 16 kB buffer that vugu's renderer
-// must fit each attribute into.
-const longestAttribute = 8000
+// longestString stays well inside the 16 kB buffer that vugu's renderer must
+// fit each attribute and text into.
+const longestString = 8000
 
 // Mend works around vugu's renderer. Call it between Build and Render.
-func Mend(built *vugu.BuildResults) { mend(built, built.Out.Out[0]) }
+func Mend(built *vugu.BuildResults) {
+	m := mender{built, strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">", "&#34;", `"`, "&#39;", "'")}
+	m.mend(built.Out.Out[0])
+}
 
-func mend(built *vugu.BuildResults, n *vugu.VGNode) {
-	if n.Component != nil {
-		n = built.ResultFor(n.Component).Out[0]
+type mender struct {
+	built *vugu.BuildResults
+	// unescaper undoes vg-content's escaping, without linking in HTML's entity table.
+	unescaper *strings.Replacer
+}
+
+func (m mender) mend(n *vugu.VGNode) {
+	for n.Component != nil {
+		n = m.built.ResultFor(n.Component).Out[0]
 	}
 	for i, attr := range n.Attr {
-		if len(attr.Val) > longestAttribute {
-			n.Attr[i].Val = strings.ToValidUTF8(attr.Val[:longestAttribute], "")
-		}
+		n.Attr[i].Val, _ = cut(attr.Val)
 	}
 	for child := n.FirstChild; child != nil; child = child.NextSibling {
-		mend(built, child)
+		m.mend(child)
 	}
-	switch {
-	case n.InnerHTML != nil:
+	if n.InnerHTML != nil {
+		if strings.Contains(*n.InnerHTML, "<") {
+			return // a template's own static markup, as vg-content escapes every "<"
+		}
 		// The renderer cuts long markup at any byte, even within a character.
-		n.InnerHTML = new(asASCII(*n.InnerHTML))
-	case n.Type == vugu.ElementNode && n.FirstChild == nil:
+		for rest := m.unescaper.Replace(*n.InnerHTML); rest != ""; {
+			text := &vugu.VGNode{Type: vugu.TextNode}
+			text.Data, rest = cut(rest)
+			n.AppendChild(text)
+		}
+		n.InnerHTML = nil
+	}
+	if n.Type == vugu.ElementNode && n.FirstChild == nil {
 		// The renderer removes old children only while it visits a new one.
 		n.AppendChild(&vugu.VGNode{Type: vugu.CommentNode})
 	}
 }
 
-func asASCII(markup string) string {
-	var b strings.Builder
-	for _, r := range markup {
-		if r < utf8.RuneSelf {
-			b.WriteRune(r)
-		} else {
-			b.WriteString("&#" + strconv.Itoa(int(r)) + ";")
-		}
+// cut splits text after the last whole character that fits the renderer.
+func cut(text string) (head, rest string) {
+	end := min(len(text), longestString)
+	for end < len(text) && end > longestString-utf8.UTFMax && !utf8.RuneStart(text[end]) {
+		end--
 	}
-	return b.String()
+	return text[:end], text[end:]
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/vugu/vugu"
 
+	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
 )
 
@@ -28,14 +29,19 @@ func (c *TreePanel) showTop() {
 	c.later(func() { c.host.Reveal(".tree .caption") })
 }
 
-type siteKey struct{ name, colour string }
+// siteKey is a site as the scenario spells it, and as the page shows it.
+type siteKey struct{ id, name, colour string }
+
+func newSiteKey(result *api.Result, site string) siteKey {
+	return siteKey{site, draw.Printable(site), draw.SitePaint(result, site).Themed()}
+}
 
 // sites lists the sites that the plan uses.
 func (c *TreePanel) sites() []siteKey {
 	var keys []siteKey
 	for _, site := range c.result().Sites {
 		if slices.ContainsFunc(c.view.nodes, func(n draw.Placed) bool { return n.Site == site }) {
-			keys = append(keys, siteKey{draw.Printable(site), draw.SitePaint(c.result(), site).Themed()})
+			keys = append(keys, newSiteKey(c.result(), site))
 		}
 	}
 	return keys

@@ -146,3 +146,6 @@ func aria(value bool) string {
 	}
 	return "false"
 }
+
+// printable is draw.Printable for templates, which import nothing.
+func printable(text string) string { return draw.Printable(text) }

@@ -118,7 +118,7 @@ func TestNamesStayTextInSVG(t *testing.T) {
 		for _, e := range root.all(func(element) bool { return true }) {
 			tags = append(tags, e.XMLName.Local+strings.Repeat("@", len(e.Attrs)))
 		}
-		return tags
+		return slices.Compact(tags) // a longer name may wrap into more lines
 	}
 	plain := tags(parseSVG(t, ResultSVG(named("plain"), 1)))
 	for _, name := range oddNames() {

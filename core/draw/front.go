@@ -19,7 +19,7 @@ type FrontView struct {
 }
 
 const (
-	frontWidth, frontHeight = 400.0, 316.0
+	frontWidth, frontHeight = 400.0, 350.0
 	plotLeft, plotRight     = 64.0, frontWidth - 12
 	plotTop, plotBottom     = 28.0, frontHeight - 44
 )

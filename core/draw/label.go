@@ -69,7 +69,7 @@ func title(label api.Label, method string) string {
 		op = words(label.Kind, op)
 	}
 	method = strings.TrimSpace(strings.TrimSuffix(method, label.Op))
-	if label.Op == "scan" && method != "index" {
+	if method == "streaming" || label.Op == "scan" && method != "index" { // the plain way needs no word
 		method = ""
 	}
 	alias := label.Alias
@@ -139,6 +139,24 @@ func clip(text string, width int) string {
 		}
 	}
 	return text
+}
+
+// wrap breaks printable text, at spaces where it can, into at most the given
+// number of lines, and clips the last.
+func wrap(text string, width, most int) []string {
+	var lines []string
+	for text = Printable(text); text != ""; {
+		line := clip(text, width)
+		if line == text || len(lines) == most-1 {
+			return append(lines, line)
+		}
+		line = strings.TrimSuffix(line, "…")
+		if space := strings.LastIndexByte(line, ' '); space > width/3 && text[len(line)] != ' ' {
+			line = line[:space]
+		}
+		lines, text = append(lines, line), strings.TrimLeft(text[len(line):], " ")
+	}
+	return lines
 }
 
 func columns(text string) int {

@@ -221,9 +221,13 @@ func tag(label string, side float64, background, foreground Paint) []Shape {
 // notes returns the lines below a card's title, each waiting for its place.
 func (c *card) notes() []func(point) Shape {
 	var notes []func(point) Shape
-	if c.detail != "" {
+	detailLines := 2
+	if c.marked && c.node == nil {
+		detailLines = 5 // a rewrite often changes nothing but the detail
+	}
+	for _, line := range wrap(c.detail, 26, detailLines) {
 		notes = append(notes, func(at point) Shape {
-			return text(at, 10, ink(), clip(c.detail, 26)).with("font-family", monoFont)
+			return text(at, 10, ink(), line).with("font-family", monoFont)
 		})
 	}
 	if c.node != nil {

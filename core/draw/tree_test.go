@@ -99,3 +99,17 @@ func TestStepKeepsADeepChangeInView(t *testing.T) {
 		t.Errorf("%d of %d operators are marked", len(marked), len(root.having("data-op")))
 	}
 }
+
+func TestWrapLosesNothingBeforeItsLastLine(t *testing.T) {
+	for text, want := range map[string]string{
+		"":                                 "",
+		"a.id = b.id":                      "a.id =|b.id",
+		"abcdefghijklmnop":                 "abcdefghi|jklmnop",
+		"注文注文注文":                           "注文注文|注文",
+		"one two six ten a\nb c d e f g h": `one two|six ten|a\nb c d…`,
+	} {
+		if got := strings.Join(wrap(text, 10, 3), "|"); got != want {
+			t.Errorf("%q wraps as %q, want %q", text, got, want)
+		}
+	}
+}

@@ -26,6 +26,11 @@ func Bytes(value float64) string {
 		unit{1e9, " GB"}, unit{1e12, " TB"}, unit{1e15, " PB"})
 }
 
+// Bandwidth returns a link's speed, such as "2.5 Gbit/s".
+func Bandwidth(mbps float64) string {
+	return scaled(mbps, unit{1e-3, " kbit/s"}, unit{1, " Mbit/s"}, unit{1e3, " Gbit/s"})
+}
+
 // Count returns a number of rows or steps, such as "1.5M".
 func Count(value float64) string {
 	if value >= 1 {

@@ -27,23 +27,29 @@ func Parts() []Part { return []Part{SQL, Setup, Schema} }
 
 // Title returns the name of the part's editor.
 func (p Part) Title() string {
-	return map[Part]string{SQL: "SQL", Schema: "Schema", Setup: "Tables and sites"}[p]
+	return map[Part]string{SQL: "SQL", Schema: "Schema", Setup: "Statistics and links"}[p]
 }
 
 // Draft is a scenario being edited. Its methods never write into its slices,
 // so a copy stays as it was.
 type Draft struct {
-	Title, Description string
-	SQL, Schema, Setup string
-	Objectives         []api.Objective
+	Title       string          `json:"title"`
+	Description string          `json:"description"`
+	SQL         string          `json:"sql"`
+	Schema      string          `json:"schema"`
+	Setup       string          `json:"setup"`
+	Objectives  []api.Objective `json:"objectives"`
 	// Samples stay out of Setup, where they would bury everything else.
-	Samples []Sample
+	Samples []Sample `json:"samples"`
 	// Guess lets the query name undeclared tables.
-	Guess bool
+	Guess bool `json:"guess"`
 }
 
 // Sample is a table's CSV data.
-type Sample struct{ Table, CSV string }
+type Sample struct {
+	Table string `json:"table"`
+	CSV   string `json:"csv"`
+}
 
 // From splits a scenario into a draft.
 func From(s api.Scenario) Draft {

@@ -21,7 +21,7 @@ type Role string
 
 // The roles of files.
 const (
-	AsScenario Role = "a scenario"
+	AsScenario Role = "the scenario"
 	AsQuery    Role = "the query"
 	AsSchema   Role = "the schema"
 	AsSample   Role = "sample data"
@@ -43,34 +43,67 @@ func (f File) Role() Role {
 	return AsQuery
 }
 
-// createsTable looks for a statement that starts with CREATE TABLE, allowing
-// for words such as UNLOGGED in between.
+// createsTable looks for a line or statement that starts with CREATE TABLE,
+// allowing for words such as UNLOGGED in between.
 func createsTable(text string) bool {
-	const mostWords = 4
-	for start := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == ';' }) {
-		words := strings.Fields(strings.ToLower(start[:min(len(start), 200)]))
-		if len(words) > 1 && words[0] == "create" && slices.Contains(words[:min(len(words), mostWords)], "table") {
-			return true
+	const mostWords, mostBytes = 4, 80
+	for start := 0; ; {
+		if rest := strings.TrimLeft(text[start:], " \t"); rest != "" && (rest[0] == 'c' || rest[0] == 'C') {
+			words := strings.Fields(strings.ToLower(rest[:min(len(rest), mostBytes)]))
+			if words[0] == "create" && slices.Contains(words[:min(len(words), mostWords)], "table") {
+				return true
+			}
 		}
+		next := strings.IndexAny(text[start:], "\r\n;")
+		if next < 0 {
+			return false
+		}
+		start += next + 1
 	}
-	return false
 }
 
-// InOpeningOrder puts scenarios first, as they replace the whole draft.
-func InOpeningOrder(files []File) []File {
-	var scenarios, others []File
-	for _, f := range files {
-		if f.Role() == AsScenario {
-			scenarios = append(scenarios, f)
-		} else {
-			others = append(others, f)
-		}
-	}
-	return append(scenarios, others...)
+// Refusal says why a file was not opened.
+type Refusal struct {
+	File  File
+	Cause error
 }
 
-// Open reads a file into the draft, which an error leaves as it was.
-func (d *Draft) Open(f File) error {
+// Open reads files into the draft: all of them or, after an error, none. A
+// scenario replaces the whole draft, so it goes first. Schemas are joined.
+func (d *Draft) Open(files ...File) *Refusal {
+	opened, schemas, filled := *d, []string{}, map[string]File{}
+	for _, role := range []Role{AsScenario, AsSchema, AsSample, AsQuery} {
+		for _, f := range WithRole(files, role) {
+			if other, taken := filled[f.slot()]; taken && role != AsSchema {
+				return &Refusal{f, errors.New(other.Name + " is " + f.slot() + " already: open only one of the two")}
+			}
+			if err := opened.open(f); err != nil {
+				return &Refusal{f, err}
+			}
+			if filled[f.slot()] = f; role == AsSchema {
+				schemas = append(schemas, f.Text)
+				opened.Schema = strings.Join(schemas, "\n;\n")
+			}
+		}
+	}
+	*d = opened
+	return nil
+}
+
+// WithRole returns the files that have a role.
+func WithRole(files []File, role Role) []File {
+	return slices.DeleteFunc(slices.Clone(files), func(f File) bool { return f.Role() != role })
+}
+
+// slot names the part of a draft that the file fills.
+func (f File) slot() string {
+	if f.Role() == AsSample {
+		return "the sample of " + tableName(f.Name)
+	}
+	return string(f.Role())
+}
+
+func (d *Draft) open(f File) error {
 	switch {
 	case strings.HasPrefix(f.Text, "PGDMP"):
 		return errors.New("this is a pg_dump archive: turn it into SQL with pg_restore --schema-only --file=schema.sql")
@@ -88,8 +121,6 @@ func (d *Draft) Open(f File) error {
 		*d = From(s)
 	case AsSample:
 		d.AddSample(Sample{Table: tableName(f.Name), CSV: f.Text})
-	case AsSchema:
-		d.Schema = f.Text
 	case AsQuery:
 		d.SQL = f.Text
 	}

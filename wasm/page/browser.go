@@ -50,6 +50,27 @@ func (b *browser) MoveCaret(part draft.Part, offset int) {
 	report(editor(part).Call("focus").Err())
 }
 
+func (b *browser) ResetFields() {
+	if form := element("form"); form.Truthy() {
+		report(form.Call("reset").Err())
+	}
+}
+
+// stored is empty where the browser forbids storage.
+func stored() string {
+	return jsvalue.Global("sessionStorage").Call("getItem", draft.StorageKey).String()
+}
+
+func (b *browser) Store(stored string) {
+	storage := jsvalue.Global("sessionStorage")
+	if storage.Call("setItem", draft.StorageKey, stored).Err() != nil {
+		storage.Call("removeItem", draft.StorageKey) // past the quota, an older draft must not come back
+	}
+	if fragment() != "" {
+		report(jsvalue.Global("history").Call("replaceState", nil, "", b.Address()).Err())
+	}
+}
+
 func (b *browser) SetLink(fragment string) {
 	report(element("#full-page").Set("href", b.Address()+"#"+fragment))
 }

@@ -26,13 +26,22 @@ func watchEditors(engine *engine, update updater) error {
 		clear(edited)
 	})
 	rested.Stop()
-	return jsvalue.Global("document").On("input", func(event jsvalue.Value) {
-		if part := event.Get("target").Get("dataset").Get("part").String(); part != "" {
-			edited[draft.Part(part)] = ""
-			engine.Cancel()
-			rested.Reset(typingPause)
-		}
-	})
+	document := jsvalue.Global("document")
+	return errors.Join(
+		document.On("input", func(event jsvalue.Value) {
+			if part := event.Get("target").Get("dataset").Get("part").String(); part != "" {
+				edited[draft.Part(part)] = ""
+				engine.Cancel()
+				rested.Reset(typingPause)
+			}
+		}),
+		// Whatever the user does next must see the text just typed.
+		document.On("focusout", func(jsvalue.Value) {
+			if rested.Stop() {
+				rested.Reset(0)
+			}
+		}),
+	)
 }
 
 // watchFiles opens the files that the user picks or drops on the page.

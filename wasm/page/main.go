@@ -50,7 +50,7 @@ func run() error {
 	if embed := loader.Get("embed"); embed.Truthy() {
 		app.Embed(embed.Get("scenario").String(), embed.Get("editable").Truthy())
 	} else {
-		app.Start(fragment())
+		app.Start(fragment(), stored())
 		err = errors.Join(watchFiles(update), watchAddress(update))
 	}
 	if err := errors.Join(err, watchEditors(engine, update), watchNotice(update)); err != nil {

@@ -1,0 +1,157 @@
+package page_test
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/public/examples"
+	"github.com/planfront/planfront/wasm/protocol"
+)
+
+// watchWorkers keeps each worker in `workers`, and each final result in `answers`.
+const watchWorkers = `
+	window.workers = [];
+	window.answers = [];
+	window.Worker = class extends Worker {
+		constructor(url) {
+			super(url);
+			workers.push(this);
+			this.addEventListener("message", ({data}) => data.kind === "done" && answers.push(new TextDecoder().decode(data.body)));
+		}
+	}`
+
+// joinOf returns a scenario that joins each table to those that linked names, over four sites.
+func joinOf(tables int, linked func(i, j int) bool) api.Scenario {
+	var scenario api.Scenario
+	var from, where []string
+	for i := range tables {
+		name := fmt.Sprint("t", i)
+		from = append(from, name)
+		scenario.Tables = append(scenario.Tables, api.Table{Name: name, Rows: new(float64(1000 + i*i*7919)), Sites: []string{fmt.Sprint("site", i%4)}})
+		for j := range i {
+			if linked(i, j) {
+				where = append(where, fmt.Sprintf("t%d.c%d = t%d.c%d", i, j, j, i))
+			}
+		}
+	}
+	scenario.SQL = "select t0.c1 from " + strings.Join(from, ", ") + " where " + strings.Join(where, " and ")
+	return scenario
+}
+
+func chain(i, j int) bool { return i == j+1 }
+
+func TestFrontsEqualTheLibrarys(t *testing.T) {
+	scenarios := must(examples.All())(t)
+	for _, method := range []api.Method{api.Exact, api.Approximate, api.Greedy} {
+		scenario := joinOf(7, func(i, j int) bool { return j == 0 || i == j+2 })
+		scenario.Search.Method = method
+		scenarios = append(scenarios, scenario)
+	}
+	s := newServer(t)
+	p := newTab(t)
+	p.beforeEachDocument(watchWorkers)
+	for i, scenario := range scenarios {
+		if i == 0 {
+			p.visit(s.page())
+		} else {
+			p.run(script("location.hash = %s", linkTo(t, scenario)))
+		}
+		p.waitUntil(script("answers[%s]", i))
+		got := unpack(t, eval[string](p, script("answers[%s]", i)))
+		if diff := cmp.Diff(native(t, scenario), got, cmpopts.EquateApprox(1e-9, 0), cmpopts.EquateEmpty()); diff != "" {
+			t.Errorf("scenario %d (-native +browser):\n%s", i, diff)
+		}
+	}
+}
+
+func unpack(t *testing.T, packed string) *api.Result {
+	answer := must(protocol.Unpack([]byte(packed)))(t)
+	for i := range answer.Plans {
+		answer.Plans[i] = must(answer.Plan(i))(t)
+	}
+	for i := range answer.Baselines {
+		answer.Baselines[i] = must(answer.Plan(len(answer.Plans) + i))(t)
+	}
+	for i := range answer.Rewrites {
+		answer.Rewrites[i] = must(answer.Rewrite(i))(t)
+	}
+	return answer.Result
+}
+
+func TestLongSearchLeavesThePageUsable(t *testing.T) {
+	// This search would run for far longer than any wait of the test.
+	endless := joinOf(18, func(int, int) bool { return true })
+	endless.Search = api.Search{Method: api.Exact, Budget: api.DefaultLimits().Budget}
+	p := openPage(t, "")
+	p.run(script("location.hash = %s", linkTo(t, endless)))
+	p.waitForText("[role=status]", "Searching: ")
+	p.waitUntil(`document.querySelector(".status progress").position > 0`)
+	p.press("Export")
+	p.waitFor("[data-phase=searching] .exports")
+	p.press("Stop")
+	p.waitForText("[data-phase=stopped] [role=status]", "Stopped")
+
+	p.paste(sqlEditor, endless.SQL+" ")
+	p.waitForText("[role=status]", "Searching: ")
+	endless.SQL = "select t0.c1 from t0 join t1 on t0.c1 = t1.c0"
+	p.paste(sqlEditor, endless.SQL)
+	p.shows(native(t, endless), 0)
+}
+
+func TestPageWorksWhileTheEngineLoads(t *testing.T) {
+	s, arrive := newServer(t), make(chan struct{})
+	s.HandleFunc(sitePath+"engine.wasm.gzip", func(w http.ResponseWriter, r *http.Request) {
+		engine := []byte(readFile(t, dist, "site/engine.wasm.gzip"))
+		w.Header().Set("Content-Length", fmt.Sprint(len(engine)))
+		_, _ = w.Write(engine[:len(engine)/2])
+		select {
+		case <-arrive:
+			_, _ = w.Write(engine[len(engine)/2:])
+		case <-r.Context().Done():
+		}
+	})
+	p := newTab(t)
+	p.visit(s.page())
+	p.waitForText("[role=status]", "Loading the planner")
+	scenario := example(t, shop)
+	scenario.SQL = "select title from product"
+	p.paste(sqlEditor, scenario.SQL)
+	p.waitForText(".description", "Plans follow")
+	p.waitUntil(`Math.abs(document.querySelector("[data-phase=loading] progress")?.position - 0.5) < 0.1`)
+	close(arrive)
+	p.shows(native(t, scenario), 0)
+}
+
+func TestPageOutlivesItsEngine(t *testing.T) {
+	s, available := newServer(t), new(atomic.Bool)
+	s.HandleFunc(sitePath+"engine.wasm.gzip", func(w http.ResponseWriter, r *http.Request) {
+		if available.Load() {
+			siteFiles().ServeHTTP(w, r)
+		} else {
+			http.NotFound(w, r)
+		}
+	})
+	p := newTab(t, "404")
+	p.beforeEachDocument(watchWorkers)
+	p.visit(s.page())
+	p.waitForText(alert, "status 404")
+
+	available.Store(true)
+	scenario := example(t, shop)
+	scenario.SQL = "select title from product"
+	p.paste(sqlEditor, scenario.SQL)
+	p.shows(native(t, scenario), 0)
+
+	// A worker that has stopped answering is replaced.
+	p.run("workers.at(-1).terminate()")
+	scenario.SQL = "select name from customer"
+	p.paste(sqlEditor, scenario.SQL)
+	p.shows(native(t, scenario), 0)
+}

@@ -1,0 +1,29 @@
+package page_test
+
+import "testing"
+
+// violations runs axe-core, and lists what it finds.
+const violations = `axe.run({preload: false}).then(({violations}) =>
+	violations.flatMap(v => v.nodes.map(n => v.id + " at " + n.target + ": " + n.failureSummary)))`
+
+func TestEveryViewIsAccessibleAndFitsItsWindow(t *testing.T) {
+	p := openPage(t, linkTo(t, example(t, churn)))
+	eval[bool](p, readFile(t, checkout, "node_modules/axe-core/axe.min.js")+";true")
+	audit := func(view string) {
+		p.equal(view+": violations", eval[[]string](p, violations), []string{})
+		p.equal(view+": sideways overflow", eval[int](p, "document.documentElement.scrollWidth - document.documentElement.clientWidth"), 0)
+	}
+	for scheme, width := range map[string]int64{"light": 1440, "dark": 390} {
+		p.preferScheme(scheme)
+		p.resize(width, 900)
+		p.equal("dark", eval[bool](p, isDark), scheme == "dark")
+		for _, view := range []string{"Plans", "Operator", "Statement", "Steps", "Warnings", "Export"} {
+			p.press(view)
+			audit(scheme + " " + view)
+		}
+	}
+	p.press("Schema")
+	p.paste(sqlEditor, "select * from nowhere")
+	p.waitFor(alert)
+	audit("an error")
+}

@@ -1,0 +1,42 @@
+package page_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/chromedp"
+)
+
+func TestOfflineFile(t *testing.T) {
+	url := "file://" + writeFile(t, t.TempDir(), "planfront.html", readFile(t, dist, "planfront.html"))
+	p := newTab(t)
+	must(chromedp.Call(p.ctx, network.Enable, network.EnableParams{}))(t)
+	requests := chromedp.Events(p.ctx, network.RequestWillBeSent)
+	p.visit(url)
+	scenario := example(t, shop)
+	result := native(t, scenario)
+	p.shows(result, 0)
+	p.shows(result, p.clickLastPlan())
+
+	p.paste(sqlEditor, "select titel from product")
+	p.waitForText(alert, "title")
+	scenario.SQL = "select title from product"
+	p.paste(sqlEditor, scenario.SQL)
+	p.press("Plan 1")
+	result = native(t, scenario)
+	p.shows(result, 0)
+	p.equal("plan.sql", readFile(t, p.export("plan.sql")), result.Plans[0].SQL+"\n")
+
+	// A request of the test's own marks the end of the page's.
+	last := newServer(t).url + "/favicon.ico"
+	p.visit(last)
+	for event, err := range requests {
+		check(t, err)
+		if requested := event.Request.URL; requested == last {
+			break
+		} else if requested != url && !strings.HasPrefix(requested, "data:") && !strings.HasPrefix(requested, "blob:") {
+			t.Errorf("the file asked for %s", requested)
+		}
+	}
+}

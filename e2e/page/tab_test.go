@@ -1,0 +1,223 @@
+package page_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+)
+
+// patience bounds each wait. Only a failing test lasts that long.
+const patience = 20 * time.Second
+
+// tab is a document in the browser: a tab's own, or an embed's frame.
+type tab struct {
+	*testing.T
+	ctx context.Context
+
+	// An embed has its host, its frame as an expression there, and a context to run scripts in.
+	host  *tab
+	frame string
+	world runtime.ExecutionContextID
+}
+
+// newTab opens an empty tab with an empty cache. Any error on its console fails
+// the test, unless it holds one of the expected texts.
+func newTab(t *testing.T, expected ...string) *tab {
+	ctx, closeTab := chromedp.NewContext(chromium, chromedp.WithNewBrowserContext())
+	messages, drained := chromedp.Console(ctx), make(chan struct{})
+	go func() {
+		defer close(drained)
+		for message, err := range messages {
+			known := slices.ContainsFunc(expected, func(text string) bool { return strings.Contains(message.Text, text) })
+			if err == nil && !known && (message.IsException() || message.Type == "error") {
+				t.Errorf("console: %s (%.100s)", message.Text, message.URL)
+			}
+		}
+	}()
+	t.Cleanup(func() {
+		closeTab()
+		<-drained
+	})
+	p := &tab{T: t, ctx: ctx}
+	p.resize(1440, 900)
+	return p
+}
+
+// openPage opens the full page on its own server, and waits for the first front.
+func openPage(t *testing.T, fragment string) *tab {
+	s := newServer(t)
+	p := newTab(t)
+	p.visit(s.page() + fragment)
+	p.planned()
+	return p
+}
+
+func (p *tab) do(actions ...chromedp.Action[chromedp.Void]) {
+	p.Helper()
+	check(p, chromedp.Do(p.ctx, actions...))
+}
+
+func (p *tab) visit(url string) { p.do(chromedp.Navigate(url)) }
+
+func (p *tab) resize(width, height int64) { p.do(chromedp.EmulateViewport(width, height)) }
+
+func (p *tab) preferScheme(scheme string) {
+	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
+	must(chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}))(p)
+}
+
+func (p *tab) beforeEachDocument(script string) {
+	must(chromedp.Call(p.ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script}))(p)
+}
+
+// script fills each %s of a JavaScript expression with a value as JSON.
+func script(format string, values ...any) string {
+	encoded := make([]any, len(values))
+	for i, value := range values {
+		encoded[i], _ = json.Marshal(value)
+	}
+	return fmt.Sprintf(format, encoded...)
+}
+
+func eval[T any](p *tab, expression string) T {
+	p.Helper()
+	return must(chromedp.Run(p.ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise,
+		func(params *runtime.EvaluateParams) { params.ContextID = p.world })))(p)
+}
+
+func (p *tab) run(statements string) {
+	p.Helper()
+	eval[bool](p, "{"+statements+"}; true")
+}
+
+func (p *tab) until(what string, holds func() bool) {
+	p.Helper()
+	for start := time.Now(); !holds(); time.Sleep(25 * time.Millisecond) {
+		if time.Since(start) > patience {
+			p.Fatalf("waited in vain for %s; the page says %q", what, p.texts("[role=status], [role=alert]"))
+		}
+	}
+}
+
+func (p *tab) waitUntil(condition string) {
+	p.Helper()
+	p.until(condition, func() bool { return eval[bool](p, "Boolean("+condition+")") })
+}
+
+func (p *tab) waitFor(selector string) {
+	p.Helper()
+	p.waitUntil(script("document.querySelector(%s)", selector))
+}
+
+func (p *tab) waitForText(selector, part string) {
+	p.Helper()
+	p.until(selector+" to hold "+part, func() bool { return strings.Contains(p.text(selector), part) })
+}
+
+// planned waits until the page shows the final front of its current text.
+func (p *tab) planned() {
+	p.Helper()
+	p.waitFor("[data-phase=done] [data-plan]")
+}
+
+func (p *tab) each(selector, expression string) []string {
+	p.Helper()
+	return eval[[]string](p, script("[...document.querySelectorAll(%s)]", selector)+".map(e => "+expression+")")
+}
+
+func (p *tab) texts(selector string) []string { return p.each(selector, "e.textContent") }
+func (p *tab) text(selector string) string    { return strings.Join(p.texts(selector), "\n") }
+func (p *tab) count(selector string) int      { return len(p.each(selector, "''")) }
+func (p *tab) value(selector string) string   { return strings.Join(p.each(selector, "e.value"), "\n") }
+
+func (p *tab) click(selector string) {
+	p.Helper()
+	p.clickOn(script("document.querySelector(%s)", selector))
+}
+
+// press clicks the visible button with this text or label.
+func (p *tab) press(name string) {
+	p.Helper()
+	p.clickOn(script(`[...document.querySelectorAll("button")].find(b => b.checkVisibility() &&
+		[b.textContent, b.ariaLabel].includes(%s))`, name))
+}
+
+func (p *tab) clickOn(element string) {
+	p.Helper()
+	p.waitUntil(element)
+	p.run(element + `.scrollIntoView({block: "center", inline: "center", behavior: "instant"})`)
+	box := eval[struct{ X, Y, Width, Height float64 }](p, element+".getBoundingClientRect().toJSON()")
+	if p.host != nil {
+		frame := eval[struct{ X, Y float64 }](p.host, p.frame+".getBoundingClientRect().toJSON()")
+		box.X, box.Y = box.X+frame.X, box.Y+frame.Y
+	}
+	p.do(chromedp.MouseClickXY(box.X+box.Width/2, box.Y+box.Height/2))
+}
+
+func (p *tab) keys(keys string) { p.do(chromedp.KeyEvent(keys)) }
+
+// paste replaces a field's text as pasting does.
+func (p *tab) paste(selector, text string) {
+	p.Helper()
+	p.run(script("const e = document.querySelector(%s); e.focus(); e.select()", selector))
+	must(chromedp.Call(p.ctx, input.InsertText, input.InsertTextParams{Text: text}))(p)
+}
+
+func (p *tab) choose(selector string, value any) {
+	p.Helper()
+	p.run(script(`const e = document.querySelector(%s); e.value = %s; e.dispatchEvent(new Event("change", {bubbles: true}))`, selector, value))
+}
+
+// openFiles picks files, given as names and contents in turn.
+func (p *tab) openFiles(files ...string) {
+	p.Helper()
+	var paths []string
+	for file := range slices.Chunk(files, 2) {
+		paths = append(paths, writeFile(p, p.TempDir(), file[0], file[1]))
+	}
+	p.do(chromedp.SetUploadFiles(chromedp.CSS("#files"), paths))
+}
+
+// export downloads a file from the Export tab, and returns its path.
+func (p *tab) export(name string) string {
+	p.Helper()
+	dir := p.TempDir()
+	must(chromedp.CallBrowser(p.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
+		Behavior: "allow", DownloadPath: dir, BrowserContextID: chromedp.FromContext(p.ctx).BrowserContextID,
+	}))(p)
+	p.press("Export")
+	p.press("Download " + name)
+	p.until(name, func() bool {
+		file, err := os.Stat(filepath.Join(dir, name))
+		return err == nil && file.Size() > 0
+	})
+	return filepath.Join(dir, name)
+}
+
+// embed scrolls to the page's nth <plan-front>, and returns the document in its frame.
+func (p *tab) embed(n int) *tab {
+	p.Helper()
+	frame := script(`document.querySelectorAll("plan-front")[%s]?.shadowRoot?.querySelector("iframe")`, n)
+	p.waitUntil(frame)
+	p.run(frame + `.scrollIntoView({behavior: "instant"})`)
+	// The frame is given its height by its own document, once that runs.
+	p.waitUntil(frame + ".style.height")
+	element := must(chromedp.Call(p.ctx, runtime.Evaluate, runtime.EvaluateParams{Expression: frame}))(p).Result
+	node := must(chromedp.Call(p.ctx, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: element.ObjectID}))(p).Node
+	world := must(chromedp.Call(p.ctx, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: node.FrameID}))(p)
+	return &tab{T: p.T, ctx: p.ctx, host: p, frame: frame, world: world.ExecutionContextID}
+}

@@ -1,0 +1,68 @@
+package page_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/draw"
+)
+
+// These tests cover what vugu's renderer gets wrong in a browser, and the page works around.
+// Its eval is ruled out in every test, by the page's own content policy, and
+// its one app per window by TestMkDocsSite.
+
+func TestPicturesAreInTheSVGNamespace(t *testing.T) {
+	p := openPage(t, "")
+	p.press("Steps")
+	p.equal("HTML elements in pictures", eval[int](p, `[...document.querySelectorAll("svg, svg *")].filter(e => !(e instanceof SVGElement)).length`), 0)
+	p.waitUntil(`document.querySelector(".steps [data-op]").getBBox().width > 100`)
+}
+
+func TestEmptiedListsLoseTheirItems(t *testing.T) {
+	scenario := example(t, shop)
+	scenario.InferTables, scenario.SQL = true, "select * from undeclared"
+	p := openPage(t, linkTo(t, scenario))
+	p.press("Warnings")
+	p.waitFor(".warnings li")
+	p.paste(sqlEditor, example(t, shop).SQL)
+	p.press("Stop guessing tables")
+	p.shows(native(t, example(t, shop)), 0)
+	p.equal("items", p.count(".warnings li, .chips li"), 0)
+}
+
+func TestLongTextsStayWhole(t *testing.T) {
+	// Characters of two, three and four bytes fall across every edge of the renderer's 16 kB buffer.
+	long := strings.Repeat("é注🙂<&", 5000)
+	scenario := api.Scenario{Title: long, Description: long, SQL: "select a from t where a = '" + long + "'"}
+	scenario.Tables = []api.Table{{Name: "t", Sites: []string{long}}} // a site's name goes into attributes
+	p := openPage(t, linkTo(t, scenario))
+	plan := native(t, scenario).Plans[0]
+	p.click(`.tree [data-op="scan"]`)
+	detail := p.text(".operator .code dd")
+	p.press("Statement")
+	if p.value(sqlEditor) != scenario.SQL || p.text(".description") != long || p.text(".statement pre") != plan.SQL || !strings.Contains(detail, long[:110]) {
+		t.Error("a long text was changed on its way into the page")
+	}
+	p.waitUntil(`getComputedStyle(document.querySelector(".query textarea")).color !== "rgba(0, 0, 0, 0)"`)
+
+	p.paste(sqlEditor, scenario.SQL+" and '"+long)
+	p.waitFor(alert)
+}
+
+func TestLargePlansAreFoldedButReachable(t *testing.T) {
+	scenario := joinOf(80, chain)
+	scenario.Search.Method, scenario.Objectives = api.Greedy, []api.Objective{api.Latency}
+	result := native(t, scenario)
+	p := openPage(t, linkTo(t, scenario))
+	p.waitFor(".tree .folded")
+	for _, name := range []string{"Plans", "Steps", "Warnings"} {
+		p.press(name)
+		if elements := p.count("body *"); elements > 1500 {
+			t.Errorf("the page has %d elements with the %s tab open", elements, name)
+		}
+	}
+	nodes := draw.Nodes(result.Plans[0], result)
+	p.run(`const pane = document.querySelector(".tree .pane"); pane.dispatchEvent(new KeyboardEvent("keydown", {key: "End"}))`)
+	p.waitForText(".tree .marked", draw.Title(nodes[len(nodes)-1].Node))
+}

@@ -1,0 +1,125 @@
+package draft
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/public/examples"
+)
+
+func scenarios(t *testing.T) []api.Scenario {
+	t.Helper()
+	all, err := examples.All()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return append(all, api.Scenario{
+		Version: 1, SQL: `select '"sql":""' < 'é'`, InferTables: true, Objectives: []api.Objective{api.Rows},
+		Tables:      []api.Table{{Name: `"sql":"",`, Rows: new(0.0), CSV: "a\r\n1\r\n"}},
+		DefaultLink: api.DefaultLink{Unconnected: true},
+	})
+}
+
+func TestScenariosSurviveEveryForm(t *testing.T) {
+	for _, want := range scenarios(t) {
+		edited := From(want)
+		restored, _ := Restore(edited.Stored())
+		fragment, _ := Fragment(want)
+		linked, _ := FromFragment("#" + fragment + "&later=1")
+		var opened Draft
+		opened.Open(File{Name: "saved.json", Text: Format(want)})
+		for form, d := range map[string]Draft{"editors": edited, "storage": restored, "link": linked, "file": opened} {
+			got, err := d.Scenario()
+			if diff := cmp.Diff(want, got); err != nil || diff != "" {
+				t.Errorf("%s: %v (-want +got):\n%s", form, err, diff)
+			}
+		}
+	}
+}
+
+func TestBadLinksAndStorage(t *testing.T) {
+	for fragment, want := range map[string]string{
+		"": "no scenario", "#section": "no scenario", "#v2=e30": "newer", "#v1=eyJzcWwi": "cut short", "#v1=!": "cut short",
+		"#v1=eyJzcWwiOiIiLCJ4IjoxfQ": `"x"`,
+	} {
+		if _, err := FromFragment(fragment); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gives %v, want %q", fragment, err, want)
+		}
+	}
+	if _, err := Fragment(api.Scenario{Schema: strings.Repeat("x", longestLink)}); err == nil {
+		t.Error("a link past the limit was made")
+	}
+	for _, stored := range []string{"", "null", "{}", `{"sql": 1}`} {
+		if _, ok := Restore(stored); ok {
+			t.Errorf("%q was restored", stored)
+		}
+	}
+}
+
+func TestOpenSortsFilesByRole(t *testing.T) {
+	var d Draft
+	refusal := d.Open(
+		File{"q.sql", "-- create table is only mentioned here\ncreate view v as select 1; select * from v"},
+		File{"a.sql", "set x = 1; CREATE UNLOGGED TABLE a (id int) -- no end"},
+		File{"Order Items.CSV", "id\n1\n"},
+		File{"b.txt", "create\n  table b (id int);"},
+		File{"base", ` {"sql": "select 2", "client": "eu"}`},
+	)
+	s, err := d.Scenario()
+	if refusal != nil || err != nil {
+		t.Fatal(refusal, err)
+	}
+	if s.Client != "eu" || !strings.HasSuffix(s.SQL, "from v") || !strings.Contains(s.Schema, "no end\n;\ncreate") || s.Tables[0].Name != "order_items" {
+		t.Errorf("%+v", s)
+	}
+
+	before := d
+	for _, pair := range [][]File{{{"a.sql", "select 1"}, {"b.sql", "select 2"}}, {{"T.csv", "a\n1"}, {"t.tsv", "b\n2"}}} {
+		if refusal := d.Open(pair...); refusal == nil || refusal.File != pair[1] || !cmp.Equal(d, before) {
+			t.Errorf("%v gives %v and %+v", pair, refusal, d)
+		}
+	}
+}
+
+func TestDescribeFindsTheTablesEntry(t *testing.T) {
+	for table, want := range map[string]int{"orders": 0, "public.orders": 0, "Orders": 1, "sales.item": 2, "archive.log": 3, "other": 4} {
+		d := From(api.Scenario{Tables: []api.Table{{Name: "orders"}, {Name: `"Orders"`}, {Name: "Sales.Item"}, {Name: "log"}}})
+		d.Describe(table, func(entry *api.Table) { entry.Rows = new(7.0) })
+		if s, err := d.Scenario(); err != nil || s.Tables[want].Rows == nil || s.InferTables {
+			t.Errorf("%s gives %v and %s", table, err, d.Setup)
+		}
+	}
+	d := From(api.Scenario{SQL: "select * from a, b"})
+	if d.Describe("a", func(*api.Table) {}); !d.Guess {
+		t.Error("describing one guessed table made the other unknown")
+	}
+}
+
+func TestInvalidSetupIsNeverRewritten(t *testing.T) {
+	const typed = `{"tables": [`
+	d := Draft{Setup: typed}
+	d.ListSites("eu")
+	d.AddSample(Sample{"t", "a\n1"})
+	d.ForgetTables()
+	if d.Setup != typed {
+		t.Errorf("Setup became %q", d.Setup)
+	}
+}
+
+func TestParseRows(t *testing.T) {
+	for text, want := range map[string]float64{
+		"0": 0, " 24M ": 24e6, "1.1k": 1100, "2e6": 2e6, "1.5e+20": 1.5e20, "24,000,000": 24e6, "1 000": 1000, "3 m": 3e6, "2B": 2e9,
+	} {
+		if got, err := ParseRows(text); err != nil || got != want {
+			t.Errorf("%q gives %g, %v", text, got, err)
+		}
+	}
+	for _, text := range []string{"", "k", "-1", "1.500", "1,5k", "1,50", "inf", "nan", "1e999", "many", "1km"} {
+		if got, err := ParseRows(text); err == nil {
+			t.Errorf("%q gives %g", text, got)
+		}
+	}
+}
