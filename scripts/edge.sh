@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 edge=${1:?usage: scripts/edge.sh DIR}/edge
 
 go tool workers-assets-gen -mode=go -o "$edge"
-cp wasm/edge/wrangler.toml "$edge"
+cp wasm/edge/{worker.mjs,wrangler.toml} "$edge"
 
 export GOOS=js GOARCH=wasm
 go build -trimpath -buildvcs=false -ldflags='-s -w' -o "$edge/app.wasm" ./wasm/edge

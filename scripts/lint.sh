@@ -20,7 +20,7 @@ echo "== Go, native"
 golangci-lint run ./...
 
 echo "== Go, wasm"
-GOOS=js GOARCH=wasm golangci-lint run ./wasm/... ./e2e/http/testdata/panicking
+GOOS=js GOARCH=wasm golangci-lint run ./wasm/... ./e2e/http/testdata/faulty
 
 echo "== JavaScript and CSS"
 node_modules/.bin/biome ci --error-on-warnings

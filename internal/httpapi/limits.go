@@ -9,6 +9,8 @@ type Limits struct {
 	BodyBytes int `json:"body_bytes"`
 	// ResponseBytes caps the answer's body.
 	ResponseBytes int `json:"response_bytes"`
+	// MemoryBytes caps all the memory that a request takes. Only the Worker has it.
+	MemoryBytes int `json:"memory_bytes,omitzero"`
 	api.Limits
 }
 
@@ -21,17 +23,19 @@ func ServeLimits() Limits {
 }
 
 // EdgeLimits returns the limits of the Worker, which has 128 MB of memory.
+// wasm/edge/worker.mjs enforces MemoryBytes; the rest is for a body and a response.
 func EdgeLimits() Limits {
 	return Limits{
-		BodyBytes:     1 << 20,
+		BodyBytes:     2 << 20,
 		ResponseBytes: 8 << 20,
+		MemoryBytes:   96 << 20,
 		Limits: api.Limits{
 			SQLBytes:    64 << 10,
-			SchemaBytes: 512 << 10,
+			SchemaBytes: 1 << 20,
 			Nesting:     200,
-			Tables:      100,
-			Sites:       32,
-			Budget:      2e9,
+			Tables:      200,
+			Sites:       64,
+			Budget:      2e8,
 			SearchBytes: 32 << 20,
 		},
 	}

@@ -3,7 +3,6 @@ package httpapi
 import (
 	"math"
 	"net/http"
-	"strconv"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -28,10 +27,11 @@ type reply struct {
 	body      []byte
 }
 
+// send sets no Content-Length: with one, the Worker's runtime would copy the
+// body through a native stream, and other requests would start meanwhile.
 func (r reply) send(w http.ResponseWriter) {
 	setDeadline(w, time.Now().Add(TransferTimeout))
 	w.Header().Set("Content-Type", r.mediaType)
-	w.Header().Set("Content-Length", strconv.Itoa(len(r.body)))
 	w.WriteHeader(r.status)
 	_, _ = w.Write(r.body) // A caller who has left cannot be told.
 }

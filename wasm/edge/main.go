@@ -14,17 +14,19 @@ import (
 	"github.com/planfront/planfront/internal/httpapi"
 )
 
-// heapTarget makes the collector work harder near the Worker's 128 MB, because
-// WebAssembly memory never shrinks.
-const heapTarget = 64 << 20
-
 func main() {
-	debug.SetMemoryLimit(heapTarget)
-	workers.Serve(httpapi.New(httpapi.Config{
+	limits := httpapi.EdgeLimits()
+	// WebAssembly memory never shrinks, so the collector must work harder well before the limit.
+	debug.SetMemoryLimit(int64(limits.MemoryBytes) * 2 / 3)
+	workers.ServeNonBlock(httpapi.New(httpapi.Config{
 		Operations: httpapi.Operations(),
-		Limits:     httpapi.EdgeLimits(),
+		Limits:     limits,
 		Token:      cloudflare.Getenv(httpapi.TokenVariable),
 		Workers:    1,
 		Log:        os.Stderr,
 	}))
+	workers.Ready()
+	// The instance is dropped after its response. Exiting then, as workers.Serve
+	// does, would pull it from under a callback of the response's stream.
+	select {}
 }
