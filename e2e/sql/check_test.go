@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -129,10 +130,13 @@ func checkEstimates(plan api.Plan) *failure {
 	return nil
 }
 
+var coreFrame = regexp.MustCompile(`core/\S+\.go:\d+`)
+
 func optimize(ctx context.Context, s api.Scenario) (_ *api.Result, failed *failure) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			failed = &failure{"panic", fmt.Sprintf("%v\n%s", cause, debug.Stack())}
+			places := coreFrame.FindAllString(string(debug.Stack()), 6)
+			failed = &failure{"panic at " + places[0], fmt.Sprintf("%v\n%s", cause, strings.Join(places, "\n"))}
 		}
 	}()
 	result, err := core.Optimize(ctx, s, core.Options{})

@@ -57,6 +57,16 @@ type compositeKey struct {
 	declared bool
 }
 
+// partOf returns the column with those of the keys that include it.
+func (c column) partOf(keys []*compositeKey) column {
+	for _, key := range keys {
+		if slices.Contains(key.origins, c.origin) {
+			c.keys = append(slices.Clip(c.keys), key)
+		}
+	}
+	return c
+}
+
 type frequent struct {
 	value    value
 	fraction float64

@@ -179,6 +179,8 @@ func TestJoins(t *testing.T) {
 		{"customer, stock", 10000 * 8000, ""},
 		{"sale join stock using (shop, item)", 50000, "keys"},
 		{"sale join stock a using (shop, item) join stock b on b.shop = a.shop and b.item = a.item and b.shop = sale.shop and b.item = sale.item", 50000, "keys"},
+		{"orders o join (select placed, max(total) m from orders group by 1) best on best.placed = o.placed and best.m = o.total", 1461, "keys"},
+		{"orders o join (select max(id) m from orders group by placed) latest on latest.m = o.id", 1461, "keys"},
 		{"stock where shop = 1 and item = 2", 1, "keys"},
 		{"sale a join sale b using (code)", 50000 * 50000 * (0.9*0.9 + 10*0.01*0.01), "common values"},
 		{"customer a join customer b on a.score < b.score", 10000 * 10000 / 2, "min and max"},

@@ -88,18 +88,44 @@ func (e *Estimator) aggregate(n *algebra.Node, op *algebra.Aggregate, input *rel
 	if r.evidence = s.evidence; len(op.Keys) == 0 {
 		r.evidence = oneRow
 	}
-	key := groupKey(input, op.Keys)
+	keys := groupKeys(input, op)
 	r.describe = func(id algebra.ColumnID) column {
-		if i := slices.IndexFunc(op.Aggregates, func(item algebra.Item) bool { return item.Column == id }); i >= 0 {
-			c := s.aggregated(op.Aggregates[i].Expr, r.rows).definedBy(n, id)
-			if len(op.Keys) == 1 && input.copyOf(op.Keys[0]).same >= 0 {
-				c.dependsOn.Add(input.copyOf(op.Keys[0]).same)
+		var c column
+		if i := slices.IndexFunc(op.Aggregates, func(item algebra.Item) bool { return item.Column == id }); i < 0 {
+			c = input.copyOf(id).groupedBy(r.rows).padded(1 - share(grouped[id], r.rows))
+		} else if c = s.aggregated(op.Aggregates[i].Expr, r.rows).definedBy(n, id); len(op.Keys) == 1 {
+			if key := input.copyOf(op.Keys[0]); key.same >= 0 {
+				c.dependsOn.Add(key.same)
 			}
-			return c
 		}
-		return input.copyOf(id).groupedBy(key, r.rows).padded(1 - share(grouped[id], r.rows))
+		return c.partOf(keys)
 	}
 	return r
+}
+
+// groupKeys returns the combinations of an aggregate's columns whose number is
+// known: its keys, and its keys with each min or max. Joining back on the latter
+// finds a row for every group, which independent columns would not.
+func groupKeys(input *relation, op *algebra.Aggregate) []*compositeKey {
+	if len(op.Keys) == 0 {
+		return nil
+	}
+	var keys []*compositeKey
+	for _, item := range op.Aggregates {
+		if isExtreme(item.Expr) && item.Expr.Args[0].Kind == algebra.ColumnRef {
+			key := groupKey(input, append(slices.Clip(op.Keys), item.Expr.Args[0].Column))
+			key.origins[len(op.Keys)] = item.Column
+			keys = append(keys, key)
+		}
+	}
+	if len(op.Keys) > 1 {
+		keys = append(keys, groupKey(input, op.Keys))
+	}
+	return slices.DeleteFunc(keys, func(key *compositeKey) bool { return slices.Contains(key.origins, -1) })
+}
+
+func isExtreme(call *algebra.Expr) bool {
+	return (call.Name == "min" || call.Name == "max") && len(call.Args) > 0
 }
 
 // groupKey counts the groups that there would be without conditions on other columns.
@@ -119,7 +145,7 @@ func groupKey(input *relation, ids []algebra.ColumnID) *compositeKey {
 }
 
 // groupedBy returns the column once grouping has made all its values equally frequent.
-func (c column) groupedBy(key *compositeKey, groups float64) column {
+func (c column) groupedBy(groups float64) column {
 	if c.nulls > 0 && c.nulls < 1 {
 		c.nulls = 1 / (c.distinct + 1)
 	}
@@ -129,9 +155,6 @@ func (c column) groupedBy(key *compositeKey, groups float64) column {
 	}
 	present := c.present()
 	c.population, c.kept = groups*c.distinct/present, groups
-	if len(key.origins) > 1 && !slices.Contains(key.origins, -1) {
-		c.keys = append(slices.Clip(c.keys), key)
-	}
 	return c
 }
 
@@ -144,7 +167,7 @@ func (s *scope) aggregated(call *algebra.Expr, groups float64) column {
 		mean := max(1, s.input.rows/max(1, groups))
 		c = unknownColumn(2*mean, groups).counting(1, max(2, math.Round(2*mean-1)))
 		c.low, c.high, c.nullsKnown, c.bounded = nil, nil, true, defaultSelectivity
-	case (call.Name == "min" || call.Name == "max") && len(call.Args) > 0:
+	case isExtreme(call):
 		arg := s.describe(call.Args[0])
 		c.distinct, c.counted = min(c.distinct, arg.distinct), arg.counted
 	}

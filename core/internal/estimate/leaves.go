@@ -23,12 +23,7 @@ func (e *Estimator) scan(n *algebra.Node, op *algebra.Scan) *relation {
 		}
 		c := storedColumn(op.Table, stored).definedBy(n, id)
 		c.dependsOn = single
-		for _, key := range composite {
-			if slices.Contains(key.origins, id) {
-				c.keys = append(c.keys, key)
-			}
-		}
-		return c
+		return c.partOf(composite)
 	}
 	return r
 }
