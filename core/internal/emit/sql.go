@@ -101,8 +101,17 @@ func (w *writer) tree(n *algebra.Node, columns []algebra.ColumnID, names []strin
 	return w.statement(w.block(n, bitset.Of(columns...)), columns, names)
 }
 
+// longestRepeated keeps an expression that is written out at each use from doubling at each of many levels.
+const longestRepeated = 1000
+
 func (w *writer) input(n *algebra.Node, i int, needed algebra.ColumnSet) *block {
-	return w.block(n.Inputs[i], n.Needs(i, needed))
+	b := w.block(n.Inputs[i], n.Needs(i, needed))
+	for id := range n.Needs(i, nil).All() {
+		if len(w.values[id].text) > longestRepeated {
+			return w.derived(b)
+		}
+	}
+	return b
 }
 
 func (w *writer) block(n *algebra.Node, needed algebra.ColumnSet) *block {
@@ -193,6 +202,10 @@ func (w *writer) plain(b *block, columns algebra.ColumnSet) *block {
 
 func (w *writer) compute(b *block, item algebra.Item, text fragment) {
 	e := item.Expr
+	if e.IsRow() {
+		// Next to a comparison, a bare constructor would compare field by field.
+		text = fragment{"coalesce(" + text.text + ")", atom}
+	}
 	v := value{fragment: text, computed: true, literal: e.Kind == algebra.Constant || e.Kind == algebra.Null}
 	if e.Kind == algebra.ColumnRef {
 		v.literal = w.values[e.Column].literal

@@ -16,7 +16,10 @@ func (b *binder) aggregateCall(call *algebra.Expr, location int32, s *scope) *al
 	owner, reads := s.level, call.Columns()
 	for ; s != nil; s = s.parent {
 		if s.level != nil && (reads.Intersects(s.level.inputs) || reads.Intersects(s.level.computed())) {
-			owner = s.level
+			// After a guess about columns, an outer level that takes no aggregate cannot be the one meant.
+			if s.level.barred == "" || b.approximation == "" {
+				owner = s.level
+			}
 			break
 		}
 	}

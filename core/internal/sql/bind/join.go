@@ -131,6 +131,10 @@ func (u *usingJoin) mergedValue(l, r *algebra.Expr) *algebra.Expr {
 		return r
 	}
 	merged := algebra.Coalesce(l, r)
+	if u.kind == ast.JoinType_JOIN_RIGHT {
+		// The value is the preserved side's, but the side written first leads the choice of type, as ELSE does.
+		merged = algebra.Spell("case", "case when true then ? else ? end", l, r)
+	}
 	merged.Type = common
 	return merged
 }

@@ -184,7 +184,7 @@ func (s *selection) distinct() {
 	}
 	op := &algebra.Aggregate{}
 	for i, target := range s.targets {
-		op.Keys = append(op.Keys, s.exact(target).expr.Column)
+		op.Keys = append(op.Keys, s.single(target).expr.Column)
 		s.targets[i] = target.over(target.expr)
 	}
 	s.node = algebra.New(op, s.node)

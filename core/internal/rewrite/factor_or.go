@@ -1,0 +1,32 @@
+package rewrite
+
+import (
+	"slices"
+
+	"github.com/planfront/planfront/core/internal/algebra"
+)
+
+// factorOr takes what all terms of an OR require out of it, where it may serve as a join key.
+//
+//	(a.k = b.k and a.x = 1) or (a.k = b.k and b.y = 2)   -- a.k = b.k and (a.x = 1 or b.y = 2)
+//	(y <> 0 and x / y > 1) or (y > 5 and x / y > 1)      -- stays, or the division loses its guard
+var factorOr = rule{"factor-or", bottomUp(func(r *rewriter, n *algebra.Node) *algebra.Node { return mapOrs(n, r.factor) })}
+
+func (r *rewriter) factor(terms []*algebra.Expr) *algebra.Expr {
+	common, _ := partition(terms[0].Conjuncts(), func(e *algebra.Expr) bool {
+		return !e.Has(algebra.Volatile|algebra.MayFail) && all(terms[1:], func(term *algebra.Expr) bool { return hasCondition(term.Conjuncts(), e) })
+	})
+	if len(common) == 0 || slices.ContainsFunc(terms, isVolatile) {
+		return nil
+	}
+	r.because("Every term of the OR requires %s.", algebra.AllOf(common...))
+	rests := make([]*algebra.Expr, len(terms))
+	for i, term := range terms {
+		_, rest := partition(term.Conjuncts(), func(e *algebra.Expr) bool { return hasCondition(common, e) })
+		if len(rest) == 0 {
+			return algebra.AllOf(common...)
+		}
+		rests[i] = algebra.AllOf(rest...)
+	}
+	return algebra.AllOf(append(common, algebra.AnyOf(rests...))...)
+}

@@ -1,0 +1,141 @@
+package rewrite
+
+import (
+	"slices"
+
+	"github.com/planfront/planfront/core/internal/algebra"
+)
+
+// flatten joins left with a right input that may read left's columns, so that it no longer does.
+// Some of the join's columns come back as items, for the caller to compute or inline.
+// It returns nil when that could change the answer or raise an error that the query would not.
+func (r *rewriter) flatten(left *algebra.Node, op algebra.Join, right *algebra.Node) (*algebra.Node, []algebra.Item) {
+	if right.Has(algebra.Volatile) || slices.ContainsFunc(op.Conditions, isVolatile) {
+		return nil, nil
+	}
+	d := newDecorrelator(r, left, right)
+	l := d.lift(right)
+	if op.Kind == algebra.Single && r.atMostOneRow(right) {
+		op.Kind = algebra.Left
+		l.items, _ = partition(l.items, func(item algebra.Item) bool { return item.Column == op.Result })
+	} else if op.Kind == algebra.Single && len(l.items) > 0 {
+		l = d.settle(l, nil).lifted
+	}
+	written := algebra.New(&op, left, right)
+	risky, _ := partition(l.items, func(item algebra.Item) bool { return item.Expr.Has(algebra.MayFail) })
+	if d.failed || r.mayFail(l.node) || slices.ContainsFunc(slices.Concat(l.on, l.having), r.mayFailToEvaluate) ||
+		len(risky) > 0 && len(l.on) == 0 || slices.ContainsFunc(written.Exprs(), reading(columnsOf(risky))) {
+		return nil, nil
+	}
+	op = *written.MapExprs(l.inline).Op.(*algebra.Join)
+	if l.total {
+		return r.joinTotal(left, op, l)
+	}
+	op.Conditions = slices.Concat(l.on, op.Conditions)
+	switch op.Kind {
+	case algebra.Left:
+		right, items := r.padded(l, op.Conditions)
+		return leftJoin(left, right, op.Conditions), items
+	case algebra.Inner:
+		return algebra.New(&op, left, l.node), mapItems(l.items, func(e *algebra.Expr) *algebra.Expr { return evaluatedOnlyIf(l.on, e) })
+	default:
+		return algebra.New(&op, left, l.node), nil
+	}
+}
+
+func leftJoin(left, right *algebra.Node, on []*algebra.Expr) *algebra.Node {
+	if len(on) == 0 && exactlyOneRow(right) {
+		return join(algebra.Inner, left, right)
+	}
+	return join(algebra.Left, left, right, on...)
+}
+
+// padded returns a left join's right input, and its items made NULL where there is no match.
+func (r *rewriter) padded(l lifted, on []*algebra.Expr) (*algebra.Node, []algebra.Item) {
+	nullAnyway := func(item algebra.Item) bool {
+		return item.Expr.NullWhen(l.node.Output()) && !item.Expr.Has(algebra.MayFail)
+	}
+	if all(l.items, nullAnyway) {
+		return l.node, l.items
+	}
+	right, matched := r.matchTest(l.node, on)
+	return right, mapItems(l.items, func(e *algebra.Expr) *algebra.Expr { return when([]*algebra.Expr{matched}, evaluatedOnlyIf(l.on, e)) })
+}
+
+// joinTotal joins a subquery that has a row for every left row, as count(*) has, though its groups do not.
+func (r *rewriter) joinTotal(left *algebra.Node, op algebra.Join, l lifted) (*algebra.Node, []algebra.Item) {
+	if slices.ContainsFunc(l.items, func(item algebra.Item) bool { return item.Expr.Has(algebra.MayFail) }) {
+		var matched *algebra.Expr
+		l.node, matched = r.matchTest(l.node, l.on)
+		always := []*algebra.Expr{algebra.AnyOf(algebra.Negate(matched), algebra.AllOf(l.on...))}
+		l.items = mapItems(l.items, func(e *algebra.Expr) *algebra.Expr { return evaluatedOnlyIf(slices.Concat(always, l.having), e) })
+	}
+	joined, match := leftJoin(left, l.node, l.on), slices.Concat(l.having, op.Conditions)
+	switch op.Kind {
+	case algebra.Inner, algebra.Semi:
+		return algebra.Where(joined, match...), l.items
+	case algebra.Anti:
+		return algebra.Where(joined, isNotTrue(algebra.AllOf(match...))), nil
+	case algebra.Mark:
+		found := algebra.Is(algebra.AllOf(match...), "is true")
+		if op.Test != nil {
+			found = algebra.AllOf(found, op.Test)
+		}
+		return joined, []algebra.Item{{Column: op.Result, Expr: found}}
+	default:
+		return joined, mapItems(l.items, func(e *algebra.Expr) *algebra.Expr { return when(match, e) })
+	}
+}
+
+// isNotTrue spells "(x is not false) is not true" as the plain "not x", which outer-to-inner can read.
+func isNotTrue(e *algebra.Expr) *algebra.Expr {
+	if e.Kind == algebra.Postfix && e.Name == "is not false" {
+		return algebra.Negate(e.Args[0])
+	}
+	return algebra.Is(e, "is not true")
+}
+
+// evaluatedOnlyIf ties an expression that may fail to the join's conditions. Without
+// that, a test on it could be pushed below the join, to rows that match nothing.
+func evaluatedOnlyIf(on []*algebra.Expr, e *algebra.Expr) *algebra.Expr {
+	if e.Has(algebra.MayFail) {
+		return when(on, e)
+	}
+	return e
+}
+
+// matchTest returns a left join's right input, and a test that tells its rows from padding.
+func (r *rewriter) matchTest(right *algebra.Node, on []*algebra.Expr) (*algebra.Node, *algebra.Expr) {
+	for id := range r.notNull(algebra.Where(right, on...)).All() {
+		// IS NOT NULL on a composite value looks at its fields.
+		if family(r.q.Columns[id].Type) != "" {
+			return right, algebra.Is(r.q.Read(id), "is not null")
+		}
+	}
+	marker := r.column("matched", algebra.Boolean(true))
+	return algebra.Compute(right, marker), algebra.Is(r.q.Read(marker.Column), "is not null")
+}
+
+func mapItems(items []algebra.Item, f func(*algebra.Expr) *algebra.Expr) []algebra.Item {
+	mapped := make([]algebra.Item, len(items))
+	for i, item := range items {
+		mapped[i] = algebra.Item{Column: item.Column, Expr: f(item.Expr)}
+	}
+	return mapped
+}
+
+func valuesOf(items []algebra.Item) map[algebra.ColumnID]*algebra.Expr {
+	values := make(map[algebra.ColumnID]*algebra.Expr, len(items))
+	for _, item := range items {
+		values[item.Column] = item.Expr
+	}
+	return values
+}
+
+func columnsOf(items []algebra.Item) algebra.ColumnSet {
+	var columns algebra.ColumnSet
+	for _, item := range items {
+		columns.Add(item.Column)
+	}
+	return columns
+}

@@ -1,0 +1,118 @@
+package rewrite
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/planfront/planfront/core/internal/algebra"
+)
+
+// conditionsOf returns the conditions of a filter or join, and nil for any other node.
+func conditionsOf(n *algebra.Node) []*algebra.Expr {
+	switch op := n.Op.(type) {
+	case *algebra.Filter:
+		return op.Conditions
+	case *algebra.Join:
+		return op.Conditions
+	}
+	return nil
+}
+
+// withConditions returns a filter or join with other conditions.
+func withConditions(n *algebra.Node, conditions []*algebra.Expr) *algebra.Node {
+	if op, isJoin := n.Op.(*algebra.Join); isJoin {
+		changed := *op
+		changed.Conditions = conditions
+		return algebra.New(&changed, n.Inputs...)
+	}
+	return algebra.Where(n.Inputs[0], conditions...)
+}
+
+func join(kind algebra.JoinKind, left, right *algebra.Node, conditions ...*algebra.Expr) *algebra.Node {
+	return algebra.New(&algebra.Join{Kind: kind, Conditions: conditions}, left, right)
+}
+
+// joinKind returns "" for a node that is not a join.
+func joinKind(n *algebra.Node) algebra.JoinKind {
+	if op, isJoin := n.Op.(*algebra.Join); isJoin {
+		return op.Kind
+	}
+	return ""
+}
+
+// innerJoins returns the inputs and conditions of the inner joins and filters at the top of n.
+func innerJoins(n *algebra.Node) (inputs []*algebra.Node, conditions []*algebra.Expr) {
+	var visit func(*algebra.Node)
+	visit = func(n *algebra.Node) {
+		if _, isFilter := n.Op.(*algebra.Filter); !isFilter && (joinKind(n) != algebra.Inner || n.Lateral()) {
+			inputs = append(inputs, n)
+			return
+		}
+		for _, input := range n.Inputs {
+			visit(input)
+		}
+		conditions = append(conditions, conditionsOf(n)...)
+	}
+	visit(n)
+	return inputs, conditions
+}
+
+// sortedBy returns the order of n's rows, if an ORDER BY fixes it.
+func sortedBy(n *algebra.Node) []algebra.SortKey {
+	switch op := n.Op.(type) {
+	case *algebra.Sort:
+		return op.Keys
+	case *algebra.DistinctOn:
+		return op.Order
+	case *algebra.Filter, *algebra.Project, *algebra.Limit:
+		return sortedBy(n.Inputs[0])
+	}
+	return nil
+}
+
+// yieldsUntyped reports whether a branch of a set operation selects a literal that takes its type
+// from the other branches. Any operator put above the literal would make it text.
+func yieldsUntyped(branch *algebra.Node) bool {
+	if op, ok := branch.Op.(*algebra.Project); ok {
+		return slices.ContainsFunc(op.Items, func(item algebra.Item) bool { return item.Expr.Untyped() })
+	}
+	return len(branch.Inputs) == 1 && yieldsUntyped(branch.Inputs[0])
+}
+
+// literalCount returns the value of a LIMIT or OFFSET that is a plain number.
+func literalCount(e *algebra.Expr) (int, bool) {
+	if e == nil || e.Kind != algebra.Constant || !e.Type.Integer() {
+		return 0, false
+	}
+	count, err := strconv.ParseInt(e.Name, 10, 31)
+	return int(count), err == nil && count >= 0
+}
+
+// keepsFirstRow reports whether the limit yields a row whenever its input does.
+func keepsFirstRow(op *algebra.Limit) bool {
+	count, ok := literalCount(op.Count)
+	return ok && count > 0 && op.Offset == nil
+}
+
+// mayFail reports whether running the tree on other rows than the query asks for could raise an error.
+func (r *rewriter) mayFail(n *algebra.Node) bool {
+	return n.Has(algebra.MayFail) || n.Contains(func(n *algebra.Node) bool {
+		return joinKind(n) == algebra.Single || slices.ContainsFunc(n.Subqueries(), r.mayYieldTooMany)
+	})
+}
+
+// mayFailToEvaluate is mayFail for an expression.
+func (r *rewriter) mayFailToEvaluate(e *algebra.Expr) bool {
+	return e.Has(algebra.MayFail) || e.Contains(func(part *algebra.Expr) bool {
+		return part.Kind == algebra.Nested && (r.mayYieldTooMany(part.Subquery) || r.mayFail(part.Subquery.Root))
+	})
+}
+
+func (r *rewriter) mayYieldTooMany(s *algebra.Subquery) bool {
+	return (s.Kind == algebra.ScalarSubquery || s.Kind == algebra.RowSubquery) && !r.atMostOneRow(s.Root)
+}
+
+// column registers a computed column.
+func (r *rewriter) column(name string, e *algebra.Expr) algebra.Item {
+	return algebra.Item{Column: r.q.AddColumn(algebra.Column{Name: name, Type: e.Type}), Expr: e}
+}

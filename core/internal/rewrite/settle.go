@@ -1,0 +1,165 @@
+package rewrite
+
+import (
+	"slices"
+
+	"github.com/planfront/planfront/core/internal/algebra"
+)
+
+// settled is a lifted tree without items, in which the rows that belong to one
+// outer row are all those with some one value of keys.
+type settled struct {
+	lifted
+	keys []algebra.ColumnID
+	// standIns maps outer columns to keys that hold the same value in those rows.
+	standIns map[algebra.ColumnID]*algebra.Expr
+}
+
+// over returns n with stand-ins for the outer columns in its own expressions.
+func (s settled) over(n *algebra.Node) *algebra.Node {
+	return n.MapExprs(func(e *algebra.Expr) *algebra.Expr { return e.Substitute(s.standIns) })
+}
+
+// settle reduces a correlation to equalities, with a stand-in for each outer column in reads.
+// Where the subquery's own equalities do not suffice, it joins in the outer columns' values.
+func (d *decorrelator) settle(l lifted, reads algebra.ColumnSet) settled {
+	reads = reads.Union(algebra.ColumnsOf(algebra.New(&algebra.Project{Items: l.items}).Exprs()...))
+	if !l.total {
+		s, rest := d.keyed(l)
+		needsStandIn := reads.Union(algebra.ColumnsOf(rest...)).Intersection(d.outer)
+		if all(slices.Collect(needsStandIn.All()), func(id algebra.ColumnID) bool { return s.standIns[id] != nil }) {
+			s.node = s.finished(s.node, rest, l.items)
+			return s
+		}
+	}
+	columns := reads.Union(algebra.ColumnsOf(slices.Concat(l.on, l.having)...)).Intersection(d.outer)
+	domain, standIns := d.domain(columns)
+	if domain == nil {
+		d.failed = true
+		return settled{lifted: lifted{node: l.node}}
+	}
+	s := settled{standIns: standIns}
+	joined := join(algebra.Inner, domain, l.node, substituteAll(l.on, standIns)...)
+	if l.total {
+		joined = leftJoin(domain, l.node, conditionsOf(joined))
+	}
+	s.node = s.finished(joined, l.having, l.items)
+	notNull := d.notNull(s.node)
+	for id := range columns.All() {
+		key := standIns[id].Column
+		s.keys, s.on = append(s.keys, key), append(s.on, d.matching(key, id, notNull))
+	}
+	return s
+}
+
+func (s settled) finished(n *algebra.Node, conditions []*algebra.Expr, items []algebra.Item) *algebra.Node {
+	restate := func(e *algebra.Expr) *algebra.Expr { return e.Substitute(s.standIns) }
+	return algebra.Compute(algebra.Where(n, substituteAll(conditions, s.standIns)...), mapItems(items, restate)...)
+}
+
+// keyed takes from l's conditions those that settled allows, and returns the rest.
+func (d *decorrelator) keyed(l lifted) (s settled, rest []*algebra.Expr) {
+	s = settled{lifted: lifted{node: l.node}, standIns: map[algebra.ColumnID]*algebra.Expr{}}
+	for _, e := range l.on {
+		inner, outer, splits := e.Sides(l.node.Output(), d.outer)
+		switch {
+		case !e.Columns().Intersects(l.node.Output()):
+			s.on = append(s.on, e)
+		case !splits || e.Equality() != e || !d.groupsAsCompared(inner, outer) || isColumn(outer) && s.standIns[outer.Column] != nil:
+			rest = append(rest, e)
+		default:
+			if !isColumn(inner) {
+				key := d.column("key", inner)
+				s.node, inner = algebra.Compute(s.node, key), d.q.Read(key.Column)
+			}
+			restated := *e
+			restated.Args, restated.Traits = []*algebra.Expr{inner, outer}, e.Traits&^algebra.Implied
+			s.keys, s.on = withKeys([]algebra.ColumnID{inner.Column}, s.keys), append(s.on, &restated)
+			if isColumn(outer) && inner.Type == outer.Type && !d.inspected.Has(outer.Column) {
+				s.standIns[outer.Column] = inner
+			}
+		}
+	}
+	return s, rest
+}
+
+// matching returns the condition that a key holds an outer column's value.
+// It uses "=" where it can, as PostgreSQL cannot hash on "is not distinct from".
+func (d *decorrelator) matching(key, outer algebra.ColumnID, notNull algebra.ColumnSet) *algebra.Expr {
+	if notNull.Has(key) || d.notNull(d.left).Has(outer) {
+		return algebra.Compare(d.q.Read(key), "=", d.q.Read(outer))
+	}
+	return algebra.Same(d.q.Read(key), d.q.Read(outer))
+}
+
+// mostCopied bounds the operators that domains add, since one domain may hold another.
+const mostCopied = 2000
+
+// domain returns a tree that yields each combination of the outer columns' values once, and perhaps
+// others, with its column for each of them. It returns nil when no such tree is certain to exist.
+func (d *decorrelator) domain(columns algebra.ColumnSet) (*algebra.Node, map[algebra.ColumnID]*algebra.Expr) {
+	ids := slices.Collect(columns.All())
+	groupable := func(id algebra.ColumnID) bool { return family(d.q.Columns[id].Type) != "" && !d.inspected.Has(id) }
+	if len(ids) == 0 {
+		return algebra.New(&algebra.Values{Rows: [][]*algebra.Expr{{}}}), nil
+	}
+	source := d.narrowest(d.left, columns)
+	for range source.Walk() {
+		d.copied++
+	}
+	if d.failed || d.copied > mostCopied || !all(ids, groupable) || !repeatable(source) {
+		return nil, nil
+	}
+	domain, renamed := d.q.Copy(source)
+	distinct, standIns := &algebra.Aggregate{}, map[algebra.ColumnID]*algebra.Expr{}
+	for _, id := range ids {
+		distinct.Keys, standIns[id] = append(distinct.Keys, renamed[id]), d.q.Read(renamed[id])
+	}
+	if columns.SubsetOf(d.notNull(source)) && d.unique(source, columns) {
+		return domain, standIns
+	}
+	return algebra.New(distinct, domain), standIns
+}
+
+// narrowest returns the smallest part of n that yields every combination of the columns that n does.
+func (d *decorrelator) narrowest(n *algebra.Node, columns algebra.ColumnSet) *algebra.Node {
+	for i, input := range n.Inputs {
+		if !columns.SubsetOf(input.Output()) || addsNullsTo(n, i) {
+			continue
+		}
+		part := d.narrowest(input, columns)
+		if filter, ok := n.Op.(*algebra.Filter); ok && part == input {
+			safe, _ := partition(filter.Conditions, func(e *algebra.Expr) bool {
+				return e.Columns().SubsetOf(input.Output()) && !e.HasSubquery() && !e.Has(algebra.Volatile|algebra.MayFail)
+			})
+			return algebra.Where(input, safe...)
+		}
+		return part
+	}
+	return n
+}
+
+// addsNullsTo reports whether n may yield values in input i's columns that the input alone does not.
+func addsNullsTo(n *algebra.Node, i int) bool {
+	if op, ok := n.Op.(*algebra.Aggregate); ok {
+		return op.Sets != nil
+	}
+	kind := joinKind(n)
+	return kind == algebra.Full || i == 1 && (kind != algebra.Inner || n.Lateral())
+}
+
+// repeatable reports whether running the tree twice gives the same rows.
+func repeatable(n *algebra.Node) bool {
+	return !n.Has(algebra.Volatile|algebra.OrderSensitive) && !n.Contains(func(n *algebra.Node) bool {
+		switch op := n.Op.(type) {
+		case *algebra.Limit, *algebra.Window, *algebra.DistinctOn, *algebra.WorkTable:
+			return true
+		case *algebra.Aggregate:
+			// A sum of floats depends on the order of its terms.
+			return !all(op.Aggregates, func(item algebra.Item) bool {
+				return item.Expr.Type.Name == "numeric" || equalIsIdentical(item.Expr.Type)
+			})
+		}
+		return false
+	})
+}

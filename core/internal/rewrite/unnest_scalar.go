@@ -1,0 +1,30 @@
+package rewrite
+
+import "github.com/planfront/planfront/core/internal/algebra"
+
+// unnestScalar makes a join of a subquery that gives one value.
+//
+//	(select count(*) from b where b.k = a.k)   -- a left join with b's groups, and coalesce(count, 0)
+//	(select y from b where b.id = a.k)         -- a left join, if id is a key
+//	(select y from b where b.k = a.k)          -- a single join, which fails on a second match
+//	case when a.x > 0 then (that last one) end -- stays: it must not fail for other rows
+var unnestScalar = unnesting{"unnest-scalar", attacher((*rewriter).attachScalar).in}
+
+func (r *rewriter) attachScalar(input *algebra.Node, e *algebra.Expr, at position) (*algebra.Node, *algebra.Expr) {
+	s := e.Subquery
+	if s.Kind != algebra.ScalarSubquery {
+		return nil, nil
+	}
+	reason := "The subquery gives at most one value for each row, so a join finds them all at once."
+	if r.mayYieldTooMany(s) {
+		if at.guarded || s.Root.Free().Empty() {
+			return nil, nil
+		}
+		reason = "A single join finds the subquery's value for all rows at once, and still fails on a second match."
+	}
+	joined, value := r.valueOf(input, algebra.Join{Kind: algebra.Single, Result: s.Columns[0]}, s.Root)
+	if joined != nil {
+		r.because(reason)
+	}
+	return joined, value
+}
