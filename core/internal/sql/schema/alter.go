@@ -115,7 +115,11 @@ func (a alteration) addColumnEverywhere(command *ast.AlterTableCmd) *api.Error {
 		return err
 	}
 	for _, descendant := range a.table.family()[1:] {
-		descendant.inherit(a.table.Column(definition.Colname))
+		// A child that already has the column does not gain its NOT NULL.
+		if own := descendant.Column(definition.Colname); own != nil && !own.NotNull {
+			defer func() { own.NotNull = false }()
+		}
+		descendant.inherit(a.table, a.table.Column(definition.Colname))
 	}
 	return a.addElementConstraints(a.table, command.Def, a.only)
 }
@@ -167,7 +171,12 @@ func (a alteration) validate(name string) {
 // alterConstraint weakens every constraint that the name may denote, but strengthens only a certain one.
 func (a alteration) alterConstraint(change *ast.ATAlterConstraint) {
 	matches, certain := a.table.named(change.GetConname())
+	var affected []*constraint
 	for _, c := range matches {
+		affected = append(affected, c.withCopies()...)
+	}
+	for _, c := range affected {
+		certain := certain && c == matches[0]
 		if deferrable := change.Deferrable || change.Initdeferred; change.AlterDeferrability && (deferrable || certain) {
 			c.deferrable = deferrable
 		}

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sqlc-dev/oliphant/ast"
@@ -27,7 +28,7 @@ type constraint struct {
 	kind  kind
 	owner *table
 	name  string
-	// nameGuessed marks a name that PostgreSQL may have cut short or numbered.
+	// nameGuessed marks a name that PostgreSQL may have cut short or numbered otherwise.
 	nameGuessed bool
 	columns     []*catalog.Column
 
@@ -63,6 +64,10 @@ func (l *loader) register(t *table, c *constraint) {
 			c.name += strings.Join(catalog.ColumnNames(c.columns), "_") + "_"
 		}
 		c.name += string(c.kind)
+		// PostgreSQL numbers a name that is taken.
+		for stem, n := c.name, 1; c.indexed() && l.indexes[c.indexName()] != nil; n++ {
+			c.name = stem + strconv.Itoa(n)
+		}
 	}
 	t.constraints = append(t.constraints, c)
 	if c.indexed() {
@@ -210,7 +215,7 @@ func (l *loader) createIndex(create *ast.IndexStmt) *api.Error {
 	if create.IfNotExists && l.indexes[c.indexName()] != nil {
 		return nil
 	}
-	if create.WhereClause != nil {
+	if create.WhereClause != nil || create.IfNotExists && l.strayIndexes[c.indexName()] {
 		c.unique, c.method = false, ""
 	}
 	var names []string
@@ -222,7 +227,9 @@ func (l *loader) createIndex(create *ast.IndexStmt) *api.Error {
 			break
 		}
 		c.unique = c.unique && len(element.Opclass) == 0
-		names = append(names, element.Name)
+		if !slices.Contains(names, element.Name) {
+			names = append(names, element.Name)
+		}
 	}
 	var err *api.Error
 	if c.columns, err = l.existingColumns(t, create.Relation.Location, names...); err == nil {
@@ -231,21 +238,53 @@ func (l *loader) createIndex(create *ast.IndexStmt) *api.Error {
 	return err
 }
 
-// named returns the constraints that a name may denote. If it is none that is
-// known, it may be the true name of any whose name was guessed.
+// named returns the constraints, plain indexes aside, that a name may denote. If
+// it is none that is known, it may be the true name of any whose name was guessed.
 func (t *table) named(name string) (matches []*constraint, certain bool) {
-	var guessed []*constraint
 	for _, c := range t.constraints {
-		if c.name == name {
+		if c.name == name && c.kind != index {
 			matches = append(matches, c)
-		} else if c.nameGuessed && c.kind.ends(name) {
-			guessed = append(guessed, c)
 		}
 	}
 	if len(matches) == 0 {
-		return guessed, false
+		return t.perhapsNamed(name), false
 	}
 	return matches, len(matches) == 1
+}
+
+func (t *table) perhapsNamed(name string) []*constraint {
+	return slices.DeleteFunc(slices.Clone(t.constraints), func(c *constraint) bool { return !c.nameGuessed || !c.kind.ends(name) })
+}
+
+// withCopies returns the constraint and those of partitions that may be attached to it, and so share its fate.
+func (c *constraint) withCopies() []*constraint {
+	all := []*constraint{c}
+	if !c.owner.partitioned {
+		return all
+	}
+	for _, partition := range c.owner.family()[1:] {
+		for _, other := range partition.constraints {
+			if other.indexed() == c.indexed() && slices.Equal(other.columns, partition.sameColumns(c.columns)) {
+				all = append(all, other)
+			}
+		}
+	}
+	return all
+}
+
+// forget removes constraints, and whatever rests on them.
+func (l *loader) forget(constraints ...*constraint) {
+	for _, named := range constraints {
+		for _, c := range named.withCopies() {
+			l.unregister(c)
+			if c != named && c.indexed() {
+				l.strayIndexes[c.indexName()] = true
+			}
+			if c.unique {
+				l.forgetBrokenReferences(c.owner)
+			}
+		}
+	}
 }
 
 func (k kind) ends(name string) bool {
@@ -255,12 +294,10 @@ func (k kind) ends(name string) bool {
 // dropConstraint forgets every constraint that the name may denote.
 func (l *loader) dropConstraint(t *table, name string, only bool) {
 	matches, _ := t.named(name)
+	l.forget(matches...)
 	for _, c := range matches {
-		l.unregister(c)
 		if c.kind == notNull {
 			t.setNotNull(catalog.ColumnNames(c.columns), false, only)
-		} else if c.unique {
-			l.forgetBrokenReferences(t)
 		}
 	}
 	if len(matches) == 0 && notNull.ends(name) {

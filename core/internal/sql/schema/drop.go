@@ -17,7 +17,8 @@ func (l *loader) drop(drop *ast.DropStmt) {
 		case ast.ObjectType_OBJECT_TABLE, ast.ObjectType_OBJECT_FOREIGN_TABLE, ast.ObjectType_OBJECT_VIEW, ast.ObjectType_OBJECT_MATVIEW:
 			l.dropRelation(l.relationName(name))
 		case ast.ObjectType_OBJECT_INDEX:
-			l.dropIndex(name)
+			matches, _ := l.indexesNamed(name)
+			l.forget(matches...)
 		case ast.ObjectType_OBJECT_FUNCTION, ast.ObjectType_OBJECT_ROUTINE, ast.ObjectType_OBJECT_AGGREGATE:
 			l.dropFunction(object.GetObjectWithArgs())
 		case ast.ObjectType_OBJECT_SCHEMA:
@@ -59,6 +60,11 @@ func (l *loader) dropTable(t *table) {
 	t.dropped = true
 	delete(l.tables, t.Name.Qualified())
 	l.catalog.Tables = without(l.catalog.Tables, t.Table)
+	// A foreign key to a partitioned table depends on each partition.
+	for whole := t; len(whole.parents) == 1 && whole.parents[0].partitioned; {
+		whole = whole.parents[0]
+		l.forgetReferences(func(c *constraint) bool { return c.parent == whole })
+	}
 	for _, parent := range slices.Clone(t.parents) {
 		parent.disown(t)
 	}
@@ -67,19 +73,17 @@ func (l *loader) dropTable(t *table) {
 	}
 }
 
-func (l *loader) dropIndex(name catalog.Name) {
+// indexesNamed returns the indexes that a name may denote, as table.named does for constraints.
+func (l *loader) indexesNamed(name catalog.Name) (matches []*constraint, certain bool) {
 	if c := lookup(l, l.indexes, name); c != nil {
-		l.dropConstraint(c.owner, c.name, false)
-		return
-	}
-	if !index.ends(name.Object) {
-		return
+		return []*constraint{c}, true
 	}
 	for _, t := range l.catalog.Tables {
 		if mayNameIndexOf(t, name.Object) {
-			l.dropConstraint(l.tables[t.Name.Qualified()], name.Object, false)
+			matches = append(matches, l.tables[t.Name.Qualified()].perhapsNamed(name.Object)...)
 		}
 	}
+	return matches, false
 }
 
 // mayNameIndexOf reports whether PostgreSQL could have made up the name for an
@@ -111,9 +115,11 @@ func (l *loader) dropSchema(schema string) {
 // forgetBrokenReferences drops the foreign keys that DROP ... CASCADE takes
 // with a parent's key, so that they do not come back with a new key.
 func (l *loader) forgetBrokenReferences(parent *table) {
+	l.forgetReferences(func(c *constraint) bool { return c.parent == parent && parent.declaredKey(c.parentColumns) == nil })
+}
+
+func (l *loader) forgetReferences(gone func(*constraint) bool) {
 	for _, t := range l.tables {
-		t.constraints = slices.DeleteFunc(t.constraints, func(c *constraint) bool {
-			return c.parent == parent && parent.declaredKey(c.parentColumns) == nil
-		})
+		t.constraints = slices.DeleteFunc(t.constraints, gone)
 	}
 }

@@ -20,9 +20,18 @@ import (
 // mostWarnings keeps a dump with a recurring fault from burying the result.
 const mostWarnings = 20
 
+// archiveMagic starts the output of pg_dump --format=custom.
+const archiveMagic = "PGDMP"
+
 // Load returns the tables, views and functions that text declares, and a
 // warning for each statement that matters but could not be followed.
 func Load(text string, limits api.Limits) (*catalog.Catalog, []string, error) {
+	if strings.HasPrefix(text, archiveMagic) {
+		return nil, nil, &api.Error{
+			Code: api.Unsupported, Path: string(api.InSchema),
+			Message: "this is a pg_dump archive; turn it into SQL with pg_restore --schema-only --file=schema.sql",
+		}
+	}
 	l := &loader{
 		limits:    limits.OrDefault(),
 		catalog:   &catalog.Catalog{},
@@ -32,6 +41,8 @@ func Load(text string, limits api.Limits) (*catalog.Catalog, []string, error) {
 		indexes:   map[catalog.Name]*constraint{},
 		types:     map[catalog.Name]*userType{},
 		functions: map[catalog.Name]*function{},
+
+		strayIndexes: map[catalog.Name]bool{},
 	}
 	for script, err := range parse.Dump(api.InSchema, text, limits) {
 		if err != nil {
@@ -65,6 +76,8 @@ type loader struct {
 	indexes   map[catalog.Name]*constraint
 	types     map[catalog.Name]*userType
 	functions map[catalog.Name]*function
+	// strayIndexes are the names of indexes that were forgotten but may still exist.
+	strayIndexes map[catalog.Name]bool
 }
 
 func (l *loader) apply(statement *ast.Node) *api.Error {
@@ -79,6 +92,8 @@ func (l *loader) apply(statement *ast.Node) *api.Error {
 		return l.createIndex(n.IndexStmt)
 	case *ast.Node_ViewStmt:
 		l.createView(n.ViewStmt)
+	case *ast.Node_RuleStmt:
+		l.createRule(n.RuleStmt)
 	case *ast.Node_CreateTableAsStmt:
 		l.createTableAs(n.CreateTableAsStmt.Into.Rel, n.CreateTableAsStmt.IfNotExists)
 	case *ast.Node_CreateDomainStmt:
@@ -138,13 +153,6 @@ func (l *loader) runSelect(query *ast.SelectStmt) {
 	}
 }
 
-func (l *loader) skipBlock() {
-	text := strings.ToLower(l.script.StatementText(l.statement))
-	if strings.Contains(text, "table") || strings.Contains(text, "index") {
-		l.warnHere("a DO block is not run, so its changes to tables are left out")
-	}
-}
-
 func (l *loader) fail(offset int32, code api.Code, message string) *api.Error {
 	return l.script.Place(offset, &api.Error{Code: code, Message: message})
 }
@@ -159,6 +167,6 @@ func (l *loader) warn(warning string) {
 func (l *loader) warnHere(message string) {
 	if len(l.warnings) < mostWarnings {
 		line := l.script.Place(l.statement.StmtLocation, &api.Error{}).Line
-		l.warn(fmt.Sprintf("Schema line %d: %s.", line, message))
+		l.warn(fmt.Sprintf("schema line %d: %s", line, message))
 	}
 }

@@ -19,17 +19,18 @@ func (l *loader) rename(rename *ast.RenameStmt) *api.Error {
 		l.forgetAttributes(name)
 	case ast.ObjectType_OBJECT_TABCONSTRAINT:
 		if t := lookup(l, l.tables, name); t != nil {
-			l.renameConstraint(t, rename.Subname, rename.Newname)
+			matches, certain := t.named(rename.Subname)
+			l.renameConstraint(matches, certain, catalog.Name{Schema: t.Name.Schema, Object: rename.Newname})
 		}
 	case ast.ObjectType_OBJECT_SCHEMA:
 		l.renameSchema(rename.Subname, rename.Newname)
 	case ast.ObjectType_OBJECT_TABLE, ast.ObjectType_OBJECT_FOREIGN_TABLE, ast.ObjectType_OBJECT_VIEW,
 		ast.ObjectType_OBJECT_MATVIEW, ast.ObjectType_OBJECT_INDEX:
-		if c := lookup(l, l.indexes, name); c != nil {
-			l.renameConstraint(c.owner, c.name, rename.Newname)
-		} else {
-			old := l.relationName(name)
+		if old := l.relationName(name); old.Object != "" {
 			l.moveRelation(old, catalog.Name{Schema: old.Schema, Object: rename.Newname})
+		} else {
+			matches, certain := l.indexesNamed(name)
+			l.renameConstraint(matches, certain, l.newName(catalog.Name{Schema: name.Schema, Object: rename.Newname}))
 		}
 	default:
 		l.moveOther(rename.RenameType, rename.Object, func(n *catalog.Name) { n.Object = rename.Newname })
@@ -114,15 +115,16 @@ func (l *loader) moveOther(objectType ast.ObjectType, object *ast.Node, change f
 
 // renameConstraint forgets the candidates if it cannot tell which is meant,
 // since a later DROP by the new name would miss them.
-func (l *loader) renameConstraint(t *table, old, name string) {
-	matches, certain := t.named(old)
+func (l *loader) renameConstraint(matches []*constraint, certain bool, name catalog.Name) {
 	if !certain {
-		l.dropConstraint(t, old, false)
+		l.forget(matches...)
+		l.strayIndexes[name.Qualified()] = true
 		return
 	}
-	l.unregister(matches[0])
-	matches[0].name = name
-	l.register(t, matches[0])
+	c := matches[0]
+	l.unregister(c)
+	c.name = name.Object
+	l.register(c.owner, c)
 }
 
 func (l *loader) renameColumn(rename *ast.RenameStmt) *api.Error {

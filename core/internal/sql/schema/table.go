@@ -52,15 +52,16 @@ func (t *table) disown(child *table) {
 }
 
 // inherit adds a copy of a parent's column, or merges it with the column of that name.
-func (t *table) inherit(column *catalog.Column) {
+//
+// Only a partition takes NOT NULL with it. Before PostgreSQL 18 an inheritance
+// child may drop its NOT NULL, and pg_dump then writes no trace of that.
+func (t *table) inherit(parent *table, column *catalog.Column) {
+	notNull := column.NotNull && parent.partitioned
 	if own := t.Column(column.Name); own != nil {
-		own.NotNull = own.NotNull || column.NotNull
+		own.NotNull = own.NotNull || notNull
 		return
 	}
-	if t.inherited == nil {
-		t.inherited = map[*catalog.Column]bool{}
-	}
-	own := new(*column)
+	own := &catalog.Column{Name: column.Name, Type: column.Type, Width: column.Width, NotNull: notNull}
 	t.Columns, t.inherited[own] = append(t.Columns, own), true
 }
 
@@ -71,7 +72,7 @@ func without[T comparable](list []T, item T) []T {
 func (l *loader) addTable(t *catalog.Table) *table {
 	// An object of this name can only be one that DROP ... CASCADE took with it.
 	l.dropRelation(t.Name.Qualified())
-	added := &table{Table: t}
+	added := &table{Table: t, inherited: map[*catalog.Column]bool{}}
 	l.tables[t.Name.Qualified()] = added
 	l.catalog.Tables = append(l.catalog.Tables, t)
 	return added
@@ -113,7 +114,7 @@ func (l *loader) inheritColumns(t *table, create *ast.CreateStmt) *api.Error {
 		parent.adopt(t)
 		t.Open = t.Open || parent.Open
 		for _, column := range parent.Columns {
-			t.inherit(column)
+			t.inherit(parent, column)
 		}
 	}
 	if create.OfTypename != nil {

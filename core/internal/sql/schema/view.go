@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/sqlc-dev/oliphant/ast"
 
@@ -21,8 +20,8 @@ import (
 type view struct {
 	*catalog.View
 	path []string
-	// words holds the statement's words in lower case, once mentions has needed them.
-	words map[string]bool
+	// words holds the statement's words, once mentions has needed them.
+	words vocabulary
 }
 
 func (l *loader) createView(create *ast.ViewStmt) {
@@ -31,6 +30,13 @@ func (l *loader) createView(create *ast.ViewStmt) {
 	v := &view{View: &catalog.View{Name: name, Statement: l.script.StatementText(l.statement)}, path: l.path}
 	l.views[name.Qualified()] = v
 	l.catalog.Views = append(l.catalog.Views, v.View)
+}
+
+// createRule follows an ON SELECT rule, by which old dumps replace a view's stand-in query.
+func (l *loader) createRule(create *ast.RuleStmt) {
+	if replaced := lookup(l, l.views, parse.Name(create.Relation)); create.Event == ast.CmdType_CMD_SELECT {
+		l.detachViews(func(v *view) bool { return v == replaced }, "a rule defines it")
+	}
 }
 
 // createTableAs declares a materialized view or the result of CREATE TABLE AS.
@@ -68,7 +74,7 @@ func bareCopies(columns []*catalog.Column) []*catalog.Column {
 
 func (l *loader) addOpenTable(name catalog.Name, reason string) {
 	l.addTable(catalog.NewTable(name)).Open = true
-	l.warn(fmt.Sprintf("The columns of %q are taken from the query, because %s.", name, reason))
+	l.warn(fmt.Sprintf("the columns of %q are taken from the query, because %s", name, reason))
 }
 
 // visible returns the catalog without the tables and views that path hides behind another of the same name.
@@ -90,16 +96,9 @@ func (l *loader) visible(path []string) *catalog.Catalog {
 // mentions reports whether the view's text may hold the name.
 func (v *view) mentions(name string) bool {
 	if v.words == nil {
-		v.words = map[string]bool{}
-		for _, word := range words(v.Statement) {
-			v.words[word] = true
-		}
+		v.words = vocabularyOf(v.Statement)
 	}
-	return !slices.ContainsFunc(words(name), func(word string) bool { return !v.words[word] })
-}
-
-func words(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return v.words.has(name)
 }
 
 // expandsColumns reports whether the view may read columns that it does not name.
@@ -142,7 +141,7 @@ func (l *loader) detachShadowed() {
 func (l *loader) detachViews(affected func(*view) bool, reason string) {
 	for _, declared := range slices.Clone(l.catalog.Views) {
 		if v := l.views[declared.Name.Qualified()]; affected(v) {
-			l.warn(fmt.Sprintf("View %q is planned as a table, because %s.", v.Name, reason))
+			l.warn(fmt.Sprintf("view %q is planned as a table, because %s", v.Name, reason))
 			l.addStored(v.Name, v.Statement, v.path)
 		}
 	}
