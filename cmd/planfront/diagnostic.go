@@ -16,6 +16,8 @@ import (
 type diagnostic struct {
 	cause  *api.Error
 	origin *file
+	// outside is set when the origin is not the scenario, so that the cause's Path does not tell it.
+	outside bool
 }
 
 func (d *diagnostic) Error() string { return d.cause.Message }
@@ -75,11 +77,20 @@ func cells(text string) int {
 	return count
 }
 
+// errorJSON is an api.Error with the plain file or the flag at fault, if there is one.
+type errorJSON struct {
+	*api.Error
+	Origin string `json:"origin,omitzero"`
+}
+
 func writeErrorJSON(w io.Writer, err error) {
-	cause, ok := errors.AsType[*api.Error](err)
-	if !ok {
-		cause = &api.Error{Code: api.InvalidValue, Message: err.Error()}
+	described := errorJSON{Error: &api.Error{Code: api.InvalidValue, Message: err.Error()}}
+	if cause, ok := errors.AsType[*api.Error](err); ok {
+		described.Error = cause
+	}
+	if d, ok := errors.AsType[*diagnostic](err); ok && d.outside {
+		described.Origin = d.origin.name
 	}
 	// The exit status still reports the failure if standard output is closed.
-	_ = writeJSON(w, map[string]*api.Error{"error": cause})
+	_ = writeJSON(w, map[string]errorJSON{"error": described})
 }

@@ -35,6 +35,11 @@ func (f *file) isJSON() bool {
 	return strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")
 }
 
+func (f *file) isCSV() bool {
+	extension := strings.ToLower(filepath.Ext(f.name))
+	return extension == ".csv" || extension == ".tsv"
+}
+
 // lines cuts text where api.Error's Line counts a new line.
 func lines(text string) []string {
 	return strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
@@ -60,6 +65,15 @@ func (r *fileReader) read(path string) (*file, error) {
 	}
 	defer opened.Close() //nolint:errcheck // nothing was written
 	return readText(path, opened)
+}
+
+// readFilled refuses the empty file that a failed export leaves.
+func (r *fileReader) readFilled(path string) (*file, error) {
+	f, err := r.read(path)
+	if err == nil && strings.TrimSpace(f.text) == "" {
+		return nil, fmt.Errorf("%s is empty", f.name)
+	}
+	return f, err
 }
 
 func readText(name string, source io.Reader) (*file, error) {

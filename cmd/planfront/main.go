@@ -33,8 +33,8 @@ func main() {
 		os.Exit(exitInterrupted)
 	}
 	misused := !started || errors.As(err, new(usageError))
-	// The flag is looked up by hand, because parsing may have failed before reaching it.
-	if slices.Contains(os.Args[1:], "--json") {
+	// Parsing may have failed before it reached the flag.
+	if asJSON, _ := command.Flags().GetBool("json"); asJSON || slices.Contains(os.Args[1:], "--json") {
 		writeErrorJSON(os.Stdout, err)
 	} else {
 		writeError(os.Stderr, err)

@@ -3,9 +3,11 @@ package main
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -23,17 +25,18 @@ type optimizeFlags struct {
 func optimizeCommand() *cobra.Command {
 	var flags optimizeFlags
 	command := &cobra.Command{
-		Use:   "optimize [flags] FILE",
+		Use:   "optimize [flags] [SCENARIO] [QUERY]",
 		Short: "Find the Pareto front of a query's plans",
 		Long: `Find the Pareto front of a query's plans, and show one plan's tree.
 
-FILE is a scenario in JSON or a query in SQL; "-" is standard input. Flags
-replace what the scenario says.`,
+SCENARIO is a JSON file of tables, sites and perhaps a query. QUERY is a SQL
+file, and needs no scenario. "-" is standard input. QUERY and the flags replace
+what the scenario says.`,
 		Example: `  planfront optimize shop.json
   planfront optimize --scenario shop.json query.sql
+  echo 'select * from a join b using (id)' | planfront optimize -
   planfront optimize --schema dump.sql --csv orders.csv query.sql
   planfront optimize shop.json --pick network --format sql`,
-		Args: cobra.MaximumNArgs(1),
 		RunE: flags.run,
 	}
 	set := command.Flags()
@@ -53,11 +56,14 @@ func (f *optimizeFlags) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if err := checkChoice(f.pick); err != nil {
+		return err
+	}
 	request, err := f.inputs.load(args, command.InOrStdin())
 	if err != nil {
 		return err
 	}
-	result, err := optimize(command.Context(), request.scenario)
+	result, err := optimize(command.Context(), request.scenario, command.ErrOrStderr())
 	if err != nil {
 		return request.diagnose(err)
 	}
@@ -75,9 +81,15 @@ func (f *optimizeFlags) run(command *cobra.Command, args []string) error {
 }
 
 // optimize lets Ctrl-C cancel the search. A second one, or one at any other time, ends the process at once.
-func optimize(ctx context.Context, scenario api.Scenario) (*api.Result, error) {
+func optimize(ctx context.Context, scenario api.Scenario, stderr io.Writer) (*api.Result, error) {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
 	defer stop()
 	context.AfterFunc(ctx, stop)
-	return core.Optimize(ctx, scenario, core.Options{})
+	var options core.Options
+	if isTerminal(stderr) {
+		line := newProgressLine(stderr, time.Now)
+		defer line.erase()
+		options.Progress = line.update
+	}
+	return core.Optimize(ctx, scenario, options)
 }

@@ -42,6 +42,14 @@ func label(result *api.Result, index int) string {
 	return draw.BaselineLetter(index - len(result.Plans))
 }
 
+// checkChoice refuses, before any search, what can name no plan.
+func checkChoice(choice string) error {
+	if _, err := strconv.Atoi(choice); err == nil || len(choice) == 1 || slices.Contains(api.Objectives(), api.Objective(choice)) {
+		return nil
+	}
+	return usageError(fmt.Sprintf("--pick takes a plan's number, a baseline's letter, or latency, work, network, money or rows, not %q", choice))
+}
+
 // pick returns the index in draw.Choices of the plan with a label, or of the best at an objective.
 func pick(result *api.Result, choice string) (int, error) {
 	if objective := api.Objective(choice); slices.Contains(api.Objectives(), objective) {
@@ -53,7 +61,7 @@ func pick(result *api.Result, choice string) (int, error) {
 			return i, nil
 		}
 	}
-	return 0, usageError(fmt.Sprintf("--pick takes a plan's number up to %d, a baseline's letter or an objective, not %q", len(result.Plans), choice))
+	return 0, usageError(fmt.Sprintf("there is no plan %q; the front has %s", choice, draw.Counted(float64(len(result.Plans)), "plan")))
 }
 
 // report is the front as a table, followed by the picked plan's tree.

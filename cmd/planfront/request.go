@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/internal/tablename"
 )
 
 // inputFlags name the files and settings that make up a scenario.
@@ -25,7 +27,7 @@ type inputFlags struct {
 }
 
 func (f *inputFlags) register(set *pflag.FlagSet) {
-	set.StringVar(&f.scenario, "scenario", "", "JSON `file` of tables and sites; FILE is then the query")
+	set.StringVar(&f.scenario, "scenario", "", "JSON `file` of tables and sites, the same as SCENARIO")
 	set.StringArrayVar(&f.schemas, "schema", nil, "`file` of DDL, such as a pg_dump; may be repeated")
 	set.StringArrayVar(&f.samples, "csv", nil, "sample data, as `[table=]file`; may be repeated")
 	set.StringSliceVar(&f.objectives, "objectives", nil, "comma-separated `list` of latency, work, network, money and rows")
@@ -79,19 +81,32 @@ func (r *request) readMainFiles(scenario string, args []string, files *fileReade
 			return err
 		}
 	}
-	if len(args) == 0 {
-		return nil
+	for _, path := range args {
+		if err := r.readArgument(path, files); err != nil {
+			return err
+		}
 	}
-	given, err := files.read(args[0])
+	return nil
+}
+
+func (r *request) readArgument(path string, files *fileReader) error {
+	given, err := files.read(path)
+	if errors.Is(err, fs.ErrNotExist) && strings.Contains(strings.ToLower(path), "select ") {
+		return usageError(`the query must be in a file, or on standard input with "-" as the file`)
+	}
 	switch {
 	case err != nil:
 		return err
-	case !given.isJSON():
-		r.query = given
-	case r.document != nil:
-		return usageError(fmt.Sprintf("with --scenario, FILE must be SQL, but %s is JSON", given.name))
-	default:
+	case given.isCSV():
+		return usageError(fmt.Sprintf("sample data goes behind a flag: --csv %s", given.name))
+	case given.isJSON() && r.document != nil:
+		return usageError(fmt.Sprintf("%s and %s are both scenarios; name only one", r.document.name, given.name))
+	case given.isJSON():
 		r.document = given
+	case r.query != nil:
+		return usageError(fmt.Sprintf("%s and %s are both SQL; name one query, and put DDL behind --schema", r.query.name, given.name))
+	default:
+		r.query = given
 	}
 	return nil
 }
@@ -102,14 +117,14 @@ const schemaSeparator = "\n;\n"
 func (r *request) addSchemas(paths []string, files *fileReader) error {
 	var texts []string
 	for _, path := range paths {
-		schema, err := files.read(path)
+		schema, err := files.readFilled(path)
 		if err != nil {
 			return err
 		}
 		r.schemas, texts = append(r.schemas, schema), append(texts, schema.text)
 	}
 	if len(texts) > 0 {
-		r.scenario.Schema, r.origins["schema"] = strings.Join(texts, schemaSeparator), &file{name: "--schema"}
+		r.scenario.Schema, r.origins["schema"] = strings.Join(texts, schemaSeparator), &file{name: strings.Join(paths, ", ")}
 	}
 	return nil
 }
@@ -118,18 +133,14 @@ func (r *request) addSchemas(paths []string, files *fileReader) error {
 func (r *request) addSample(argument string, files *fileReader) error {
 	name, path, named := strings.Cut(argument, "=")
 	if !named || strings.ContainsAny(name, `/\`) {
-		path = argument
-		name = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+		name, path = tablename.FromFile(filepath.Base(argument)), argument
 	}
-	if name == "-" {
-		return usageError("name the table that standard input samples, as in --csv orders=-")
+	if name == "" {
+		return usageError(fmt.Sprintf("name the sample's table, as in --csv orders=%s", path))
 	}
-	sample, err := files.read(path)
+	sample, err := files.readFilled(path)
 	if err != nil {
 		return err
-	}
-	if sample.text == "" {
-		return fmt.Errorf("%s is empty", sample.name)
 	}
 	i := slices.IndexFunc(r.scenario.Tables, func(t api.Table) bool { return strings.EqualFold(t.Name, name) })
 	if i < 0 {
@@ -173,6 +184,7 @@ func (r *request) diagnose(err error) error {
 		return err
 	}
 	origin := r.origins[cause.Path]
+	outside := origin != nil
 	switch {
 	case cause.Source == api.InSchema && r.schemas != nil:
 		origin = r.schemaAt(cause)
@@ -183,7 +195,7 @@ func (r *request) diagnose(err error) error {
 	default:
 		origin = &file{name: fmt.Sprintf("%s (%s)", r.document.name, cause.Path), text: r.embeddedText(cause)}
 	}
-	return &diagnostic{cause: cause, origin: cmp.Or(origin, &file{})}
+	return &diagnostic{cause: cause, origin: cmp.Or(origin, &file{}), outside: outside}
 }
 
 // schemaAt returns the file that holds the error's line, and makes the line count in it.

@@ -139,7 +139,7 @@ func TestDecodeRefuses(t *testing.T) {
 		{"{\"sites\": [{\"name\": \"é\"}‸\n\n", api.InvalidJSON, "", "the text ends before"},
 		{`{} ‸{}`, api.InvalidJSON, "", "more text follows"},
 		{"{\"sql\": \"caf‸\xe9\"}", api.InvalidJSON, "", "not UTF-8"},
-		{`‸select 1`, api.InvalidJSON, "", "a scenario starts with {"},
+		{"‸-- mine\nselect 1", api.InvalidJSON, "", "a scenario starts with {"},
 		{`{"sql": "a", ‸"sql": "b"}`, api.InvalidJSON, "sql", "given twice"},
 
 		{`{‸"tabels": []}`, api.UnknownField, "tabels", `did you mean "tables"?`},

@@ -37,6 +37,8 @@ func explainSyntax(text string, offset int, cause string) (int, string) {
 	before := strings.TrimRight(text[:offset], space)
 	found, _ := utf8.DecodeRuneInString(text[offset:])
 	switch {
+	case !strings.ContainsAny(strings.TrimLeft(text, space)[:1], "{[/#"):
+		return len(text) - len(strings.TrimLeft(text, space)), "a scenario starts with {"
 	case strings.Contains(cause, "end of JSON"):
 		return len(strings.TrimRight(text, space)), "the text ends before every bracket and quote is closed"
 	case strings.Contains(cause, "max depth"):
@@ -59,8 +61,6 @@ func explainCharacter(before string, found rune, cause string) string {
 	switch {
 	case found == '/' || found == '#':
 		return "JSON has no comments"
-	case before == "":
-		return "a scenario starts with {"
 	case strings.HasSuffix(cause, "after object key"):
 		return "a colon is missing before this"
 	case unicode.IsDigit(last) && (unicode.IsDigit(found) || found == '_'):

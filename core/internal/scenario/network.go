@@ -73,9 +73,9 @@ func (b *builder) addNetwork(s api.Scenario) {
 	switch {
 	case len(s.Sites) > 0:
 	case len(names) == 1:
-		b.warn(fmt.Sprintf("No sites are listed, so everything is at one site, %q.", names[0]))
+		b.warn(fmt.Sprintf("no sites are listed, so everything is at one site, %q", names[0]))
 	default:
-		b.warn(fmt.Sprintf("No sites are listed, so they are taken to be %s, with the client at %q.",
+		b.warn(fmt.Sprintf("no sites are listed, so they are taken to be %s, with the client at %q",
 			strings.Join(names, ", "), names[network.Client]))
 	}
 
@@ -131,16 +131,16 @@ func (b *builder) warnOfLinks(links [][]*api.LinkQuality) {
 		guesses = append(guesses, fmt.Sprintf("a round trip of %d ms", defaultLatencyMS))
 	}
 	if len(guesses) > 0 {
-		b.warn(fmt.Sprintf(`Where "links" and "default_link" do not say, a link is assumed to have %s.`, strings.Join(guesses, " and ")))
+		b.warn(fmt.Sprintf(`where "links" and "default_link" do not say, a link is assumed to have %s`, strings.Join(guesses, " and ")))
 	}
 }
 
 func (b *builder) warnOfPrices(sites []api.Site, links [][]*api.LinkQuality) {
 	if anyLink(links, func(link *api.LinkQuality) bool { return link.USDPerGB == nil }) {
-		b.warn(fmt.Sprintf(`Links without "usd_per_gb" are assumed to cost $%.2f per GB.`, defaultUSDPerGB))
+		b.warn(fmt.Sprintf(`links without "usd_per_gb" are assumed to cost $%.2f per GB`, defaultUSDPerGB))
 	}
 	if slices.ContainsFunc(sites, func(site api.Site) bool { return site.USDPerHour == nil }) {
-		b.warn(fmt.Sprintf(`Sites without "usd_per_hour" are assumed to cost $%.2f per hour.`, defaultUSDPerHour))
+		b.warn(fmt.Sprintf(`sites without "usd_per_hour" are assumed to cost $%.2f per hour`, defaultUSDPerHour))
 	}
 }
 

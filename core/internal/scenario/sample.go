@@ -19,7 +19,7 @@ func (b *builder) addSample(table *catalog.Table, given api.Table) *api.Error {
 	if len(data.Columns) > catalog.MostColumns {
 		return data.Columns[catalog.MostColumns].Place(sheet.Header, &api.Error{Code: api.LimitExceeded, Message: catalog.TooManyColumns})
 	}
-	warn := func(note string) { b.warn(fmt.Sprintf("In the sample of %q, %s.", table.Name, note)) }
+	warn := func(note string) { b.warn(fmt.Sprintf("in the sample of %q, %s", table.Name, note)) }
 	for _, note := range data.Notes {
 		warn(note)
 	}

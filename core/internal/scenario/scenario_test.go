@@ -161,7 +161,7 @@ func TestWarningsNameEachGuess(t *testing.T) {
 		two + `"default_link": {"mbps": 1}`:                                                             {"assumed to have a round trip of 40 ms"},
 		two + `"default_link": {"mbps": 1, "latency_ms": 0}`:                                            nil,
 		two + `"default_link": null, "objectives": ["money"]`:                                           {"$0.10 per hour"},
-		two + `"default_link": null, "tables": [{"name": "t", "csv": "Export\na,b\n1,2"}]`:              {`In the sample of "t", "Export" is taken for a title`},
+		two + `"default_link": null, "tables": [{"name": "t", "csv": "Export\na,b\n1,2"}]`:              {`in the sample of "t", "Export" is taken for a title`},
 		two + `"default_link": null, "schema": "create table orders ()", "tables": [{"name": "order"}]`: {`did you mean "orders"?`},
 	} {
 		if _, got := mustBuild(t, fields); !slices.EqualFunc(got, want, strings.Contains) {
