@@ -12,7 +12,7 @@ func TestNearest(t *testing.T) {
 		"customerid":             "customer_id",
 		"Customer ID":            "customer_id",
 		"order":                  "orders",
-		"nmae":                   "name",
+		"anme":                   "name",
 		"EU":                     "eu",
 		"total":                  "Total",
 		"x":                      "",

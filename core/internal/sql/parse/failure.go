@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/sqlc-dev/oliphant/ast"
@@ -110,9 +111,10 @@ func enclosingParentheses(text string, offset int) (start, end int) {
 		return -1, -1
 	}
 	for depth := 1; t.kind != endOfText; t = tokens.next() {
-		if t.kind == opening {
+		switch t.kind {
+		case opening:
 			depth++
-		} else if t.kind == closing {
+		case closing:
 			depth--
 		}
 		if depth == 0 {
@@ -155,7 +157,7 @@ func intendedKeyword(text string, suspect, stopped token) string {
 		return ""
 	}
 	typed := strings.ToUpper(text[suspect.start:suspect.end])
-	if strings.Contains(" "+commonKeywords+" ", " "+typed+" ") {
+	if slices.Contains(strings.Fields(commonKeywords), typed) {
 		return ""
 	}
 	best, furthest := "", (&scanner{text: text, pos: stopped.end}).next().start

@@ -123,7 +123,10 @@ func (g *gauge) count(t token) {
 	}
 	top.items++
 	top.work++
-	g.tokens++
+	// A syntax tree takes hundreds of bytes a token, so no statement of a schema may have more than a query can.
+	if g.tokens++; g.tokens > int64(g.limits.SQLBytes) {
+		g.exceed(g.origin, fmt.Sprintf("the statement has more words and signs than a query may have bytes; the limit sql_bytes is %d", g.limits.SQLBytes))
+	}
 }
 
 func (g *gauge) open(t token) {

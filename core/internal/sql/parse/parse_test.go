@@ -211,6 +211,17 @@ func TestHostLimits(t *testing.T) {
 	}
 }
 
+func TestDumpLimitsEachStatementButNotData(t *testing.T) {
+	long := "(1" + strings.Repeat(", 1", 100) + ");\n"
+	var got error
+	for _, err := range parse.Dump(api.InSchema, "insert into t values "+long+"select 1 in "+long, api.Limits{SQLBytes: 200}) {
+		got = err
+	}
+	if text := fmt.Sprint(got); !strings.HasPrefix(text, "schema:2:1:") || !strings.HasSuffix(text, "the limit sql_bytes is 200") {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestTypeText(t *testing.T) {
 	for text, want := range map[string]catalog.Type{
 		"int":                      {Name: "int4"},

@@ -38,6 +38,9 @@ func (l *loader) alterTable(alter *ast.AlterTableStmt) *api.Error {
 		if err := a.run(command.GetAlterTableCmd()); err != nil {
 			return err
 		}
+		if err := l.checkSize(); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -83,6 +86,7 @@ func (a alteration) run(command *ast.AlterTableCmd) *api.Error {
 		a.alterConstraint(command.Def.GetAtalterConstraint())
 	case ast.AlterTableType_AT_AttachPartition:
 		a.withTable(command.Def.GetPartitionCmd().Name, t.adopt)
+		a.size += len(t.constraints)
 	case ast.AlterTableType_AT_DetachPartition:
 		a.withTable(command.Def.GetPartitionCmd().Name, t.disown)
 	case ast.AlterTableType_AT_AddInherit:
@@ -120,6 +124,7 @@ func (a alteration) addColumnEverywhere(command *ast.AlterTableCmd) *api.Error {
 			defer func() { own.NotNull = false }()
 		}
 		descendant.inherit(a.table, a.table.Column(definition.Colname))
+		a.size++
 	}
 	return a.addElementConstraints(a.table, command.Def, a.only)
 }

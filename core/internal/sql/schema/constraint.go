@@ -70,6 +70,7 @@ func (l *loader) register(t *table, c *constraint) {
 		}
 	}
 	t.constraints = append(t.constraints, c)
+	l.size += 1 + len(t.children)
 	if c.indexed() {
 		l.indexes[c.indexName()] = c
 	}

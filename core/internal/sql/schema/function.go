@@ -37,6 +37,7 @@ func (l *loader) createFunction(create *ast.CreateFunctionStmt) {
 		}
 	}
 	o.setOptions(create.Options)
+	l.size += len(o.Columns)
 	l.addOverload(o)
 }
 

@@ -20,6 +20,9 @@ import (
 // mostWarnings keeps a dump with a recurring fault from burying the result.
 const mostWarnings = 20
 
+// bytesPerPart is what a column or a constraint counts against Limits.SchemaBytes.
+const bytesPerPart = 16
+
 // archiveMagic starts the output of pg_dump --format=custom.
 const archiveMagic = "PGDMP"
 
@@ -64,6 +67,9 @@ type loader struct {
 	// catalog always holds the objects declared so far, but has keys and indexes only after publish.
 	catalog  *catalog.Catalog
 	warnings []string
+
+	// size counts the columns and constraints made so far, copies included.
+	size int
 
 	script    *parse.Script
 	statement *ast.RawStmt
@@ -123,7 +129,17 @@ func (l *loader) apply(statement *ast.Node) *api.Error {
 	case *ast.Node_DoStmt:
 		l.skipBlock()
 	}
-	return nil
+	return l.checkSize()
+}
+
+// checkSize bounds the catalog's memory, since a few bytes of DDL can copy many columns.
+func (l *loader) checkSize() *api.Error {
+	if l.size <= l.limits.SchemaBytes/bytesPerPart {
+		return nil
+	}
+	return l.fail(l.statement.StmtLocation, api.LimitExceeded, fmt.Sprintf(
+		"the schema has more than %d columns and constraints; the limit schema_bytes is %d, and each counts as %d",
+		l.limits.SchemaBytes/bytesPerPart, l.limits.SchemaBytes, bytesPerPart))
 }
 
 // createSchema follows the statements inside CREATE SCHEMA name CREATE TABLE ...

@@ -102,7 +102,8 @@ func (l *loader) createTable(create *ast.CreateStmt, foreign bool) *api.Error {
 			return err
 		}
 	}
-	return nil
+	l.size += len(t.Columns)
+	return l.checkSize()
 }
 
 func (l *loader) inheritColumns(t *table, create *ast.CreateStmt) *api.Error {
@@ -116,6 +117,10 @@ func (l *loader) inheritColumns(t *table, create *ast.CreateStmt) *api.Error {
 		for _, column := range parent.Columns {
 			t.inherit(parent, column)
 		}
+		if len(t.Columns) > catalog.MostColumns {
+			return l.fail(create.Relation.Location, api.LimitExceeded, catalog.TooManyColumns)
+		}
+		l.size += len(parent.constraints)
 	}
 	if create.OfTypename != nil {
 		columns := l.rowType(parse.DottedName(create.OfTypename.Names))

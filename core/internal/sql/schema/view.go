@@ -56,6 +56,7 @@ func (l *loader) addStored(name catalog.Name, statement string, path []string) {
 		return
 	}
 	l.addTable(catalog.NewTable(name)).Columns = columns
+	l.size += len(columns)
 }
 
 func (l *loader) outputColumns(statement string, path []string) ([]*catalog.Column, error) {
