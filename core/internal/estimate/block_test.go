@@ -35,7 +35,8 @@ func randomTables(random *rand.Rand, count, columns int) []api.Table {
 // block joins the tables in the given order, each with its equalities to those before it.
 // It also returns a function from a mask of tables to their leaves.
 func (g graph) block(t testing.TB, order []int, known ...api.KnownRows) (*Block, func(mask int) leafSet) {
-	sql := fmt.Sprint("select from t", order[0])
+	var sql strings.Builder
+	fmt.Fprint(&sql, "select from t", order[0])
 	for i := 1; i < len(order); i++ {
 		on := []string{"true"}
 		for _, e := range g.equalities {
@@ -43,9 +44,9 @@ func (g graph) block(t testing.TB, order []int, known ...api.KnownRows) (*Block,
 				on = append(on, fmt.Sprintf("t%d.c%d = t%d.c%d", e.a, e.aColumn, e.b, e.bColumn))
 			}
 		}
-		sql += fmt.Sprintf(" join t%d on %s", order[i], strings.Join(on, " and "))
+		fmt.Fprintf(&sql, " join t%d on %s", order[i], strings.Join(on, " and "))
 	}
-	e := estimator(t, api.Scenario{SQL: sql, Tables: g.tables, KnownRows: known})
+	e := estimator(t, api.Scenario{SQL: sql.String(), Tables: g.tables, KnownRows: known})
 	return e.Block(deciding(e)), func(mask int) (leaves leafSet) {
 		for leaf, table := range order {
 			if mask>>table&1 == 1 {

@@ -17,10 +17,11 @@ func (s *scope) equate(x, y *column) float64 {
 func (s *scope) domain(x, y *column) float64 {
 	s.rely(x, x.counted)
 	s.rely(y, y.counted)
+	smaller := min(x.population, y.population)
 	count := func(c *column) float64 {
-		if c.counted&guessedDistinct != 0 {
-			// Most joins follow a foreign key to the smaller table.
-			return max(1, min(x.population, y.population))
+		if c.counted&guessedDistinct != 0 && smaller > 1 {
+			// Most joins follow a foreign key to the smaller table. A single row is rather a value to look for.
+			return smaller
 		}
 		return c.distinct
 	}

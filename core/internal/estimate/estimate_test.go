@@ -153,6 +153,8 @@ func TestLike(t *testing.T) {
 	runExamples(t, "select from ", []example{
 		{"customer where name like 'c%'", 1000, "histogram"},
 		{"customer where name not like 'c%'", 9000, "histogram"},
+		// Between one name and the thousand of its bucket.
+		{"customer where name like 'cornflower%'", math.Sqrt(1 * 1000), "histogram"},
 		{"customer where name like 'cat'", 1, "distinct counts"},
 		{"customer where name like '%'", 10000, ""},
 		{"orders where status like '%e%'", 99000, "common values"},
@@ -181,6 +183,7 @@ func TestJoins(t *testing.T) {
 		{"sale join stock a using (shop, item) join stock b on b.shop = a.shop and b.item = a.item and b.shop = sale.shop and b.item = sale.item", 50000, "keys"},
 		{"orders o join (select placed, max(total) m from orders group by 1) best on best.placed = o.placed and best.m = o.total", 1461, "keys"},
 		{"orders o join (select max(id) m from orders group by placed) latest on latest.m = o.id", 1461, "keys"},
+		{"(select sum(total) s from orders group by placed) a join (select max(total) m from orders) b on s = m", 1, ""},
 		{"stock where shop = 1 and item = 2", 1, "keys"},
 		{"sale a join sale b using (code)", 50000 * 50000 * (0.9*0.9 + 10*0.01*0.01), "common values"},
 		{"customer a join customer b on a.score < b.score", 10000 * 10000 / 2, "min and max"},
@@ -236,6 +239,21 @@ func TestNestedConditionsAreEstimatedOnce(t *testing.T) {
 		e := estimator(t, shop(t, "select from customer where "+condition))
 		if rows := e.Rows(e.query.Root); !(rows >= 1 && rows <= 10000) {
 			t.Errorf("%s: got %g rows", form, rows)
+		}
+	}
+}
+
+func TestHavingComparesWithTheMeanGroup(t *testing.T) {
+	// The 1,000 groups have 10 rows each on average, and scores average 100.
+	for having, want := range map[string]float64{
+		"count(*) >= 1":     1000,
+		"count(*) > 10":     1000 * math.Exp(-10/9.5),
+		"sum(score) > 2000": 1000 * math.Exp(-2),
+		"sum(score) < 500":  1000 * (1 - math.Exp(-0.5)),
+	} {
+		e := estimator(t, shop(t, "select from customer group by born having "+having))
+		if rows := e.Rows(e.query.Root); !near(rows, want, 0.1) {
+			t.Errorf("%s: got %g groups, want about %g", having, rows, want)
 		}
 	}
 }

@@ -29,16 +29,17 @@ func groups(columns []*column, rows float64) float64 {
 
 // independent leaves out the columns that another one decides.
 func independent(columns []*column) []*column {
-	columns = slices.Clone(columns)
-	for i := len(columns) - 1; i >= 0; i-- {
-		for j, other := range columns {
-			if c := columns[i]; j != i && other.same >= 0 && (other.same == c.same || c.dependsOn.Has(other.same)) {
-				columns = slices.Delete(columns, i, i+1)
-				break
-			}
+	var kept []*column
+	for _, c := range columns {
+		if !slices.ContainsFunc(kept, func(other *column) bool { return other.decides(c) }) {
+			kept = append(slices.DeleteFunc(kept, c.decides), c)
 		}
 	}
-	return columns
+	return kept
+}
+
+func (c *column) decides(other *column) bool {
+	return c.same >= 0 && (c.same == other.same || other.dependsOn.Has(c.same))
 }
 
 // combinations multiplies the independent columns' numbers of values. The
@@ -161,17 +162,44 @@ func (c column) groupedBy(groups float64) column {
 // aggregated describes an aggregate's results.
 func (s *scope) aggregated(call *algebra.Expr, groups float64) column {
 	c := unknownColumn(groups, groups)
+	size := max(1, s.input.rows/max(1, groups))
 	switch {
 	case call.Name == "count":
-		// Sizes scatter around their mean, and are the same for many groups.
-		mean := max(1, s.input.rows/max(1, groups))
-		c = unknownColumn(2*mean, groups).counting(1, max(2, math.Round(2*mean-1)))
-		c.low, c.high, c.nullsKnown, c.bounded = nil, nil, true, defaultSelectivity
+		c = unknownColumn(2*size, groups).scattered(func(factor float64) float64 { return 1 + math.Floor(factor*(size-0.5)) })
+		c.nullsKnown = true
+	case call.Name == "sum" && len(call.Args) > 0:
+		if mean := s.describe(call.Args[0]).mean(); mean > 0 {
+			c = c.scattered(func(factor float64) float64 { return factor * size * mean })
+		}
 	case isExtreme(call):
 		arg := s.describe(call.Args[0])
 		c.distinct, c.counted = min(c.distinct, arg.distinct), arg.counted
 	}
 	return c
+}
+
+// scattered spreads a column as the sizes of groups tend to be: most are small, and a few far
+// above the mean. It gives at the multiples of the mean that split an exponential distribution.
+func (c column) scattered(at func(factor float64) float64) column {
+	const buckets, tailStretch = 50, 5
+	c.scale, c.bounded, c.bounds = numeric, defaultSelectivity, make([]value, buckets+1)
+	factor := 0.0
+	for i := range buckets {
+		c.bounds[i] = value{scale: numeric, number: at(factor)}
+		factor += 1 / float64(buckets-i)
+	}
+	c.bounds[buckets] = value{scale: numeric, number: at(factor * tailStretch)}
+	return c
+}
+
+// mean counts NULL as zero, and is zero when the values are unknown.
+func (c *column) mean() (mean float64) {
+	if _, _, known := c.span(); known && c.scale == numeric {
+		for _, point := range c.points() {
+			mean += float64(point.fraction * point.value.number)
+		}
+	}
+	return mean
 }
 
 func (e *Estimator) window(n *algebra.Node, op *algebra.Window, input *relation) *relation {

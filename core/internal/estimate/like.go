@@ -1,6 +1,9 @@
 package estimate
 
-import "strings"
+import (
+	"math"
+	"strings"
+)
 
 // pattern is a LIKE pattern, with its wildcards as runes that no text holds.
 type pattern []rune
@@ -105,9 +108,7 @@ func (c *column) likePart(p pattern, matches func(value) bool, ignoreCase bool) 
 	}
 	part, from := p.guess(), defaultSelectivity
 	if prefix != "" && !ignoreCase && len(c.bounds) > 0 {
-		const pastAnyText = "\xff"
-		within := c.position(value{scale: textual, text: prefix + pastAnyText}) - c.position(value{scale: textual, text: prefix})
-		part, from = max(within*tail.guess(), 1/c.restDistinct()), c.bounded
+		part, from = max(c.startingWith(prefix)*tail.guess(), 1/c.restDistinct()), c.bounded
 		if tail.guess() == 1 {
 			return part, from
 		}
@@ -117,11 +118,28 @@ func (c *column) likePart(p pattern, matches func(value) bool, ignoreCase bool) 
 	}
 	// The bounds are a sample of the values; the guess weighs as much as a few of them.
 	const guessWeight = 10
-	hits := part * guessWeight
+	return (part*guessWeight + c.boundsThat(matches)) / float64(len(c.bounds)+guessWeight), histogram
+}
+
+// startingWith returns the share of the buckets' rows that have a prefix.
+func (c *column) startingWith(prefix string) float64 {
+	const pastAnyText = "\xff"
+	within := c.position(value{scale: textual, text: prefix + pastAnyText}) - c.position(value{scale: textual, text: prefix})
+	if c.bounded != histogram {
+		return within
+	}
+	// Interpolation takes every sequence of letters to be as likely as a real word, so a long prefix
+	// gets almost nothing. Each bound that has it is worth about a bucket; short of one, meet halfway.
+	bucket := 1 / float64(len(c.bounds)-1)
+	hits := c.boundsThat(func(v value) bool { return strings.HasPrefix(v.text, prefix) })
+	return clamp(max(within, (hits-0.5)*bucket, math.Sqrt(min(max(within, 1/c.restDistinct()), bucket)*bucket)))
+}
+
+func (c *column) boundsThat(pass func(value) bool) (count float64) {
 	for _, bound := range c.bounds {
-		if matches(bound) {
-			hits++
+		if pass(bound) {
+			count++
 		}
 	}
-	return hits / float64(len(c.bounds)+guessWeight), histogram
+	return count
 }

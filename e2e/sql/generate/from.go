@@ -200,7 +200,7 @@ func merge(left, right source, using []string, sql string) source {
 		r, _ := right.unique(name)
 		merged = append(merged, field{name, max(l.kind, r.kind)})
 	}
-	both.star = append(merged, slices.DeleteFunc(both.star, func(f field) bool { return slices.Contains(using, f.name) })...)
+	both.star = slices.Concat(merged, slices.DeleteFunc(both.star, func(f field) bool { return slices.Contains(using, f.name) }))
 	both.merged = append(both.merged, using...)
 	return both
 }
