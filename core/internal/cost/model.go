@@ -56,6 +56,18 @@ func Combine(sum, a, b, own *Vector) {
 	sum[1], sum[2], sum[3], sum[4] = a[1]+b[1]+own[1], a[2]+b[2]+own[2], a[3]+b[3]+own[3], a[4]+b[4]+own[4]
 }
 
+// Beside returns one dimension of the cost of a and b running side by side.
+func Beside(a, b *Vector, dimension int) float64 {
+	x, y := a[dimension], b[dimension]
+	switch {
+	case dimension != Latency:
+		return x + y
+	case x > y:
+		return x
+	}
+	return y
+}
+
 // Share scales v to what one of several readers pays. Each still waits for all of it.
 func Share(v *Vector, share float64) {
 	v[1], v[2], v[3], v[4] = v[1]*share, v[2]*share, v[3]*share, v[4]*share

@@ -20,7 +20,7 @@ func (f *Front[T]) Add(o *Order, p *Point[T]) {
 	points, limit := *f, o.limit(&p.Floor)
 	for i := range points {
 		if kept := &points[i]; kept.Cost.atMost(&limit) && !o.Beats(&p.Cost, &kept.Cost) {
-			kept.Floor.Lower(&p.Floor)
+			points.promote(i).Floor.Lower(&p.Floor)
 			return
 		}
 	}
@@ -38,15 +38,35 @@ func (f *Front[T]) Add(o *Order, p *Point[T]) {
 	*f = append(points[:n], Point[T]{Cost: p.Cost, Floor: floor, Value: p.Value})
 }
 
-// Covering returns a point that can stand in for anything costing floor or more, or nil.
+// promote moves a point that covered one offer ahead, as it is likely to cover the next.
+func (f Front[T]) promote(i int) *Point[T] {
+	const nearEnough = 2
+	if i < nearEnough {
+		return &f[i]
+	}
+	f[0], f[1], f[i] = f[i], f[0], f[1]
+	return &f[0]
+}
+
+// Covering returns a point that can stand in for anything costing floor or more,
+// or nil. It may reorder the front.
 func (f Front[T]) Covering(o *Order, floor *Vector) *Point[T] {
 	limit := o.limit(floor)
 	for i := range f {
 		if p := &f[i]; p.Cost.atMost(&limit) && (o.factor > 1 || !o.Beats(floor, &p.Cost)) {
-			return p
+			return f.promote(i)
 		}
 	}
 	return nil
+}
+
+// Absorbs lets a point stand in for anything costing floor or more, and reports whether one can.
+func (f Front[T]) Absorbs(o *Order, floor *Vector) bool {
+	p := f.Covering(o, floor)
+	if p != nil {
+		p.Floor.Lower(floor)
+	}
+	return p != nil
 }
 
 // Keep adds a point unless another beats or equals it, and drops those it beats.
@@ -57,6 +77,15 @@ func (f *Front[T]) Keep(o *Order, cost *Vector, value T) {
 		rest := slices.DeleteFunc(*f, func(p Point[T]) bool { return o.Beats(cost, &p.Cost) })
 		*f = append(rest, Point[T]{Cost: *cost, Floor: *cost, Value: value})
 	}
+}
+
+// Floor returns the least of the points' floors on every dimension.
+func (f Front[T]) Floor() Vector {
+	floor := Unreached()
+	for i := range f {
+		floor.Lower(&f[i].Floor)
+	}
+	return floor
 }
 
 // Sort orders the points by the chosen dimensions in turn.

@@ -174,15 +174,11 @@ type pruner struct {
 
 func (p *pruner) worthMaking(slot int) bool { return p.worth(&p.least[slot]) }
 
-func (p *pruner) worthMade(slot int, part *cost.Vector) bool {
-	var whole cost.Vector
-	p.made[slot].whole(&whole, part)
-	return p.worth(&whole)
-}
+func (p *pruner) worthMade(slot int, part *cost.Vector) bool { return p.worthPart(&p.made[slot], part) }
 
-func (p *pruner) worthDelivered(slot int, part *cost.Vector) bool {
+func (p *pruner) worthPart(rest *remainder, part *cost.Vector) bool {
 	var whole cost.Vector
-	p.delivered[slot].whole(&whole, part)
+	rest.whole(&whole, part)
 	return p.worth(&whole)
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/planfront/planfront/core/internal/bitset"
 	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/cost"
 	"github.com/planfront/planfront/core/internal/plan"
 )
 
@@ -22,6 +23,11 @@ func (x *extractor) plan(c choice) *plan.Node {
 	n := &plan.Node{
 		Operator: g.node.ID, Tables: g.tables, Site: catalog.SiteID(c.site), Output: g.flow,
 		Shared: g.node.Shared, Inputs: x.appendInputs(nil, c),
+	}
+	// By convention the input that is held in memory comes second.
+	if st.commutes && cost.Smaller(&n.Inputs[0].Output, &n.Inputs[1].Output) {
+		st.left, st.right = st.right, st.left
+		slices.Reverse(n.Inputs)
 	}
 	n.Demand, n.Method = x.work(g, st)
 	switch g.variant {

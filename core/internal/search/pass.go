@@ -27,6 +27,8 @@ type delivery struct {
 	floor cost.Vector
 }
 
+func (d *delivery) size() int { return int(d.end - d.first) }
+
 // placement is a space with the sites that may host its operators.
 type placement struct {
 	*space
@@ -82,10 +84,13 @@ type pass struct {
 	delivered []bool
 
 	// made holds the current group's front at each site, and inbox the one being delivered.
-	made  []front
-	inbox front
+	made       []front
+	madeFloors []cost.Vector
+	inbox      front
 	// open lists the hosts at which the current group is worth making.
 	open []int
+	// lefts and rights list the points being paired.
+	lefts, rights []int32
 }
 
 func newPass(p placement, m *meter) (*pass, error) {
@@ -94,7 +99,8 @@ func newPass(p placement, m *meter) (*pass, error) {
 	}
 	return &pass{
 		placement: p, meter: m,
-		deliveries: make([]delivery, p.slots()), delivered: make([]bool, len(p.groups)), made: make([]front, p.model.Sites()),
+		deliveries: make([]delivery, p.slots()), delivered: make([]bool, len(p.groups)),
+		made: make([]front, p.model.Sites()), madeFloors: make([]cost.Vector, p.model.Sites()),
 	}, nil
 }
 
@@ -110,8 +116,11 @@ func (p *pass) solve(order pareto.Order, pruner *pruner) (front, error) {
 			return nil, err
 		}
 		p.applyPin(id)
+		for _, site := range p.origins(&p.groups[id]) {
+			p.madeFloors[site] = p.made[site].Floor()
+		}
 		if id == p.root() {
-			err := p.collect(&p.groups[id], p.model.Client())
+			err := p.collect(&p.groups[id], p.model.Client(), nil)
 			return p.inbox, err
 		}
 		if err := p.deliver(id); err != nil {
@@ -136,13 +145,30 @@ func (p *pass) makeGroup(id int32) error {
 		}
 	}
 	for i := g.first; i < g.end && len(p.open) > 0; i++ {
-		if st := p.steps[i]; p.delivered[st.left] && p.delivered[st.right] {
+		if st := p.steps[i]; p.delivered[st.left] && p.delivered[st.right] && !p.lostAlready(st) {
 			if err := p.takeStep(id, i); err != nil {
 				return err
 			}
 		}
 	}
-	return p.meter.spend(int64(len(p.hosts)))
+	return p.meter.spend(int64(len(p.hosts) + int(g.end-g.first)*len(p.open)))
+}
+
+// lostAlready is the short cut for one objective. It reports whether a step's
+// inputs alone cost more, at every host, than the best plan so far.
+func (p *pass) lostAlready(st step) bool {
+	dimension, sole := p.order.Sole()
+	if !sole {
+		return false
+	}
+	for _, host := range p.open {
+		left, right := &p.deliveries[p.slot(st.left, host)], &p.deliveries[p.slot(st.right, host)]
+		best := p.made[p.hosts[host]]
+		if len(best) == 0 || !pareto.Less(best[0].Cost[dimension], cost.Beside(&left.floor, &right.floor, dimension)) {
+			return false
+		}
+	}
+	return true
 }
 
 func (p *pass) makeAtReplicas(id int32) error {
@@ -173,25 +199,28 @@ func (p *pass) takeStep(id, i int32) error {
 		p.run(&own, g, &demand, site)
 		// Most steps lose even with the best of all their inputs' points, and need no closer look.
 		cost.Combine(&floor, &left.floor, &right.floor, &own)
-		if better := p.made[site].Covering(&p.order, &floor); better != nil {
-			better.Floor.Lower(&floor)
-			continue
-		}
-		if p.pruner != nil && !p.pruner.worthMade(p.slot(id, host), &floor) {
+		if p.dismisses(site, p.slot(id, host), &floor) {
 			continue
 		}
 		if err := p.pairUp(choice{group: id, step: i, site: int32(site)}, host, left, right, &own); err != nil {
 			return err
 		}
 	}
-	return p.meter.spend(int64(len(p.open)))
+	return nil
+}
+
+// dismisses reports whether nothing that costs floor or more is worth offering to a made front.
+func (p *pass) dismisses(site catalog.SiteID, slot int, floor *cost.Vector) bool {
+	return p.made[site].Absorbs(&p.order, floor) || p.pruner != nil && !p.pruner.worthMade(slot, floor)
 }
 
 // pairUp offers each point of one delivery with each point of another.
 func (p *pass) pairUp(c choice, host int, left, right *delivery, own *cost.Vector) error {
-	made, slot, offer := &p.made[c.site], p.slot(c.group, host), point{Value: c}
-	for l := left.first; l < left.end; l++ {
-		for r := right.first; r < right.end; r++ {
+	site, slot, offer := catalog.SiteID(c.site), p.slot(c.group, host), point{Value: c}
+	made, lefts, rights := &p.made[site], p.promising(p.lefts[:0], left, right, own, site, slot), p.promising(p.rights[:0], right, left, own, site, slot)
+	p.lefts, p.rights = lefts, rights
+	for _, l := range lefts {
+		for _, r := range rights {
 			a, b := &p.store[l], &p.store[r]
 			cost.Combine(&offer.Floor, &a.Floor, &b.Floor, own)
 			if p.pruner == nil || p.pruner.worthMade(slot, &offer.Floor) {
@@ -200,11 +229,27 @@ func (p *pass) pairUp(c choice, host int, left, right *delivery, own *cost.Vecto
 				made.Add(&p.order, &offer)
 			}
 		}
-		if err := p.meter.spend(offerSteps(int(right.end-right.first), *made)); err != nil {
+		if err := p.meter.spend(offerSteps(len(rights), *made)); err != nil {
 			return err
 		}
 	}
-	return nil
+	return p.meter.spend(int64(left.size() + right.size()))
+}
+
+// promising appends the points of a delivery that stand a chance with the best of their partners.
+func (p *pass) promising(points []int32, d, partners *delivery, own *cost.Vector, site catalog.SiteID, slot int) []int32 {
+	// With one point on either side, the test has been made or would only repeat the offer.
+	all := d.size() == 1 || partners.size() == 1
+	var floor cost.Vector
+	for i := d.first; i < d.end; i++ {
+		if !all {
+			cost.Combine(&floor, &p.store[i].Floor, &partners.floor, own)
+		}
+		if all || !p.dismisses(site, slot, &floor) {
+			points = append(points, i)
+		}
+	}
+	return points
 }
 
 // offerSteps is the price of offering points to a front.
@@ -221,46 +266,66 @@ func (p *pass) deliver(id int32) error {
 		return nil
 	}
 	for host, site := range p.hosts {
-		if err := p.collect(g, site); err != nil {
+		slot := p.slot(id, host)
+		var rest *remainder
+		if p.pruner != nil {
+			rest = &p.pruner.delivered[slot]
+		}
+		if err := p.collect(g, site, rest); err != nil {
 			return err
 		}
 		if err := p.reserve(len(p.inbox)); err != nil {
 			return err
 		}
-		slot := p.slot(id, host)
-		d := &p.deliveries[slot]
-		d.first, d.floor = int32(len(p.store)), pareto.Unreached()
-		for i := range p.inbox {
-			if arrived := &p.inbox[i]; p.pruner == nil || p.pruner.worthDelivered(slot, &arrived.Floor) {
-				p.store = append(p.store, *arrived)
-				d.floor.Lower(&arrived.Floor)
-			}
-		}
-		d.end = int32(len(p.store))
+		first := len(p.store)
+		p.store = append(p.store, p.inbox...)
+		p.deliveries[slot] = delivery{first: int32(first), end: int32(len(p.store)), floor: p.inbox.Floor()}
 	}
 	p.delivered[id] = len(p.store) > before
 	return nil
 }
 
-// collect fills inbox with the group's front at a site, from wherever it was made.
-func (p *pass) collect(g *group, to catalog.SiteID) error {
+// collect fills inbox with the group's front at a site, from wherever it was
+// made. Rest is what remains of a plan from there, or nil to prune nothing.
+func (p *pass) collect(g *group, to catalog.SiteID, rest *remainder) error {
 	p.inbox = p.inbox[:0]
+	origins := p.origins(g)
+	// What was made on the spot is a front already, and beats most of what comes from elsewhere.
+	if slices.Contains(origins, to) {
+		for i := range p.made[to] {
+			if local := &p.made[to][i]; rest == nil || p.pruner.worthPart(rest, &local.Floor) {
+				p.inbox = append(p.inbox, *local)
+			}
+		}
+	}
+	steps := int64(len(p.inbox))
 	var transfer cost.Vector
-	var steps int64
-	for _, from := range p.origins(g) {
-		made := p.made[from]
-		if len(made) == 0 || !p.transfer(&transfer, g, from, to) {
-			continue
+	for _, from := range origins {
+		if from != to && len(p.made[from]) > 0 && p.transfer(&transfer, g, from, to) {
+			steps += p.receive(from, &transfer, rest)
 		}
-		for i := range made {
-			offer := point{Value: made[i].Value}
-			cost.Then(&offer.Cost, &made[i].Cost, &transfer)
-			cost.Then(&offer.Floor, &made[i].Floor, &transfer)
-			p.inbox.Add(&p.order, &offer)
-		}
-		steps += offerSteps(len(made), p.inbox)
 	}
 	return p.meter.spend(steps)
+}
+
+// receive offers the inbox the front made at another site, and returns the steps taken.
+func (p *pass) receive(from catalog.SiteID, transfer *cost.Vector, rest *remainder) int64 {
+	made := p.made[from]
+	var offer point
+	if len(made) > 1 {
+		cost.Then(&offer.Floor, &p.madeFloors[from], transfer)
+		if p.inbox.Absorbs(&p.order, &offer.Floor) || rest != nil && !p.pruner.worthPart(rest, &offer.Floor) {
+			return 1
+		}
+	}
+	for i := range made {
+		if cost.Then(&offer.Floor, &made[i].Floor, transfer); rest == nil || p.pruner.worthPart(rest, &offer.Floor) {
+			cost.Then(&offer.Cost, &made[i].Cost, transfer)
+			offer.Value = made[i].Value
+			p.inbox.Add(&p.order, &offer)
+		}
+	}
+	return offerSteps(len(made), p.inbox)
 }
 
 // reserve makes room in the store, if the memory limit allows.

@@ -53,6 +53,8 @@ type step struct {
 	// way indexes the Ways of an operated group.
 	way      uint16
 	hashable bool
+	// commutes is set on a join whose inputs may trade places.
+	commutes bool
 }
 
 // replicas returns the only sites that can make the group, or nil when any host can.
@@ -179,30 +181,24 @@ func (b *blockBuilder) addJoin(set int32, splits []int32) {
 	g := group{variant: joined, share: b.share, node: b.Node, tables: tables}
 	size := b.Block.Size(tables)
 	g.flow = cost.Flow{Rows: size.Rows, Width: size.Width, Runs: b.Output.Runs}
+	first := &b.orders.Splits[splits[0]]
+	g.stays = b.groups[b.groupOf[first.Left]].stays || b.groups[b.groupOf[first.Right]].stays
 	for _, i := range splits {
 		split := &b.orders.Splits[i]
 		left, right := b.groupOf[split.Left], b.groupOf[split.Right]
-		g.stays = b.groups[left].stays || b.groups[right].stays
-		if split.Kind != joins.Full {
-			b.addLookup(left, split.Right, tables)
+		if int(split.Right) < len(b.probed) && split.Kind != joins.Full {
+			b.addLookups(left, split.Right, tables)
 		}
-		if split.Kind == joins.Inner {
-			b.addLookup(right, split.Left, tables)
-			// By convention the input that is held in memory comes second.
-			if cost.Smaller(&b.groups[left].flow, &b.groups[right].flow) {
-				left, right = right, left
-			}
+		if int(split.Left) < len(b.probed) && split.Kind == joins.Inner {
+			b.addLookups(right, split.Left, tables)
 		}
-		b.steps = append(b.steps, step{left: left, right: right, hashable: split.Hashable})
+		b.steps = append(b.steps, step{left: left, right: right, hashable: split.Hashable, commutes: split.Kind == joins.Inner})
 	}
 	b.groupOf[set] = b.add(g)
 }
 
-// addLookup adds the step that probes the inner set, if it is one table with a usable index.
-func (b *blockBuilder) addLookup(outer, inner int32, tables joins.Set) {
-	if int(inner) >= len(b.probed) {
-		return
-	}
+// addLookups adds a step for each index of the inner table that the join can probe.
+func (b *blockBuilder) addLookups(outer, inner int32, tables joins.Set) {
 	for _, probed := range b.probed[inner] {
 		if b.supplies(tables, b.groups[probed].lookup) {
 			b.steps = append(b.steps, step{left: outer, right: probed})
