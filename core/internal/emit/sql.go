@@ -184,9 +184,10 @@ func readInSubqueries(n *algebra.Node) algebra.ColumnSet {
 	return read
 }
 
-// readableInSubqueries keeps aggregates out of subqueries, where count(*) would count other rows.
+// readableInSubqueries keeps aggregates out of subqueries, where count(*) would count
+// other rows, and keeps one join's subquery out of another's.
 func (w *writer) readableInSubqueries(b *block, columns algebra.ColumnSet) *block {
-	if b.phase > scanning {
+	if b.phase > scanning || b.pinned {
 		return w.plain(b, columns)
 	}
 	return b

@@ -12,7 +12,7 @@ import (
 //	select a.x from a left join b on b.k = a.k    -- stays: it may repeat rows
 var removeJoin = rule{"remove-join", withNeeds(func(r *rewriter, n *algebra.Node, needed algebra.ColumnSet) *algebra.Node {
 	kind := joinKind(n)
-	if kind != algebra.Left && kind != algebra.Mark {
+	if kind != algebra.Left && kind != algebra.Mark && kind != algebra.Single {
 		return n
 	}
 	left, right := n.Inputs[0], n.Inputs[1]

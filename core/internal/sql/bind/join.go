@@ -92,6 +92,9 @@ func (u *usingJoin) names(j *ast.JoinExpr) []string {
 // merge returns the join's condition on one name.
 func (u *usingJoin) merge(name string, location int32) *algebra.Expr {
 	l, r := u.take(&u.left, name, location), u.take(&u.right, name, location)
+	if !l.Type.Known() || !r.Type.Known() {
+		u.approximate("the type that USING gives %q is unknown", name)
+	}
 	u.merged = append(u.merged, field{name: name, expr: u.mergedValue(l, r)})
 	return algebra.Compare(l, "=", r)
 }

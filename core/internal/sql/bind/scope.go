@@ -177,11 +177,14 @@ func (b *binder) ownColumn(name string, location int32, s *scope) (found *algebr
 		if e == nil {
 			e = b.systemColumn(r, name)
 		}
-		if e != nil && found != nil {
-			b.ambiguous(name, location, s.relations)
-		}
-		if e != nil {
+		switch {
+		case e == nil:
+		case found == nil:
 			found = e
+		case !hasRest(r.fields):
+			b.ambiguous(name, location, s.relations)
+		default:
+			b.approximate("it is unknown which table has the column %q", name)
 		}
 	}
 	return found
