@@ -168,8 +168,11 @@ func (s *Sheet) addRow(r record) *api.Error {
 		named--
 	}
 	if filled(r.cells) > named {
-		return s.placeField(r.start, named, invalid(fmt.Sprintf(
-			"the row has %d cells but the header has %d; put quotes around a cell that holds %q", filled(r.cells), named, s.separator)))
+		message := fmt.Sprintf("the row has %d cells but the header has %d; put quotes around a cell that holds %q", filled(r.cells), named, s.separator)
+		if s.Rows == 0 {
+			message += ", or if this row is the header, remove those above it"
+		}
+		return s.placeField(r.start, named, invalid(message))
 	}
 	if len(r.cells) < named {
 		return s.placeField(r.start, len(r.cells)-1, invalid(fmt.Sprintf("the row ends after %d of the header's %d cells", len(r.cells), named)))

@@ -93,6 +93,7 @@ func TestErrors(t *testing.T) {
 		"1,Oslo\n2,Bern\n":       `csv:1:1: the first row must name the columns, but "1" looks like data`,
 		"id,name,ID\n":           `csv:1:9: the header names column "ID" twice`,
 		"a,b\n1,2\né,1,500\n":    "csv:3:5: the row has 3 cells but the header has 2",
+		"A,B,\na,b,c\n":          `csv:2:5: the row has 3 cells but the header has 2; put quotes around a cell that holds ',', or if this row is the header`,
 		"a,b,c\n1,2,3\n\n4,5\n":  "csv:4:3: the row ends after 2 of the header's 3 cells",
 		"a,b\n1,\"open\n2,x\n":   "csv:2:1: a quote in this row is not closed",
 		"a,b\n1,x\n2,5\" nail\n": "csv:3:4: stray or unclosed quote",

@@ -133,6 +133,7 @@ func TestAgainstPostgreSQL(t *testing.T) {
 	d := startDatabase(t)
 	t.Run("constraints", d.testConstraints)
 	t.Run("whole dumps", d.testWholeDumps)
+	t.Run("system views", d.testSystemViews)
 	t.Run("migrations", d.testMigrations)
 }
 
@@ -164,7 +165,21 @@ func (d *database) testWholeDumps(t *testing.T) {
 		}
 		for _, view := range cat.Views {
 			d.expectView(t, view, cat)
+			if strings.Contains(view.Statement, "NULL::bigint") {
+				t.Errorf("%s: pg_dump's stand-in for view %s was kept", options, view.Name)
+			}
 		}
+	}
+}
+
+// testSystemViews reads the largest set of real views that every server has.
+func (d *database) testSystemViews(t *testing.T) {
+	cat := load(t, d.dump(t, "--schema-only", "--schema=pg_catalog", "--schema=information_schema"))
+	if len(cat.Views) < 100 {
+		t.Errorf("only %d views can be inlined", len(cat.Views))
+	}
+	for _, view := range cat.Views {
+		d.expectView(t, view, cat)
 	}
 }
 
@@ -186,8 +201,7 @@ func (d *database) expectView(t *testing.T, view *catalog.View, cat *catalog.Cat
 	for _, output := range bound.Outputs {
 		got = append(got, output.Name)
 	}
-	// The stand-in that pg_dump writes for a view selects only NULLs.
-	if !slices.Equal(got, want) || strings.Contains(view.Statement, "NULL::bigint") {
+	if !slices.Equal(got, want) {
 		t.Errorf("%s has columns %q, want %q, from\n%s", view.Name, got, want, view.Statement)
 	}
 }

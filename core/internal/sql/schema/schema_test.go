@@ -209,7 +209,7 @@ func TestErrors(t *testing.T) {
 	for ddl, want := range map[string]string{
 		"create table t ();\ncreate table t ()":                `schema:2:14: table "t" is created twice`,
 		"create table t (a int, a int)":                        `schema:1:24: column "a" is declared twice`,
-		"create table t (name text, primary key (namme))":       `schema:1:28: unknown column "namme"; did you mean "name"?`,
+		"create table t (name text, primary key (namme))":      `schema:1:28: unknown column "namme"; did you mean "name"?`,
 		"create table base ();\ncreate table t (like bsae)":    `schema:2:22: unknown table "bsae"; did you mean "base"?`,
 		"create table t (\n" + strings.Join(wide, ",\n") + ")": "schema:1602:1: a table can have at most 1600 columns",
 		"PGDMP\x01\x0e\x00":                                    "schema: this is a pg_dump archive; turn it into SQL with pg_restore --schema-only --file=schema.sql",
@@ -229,11 +229,11 @@ func TestCopiedColumnsCountAgainstTheLimit(t *testing.T) {
 	for _, copying := range []string{
 		"create table u# (like t);", "create table u# () inherits (t);", "create table u# as table t;", "create function f#() returns t return null;",
 	} {
-		ddl := "create table t (" + strings.Join(names, ",") + ");"
+		lines := []string{"create table t (" + strings.Join(names, ",") + ");"}
 		for i := range 10 {
-			ddl += "\n" + strings.Replace(copying, "#", fmt.Sprint(i), 1)
+			lines = append(lines, strings.Replace(copying, "#", fmt.Sprint(i), 1))
 		}
-		_, _, err := schema.Load(ddl, api.Limits{SchemaBytes: 16_000})
+		_, _, err := schema.Load(strings.Join(lines, "\n"), api.Limits{SchemaBytes: 16_000})
 		if want := "schema:4:1: the schema has more than 1000 columns"; !strings.HasPrefix(fmt.Sprint(err), want) {
 			t.Errorf("%s: got %v, want %s", copying, err, want)
 		}
