@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"math"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -98,13 +97,7 @@ func filtered(random *rand.Rand, shape string) string {
 
 // analyzedDatabase returns a filled database, and a scenario with its schema and statistics.
 func analyzedDatabase(t *testing.T) (*pgx.Conn, api.Scenario) {
-	file := func(name string) string {
-		text, err := os.ReadFile("testdata/accuracy/" + name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return string(text)
-	}
+	file := func(name string) string { return readFile(t, "testdata/accuracy/"+name) }
 	s := api.Scenario{Schema: file("schema.sql")}
 	if err := createDatabase("accuracy", s.Schema+file("data.sql")); err != nil {
 		t.Fatal(err)

@@ -28,18 +28,22 @@ func TestCases(t *testing.T) {
 	for _, file := range files {
 		t.Run(strings.TrimSuffix(filepath.Base(file), ".sql"), func(t *testing.T) {
 			t.Parallel()
-			text, err := os.ReadFile(file)
-			if err != nil {
-				t.Fatal(err)
-			}
 			databases := connect(t)
-			for _, block := range strings.Split("\n"+string(text), "\n-- ")[1:] {
+			for _, block := range strings.Split("\n"+readFile(t, file), "\n-- ")[1:] {
 				head, query, _ := strings.Cut(block, "\n")
 				name, tags, _ := strings.Cut(head, " ")
 				t.Run(name, func(t *testing.T) { runCase(t, databases, query, strings.Fields(tags)) })
 			}
 		})
 	}
+}
+
+func readFile(t *testing.T, path string) string {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
 }
 
 var outerJoin = regexp.MustCompile(`\b(left|right|full) join\b`)

@@ -42,26 +42,20 @@ type verdict struct {
 // and runs every plan on every data set.
 func check(ctx context.Context, databases []database, query string, ordered bool, seed uint64) verdict {
 	v := verdict{rules: map[string]bool{}}
-	want := make([]answer, len(databases))
-	for i, d := range databases {
-		if want[i], v.rejected = d.ask(ctx, query, ordered); v.rejected != nil {
+	c := comparison{databases: databases, ordered: ordered, passed: map[string]nesting{}}
+	for _, d := range databases {
+		var want answer
+		if want, v.rejected = d.ask(ctx, query, ordered); v.rejected != nil {
 			return v
 		}
-		v.hasRows = v.hasRows || len(want[i].rows) > 0
+		c.want, v.hasRows = append(c.want, want), v.hasRows || len(want.rows) > 0
 	}
 	random := rand.New(rand.NewPCG(seed, 2))
-	seen := map[string]bool{}
 	for _, s := range []api.Scenario{scenario(query, random), scenario(query, random), scenario(query, random), {SQL: query}} {
 		var result *api.Result
 		if result, v.failure = optimize(ctx, s); v.failure == nil {
 			v.record(s, result)
-			v.failure = checkPlans(result, func(statement string) *failure {
-				if seen[statement] {
-					return nil
-				}
-				seen[statement] = true
-				return compare(ctx, databases, statement, ordered, want)
-			})
+			v.failure = c.result(ctx, result)
 		}
 		if v.failure != nil {
 			if s.Schema == "" {
@@ -70,7 +64,7 @@ func check(ctx context.Context, databases []database, query string, ordered bool
 			break
 		}
 	}
-	v.statements = len(seen)
+	v.statements = len(c.passed)
 	return v
 }
 
@@ -90,12 +84,21 @@ func rulesOf(result *api.Result) (rules []string) {
 	return rules
 }
 
-func checkPlans(result *api.Result, run func(statement string) *failure) *failure {
+// comparison holds one query's answers, to compare its plans with.
+type comparison struct {
+	databases []database
+	ordered   bool
+	want      []answer
+	// passed holds the statements that gave those answers. Many plans differ only in their sites.
+	passed map[string]nesting
+}
+
+func (c comparison) result(ctx context.Context, result *api.Result) *failure {
 	asWritten := slices.ContainsFunc(result.Warnings, func(w string) bool { return strings.Contains(w, "the query as written") })
 	for _, plan := range slices.Concat(result.Plans, result.Baselines) {
-		f := cmp.Or(run(plan.SQL), checkEstimates(plan))
+		f := cmp.Or(c.statement(ctx, plan.SQL), checkEstimates(plan))
 		if f == nil && !asWritten {
-			f = checkNesting(plan)
+			f = checkNesting(plan.Tree, c.passed[plan.SQL])
 		}
 		if f != nil {
 			f.detail += fmt.Sprintf("\nrules: %v\nplan:\n%s", rulesOf(result), plan.SQL)
@@ -105,20 +108,24 @@ func checkPlans(result *api.Result, run func(statement string) *failure) *failur
 	return nil
 }
 
-func compare(ctx context.Context, databases []database, statement string, ordered bool, want []answer) *failure {
-	for i, d := range databases {
-		got, err := d.ask(ctx, statement, ordered)
+func (c comparison) statement(ctx context.Context, statement string) (f *failure) {
+	if _, seen := c.passed[statement]; seen {
+		return nil
+	}
+	for i, d := range c.databases {
+		got, err := d.ask(ctx, statement, c.ordered)
 		if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
 			return &failure{"the plan fails with " + refusal.Code, fmt.Sprintf("on %s: %s", d.name, refusal.Message)}
 		} else if err != nil {
 			return &failure{"the plan fails", err.Error()}
 		}
-		if f := got.differenceFrom(want[i]); f != nil {
+		if f := got.differenceFrom(c.want[i]); f != nil {
 			f.detail = "on " + d.name + ": " + f.detail
 			return f
 		}
 	}
-	return nil
+	c.passed[statement], f = parseNesting(statement)
+	return f
 }
 
 func checkEstimates(plan api.Plan) *failure {

@@ -2,6 +2,8 @@ package sql
 
 import (
 	"flag"
+	"path/filepath"
+	"regexp"
 	"runtime"
 	"sync"
 	"testing"
@@ -44,9 +46,31 @@ func TestGenerated(t *testing.T) {
 	if len(c.failures) > 0 {
 		t.Errorf("failures by kind: %v", c.failures)
 	}
+	// The rarest rule applies to about one query in a hundred.
+	const enoughForEveryRule = 400
+	for _, rule := range ruleNames(t) {
+		if *queryCount >= enoughForEveryRule && c.rules[rule] == 0 {
+			t.Errorf("no generated query makes the rule %s apply", rule)
+		}
+	}
 	if c.wasteful() {
 		t.Error("too many queries are invalid or return nothing for the comparison to mean much")
 	}
+}
+
+// ruleNames reads the rules' declarations, so that a new rule cannot go untested.
+func ruleNames(t *testing.T) (names []string) {
+	declaration := regexp.MustCompile(`(?m)^var \w+ = \w+\{"([a-z-]+)",`)
+	files, _ := filepath.Glob("../../core/internal/rewrite/*.go")
+	for _, file := range files {
+		for _, match := range declaration.FindAllStringSubmatch(readFile(t, file), -1) {
+			names = append(names, match[1])
+		}
+	}
+	if len(names) == 0 {
+		t.Fatal("found no rewrite rules")
+	}
+	return names
 }
 
 func (c *campaign) wasteful() bool { return c.rejected+c.empty > 2**queryCount+100 }

@@ -39,21 +39,25 @@ func describeTable(table, alias string) string {
 	return table + " " + uniquifier.ReplaceAllString(alias, "")
 }
 
-// checkNesting compares the joins in a plan's tree with those that the parser finds in its SQL.
-func checkNesting(plan api.Plan) *failure {
-	parsed, err := parser.ParseToTree(plan.SQL)
+// parseNesting returns the joins that the parser finds in a plan's SQL.
+func parseNesting(statement string) (nesting, *failure) {
+	parsed, err := parser.ParseToTree(statement)
 	if err != nil {
-		return &failure{"the plan does not parse", err.Error()}
+		return nesting{}, &failure{"the plan does not parse", err.Error()}
 	}
-	written := sqlReader{newNesting(), map[string][]string{}}
-	written.query(parsed.Stmts[0].Stmt.GetSelectStmt())
+	r := sqlReader{newNesting(), map[string][]string{}}
+	r.query(parsed.Stmts[0].Stmt.GetSelectStmt())
+	return r.nesting, nil
+}
+
+func checkNesting(tree *api.Node, written nesting) *failure {
 	drawn := treeReader{newNesting(), map[string]*api.Node{}}
-	for _, n := range nodes(plan.Tree) {
+	for _, n := range nodes(tree) {
 		if n.ID != "" && n.Op != "ref" {
 			drawn.stages[n.ID] = n
 		}
 	}
-	drawn.tables(plan.Tree)
+	drawn.tables(tree)
 
 	onlyInTree := append(missing(drawn.clauses, written.clauses), missing(drawn.subqueries, written.subqueries)...)
 	if onlyInSQL := missing(written.clauses, drawn.clauses); len(onlyInTree)+len(onlyInSQL) > 0 {
@@ -173,7 +177,11 @@ func TestNestingCheckTellsOrdersApart(t *testing.T) {
 		"select from a join ((select from b where exists (select from d)) s join c on true) on true":      false,
 		"select from a left join (select from b join c on true where exists (select from d)) s on true":   false,
 	} {
-		if f := checkNesting(api.Plan{Tree: tree, SQL: statement}); (f == nil) != same {
+		written, f := parseNesting(statement)
+		if f != nil {
+			t.Fatal(f)
+		}
+		if f := checkNesting(tree, written); (f == nil) != same {
 			t.Errorf("%s: got %v", statement, f)
 		}
 	}

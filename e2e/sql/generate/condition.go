@@ -68,12 +68,16 @@ func (g *generator) row(s *scope) string {
 
 // disjunction favours the shapes that rewrites look for.
 func (g *generator) disjunction(s *scope) string {
-	switch g.pick(6, 2, 2, 1) {
+	switch g.pick(6, 3, 2, 2) {
 	case 0:
 		return parens(g.condition(s) + " or " + g.condition(s))
 	case 1:
 		k := g.kind()
-		return fmt.Sprintf("(%[1]s = %[2]s or %[1]s = %[3]s)", g.column(s, k), g.literal(k), g.expr(s, g.comparable(k)))
+		last := g.literal(g.comparable(k))
+		if g.chance(30) {
+			last = g.expr(s, g.comparable(k))
+		}
+		return fmt.Sprintf("(%[1]s = %[2]s or %[1]s = %[3]s)", g.column(s, k), g.literal(k), last)
 	case 2:
 		shared := words(g.column(s, integer), "=", g.column(s, integer))
 		second := g.optional("factor", 80, func() string { return "and " + g.condition(s) })

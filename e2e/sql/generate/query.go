@@ -131,7 +131,7 @@ func (g *generator) setOperation(outer *scope, kinds []kind) result {
 		return words([]string{"union all", "union", "except", "intersect", "except all", "intersect all"}[g.pick(5, 4, 2, 2, 1, 1)], parens(branch().sql))
 	}
 	r := branch()
-	r.sql, r.fields = words(parens(r.sql), next(), g.optional("branch", g.nesting(25), next)), fieldsOf(kinds)
+	r.sql, r.fields, r.ordered = words(parens(r.sql), next(), g.optional("branch", g.nesting(25), next)), fieldsOf(kinds), false
 	return g.ordering(r, nil)
 }
 

@@ -28,9 +28,11 @@ func (g *generator) selection(outer *scope, kinds []kind, oneRow bool) result {
 	if oneRow {
 		return g.selectCore(outer, kinds, whole).result
 	}
-	core := g.selectCore(outer, kinds, grouping(g.pick(66, 21, 7, 6)))
+	how := grouping(g.pick(66, 21, 7, 6))
+	core := g.selectCore(outer, kinds, how)
 	body := strings.TrimPrefix(core.sql, "select ")
-	switch g.pick(86, 10, 4) {
+	// Above grouping sets, PostgreSQL 15 still takes a key that WHERE fixes for a constant, and DISTINCT loses its NULL.
+	switch g.pick(86, when(how != bySets, 10), when(how != bySets, 4)) {
 	case 1:
 		core.sql = "select distinct " + body
 		return g.ordering(core.result, nil)
