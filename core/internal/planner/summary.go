@@ -11,6 +11,9 @@ import (
 	"github.com/planfront/planfront/core/internal/pareto"
 )
 
+// tellingHabits is how far down its list a plan's habits are worth mentioning.
+const tellingHabits = 40
+
 // wording is how an objective reads in a sentence.
 type wording struct {
 	// best describes the winner, worse and better follow a ratio, and none stands for zero.
@@ -36,13 +39,12 @@ func wordingOf(objective api.Objective) wording {
 func summarize(r *api.Result) {
 	leader := &r.Plans[0]
 	usual := habits(leader.Tree, r.Client)
-	for i := range r.Plans {
-		p := &r.Plans[i]
-		if p == leader {
-			p.Summary = sentence(leading(r), usual[0])
-		} else {
-			p.Summary = sentence(comparison(p.Cost, leader.Cost, r.Objectives), distinction(habits(p.Tree, r.Client), usual))
-		}
+	leader.Summary = sentence(leading(r), usual[0])
+	mentioned := map[string]bool{}
+	for i := range r.Plans[1:] {
+		p := &r.Plans[1+i]
+		habit := distinction(habits(p.Tree, r.Client), usual, mentioned)
+		p.Summary, mentioned[habit] = sentence(comparison(p.Cost, leader.Cost, r.Objectives), habit), true
 	}
 	for i := range r.Baselines {
 		p := &r.Baselines[i]
@@ -75,7 +77,10 @@ func comparison(c, leader api.Cost, objectives []api.Objective) string {
 	}
 	byRatio := func(a, b api.Objective) int {
 		x, y := c.Of(a)*leader.Of(b), c.Of(b)*leader.Of(a)
-		return cmp.Compare(count(pareto.Less(y, x)), count(pareto.Less(x, y)))
+		if !pareto.Less(min(x, y), max(x, y)) {
+			return 0
+		}
+		return cmp.Compare(x, y)
 	}
 	differing := slices.DeleteFunc(slices.Clone(objectives[1:]), func(o api.Objective) bool { return difference(o, c, leader) == "" })
 	if len(differing) == 0 {
@@ -86,13 +91,6 @@ func comparison(c, leader api.Cost, objectives []api.Objective) string {
 		other = slices.MaxFunc(differing, byRatio)
 	}
 	return verdict + ", " + difference(other, c, leader)
-}
-
-func count(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
 }
 
 // difference reads like "38% slower" or "12× less traffic". It is empty when the costs are equal.
@@ -118,7 +116,7 @@ func amount(factor, share float64) string {
 		return strconv.FormatFloat(factor, 'e', 0, 64) + "×"
 	case factor >= 9.95:
 		return fmt.Sprintf("%.0f×", factor)
-	case factor >= 2:
+	case factor >= 1.95:
 		return strings.TrimSuffix(fmt.Sprintf("%.1f", factor), ".0") + "×"
 	case share >= 0.01:
 		return fmt.Sprintf("%.0f%%", 100*share)
@@ -126,7 +124,18 @@ func amount(factor, share float64) string {
 	return "under 1%"
 }
 
-// distinction returns the first of a plan's habits that the leader lacks.
-func distinction(own, usual []string) string {
-	return own[max(0, slices.IndexFunc(own, func(habit string) bool { return !slices.Contains(usual, habit) }))]
+// distinction returns the first of a plan's habits that the leader lacks,
+// preferring one that no earlier sentence has mentioned.
+func distinction(own, usual []string, mentioned map[string]bool) string {
+	unusual := ""
+	for _, habit := range own[:min(len(own), tellingHabits)] {
+		if slices.Contains(usual, habit) {
+			continue
+		}
+		if !mentioned[habit] {
+			return habit
+		}
+		unusual = cmp.Or(unusual, habit)
+	}
+	return cmp.Or(unusual, own[0])
 }

@@ -45,6 +45,9 @@ func (m *meter) check() error {
 	return nil
 }
 
+// left returns the steps that remain, which are negative once the limit is passed.
+func (m *meter) left() int64 { return m.limit - m.steps }
+
 // hold checks the memory in use.
 func (m *meter) hold(bytes int64) error {
 	if bytes > m.maxBytes {

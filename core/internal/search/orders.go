@@ -25,6 +25,8 @@ const fewestParts = 4
 // errTooLarge stops an enumeration that has outgrown its allowance.
 var errTooLarge = errors.New("the space is too large")
 
+func tooLarge(err error) bool { return errors.Is(err, errTooLarge) || errors.Is(err, joins.ErrTooMany) }
+
 // blocks returns the indexes of the operators that are blocks, smallest first.
 func (s *searcher) blocks() []int {
 	var blocks []int
@@ -73,7 +75,11 @@ func (s *searcher) greedySpace() (*space, error) {
 func (s *searcher) completeSpace() (*space, error) {
 	var held int64
 	return s.spaceOf(func(block int) (*joins.Orders, error) {
-		orders, err := s.operators[block].Block.Graph.All(func(steps int64, o *joins.Orders, scratch int64) error {
+		graph := s.operators[block].Block.Graph
+		if err := s.meter.hold(held + graph.FewestSets()*setBytes); err != nil {
+			return nil, err
+		}
+		orders, err := graph.All(func(steps int64, o *joins.Orders, scratch int64) error {
 			return errors.Join(s.meter.spend(steps), s.meter.hold(held+scratch+ordersBytes(o, 0)))
 		})
 		if errors.Is(err, joins.ErrTooMany) {
@@ -98,7 +104,7 @@ type allowance struct {
 
 // affordableSpace holds as many orders as the limits allow, and never fails on one.
 func (s *searcher) affordableSpace() (*space, error) {
-	left := allowance{steps: s.meter.limit - s.meter.steps, bytes: s.meter.maxBytes}
+	left := allowance{steps: s.meter.left(), bytes: s.meter.maxBytes}
 	defer s.meter.unlimited()()
 	return s.spaceOf(func(block int) (*joins.Orders, error) {
 		orders, err := s.affordableOrders(block, left)
@@ -113,7 +119,7 @@ func (s *searcher) affordableSpace() (*space, error) {
 // upkeep estimates what searching the orders will take.
 func (s *searcher) upkeep(o *joins.Orders) allowance {
 	hosts := min(len(s.problem.Sites), mostHosts)
-	perSplit, perSet := splitSteps+hostSteps*hosts, splitSteps+len(o.Sets[len(o.Sets)-1])*64/8+hostSteps*hosts*hosts/2
+	perSplit, perSet := splitSteps+hostSteps*hosts, splitSteps+len(o.Sets[len(o.Sets)-1])*64/tablesPerStep+hostSteps*hosts*hosts/2
 	return allowance{steps: int64(len(o.Splits))*int64(perSplit) + int64(len(o.Sets))*int64(perSet), bytes: ordersBytes(o, hosts)}
 }
 
@@ -121,9 +127,10 @@ func (s *searcher) upkeep(o *joins.Orders) allowance {
 // ordering makes the first joins, and leaves as many parts as can be ordered exactly.
 func (s *searcher) affordableOrders(block int, left allowance) (*joins.Orders, error) {
 	graph := s.operators[block].Block.Graph
-	all, err := graph.All(s.within(&left, graph.Tables() <= 2))
-	if !errors.Is(err, errTooLarge) && !errors.Is(err, joins.ErrTooMany) {
-		return all, err
+	if sets := graph.FewestSets(); sets*splitSteps <= left.steps && sets*(setBytes+slotBytes) <= left.bytes || graph.Tables() == 2 {
+		if all, err := graph.All(s.within(&left, graph.Tables() == 2)); !tooLarge(err) {
+			return all, err
+		}
 	}
 	greedy, err := s.greedyOrders(block)
 	if err != nil {
@@ -134,7 +141,7 @@ func (s *searcher) affordableOrders(block int, left allowance) (*joins.Orders, e
 	best := graph.Only(greedy)
 	for parts := fewestParts; parts < graph.Tables(); parts += 1 + parts/8 {
 		wider, err := graph.Above(greedy, parts, s.within(&left, false))
-		if errors.Is(err, errTooLarge) || errors.Is(err, joins.ErrTooMany) {
+		if tooLarge(err) {
 			break
 		} else if err != nil {
 			return nil, err

@@ -13,7 +13,11 @@ import (
 func (s *searcher) refine(space *space) error {
 	hosts := s.problem.Sites
 	if !Strict(s.Method) {
-		hosts = s.affordableHosts(space, min(len(s.Objectives), 2)*2)
+		passes := 1
+		if len(s.Objectives) > 1 {
+			passes = 6
+		}
+		hosts = s.affordableHosts(space, passes)
 	}
 	p := s.place(space, hosts)
 	proves := space.complete && len(hosts) == len(s.problem.Sites)
@@ -46,7 +50,7 @@ func (s *searcher) refine(space *space) error {
 		if proves {
 			s.prove(factor, points)
 		}
-		if !Strict(s.Method) && s.settled(s.meter.steps-before) {
+		if !Strict(s.Method) && s.settled(&p, factor, s.meter.steps-before) {
 			break
 		}
 	}
@@ -90,10 +94,16 @@ func methodOf(factor float64) api.Method {
 	return api.Approximate
 }
 
-// settled reports whether a finer pass than one of the given steps is pointless:
-// it could not finish, or its extra plans would be thinned away.
-func (s *searcher) settled(lastSteps int64) bool {
-	return len(s.known) > MaxPlans || 2*lastSteps > s.meter.limit-s.meter.steps
+// settled reports whether a finer pass than the last is pointless: it could not
+// finish, or its extra plans would be thinned away.
+func (s *searcher) settled(p *placement, factor float64, lastSteps int64) bool {
+	// Below the default bound pruning gives out, and a pass takes about this much per step and host.
+	const fineSteps = 32
+	next := 2 * lastSteps
+	if factor <= DefaultBound {
+		next = max(next, fineSteps*int64(len(p.steps))*int64(len(p.hosts)))
+	}
+	return len(s.known) > MaxPlans || next > s.meter.left()
 }
 
 // prove records the bound after a pass over every possible plan. A plan is either

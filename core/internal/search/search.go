@@ -77,6 +77,11 @@ type searcher struct {
 
 func newSearcher(ctx context.Context, problem *Problem, options Options) *searcher {
 	s := &searcher{Options: options, problem: problem, operators: flatten(problem.Root), order: cost.Order(options.Objectives...)}
+	if !Strict(options.Method) {
+		// Memory steers these methods. Taking a byte per step, not all that the
+		// host allows, gives the same plans on every host that allows that much.
+		options.MaxBytes = min(options.MaxBytes, max(options.Budget, DefaultBudget))
+	}
 	s.meter = meter{ctx: ctx, tick: s.tick, limit: options.Budget, maxBytes: options.MaxBytes}
 	s.greedy = make([][]joins.Order, len(s.operators))
 	s.shared = slices.ContainsFunc(s.operators, func(op operator) bool { return op.Shared })
@@ -87,12 +92,19 @@ func newSearcher(ctx context.Context, problem *Problem, options Options) *search
 // Strict, with ErrBudget or ErrMemory.
 func Run(ctx context.Context, problem *Problem, options Options) (*Result, error) {
 	s := newSearcher(ctx, problem, options)
-	space, err := s.explore()
+	rough, err := s.roughSpace()
+	if err != nil {
+		return nil, err
+	}
+	space, err := s.widen(rough)
 	if err != nil {
 		return nil, err
 	}
 	baselines, err := s.baselines(space)
 	if err != nil {
+		return nil, err
+	}
+	if err := s.insure(rough, space); err != nil {
 		return nil, err
 	}
 	if err := s.refine(space); err != nil && (Strict(s.Method) || !exhausted(err)) {
@@ -106,29 +118,58 @@ func Run(ctx context.Context, problem *Problem, options Options) (*Result, error
 	return result, nil
 }
 
-// explore returns the space to search, after finding a rough front where one is
-// of use: to show early, to prune against, and to fall back on.
-func (s *searcher) explore() (*space, error) {
+// roughSpace returns the greedy space after finding the ends of its front: to
+// show early, to prune against, and to fall back on. It is nil where that is of no use.
+func (s *searcher) roughSpace() (*space, error) {
 	large := slices.ContainsFunc(s.operators, func(op operator) bool { return op.Block != nil && len(op.inputs) >= roughTables })
-	if s.running = api.Greedy; large || len(s.Objectives) > 1 || s.Method == api.Greedy {
-		space, err := s.greedySpace()
-		if err == nil {
-			err = s.extremes(space)
-		}
-		if err != nil || s.Method == api.Greedy {
-			return space, err
-		}
+	if s.running = api.Greedy; !large && len(s.Objectives) == 1 && s.Method != api.Greedy {
+		return nil, nil
 	}
-	if s.running = api.Exact; Strict(s.Method) {
+	space, err := s.greedySpace()
+	if err != nil {
+		return nil, err
+	}
+	return space, s.extremes(space, 8)
+}
+
+// widen returns the space that the method searches.
+func (s *searcher) widen(rough *space) (*space, error) {
+	switch {
+	case s.Method == api.Greedy:
+		return rough, nil
+	case Strict(s.Method):
 		s.running = s.Method
 		return s.completeSpace()
 	}
+	s.running = api.Exact
 	return s.affordableSpace()
 }
 
-// extremes finds the best plan of a space on each objective alone.
-func (s *searcher) extremes(space *space) error {
-	p := s.place(space, s.affordableHosts(space, len(s.Objectives)*8))
+// insure finds a good front cheaply when the passes over a wide space may not
+// finish: the rough space's whole front, and the ends of the wide one's.
+func (s *searcher) insure(rough, wide *space) error {
+	// A first pass with its bounds takes up to this much per step and host.
+	const passSteps = 16
+	safe := wide.complete && passSteps*int64(len(wide.steps))*int64(len(s.problem.Sites)) < s.meter.left()
+	if safe || s.Method != api.Auto || len(s.Objectives) == 1 {
+		return nil
+	}
+	if err := s.extremes(wide, 2); err != nil {
+		return err
+	}
+	limit, running := s.meter.limit, s.running
+	s.meter.limit = s.meter.steps + s.meter.left()/4
+	err := s.refine(rough)
+	if s.meter.limit, s.running = limit, running; exhausted(err) {
+		return nil
+	}
+	return err
+}
+
+// extremes finds the best plan of a space on each objective alone, with one of
+// a number of shares of the remaining steps.
+func (s *searcher) extremes(space *space, shares int) error {
+	p := s.place(space, s.affordableHosts(space, len(s.Objectives)*shares))
 	defer s.meter.unlimited()()
 	pass, err := newPass(p, &s.meter)
 	for _, objective := range s.Objectives {
@@ -148,7 +189,7 @@ func (s *searcher) place(space *space, hosts []catalog.SiteID) placement {
 func (s *searcher) affordableHosts(space *space, passes int) []catalog.SiteID {
 	groups, steps := int64(len(space.groups)), int64(len(space.steps))
 	hosts := int64(len(s.problem.Sites))
-	for hosts > 1 && (int64(passes)*hosts*(steps+groups*hosts) > s.meter.limit || space.bytes()+groups*hosts*slotBytes > s.meter.maxBytes) {
+	for hosts > 1 && (int64(passes)*hosts*(steps+groups*hosts) > s.meter.left() || space.bytes()+groups*hosts*slotBytes > s.meter.maxBytes) {
 		hosts--
 	}
 	return s.problem.Sites[:hosts]

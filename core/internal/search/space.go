@@ -135,6 +135,9 @@ func (s *space) addOperator(op operator, inputs []int32) {
 	s.add(group{flow: op.Output, share: op.share, stays: op.Stays, node: op.Node})
 }
 
+// tablesPerStep prices the estimate of a set's size.
+const tablesPerStep = 2
+
 // blockBuilder adds the groups of one block to a space.
 type blockBuilder struct {
 	*space
@@ -156,7 +159,7 @@ func (s *space) addBlock(op operator, inputs []int32, orders *joins.Orders, m *m
 	sizes := bucket(len(orders.Sets), len(inputs)+1, func(i int) int { return orders.Sets[i].Len() })
 	for _, set := range sizes.items[len(inputs):] {
 		b.addJoin(set, splits.of(set))
-		if err := m.spend(int64(len(splits.of(set)) + orders.Sets[set].Len())); err != nil {
+		if err := m.spend(int64(len(splits.of(set)) + 1 + orders.Sets[set].Len()/tablesPerStep)); err != nil {
 			return err
 		}
 	}

@@ -40,7 +40,11 @@ func TestEachPairIsFoundOnce(t *testing.T) {
 		{"clique", 8, func(_, _ int) bool { return true }, (6561 - 512 + 1) / 2},
 		{"products", 5, func(_, _ int) bool { return false }, (243 - 64 + 1) / 2},
 	} {
-		o, err := innerGraph(c.tables, c.linked).All(unmetered)
+		g := innerGraph(c.tables, c.linked)
+		o, err := g.All(unmetered)
+		if fewest, acyclic := int(g.FewestSets()), len(g.edges) == c.tables-1; fewest > len(o.Sets) || acyclic && fewest != len(o.Sets) {
+			t.Errorf("%s: %d sets, but at least %d were promised", c.name, len(o.Sets), fewest)
+		}
 		if err != nil || len(o.Splits) != c.splits || o.Sets[o.Root].Len() != c.tables {
 			t.Errorf("%s: %d splits and error %v, want %d splits", c.name, len(o.Splits), err, c.splits)
 		}

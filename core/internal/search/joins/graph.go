@@ -61,6 +61,33 @@ func (g *Graph) Tables() int { return g.tables }
 // Needs returns the tables that are present once a condition has been applied.
 func (g *Graph) Needs(condition int) Set { return g.edges[condition].needs }
 
+// FewestSets returns a quick lower bound on the sets that All finds: the
+// connected parts of a spanning tree. It knows nothing unless the graph is plain.
+func (g *Graph) FewestSets() int64 {
+	const plenty = 1 << 40
+	if !g.plain {
+		return 0
+	}
+	order, parent := []int{0}, slices.Repeat([]int{-1}, g.tables)
+	for i := 0; i < len(order); i++ {
+		for _, e := range g.incident[order[i]] {
+			for table := range e.needs.All() {
+				if table != 0 && parent[table] < 0 {
+					order, parent[table] = append(order, table), order[i]
+				}
+			}
+		}
+	}
+	// topped counts the parts whose highest table is each one.
+	topped, total := slices.Repeat([]float64{1}, g.tables), 0.0
+	for _, table := range slices.Backward(order) {
+		if total += topped[table]; table != 0 {
+			topped[parent[table]] *= 1 + topped[table]
+		}
+	}
+	return int64(min(total, plenty))
+}
+
 // Join says how two sets are joined.
 type Join struct {
 	Kind Kind
