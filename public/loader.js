@@ -11,11 +11,9 @@ const embedded = location.search === "?embed" && parent !== window;
  * @param {(share: number) => void} onProgress
  */
 async function compile(url, onProgress) {
-  const response = await fetch(url, { cache: "force-cache" });
-  if (!response.ok || !response.body) {
-    await fetch(url, { cache: "reload" }); // so that the failure does not stay cached
-    throw new Error(`status ${response.status} for ${url}`);
-  }
+  let response = await fetch(url, { cache: "force-cache" });
+  if (!response.ok) response = await fetch(url, { cache: "reload" }); // the cache keeps failures too
+  if (!response.ok || !response.body) throw new Error(`status ${response.status} for ${url}`);
   const size = Number(response.headers.get("Content-Length")) || Number.POSITIVE_INFINITY;
   let received = 0;
   const counter = new TransformStream({
@@ -31,9 +29,8 @@ async function compile(url, onProgress) {
   );
 }
 
-/** @type {(share: number) => void} */
-let onEngineProgress = () => {};
-const compileEngine = () => compile(assets.engine, (share) => onEngineProgress(share));
+let engineShare = 0;
+const compileEngine = () => compile(assets.engine, (share) => (engineShare = share));
 /** The compiled engine, kept so that a new worker starts at once. */
 let engine = compileEngine();
 
@@ -49,14 +46,12 @@ function spawnEngine(receive) {
   const worker = new Worker(workerURL);
   worker.onmessage = (event) => receive(event.data);
   worker.onerror = (event) => tell("crashed", event.message ?? "its script did not load");
-  let told = 0;
-  onEngineProgress = (share) => {
-    if (share - told < 0.02) return;
-    told = share;
-    tell("loading", String(share));
-  };
+  const reporting = setInterval(() => tell("loading", String(engineShare)), 150);
   engine = engine.catch(compileEngine);
-  engine.then((module) => worker.postMessage(module)).catch((error) => tell("crashed", error.message));
+  engine
+    .finally(() => clearInterval(reporting))
+    .then((module) => worker.postMessage(module))
+    .catch((error) => tell("crashed", error.message));
   return worker;
 }
 

@@ -30,8 +30,14 @@ func (m mender) mend(n *vugu.VGNode) {
 	for i, attr := range n.Attr {
 		n.Attr[i].Val, _ = cut(attr.Val)
 	}
-	for child := n.FirstChild; child != nil; child = child.NextSibling {
-		m.mend(child)
+	for child := n.FirstChild; child != nil; {
+		next := child.NextSibling
+		if isIndentation(child) {
+			n.RemoveChild(child) // half of a template's nodes, each redrawn on every event
+		} else {
+			m.mend(child)
+		}
+		child = next
 	}
 	if n.InnerHTML != nil {
 		if strings.Contains(*n.InnerHTML, "<") {
@@ -49,6 +55,10 @@ func (m mender) mend(n *vugu.VGNode) {
 		// The renderer removes old children only while it visits a new one.
 		n.AppendChild(&vugu.VGNode{Type: vugu.CommentNode})
 	}
+}
+
+func isIndentation(n *vugu.VGNode) bool {
+	return n.Type == vugu.TextNode && strings.HasPrefix(n.Data, "\n") && strings.TrimSpace(n.Data) == ""
 }
 
 // cut splits text after the last whole character that fits the renderer.

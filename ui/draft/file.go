@@ -1,13 +1,14 @@
 package draft
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/internal/tablename"
 )
 
 // LargestFile is the most bytes that the page opens; its editors crawl beyond that.
@@ -74,11 +75,11 @@ func (d *Draft) Open(files ...File) *Refusal {
 	opened, schemas, filled := *d, []string{}, map[string]File{}
 	for _, role := range []Role{AsScenario, AsSchema, AsSample, AsQuery} {
 		for _, f := range WithRole(files, role) {
-			if other, taken := filled[f.slot()]; taken && role != AsSchema {
-				return &Refusal{f, errors.New(other.Name + " is " + f.slot() + " already: open only one of the two")}
-			}
 			if err := opened.open(f); err != nil {
 				return &Refusal{f, err}
+			}
+			if other, taken := filled[f.slot()]; taken && role != AsSchema {
+				return &Refusal{f, errors.New("this and " + other.Name + " would both be " + f.slot() + ": open only one")}
 			}
 			if filled[f.slot()] = f; role == AsSchema {
 				schemas = append(schemas, f.Text)
@@ -127,12 +128,4 @@ func (d *Draft) open(f File) error {
 	return nil
 }
 
-// tableName turns "Order Items.csv" into order_items, which SQL needs no quotes for.
-func tableName(file string) string {
-	stem := strings.ToLower(strings.TrimSuffix(file, path.Ext(file)))
-	words := strings.FieldsFunc(stem, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	if len(words) == 0 {
-		return "sample"
-	}
-	return strings.Join(words, "_")
-}
+func tableName(file string) string { return cmp.Or(tablename.FromFile(file), "sample") }

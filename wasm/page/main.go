@@ -5,6 +5,7 @@ package main
 
 import (
 	"errors"
+	"runtime/debug"
 
 	"github.com/vugu/vugu"
 	"github.com/vugu/vugu/domrender"
@@ -15,6 +16,7 @@ import (
 )
 
 func main() {
+	debug.SetGCPercent(400) // the heap is small, and every render replaces most of it
 	if err := run(); err != nil {
 		panic(err) // the loader tells the user
 	}
