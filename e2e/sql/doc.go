@@ -1,8 +1,12 @@
-// Package sql checks on real PostgreSQL that every plan's SQL gives its query's answer.
+// Package sql checks Planfront against a throwaway PostgreSQL.
 //
-// TestCases runs the queries in testdata, and TestGenerated random ones:
+// Every plan's SQL must give its query's column names, types and rows, on tables
+// with NULLs, duplicates and no rows, and nest its joins as the plan's tree does.
+// TestCases checks the queries in testdata, and TestGenerated random ones:
 //
-//	go test ./e2e/sql -run Generated -timeout 0 -queries 20000 -seed 1
+//	go test ./e2e/sql -v -run Generated -timeout 0 -queries 20000 -seed 1 -data 1
 //
 // A failure is shrunk, and printed with the flags that repeat it.
+//
+// One more test compares the estimates with PostgreSQL's and with the true counts.
 package sql
