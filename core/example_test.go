@@ -65,7 +65,7 @@ func ExampleOptimize_json() {
 
 // A fault in the scenario has a code and a place.
 func ExampleOptimize_error() {
-	scenario := api.Scenario{SQL: "select nmae from customer", Schema: "create table customer (name text)"}
+	scenario := api.Scenario{SQL: "select names from customer", Schema: "create table customer (name text)"}
 	_, err := core.Optimize(context.Background(), scenario, core.Options{})
 	if fault, ok := errors.AsType[*api.Error](err); ok {
 		fmt.Println(fault.Code, fault.Line, fault.Column, fault.Suggestion)

@@ -35,7 +35,8 @@ func (f *Front[T]) Add(o *Order, p *Point[T]) {
 		}
 		n++
 	}
-	*f = append(points[:n], Point[T]{Cost: p.Cost, Floor: floor, Value: p.Value})
+	*f = points[:n]
+	*f = append(*f, Point[T]{Cost: p.Cost, Floor: floor, Value: p.Value})
 }
 
 // promote moves a point that covered one offer ahead, as it is likely to cover the next.
@@ -74,8 +75,8 @@ func (f Front[T]) Absorbs(o *Order, floor *Vector) bool {
 func (f *Front[T]) Keep(o *Order, cost *Vector, value T) {
 	exact := o.Within(1)
 	if f.Covering(&exact, cost) == nil {
-		rest := slices.DeleteFunc(*f, func(p Point[T]) bool { return o.Beats(cost, &p.Cost) })
-		*f = append(rest, Point[T]{Cost: *cost, Floor: *cost, Value: value})
+		*f = slices.DeleteFunc(*f, func(p Point[T]) bool { return o.Beats(cost, &p.Cost) })
+		*f = append(*f, Point[T]{Cost: *cost, Floor: *cost, Value: value})
 	}
 }
 

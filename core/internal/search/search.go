@@ -28,6 +28,9 @@ const (
 	earlySteps = 2_000_000
 	// roughTables is the size from which a block may take that long to enumerate.
 	roughTables = 12
+	// resultBytes is what one operator of one plan takes once it is written out,
+	// as a tree, as SQL and as JSON. It keeps a front that is never thinned within the memory limit.
+	resultBytes = 2000
 	// prunerPlans caps the known plans that each partial plan is compared with.
 	prunerPlans = 32
 )
@@ -109,6 +112,9 @@ func Run(ctx context.Context, problem *Problem, options Options) (*Result, error
 	}
 	if err := s.refine(space); err != nil && (Strict(s.Method) || !exhausted(err)) {
 		return nil, err
+	}
+	if Strict(s.Method) && int64(len(s.known))*int64(len(s.operators))*resultBytes > s.MaxBytes {
+		return nil, ErrMemory
 	}
 	result := s.result()
 	for i := range baselines {

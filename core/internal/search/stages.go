@@ -7,12 +7,8 @@ import (
 	"github.com/planfront/planfront/core/internal/plan"
 )
 
-const (
-	// maxStageChoices caps the plans that are tried in place of one whose readers disagree.
-	maxStageChoices = 4
-	// maxPinnedPasses caps the combinations of stages' plans that are searched one by one.
-	maxPinnedPasses = 500
-)
+// maxStageChoices caps the plans that are tried in place of one whose readers disagree.
+const maxStageChoices = 4
 
 // pin leaves a stage only one of its plans, so that its readers must agree.
 type pin struct {
@@ -32,22 +28,32 @@ func (s *searcher) pinStages(pass *pass, order pareto.Order, pruner *pruner) err
 			pass.pins = append(pass.pins, pin{group: id})
 		}
 	}
-	for range maxPinnedPasses {
+	for first, more := true, true; more; first, more = false, advance(pass.pins) {
+		before := s.meter.steps
 		if _, err := s.learn(pass, order, pruner); err != nil {
 			return err
 		}
-		if !advance(pass.pins) {
-			s.bound = order.Allowed()
-			break
+		if first && combinations(pass.pins)*float64(s.meter.steps-before) > float64(s.meter.left()) {
+			return ErrBudget
 		}
 	}
+	s.bound = order.Allowed()
 	return nil
+}
+
+// combinations estimates the passes to come from the counts of one.
+func combinations(pins []pin) float64 {
+	product := 1.0
+	for _, pin := range pins {
+		product *= float64(max(1, pin.count))
+	}
+	return product
 }
 
 // advance moves to the next combination, if there is one. A stage's plans depend
 // on the pins of earlier stages, so the last pin turns fastest.
 func advance(pins []pin) bool {
-	for i := len(pins) - 1; i >= 0; i-- {
+	for i := range slices.Backward(pins) {
 		if pins[i].chosen++; pins[i].chosen < pins[i].count {
 			return true
 		}
