@@ -20,7 +20,7 @@ func (c *Canvas) Build(*vugu.BuildIn) *vugu.BuildOut {
 	svg := c.element(c.Picture.Root())
 	// Styles shrink a picture only so far, and need its size for that. A strict
 	// content policy allows the property where it forbids the attribute.
-	size := "--width:" + strconv.Itoa(int(c.Picture.Width)) + "px"
+	size := "--width:" + strconv.Itoa(int(c.Picture.Width)) + "px;--ratio:" + strconv.FormatFloat(c.Picture.Width/max(c.Picture.Height, 1), 'f', 4, 64)
 	svg.Prop = []vugu.VGProperty{{Key: "style", JSONVal: []byte(strconv.Quote(size))}}
 	return &vugu.BuildOut{Out: []*vugu.VGNode{svg}}
 }

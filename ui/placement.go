@@ -99,7 +99,7 @@ func (c *Placement) note() string {
 	case tables > tablesInPlacement || len(c.allSites()) > sitesInPlacement || len(c.scenario.Links) > linksInPlacement:
 		return "“" + draft.Setup.Title() + "” has the rest."
 	}
-	return "Click a site to add or drop a replica. The client is at " + draw.Printable(c.client()) + "."
+	return "Click to add or drop a replica. Client: " + draw.Printable(c.client())
 }
 
 func (t placedTable) at(site siteKey) bool { return slices.Contains(t.sites, site.id) }

@@ -76,6 +76,9 @@ func (a *App) stop() {
 // stale reports whether the result on view answers an earlier draft.
 func (a *App) stale() bool { return a.view.answer != nil && !a.status.current }
 
+// Progress returns the status line, and the share of the work that is done.
+func (a *App) Progress() (text string, share float64) { return a.statusText(), a.status.share }
+
 func (a *App) statusText() string {
 	s, lastGood := a.status, ""
 	if a.stale() {
@@ -106,7 +109,7 @@ func searchingText(s status) string {
 	if s.progress.Steps == 0 {
 		return "Planning…"
 	}
-	text := "Searching: " + string(s.progress.Method) + ", " + draw.Counted(float64(s.progress.Steps), "step") + "."
+	text := "Searching: " + string(s.progress.Method) + " method."
 	if s.current {
 		text += " This front may still improve."
 	}

@@ -50,7 +50,7 @@ func (c *Tabs) tabIndex(t tab) int {
 }
 
 func (c *Tabs) badge(t tab) string {
-	count := map[tab]int{plansTab: len(c.result().Plans), stepsTab: len(c.result().Rewrites), warningsTab: len(c.result().Warnings)}[t]
+	count := map[tab]int{plansTab: len(c.result().Plans), stepsTab: (&Steps{c.App}).count(), warningsTab: len(c.result().Warnings)}[t]
 	if count == 0 {
 		return ""
 	}

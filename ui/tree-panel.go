@@ -29,6 +29,11 @@ func (c *TreePanel) showTop() {
 	c.later(func() { c.host.Reveal(".tree .caption") })
 }
 
+func (c *TreePanel) toggleWide() {
+	c.view.wide = !c.view.wide
+	c.later(func() { c.host.Reveal(".tree .caption") })
+}
+
 // siteKey is a site as the scenario spells it, and as the page shows it.
 type siteKey struct{ id, name, colour string }
 

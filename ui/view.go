@@ -27,6 +27,8 @@ type view struct {
 	x, y draw.Axis
 	// axesChosen keeps the user's axes across edits.
 	axesChosen bool
+	// close zooms the plot to the front; wide gives the tree the whole width.
+	close, wide bool
 
 	selected int
 	plan     api.Plan
@@ -43,7 +45,7 @@ type view struct {
 func (a *App) show(answer *protocol.Answer) {
 	v := &a.view
 	if v.fresh {
-		*v = view{tab: v.tab}
+		*v = view{tab: v.tab, wide: v.wide}
 	}
 	v.answer = answer
 	if !v.axesChosen {
@@ -73,7 +75,7 @@ func (a *App) selectPlan(index int) {
 }
 
 func (a *App) frontView() draw.FrontView {
-	return draw.FrontView{X: a.view.x, Y: a.view.y, Selected: a.view.selected, Limit: plansInPlot}
+	return draw.FrontView{X: a.view.x, Y: a.view.y, Selected: a.view.selected, Limit: plansInPlot, Close: a.view.close}
 }
 
 func (a *App) planName() string { return draw.PlanName(a.result(), a.view.selected) }

@@ -16,10 +16,12 @@ type FrontView struct {
 	Selected int
 	// Limit is the most plans drawn. Past it, one stands for its close neighbours.
 	Limit int
+	// Close leaves out the baselines, which often lie so far off that the front shrinks to a speck.
+	Close bool
 }
 
 const (
-	frontWidth, frontHeight = 400.0, 350.0
+	frontWidth, frontHeight = 400.0, 380.0
 	plotLeft, plotRight     = 64.0, frontWidth - 12
 	plotTop, plotBottom     = 28.0, frontHeight - 44
 )
@@ -29,6 +31,9 @@ const (
 // front for a third objective, are hollow.
 func Front(result *api.Result, view FrontView) Picture {
 	plans := Choices(result)
+	if view.Close {
+		plans = result.Plans
+	}
 	p := plot{result: result, view: view, plans: plans}
 	p.x = newScale(costs(plans, view.X.Objective), view.X.Log)
 	p.y = newScale(costs(plans, view.Y.Objective), view.Y.Log)
@@ -167,7 +172,7 @@ func (p plot) thinned() []int {
 func (p plot) baselines() []Shape {
 	var shapes []Shape
 	var letters []point
-	for i := range p.result.Baselines {
+	for i := range p.plans[len(p.result.Plans):] {
 		index := len(p.result.Plans) + i
 		at := p.place(index)
 		diamond := path("M", at.plus(0, -9).String(), "l 9 9 l -9 9 l -9 -9 Z").filled(paper()).stroked(muted(), 1.5).

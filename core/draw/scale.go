@@ -16,7 +16,7 @@ type Axis struct {
 // AxisFor returns an objective's axis, logarithmic if the costs lie far apart.
 func AxisFor(result *api.Result, objective api.Objective) Axis {
 	least, most := positiveRange(costs(Choices(result), objective))
-	return Axis{Objective: objective, Log: most > 20*least}
+	return Axis{Objective: objective, Log: most > 10*least}
 }
 
 // DefaultAxes returns the first objective, and the one that the front trades
@@ -129,8 +129,9 @@ func evenTicks(low, high float64) []float64 {
 	rough := (high - low) / mostTicks
 	power := math.Pow10(int(math.Floor(math.Log10(rough))))
 	step := 10 * power
-	for _, multiple := range []float64{5, 2, 1} {
-		if multiple*power >= rough {
+	for _, multiple := range []float64{5, 2.5, 2, 1} {
+		// Quarters need one more digit, which a label has only near zero.
+		if multiple*power >= rough && (multiple != 2.5 || high < 100*power) {
 			step = multiple * power
 		}
 	}

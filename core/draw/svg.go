@@ -53,8 +53,10 @@ func CaptionedFront(result *api.Result, view FrontView) Picture {
 		picture.Height += 17
 		picture.Shapes = append(picture.Shapes, text(point{8, picture.Height}, 11.5, paint, clip(content, captionColumns)))
 	}
-	for i := range result.Baselines {
-		write(muted(), BaselineLetter(i)+": "+PlanName(result, len(result.Plans)+i))
+	if !view.Close {
+		for i := range result.Baselines {
+			write(muted(), BaselineLetter(i)+": "+PlanName(result, len(result.Plans)+i))
+		}
 	}
 	if plans := Choices(result); view.Selected >= 0 && view.Selected < len(plans) {
 		picture.Height += 6

@@ -91,6 +91,9 @@ func TestAxesAndObjectives(t *testing.T) {
 		t.Error("the log scale moved no point")
 	}
 	p.waitForText(".plot text", " MB")
+	p.press("Zoom in")
+	p.equal("baselines when zoomed in", p.count("[data-baseline]"), 0)
+	p.press("Zoom in")
 
 	for _, objective := range scenario.Objectives[1:] {
 		p.press(draw.Capitalized(string(objective)))

@@ -20,7 +20,8 @@ const patience = 2 * time.Second
 // crashes or stops listening.
 type engine struct {
 	loader jsvalue.Value
-	update updater
+	// advance stands in for update where only the progress changes.
+	update, advance updater
 
 	// worker is nil when there is none; the next request starts one.
 	worker *jsvalue.Value
@@ -122,10 +123,14 @@ func (e *engine) crashed(cause string) {
 
 // deliver hands the app a reply to the current request.
 func (e *engine) deliver(message protocol.Message) {
-	if message.Kind == protocol.Done || message.Kind == protocol.Failed {
+	update := e.update
+	switch message.Kind {
+	case protocol.Done, protocol.Failed:
 		e.request.Kind = protocol.Cancel
+	case protocol.Loading, protocol.Searching:
+		update = e.advance
 	}
-	e.update(func(app *ui.App) {
+	update(func(app *ui.App) {
 		if err := apply(message, app); err != nil {
 			app.EngineFailed(err)
 		}

@@ -46,8 +46,20 @@ func run() error {
 		defer events.UnlockRender()
 		change(app)
 	}
+	// Most reports only move the progress bar, which is not worth redrawing the page for.
+	advance := func(change func(*ui.App)) {
+		events.Lock()
+		before, _ := app.Progress()
+		change(app)
+		if text, share := app.Progress(); text == before {
+			events.UnlockOnly()
+			report(element(".status progress").Set("value", share))
+		} else {
+			events.UnlockRender()
+		}
+	}
 	loader := jsvalue.Global("planfront")
-	engine := &engine{loader: loader, update: update}
+	engine := &engine{loader: loader, update: update, advance: advance}
 	app = ui.New(newBrowser(loader, update), engine, scenarios)
 	if embed := loader.Get("embed"); embed.Truthy() {
 		app.Embed(embed.Get("scenario").String(), embed.Get("editable").Truthy())
