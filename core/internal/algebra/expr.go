@@ -246,6 +246,16 @@ func (e *Expr) Contains(test func(*Expr) bool) bool {
 	return test(e) || slices.ContainsFunc(e.Args, func(arg *Expr) bool { return arg.Contains(test) })
 }
 
+// Size counts the parts of e, and of the expressions in its subqueries.
+func (e *Expr) Size() (parts int) {
+	for part := range e.Walk() {
+		if parts++; part.Kind == Nested {
+			parts += part.Subquery.Root.size()
+		}
+	}
+	return parts
+}
+
 // HasSubquery reports whether there is a subquery in e.
 func (e *Expr) HasSubquery() bool {
 	return e.Contains(func(e *Expr) bool { return e.Kind == Nested })

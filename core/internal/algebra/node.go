@@ -155,6 +155,16 @@ func (n *Node) Contains(test func(*Node) bool) bool {
 		slices.ContainsFunc(n.Subqueries(), func(s *Subquery) bool { return s.Root.Contains(test) })
 }
 
+func (n *Node) size() (parts int) {
+	for _, e := range n.Exprs() {
+		parts += e.Size()
+	}
+	for _, input := range n.Inputs {
+		parts += input.size()
+	}
+	return parts
+}
+
 // Reorderable reports whether the node is a join that may trade places with
 // the joins next to it. A maximal tree of such nodes is a join block.
 func (n *Node) Reorderable() bool {

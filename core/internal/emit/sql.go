@@ -101,17 +101,33 @@ func (w *writer) tree(n *algebra.Node, columns []algebra.ColumnID, names []strin
 	return w.statement(w.block(n, bitset.Of(columns...)), columns, names)
 }
 
-// longestRepeated keeps an expression that is written out at each use from doubling at each of many levels.
-const longestRepeated = 1000
+// longestInlined keeps expressions that are written out at each use from doubling at each of many levels.
+const longestInlined = 2000
 
 func (w *writer) input(n *algebra.Node, i int, needed algebra.ColumnSet) *block {
 	b := w.block(n.Inputs[i], n.Needs(i, needed))
-	for id := range n.Needs(i, nil).All() {
-		if len(w.values[id].text) > longestRepeated {
-			return w.derived(b)
-		}
+	if read := n.Needs(i, nil); w.computes(read) && w.inlinedLength(n, read) > longestInlined {
+		return w.derived(b)
 	}
 	return b
+}
+
+// inlinedLength estimates how much text the computed ones among the columns add to n's expressions.
+func (w *writer) inlinedLength(n *algebra.Node, columns algebra.ColumnSet) (length int) {
+	uses := slices.Collect(columns.All())
+	for _, e := range n.Exprs() {
+		for part := range e.Walk() {
+			if part.Kind == algebra.ColumnRef && columns.Has(part.Column) {
+				uses = append(uses, part.Column)
+			}
+		}
+	}
+	for _, id := range uses {
+		if v := w.values[id]; v.computed {
+			length += len(v.text)
+		}
+	}
+	return length
 }
 
 func (w *writer) block(n *algebra.Node, needed algebra.ColumnSet) *block {

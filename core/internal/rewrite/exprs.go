@@ -105,11 +105,8 @@ const largestInlined = 200
 // inlinable reports whether e means the same wherever its column is read. A row
 // constructor and COLLATE change how the expression around them compares.
 func inlinable(e *algebra.Expr) bool {
-	parts := 0
-	return !e.Untyped() && !e.IsRow() && !e.Contains(func(part *algebra.Expr) bool {
-		parts++
-		return parts > largestInlined || part.Kind == algebra.Nested || part.Traits&algebra.Volatile != 0 ||
-			part.Kind == algebra.Form && part.Name == "collate"
+	return !e.Untyped() && !e.IsRow() && e.Size() <= largestInlined && !e.Contains(func(part *algebra.Expr) bool {
+		return part.Kind == algebra.Nested || part.Traits&algebra.Volatile != 0 || part.Kind == algebra.Form && part.Name == "collate"
 	})
 }
 
@@ -124,7 +121,8 @@ func inline(e *algebra.Expr, items []algebra.Item) (*algebra.Expr, bool) {
 			values[item.Column] = item.Expr
 		}
 	}
-	return e.Substitute(values), true
+	inlined := e.Substitute(values)
+	return inlined, inlined == e || inlined.Size() <= e.Size()+largestInlined
 }
 
 // inlineAll is inline for all of a node's own expressions.

@@ -58,16 +58,16 @@ func (r *rewriter) padded(l lifted, on []*algebra.Expr) (*algebra.Node, []algebr
 	if all(l.items, nullAnyway) {
 		return l.node, l.items
 	}
-	right, matched := r.matchTest(l.node, on)
-	return right, mapItems(l.items, func(e *algebra.Expr) *algebra.Expr { return when([]*algebra.Expr{matched}, evaluatedOnlyIf(l.on, e)) })
+	right, matched := r.marked(l.node, on)
+	return right, mapItems(l.items, func(e *algebra.Expr) *algebra.Expr { return when([]*algebra.Expr{algebra.Is(matched, "is not null")}, evaluatedOnlyIf(l.on, e)) })
 }
 
 // joinTotal joins a subquery that has a row for every left row, as count(*) has, though its groups do not.
 func (r *rewriter) joinTotal(left *algebra.Node, op algebra.Join, l lifted) (*algebra.Node, []algebra.Item) {
 	if slices.ContainsFunc(l.items, func(item algebra.Item) bool { return item.Expr.Has(algebra.MayFail) }) {
 		var matched *algebra.Expr
-		l.node, matched = r.matchTest(l.node, l.on)
-		always := []*algebra.Expr{algebra.AnyOf(algebra.Negate(matched), algebra.AllOf(l.on...))}
+		l.node, matched = r.marked(l.node, l.on)
+		always := []*algebra.Expr{algebra.AnyOf(algebra.Is(matched, "is null"), algebra.AllOf(l.on...))}
 		l.items = mapItems(l.items, func(e *algebra.Expr) *algebra.Expr { return evaluatedOnlyIf(slices.Concat(always, l.having), e) })
 	}
 	joined, match := leftJoin(left, l.node, l.on), slices.Concat(l.having, op.Conditions)
@@ -104,16 +104,16 @@ func evaluatedOnlyIf(on []*algebra.Expr, e *algebra.Expr) *algebra.Expr {
 	return e
 }
 
-// matchTest returns a left join's right input, and a test that tells its rows from padding.
-func (r *rewriter) matchTest(right *algebra.Node, on []*algebra.Expr) (*algebra.Node, *algebra.Expr) {
+// marked returns a left join's right input, and a column of it that is NULL only in padding.
+func (r *rewriter) marked(right *algebra.Node, on []*algebra.Expr) (*algebra.Node, *algebra.Expr) {
 	for id := range r.notNull(algebra.Where(right, on...)).All() {
 		// IS NOT NULL on a composite value looks at its fields.
 		if family(r.q.Columns[id].Type) != "" {
-			return right, algebra.Is(r.q.Read(id), "is not null")
+			return right, r.q.Read(id)
 		}
 	}
 	marker := r.column("matched", algebra.Boolean(true))
-	return algebra.Compute(right, marker), algebra.Is(r.q.Read(marker.Column), "is not null")
+	return algebra.Compute(right, marker), r.q.Read(marker.Column)
 }
 
 func mapItems(items []algebra.Item, f func(*algebra.Expr) *algebra.Expr) []algebra.Item {

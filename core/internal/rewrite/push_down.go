@@ -158,8 +158,15 @@ func (r *rewriter) pushIntoJoin(n *algebra.Node, op *algebra.Join, pending []mov
 		r.because("%s reads only one side of a join, so it can be tested before the join.", m.expr)
 	}
 	on = inOrder(op.Conditions, on, conditionsIn(own))
-	if len(toLeft)+len(toRight) == 0 && !slices.Equal(on, op.Conditions) {
-		r.because("%s reads both sides of a join, so it is tested as they meet.", algebra.AllOf(slices.Concat(on, conditionsIn(above))...))
+	for _, e := range on {
+		if !slices.Contains(op.Conditions, e) {
+			r.because("%s reads both sides of a join, so it is tested as they meet.", e)
+		}
+	}
+	for _, m := range above {
+		if slices.Contains(op.Conditions, m.expr) {
+			r.because("%s holds a subquery, so it becomes a filter and leaves the join free to move.", m.expr)
+		}
 	}
 	changed := *op
 	changed.Conditions = on

@@ -111,6 +111,7 @@ func (d *decorrelator) domain(columns algebra.ColumnSet) (*algebra.Node, map[alg
 		return nil, nil
 	}
 	domain, renamed := d.q.Copy(source)
+	d.markAsCopy(domain)
 	distinct, standIns := &algebra.Aggregate{}, map[algebra.ColumnID]*algebra.Expr{}
 	for _, id := range ids {
 		distinct.Keys, standIns[id] = append(distinct.Keys, renamed[id]), d.q.Read(renamed[id])
@@ -119,6 +120,24 @@ func (d *decorrelator) domain(columns algebra.ColumnSet) (*algebra.Node, map[alg
 		return domain, standIns
 	}
 	return algebra.New(distinct, domain), standIns
+}
+
+// markAsCopy gives the tables of a fresh copy other aliases than those of the original.
+func (d *decorrelator) markAsCopy(tree *algebra.Node) {
+	const suffix = "_keys"
+	for n := range tree.Walk() {
+		switch op := n.Op.(type) {
+		case *algebra.Scan:
+			op.Alias += suffix
+		case *algebra.Ref:
+			op.Alias += suffix
+		default:
+			continue
+		}
+		for _, id := range n.Defines() {
+			d.q.Columns[id].Relation += suffix
+		}
+	}
 }
 
 // narrowest returns the smallest part of n that yields every combination of the columns that n does.

@@ -9,7 +9,7 @@ select id from clerk where wage = 1 or wage = 1 and shop_id = 2;
 -- factor-under-not +factor-or
 select id from clerk where not (wage = 1 and boss_id = 1 or wage = 1 and shop_id = 2);
 -- division-keeps-its-guards -factor-or
-select qty from sale where qty <> 0 and 6 / qty > 1 or qty > 4 and 6 / qty > 1;
+select qty from sale where case when qty <> 0 and 6 / qty > 1 or qty > 4 and 6 / qty > 1 then true end;
 -- or-says-nothing-of-the-kept-side
 select c.id, s.qty from clerk c left join sale s on c.wage = 1 and s.qty = 1 or c.wage = 2 and s.qty = 3;
 -- push-through-grouping +push-down

@@ -68,6 +68,8 @@ type binder struct {
 	stages    []*stage
 	// relations counts the FROM items bound so far, for Limits.Tables.
 	relations int
+	// implicitColumns counts the columns of those items, and those that stars expand to.
+	implicitColumns int
 	// depth counts the queries being bound, for Limits.Nesting.
 	depth int
 	// grew is set once an operator has gained a column after it was built.
@@ -105,6 +107,17 @@ func (b *binder) finish(result table) {
 		b.q.Root = b.q.Root.Rename(nil)
 	}
 	b.q.Root = b.withStages(b.q.Root)
+}
+
+// columnsPerTable sets the limit on all of a query's columns, from Limits.Tables.
+const columnsPerTable = 100
+
+// reserve counts columns that the query's text does not spell out.
+func (b *binder) reserve(columns int) {
+	b.implicitColumns += columns
+	if limit := columnsPerTable * b.limits.Tables; b.implicitColumns > limit {
+		b.fail(nowhere, api.LimitExceeded, "the query's tables and stars stand for more than the limit of %d columns in all", limit)
+	}
 }
 
 // column registers a computed column that the query has named.

@@ -162,6 +162,7 @@ func (b *binder) readCTE(c *cte, alias string, location int32) table {
 
 // freshFields returns the fields over new columns, which it appends to columns.
 func (b *binder) freshFields(fields []field, alias string, columns *[]algebra.ColumnID) []field {
+	b.reserve(len(fields))
 	fresh := make([]field, len(fields))
 	for i, f := range fields {
 		*columns = append(*columns, b.q.AddColumn(algebra.Column{Relation: alias, Name: f.name, Type: f.expr.Type}))

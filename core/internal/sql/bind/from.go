@@ -133,6 +133,7 @@ func (b *binder) relationNames(s *scope) []string {
 
 func (b *binder) scanFields(scan *algebra.Scan) []field {
 	t := scan.Table
+	b.reserve(len(t.Columns))
 	if t.Open {
 		return []field{{name: "*", expr: b.addScanColumn(scan, scan.Alias, nil), rest: b.undeclaredColumns(scan)}}
 	}

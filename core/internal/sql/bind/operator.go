@@ -147,7 +147,7 @@ func among(value *algebra.Expr, operator string, list []*algebra.Expr) *algebra.
 func between(value *algebra.Expr, keywords string, ends []*algebra.Expr) *algebra.Expr {
 	low, high := ends[0], ends[1]
 	switch {
-	case strings.HasSuffix(keywords, "symmetric") || value.HasSubquery() || value.Has(algebra.Volatile) || size(value) > largestRepeated:
+	case strings.HasSuffix(keywords, "symmetric") || value.HasSubquery() || value.Has(algebra.Volatile) || value.Size() > largestRepeated:
 		return typed(new(spelling).arg(value).text(" "+keywords+" ").arg(low).text(" and ").arg(high).form(keywords, 0), algebra.Bool)
 	case keywords == "between":
 		return algebra.AllOf(infix(value, ">=", low), infix(value, "<=", high))
@@ -157,13 +157,6 @@ func between(value *algebra.Expr, keywords string, ends []*algebra.Expr) *algebr
 
 // largestRepeated keeps nested BETWEENs from doubling in size at each level.
 const largestRepeated = 50
-
-func size(e *algebra.Expr) (parts int) {
-	for range e.Walk() {
-		parts++
-	}
-	return parts
-}
 
 // quantified binds ANY or ALL over an array.
 func quantified(value *algebra.Expr, operator, quantifier string, array *algebra.Expr) *algebra.Expr {

@@ -247,6 +247,7 @@ func (b *binder) star(ref *ast.ColumnRef, s *scope) []field {
 	} else {
 		fields = visibleFields(s.relations)
 	}
+	b.reserve(len(fields))
 	for i, f := range fields {
 		fields[i].expr = owner.level.use(f.expr, ref.GetLocation())
 	}

@@ -84,18 +84,20 @@ func (s *selection) fromWhereSelect() {
 	s.node = s.from(s.stmt.GetFromClause(), s.scope)
 	s.node = algebra.Where(s.node, s.condition(s.stmt.GetWhereClause(), s.scope, "WHERE")...)
 	for _, node := range s.stmt.GetTargetList() {
-		target := node.GetResTarget()
-		if fields, isStar := s.starFields(target.GetVal(), s.scope); isStar {
-			s.targets = append(s.targets, fields...)
-			continue
-		}
-		e := s.expr(target.GetVal(), s.scope)
-		if s.use == asInput && e.Untyped() {
-			e = castTo(e, text, text.Name)
-		}
-		s.targets = append(s.targets, field{name: cmp.Or(target.GetName(), s.columnName(target.GetVal())), expr: e})
+		s.targets = append(s.targets, s.selected(node.GetResTarget())...)
 	}
 	s.listed = len(s.targets)
+}
+
+func (s *selection) selected(target *ast.ResTarget) []field {
+	if fields, isStar := s.starFields(target.GetVal(), s.scope); isStar {
+		return fields
+	}
+	e := s.expr(target.GetVal(), s.scope)
+	if s.use == asInput && e.Untyped() {
+		e = castTo(e, text, text.Name)
+	}
+	return []field{{name: cmp.Or(target.GetName(), s.columnName(target.GetVal())), expr: e}}
 }
 
 // condition binds a clause that cannot hold aggregates.
