@@ -20,6 +20,7 @@ var fencedBlock = regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```$")
 // Each sh block runs, in order. One that ends by starting the server leaves it
 // running for the rest. A text or json block is what the block before it prints.
 func TestDocumentedCommands(t *testing.T) {
+	const serve = "planfront serve"
 	for _, page := range []string{"http.md", "deploying.md"} {
 		t.Run(page, func(t *testing.T) {
 			dir, env := t.TempDir(), append(toolEnv(t), "npm_config_offline=true")
@@ -36,8 +37,8 @@ func TestDocumentedCommands(t *testing.T) {
 				switch {
 				case language != "sh":
 					wantPrinted(t, language, text, printed)
-				case strings.HasSuffix(text, "planfront serve"):
-					url = launchServe(t, shell(text+" --addr 127.0.0.1:0")).url
+				case strings.HasSuffix(text, serve):
+					url = launchServe(t, shell(strings.TrimSuffix(text, serve)+"exec "+serve+" --addr 127.0.0.1:0")).url
 				default:
 					printed = output(t, shell(strings.ReplaceAll(text, "http://127.0.0.1:8080", url)))
 				}

@@ -5,15 +5,14 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
+	"math"
 	"net/http"
 	"os/exec"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/internal/httpapi"
@@ -143,11 +142,44 @@ func sameAsCLI(t testing.TB, scenario string) func(response) error {
 		if err := json.Unmarshal([]byte(r.body), &got); err != nil {
 			return err
 		}
-		if diff := cmp.Diff(want, got, cmpopts.EquateApprox(1e-9, 0)); diff != "" {
-			return fmt.Errorf("differs from the command line (-) :\n%.2000s", diff)
+		if err := differ(want, got); err != nil {
+			return fmt.Errorf("differs from the command line at %w", err)
 		}
 		return hasHeader("Content-Type", "application/json")(r)
 	}
+}
+
+// differ describes a difference between two decoded JSON values. go-cmp takes
+// time exponential in the depth of trees that differ.
+func differ(want, got any) error {
+	switch want := want.(type) {
+	case map[string]any:
+		if got, ok := got.(map[string]any); ok && len(got) == len(want) {
+			return differBy(maps.All(want), func(key string) any { return got[key] })
+		}
+	case []any:
+		if got, ok := got.([]any); ok && len(got) == len(want) {
+			return differBy(slices.All(want), func(i int) any { return got[i] })
+		}
+	case float64:
+		if got, ok := got.(float64); ok && math.Abs(got-want) <= 1e-9*math.Abs(want) {
+			return nil
+		}
+	default:
+		if want == got {
+			return nil
+		}
+	}
+	return fmt.Errorf(": got %.200s, want %.200s", fmt.Sprint(got), fmt.Sprint(want))
+}
+
+func differBy[Key any](want iter.Seq2[Key, any], got func(Key) any) error {
+	for key, value := range want {
+		if err := differ(value, got(key)); err != nil {
+			return fmt.Errorf("/%v%w", key, err)
+		}
+	}
+	return nil
 }
 
 func fails(code api.Code, mentions ...string) func(response) error {

@@ -14,7 +14,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/planfront/planfront/internal/httpapi"
@@ -39,7 +38,7 @@ func onBothHosts(t *testing.T, token string, test func(*testing.T, *host)) {
 	}
 }
 
-// launch starts a process that ends, with its children, when the test does.
+// launch starts a process that ends when the test does.
 func launch(t testing.TB, process *exec.Cmd) *host {
 	t.Helper()
 	log := must(os.Create(filepath.Join(t.TempDir(), "log")))(t)
@@ -48,12 +47,11 @@ func launch(t testing.TB, process *exec.Cmd) *host {
 	if process.Stdout == nil {
 		process.Stdout = log
 	}
-	process.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	check(t, process.Start())
 	check(t, log.Close())
 	t.Cleanup(func() {
 		if process.ProcessState == nil {
-			_ = syscall.Kill(-process.Process.Pid, syscall.SIGKILL)
+			_ = process.Process.Kill()
 			_ = process.Wait()
 		}
 		if t.Failed() {

@@ -38,7 +38,7 @@ CREATE INDEX t#_name ON public.t# USING btree (name)`
 		"body_bytes":           withStatistics(limits.BodyBytes),
 		"schema_bytes/pg_dump": {SQL: "select * from t0", Schema: fill(limits.SchemaBytes, "", dumped, ";;", "")},
 		"schema_bytes/csv":     {SQL: "select * from t0", Tables: []api.Table{{Name: "t0", CSV: sample}}},
-		"sql_bytes/in list":    spread(fill(limits.SQLBytes, chain(6)+" and t0.a in (", "#", ",", ")"), 6, 8, api.Search{}),
+		"sql_bytes/in list":    {SQL: longList(limits.SQLBytes)},
 		"sql_bytes/conditions": {SQL: fill(limits.SQLBytes, "select 1 from t where ", "(a=# or b=#)", " and ", "")},
 		"nesting/calls":        {SQL: "select " + nest("abs(", "a", ")", depth) + " from t"},
 		"nesting/sums":         {SQL: "select a" + strings.Repeat("+1", depth) + " from t"},
@@ -47,8 +47,8 @@ CREATE INDEX t#_name ON public.t# USING btree (name)`
 		"nesting/unions":       {SQL: list(depth, "select #", " union ")},
 		"nesting/views": {SQL: "create view v0 as select a from t;" + list(40, "create view v@ as select a+a as a from v#", ";") +
 			"; select * from v40 where a = 1"},
-		"tables/chain": spread(chain(tables), tables, limits.Sites, api.Search{}),
-		"tables/star":  spread(star(tables), tables, limits.Sites, api.Search{}),
+		"search_bytes":     spread(star(15), 15, 8, api.Search{}),
+		"tables and sites": spread(star(tables), tables, limits.Sites, api.Search{}),
 	}
 }
 
@@ -61,6 +61,7 @@ func extremeRequests() map[string]api.Scenario {
 		"select list":  {SQL: fill(limits.SQLBytes, "select ", "a", ",", " from t")},
 		"wide tables":  {SQL: "select * from " + list(limits.Tables, "t t#", ","), Schema: "create table t(" + list(1600, "c# int", ",") + ")"},
 		"subqueries":   {SQL: "select 1 from t where " + list(limits.Tables-1, exists, " and ")},
+		"large front":  spread(longList(limits.SQLBytes), 6, 8, api.Search{}),
 		"exact search": spread(star(22), 22, limits.Sites, api.Search{Method: api.Exact}),
 	}
 }
@@ -83,9 +84,8 @@ func TestLargeRequestsFitTheWorker(t *testing.T) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(bodies)) {
 		t.Run(name, func(t *testing.T) {
-			if got := weigh(t, h, bodies[name]); got.status != http.StatusOK {
-				t.Errorf("got %.300s", got.body)
-			}
+			planned := exchange{name: name, status: http.StatusOK, verify: sameAsCLI(t, bodies[name])}
+			check(t, planned.judge(weigh(t, h, bodies[name])))
 		})
 	}
 }

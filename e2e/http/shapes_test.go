@@ -60,6 +60,11 @@ func chain(tables int) string {
 	return "select t0.a from " + list(tables, "t#", ",") + " where " + list(tables-1, "t#.a = t@.b", " and ")
 }
 
+// longList returns a join of six tables whose IN list fills size bytes.
+func longList(size int) string {
+	return fill(size, chain(6)+" and t0.a in (", "#", ",", ")")
+}
+
 func star(tables int) string {
 	return "select t0.a from " + list(tables, "t#", ",") + " where " + list(tables-1, "t0.c# = t@.b", " and ")
 }

@@ -36,7 +36,7 @@ func EdgeLimits() Limits {
 			Tables:      200,
 			Sites:       64,
 			Budget:      2e8,
-			SearchBytes: 32 << 20,
+			SearchBytes: 48 << 20,
 		},
 	}
 }
