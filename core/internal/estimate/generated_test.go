@@ -21,7 +21,7 @@ func TestEstimatesStayPossibleUnderAnyStatistics(t *testing.T) {
 		sql := generate.New(seed).SQL
 		q, err := tryBind(api.Scenario{SQL: sql, Schema: generate.Schema})
 		if err != nil {
-			// PostgreSQL rejects a few generated queries too; e2e/sql checks that they are the same ones.
+			// A few generated queries are invalid. e2e/sql checks that no valid one is refused.
 			continue
 		}
 		scramble(rand.New(rand.NewPCG(seed, 4)), q)
