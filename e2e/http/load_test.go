@@ -17,7 +17,8 @@ func TestMixedLoad(t *testing.T) {
 	onBothHosts(t, token, func(t *testing.T, h *host) { runLoad(t, h, mix(t, h, loadRequests), clients) })
 }
 
-// BenchmarkLoad reports the latency of the mixed load, and of each example alone.
+// BenchmarkLoad reports the latency of the mixed load, and of each example and
+// the health route alone.
 func BenchmarkLoad(b *testing.B) {
 	for _, name := range []string{"serve", "workerd"} {
 		h := starters[name](b, token)

@@ -28,7 +28,7 @@ func EdgeLimits() Limits {
 	return Limits{
 		BodyBytes:     2 << 20,
 		ResponseBytes: 8 << 20,
-		MemoryBytes:   96 << 20,
+		MemoryBytes:   104 << 20,
 		Limits: api.Limits{
 			SQLBytes:    64 << 10,
 			SchemaBytes: 1 << 20,

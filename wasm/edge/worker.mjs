@@ -7,7 +7,7 @@ import { createRuntimeContext, loadModule } from "./runtime.mjs";
 
 // As in httpapi.EdgeLimits.
 const bodyBytes = 2 << 20;
-const memoryBytes = 96 << 20;
+const memoryBytes = 104 << 20;
 
 /** @type {typeof import("./wasm_exec.js").Go} */
 const Go = Reflect.get(globalThis, "Go");
