@@ -67,6 +67,8 @@ const (
 	// Implied marks a condition that follows from the query's others. It offers
 	// the search another way to join, and must not count twice in an estimate.
 	Implied
+	// Given marks a condition that only restates the predicate of the fragment below it. It removes no rows.
+	Given
 )
 
 // Expr is a scalar expression.

@@ -1,0 +1,88 @@
+package bind_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/emit"
+	"github.com/planfront/planfront/core/internal/sql/bind"
+	"github.com/planfront/planfront/core/internal/sql/schema"
+)
+
+// That a bound query means what PostgreSQL takes it to mean is tested in e2e/sql.
+
+var update = flag.Bool("update", false, "rewrite the expected outcomes")
+
+const shop = `
+	create table customer (id int primary key, name text, region text);
+	create table orders (id int primary key, customer_id int, total numeric(8,2));
+	create view big as select * from orders where total > 100;`
+
+// outcome returns the error, or else the warnings and the SQL written from the bound tree.
+func outcome(t *testing.T, ddl, sql string, limits api.Limits) string {
+	t.Helper()
+	cat, _, err := schema.Load(ddl, api.DefaultLimits())
+	if err != nil {
+		t.Fatal(err)
+	}
+	cat.InferTables = ddl == ""
+	q, warnings, err := bind.Query(sql, cat, limits)
+	if fault, ok := err.(*api.Error); ok { //nolint:errorlint // hosts count on it not being wrapped
+		return fmt.Sprintf("%s: %s\n", fault.Code, fault)
+	} else if err != nil {
+		t.Fatal(err)
+	}
+	var text strings.Builder
+	for _, warning := range warnings {
+		fmt.Fprintln(&text, "warning:", warning)
+	}
+	return text.String() + emit.SQL(q, q.Root) + "\n"
+}
+
+// TestOutcomes reads cases of a query, a blank line, and its outcome.
+func TestOutcomes(t *testing.T) {
+	for path, ddl := range map[string]string{"testdata/errors.txt": shop, "testdata/queries.txt": shop, "testdata/undeclared.txt": ""} {
+		archive, err := txtar.ParseFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, file := range archive.Files {
+			t.Run(file.Name, func(t *testing.T) {
+				sql, _, _ := strings.Cut(string(file.Data), "\n\n")
+				got := strings.TrimSpace(sql) + "\n\n" + outcome(t, ddl, sql, api.Limits{})
+				if diff := cmp.Diff(string(file.Data), got); diff != "" && !*update {
+					t.Errorf("-want +got:\n%s", diff)
+				}
+				archive.Files[i].Data = []byte(got)
+			})
+		}
+		if *update {
+			if err := os.WriteFile(path, txtar.Format(archive), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	doubling := "create view v0 as select id from customer;"
+	for i := 1; i < 40; i++ {
+		doubling += fmt.Sprintf("create view v%d as select a.id from v%d a, v%[2]d b;", i, i-1)
+	}
+	for name, sql := range map[string]string{
+		"views that double": doubling + "select * from v39",
+		"repeated stars":    "select " + strings.Repeat("*, ", 2000) + "1 from customer",
+		"grouping sets":     "select 1 from customer group by cube (" + strings.Repeat("id, ", 12) + "name)",
+	} {
+		if got := outcome(t, shop, sql, api.Limits{Tables: 50}); !strings.HasPrefix(got, string(api.LimitExceeded)) {
+			t.Errorf("%s: got %.200s", name, got)
+		}
+	}
+}
