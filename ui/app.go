@@ -17,6 +17,8 @@ type App struct {
 	examples []draft.Draft
 
 	embedded, readOnly bool
+	// stacked holds where the inputs stand above the results, and so should stay short.
+	stacked bool
 	// fragment holds an embed's scenario, for its link to the full page.
 	fragment string
 
@@ -27,7 +29,7 @@ type App struct {
 	example int
 	// own keeps the user's scenario while an example is on show.
 	own *draft.Draft
-	// editor is the part shown below the SQL, or placementTab; an embed starts with none.
+	// editor is the part shown below the SQL, or placementTab; a stacked page starts with none.
 	editor draft.Part
 
 	status  status
@@ -55,8 +57,11 @@ func New(host Host, engine Engine, examples []api.Scenario) *App {
 
 // Start opens the full page on the scenario in a link's fragment, or else on
 // the draft that was stored before a reload, or else on the first example.
-func (a *App) Start(fragment, stored string) {
-	a.editor, a.view.tab = placementTab, plansTab
+func (a *App) Start(fragment, stored string, narrow bool) {
+	a.stacked, a.view.tab = narrow, plansTab
+	if !narrow {
+		a.editor = placementTab
+	}
 	if a.OpenLink(fragment) {
 		return
 	}
@@ -80,7 +85,7 @@ func (a *App) OpenLink(fragment string) bool {
 
 // Embed opens the compact page on a scenario's JSON or a query alone.
 func (a *App) Embed(text string, editable bool) {
-	a.embedded, a.readOnly = true, !editable
+	a.embedded, a.stacked, a.readOnly = true, true, !editable
 	file, embedded := draft.File{Name: "Scenario", Text: text}, draft.From(api.Scenario{SQL: text})
 	if file.Role() == draft.AsScenario {
 		if refusal := embedded.Open(file); refusal != nil {

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"strconv"
 
 	"github.com/vugu/vugu"
@@ -20,7 +21,7 @@ func (c *Canvas) Build(*vugu.BuildIn) *vugu.BuildOut {
 	svg := c.element(c.Picture.Root())
 	// Styles shrink a picture only so far, and need its size for that. A strict
 	// content policy allows the property where it forbids the attribute.
-	size := "--width:" + strconv.Itoa(int(c.Picture.Width)) + "px;--ratio:" + strconv.FormatFloat(c.Picture.Width/max(c.Picture.Height, 1), 'f', 4, 64)
+	size := fmt.Sprintf("--width:%.0fpx;--height:%.0fpx", c.Picture.Width, c.Picture.Height)
 	svg.Prop = []vugu.VGProperty{{Key: "style", JSONVal: []byte(strconv.Quote(size))}}
 	return &vugu.BuildOut{Out: []*vugu.VGNode{svg}}
 }

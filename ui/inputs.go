@@ -59,9 +59,9 @@ func (c *Inputs) description() string {
 	return cmp.Or(c.draft.Description, "Plans follow as you type. For real sizes, open or drop a pg_dump, CSV samples or a saved scenario.")
 }
 
-// openEditor shows a part; an embed can also close it again, to save room.
+// openEditor shows a part; a stacked page can also close it again, to save room.
 func (c *Inputs) openEditor(part draft.Part) {
-	if c.embedded && c.editor == part {
+	if c.stacked && c.editor == part {
 		part = ""
 	}
 	c.editor = part

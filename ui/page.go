@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"cmp"
+
 	"github.com/planfront/planfront/core/draw"
 	"github.com/planfront/planfront/ui/draft"
 )
@@ -14,6 +16,8 @@ func (c *Page) class() string {
 	}
 	return "page full"
 }
+
+func (c *Page) title() string { return cmp.Or(c.draft.Title, "Query plans") }
 
 func (c *Page) copyLink() {
 	scenario, ok := c.validScenario()

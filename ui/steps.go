@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/planfront/planfront/core/draw"
@@ -23,7 +24,13 @@ func (c *Steps) title(step int) string {
 	case c.count() - 1:
 		return "The plan"
 	}
-	return draw.Capitalized(strings.ReplaceAll(c.result().Rewrites[step-1].Rule, "-", " "))
+	words := strings.Split(c.result().Rewrites[step-1].Rule, "-")
+	for i, word := range words {
+		if slices.Contains([]string{"or", "in", "not", "exists", "any", "all"}, word) {
+			words[i] = strings.ToUpper(word)
+		}
+	}
+	return draw.Capitalized(strings.Join(words, " "))
 }
 
 func (c *Steps) reason() string {

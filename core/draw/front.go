@@ -35,8 +35,7 @@ func Front(result *api.Result, view FrontView) Picture {
 		plans = result.Plans
 	}
 	p := plot{result: result, view: view, plans: plans}
-	p.x = newScale(costs(plans, view.X.Objective), view.X.Log)
-	p.y = newScale(costs(plans, view.Y.Objective), view.Y.Log)
+	p.x, p.y = view.X.scale(plans), view.Y.scale(plans)
 	return Picture{
 		Title: "Pareto front of " + Counted(float64(len(result.Plans)), "plan") + ": " +
 			string(view.Y.Objective) + " against " + string(view.X.Objective),
@@ -80,14 +79,14 @@ func (p plot) axes() []Shape {
 	var shapes []Shape
 	for _, tick := range p.x.ticks {
 		x := across(p.x.share(tick))
-		label := Quantity(p.view.X.Objective, tick)
+		label := p.x.label(p.view.X.Objective, tick)
 		shapes = append(shapes, line(point{x, plotTop}, point{x, plotBottom}).stroked(rule(), 1),
 			text(point{min(x, frontWidth-textWidth(label, 11)/2), plotBottom + 17}, 11, muted(), label).anchored("middle"))
 	}
 	for _, tick := range p.y.ticks {
 		y := up(p.y.share(tick))
 		shapes = append(shapes, line(point{plotLeft, y}, point{plotRight, y}).stroked(rule(), 1),
-			text(point{plotLeft - 7, y + 4}, 11, muted(), Quantity(p.view.Y.Objective, tick)).anchored("end"))
+			text(point{plotLeft - 7, y + 4}, 11, muted(), p.y.label(p.view.Y.Objective, tick)).anchored("end"))
 	}
 	origin := point{plotLeft, plotBottom}
 	shapes = append(shapes,
@@ -119,16 +118,16 @@ func axisBreak(at point, dx, dy float64) Shape {
 // dots draws the front: its line, then its plans with the selected one on top.
 func (p plot) dots() []Shape {
 	var steps []string
-	var dots, selected []Shape
+	var hollow, filled, selected []Shape
 	lowest := math.Inf(1)
 	for _, index := range p.thinned() {
 		at, radius := p.place(index), 5.0
 		if len(p.result.Plans) > 40 {
 			radius = 4
 		}
-		dot := circle(at, radius-0.5).filled(paper()).stroked(accent(), 1.5)
+		dot, layer := circle(at, radius-0.5).filled(paper()).stroked(accent(), 1.5), &hollow
 		if cost := p.plans[index].Cost.Of(p.view.Y.Objective); cost < lowest {
-			lowest, dot = cost, circle(at, radius+0.5).filled(accent()).stroked(paper(), 1)
+			lowest, dot, layer = cost, circle(at, radius+0.5).filled(accent()).stroked(paper(), 1), &filled
 			if len(steps) == 0 {
 				steps = append(steps, "M", at.String())
 			}
@@ -138,13 +137,13 @@ func (p plot) dots() []Shape {
 		if index == p.view.Selected {
 			selected = []Shape{halo(at, 10), dot.with("aria-current", "true")}
 		} else {
-			dots = append(dots, dot)
+			*layer = append(*layer, dot)
 		}
 	}
 	if len(steps) > 0 {
-		dots = slices.Insert(dots, 0, path(steps...).stroked(accent(), 1.5).with("stroke-opacity", "0.4", "pointer-events", "none"))
+		hollow = slices.Insert(hollow, 0, path(steps...).stroked(accent(), 1.5).with("stroke-opacity", "0.4", "pointer-events", "none"))
 	}
-	return append(dots, selected...)
+	return slices.Concat(hollow, filled, selected)
 }
 
 func halo(at point, radius float64) Shape {

@@ -74,3 +74,14 @@ func TestLargeFrontIsThinnedAroundTheSelection(t *testing.T) {
 		t.Errorf("%d dots", dots)
 	}
 }
+
+func TestLongTimesGetRoundTicks(t *testing.T) {
+	s := Axis{Objective: api.Latency}.scale([]api.Plan{{Cost: api.Cost{Latency: 912}}, {Cost: api.Cost{Latency: 1650}}})
+	var labels []string
+	for _, tick := range s.ticks {
+		labels = append(labels, s.label(api.Latency, tick))
+	}
+	if want := []string{"15 min", "20 min", "25 min"}; !slices.Equal(labels, want) {
+		t.Errorf("ticks %q, want %q", labels, want)
+	}
+}

@@ -103,10 +103,11 @@ func nonEmpty(parts ...string) []string {
 	return slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 }
 
-// Capitalized returns text with its first letter in upper case.
+// Capitalized returns text with its first letter in upper case, unless it
+// starts with a piece of SQL such as o.total or count(*).
 func Capitalized(text string) string {
-	if text == "" {
-		return ""
+	if word, _, _ := strings.Cut(text, " "); word == "" || strings.ContainsAny(strings.TrimRight(word, "."), "._(") {
+		return text
 	}
 	first, size := utf8.DecodeRuneInString(text)
 	return string(unicode.ToUpper(first)) + text[size:]
@@ -151,7 +152,7 @@ func wrap(text string, width, most int) []string {
 			return append(lines, line)
 		}
 		line = strings.TrimSuffix(line, "…")
-		if space := strings.LastIndexByte(line, ' '); space > width/3 && text[len(line)] != ' ' {
+		if space := strings.LastIndexByte(line, ' '); space > width/5 && text[len(line)] != ' ' {
 			line = line[:space]
 		}
 		lines, text = append(lines, line), strings.TrimLeft(text[len(line):], " ")

@@ -72,6 +72,28 @@ type scale struct {
 	// zeroSlot is the stretch that a log scale sets aside for zero, which has no logarithm.
 	zeroSlot float64
 	ticks    []float64
+	// clock, when set, is the unit in which the ticks of long times are round.
+	clock unit
+}
+
+func (a Axis) scale(plans []api.Plan) scale {
+	values := costs(plans, a.Objective)
+	s := newScale(values, a.Log)
+	if _, most := positiveRange(values); !a.Log && (a.Objective == api.Latency || a.Objective == api.Work) && onTheClock(most) {
+		s.clock = largestFilled(most, clockUnits())
+		s.ticks = evenTicks(max(s.low, 0)/s.clock.size, s.high/s.clock.size)
+		for i := range s.ticks {
+			s.ticks[i] *= s.clock.size
+		}
+	}
+	return s
+}
+
+func (s scale) label(objective api.Objective, tick float64) string {
+	if s.clock.size > 0 {
+		return scaled(tick, s.clock)
+	}
+	return Quantity(objective, tick)
 }
 
 const mostTicks = 5

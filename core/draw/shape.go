@@ -45,7 +45,8 @@ func (s Shape) Attributes(colour func(Paint) string) []Attr {
 func (p Picture) Root() Shape {
 	width, height := number(p.Width), number(p.Height)
 	return Shape{Tag: "svg", Children: p.Shapes}.with("width", width, "height", height,
-		"viewBox", "0 0 "+width+" "+height, "role", "img", "aria-label", p.Title,
+		"viewBox", "0 0 "+width+" "+height, "preserveAspectRatio", "xMidYMin",
+		"role", "img", "aria-label", p.Title,
 		"font-family", sansFont, "font-size", "12", "fill", "none")
 }
 

@@ -138,7 +138,7 @@ func reuseLinks(cards []*card) []Shape {
 }
 
 func (p treePainter) card(c *card) Shape {
-	const corner, padding, titleColumns = -cardWidth / 2, 9, 25
+	const corner, padding, titleColumns = -cardWidth / 2, 9, 27
 	if c.op == "" {
 		return caption(c)
 	}
@@ -146,7 +146,11 @@ func (p treePainter) card(c *card) Shape {
 	if c.node != nil {
 		baseline += 4
 	}
-	shapes = append(shapes, text(point{corner + padding, baseline}, 12, ink(), clip(c.title, titleColumns)).bold())
+	size := 12.0
+	if columns(c.title) > 22 {
+		size = 10.5
+	}
+	shapes = append(shapes, text(point{corner + padding, baseline}, size, ink(), clip(c.title, titleColumns)).bold())
 	for _, note := range c.notes() {
 		baseline += lineHeight
 		shapes = append(shapes, note(point{corner + padding, baseline}))

@@ -52,14 +52,19 @@ func seconds(value float64) string {
 	if value == 0 {
 		return "0 s"
 	}
-	switch rounded := threeDigits(value); {
-	case rounded < 1:
-		return scaled(value, unit{1e-6, " µs"}, unit{1e-3, " ms"})
-	case rounded < 1000 || rounded > 1e8:
-		return scaled(value, unit{1, " s"})
+	if onTheClock(value) {
+		return scaled(value, clockUnits()...)
 	}
-	return scaled(value, unit{60, " min"}, unit{3600, " h"}, unit{86400, " days"})
+	if threeDigits(value) < 1 {
+		return scaled(value, unit{1e-6, " µs"}, unit{1e-3, " ms"})
+	}
+	return scaled(value, unit{1, " s"})
 }
+
+// onTheClock reports whether a time reads better in minutes, hours or days.
+func onTheClock(seconds float64) bool { return threeDigits(seconds) >= 1000 && seconds <= 1e8 }
+
+func clockUnits() []unit { return []unit{{60, " min"}, {3600, " h"}, {86400, " days"}} }
 
 func dollars(value float64) string {
 	if rounded := threeDigits(value); rounded >= 0.1 && rounded < 10 {
@@ -76,17 +81,22 @@ type unit struct {
 // scaled writes three digits of value in the largest unit that it fills.
 // Values far beyond every unit get an exponent on the first.
 func scaled(value float64, units ...unit) string {
+	chosen := largestFilled(value, units)
+	amount := threeDigits(value / chosen.size)
+	if amount >= 1e4 || (amount > 0 && amount < 1e-7) {
+		return strconv.FormatFloat(threeDigits(value/units[0].size), 'e', -1, 64) + units[0].suffix
+	}
+	return strconv.FormatFloat(amount, 'f', -1, 64) + chosen.suffix
+}
+
+func largestFilled(value float64, units []unit) unit {
 	chosen := units[0]
 	for _, u := range units[1:] {
 		if threeDigits(value) >= u.size {
 			chosen = u
 		}
 	}
-	amount := threeDigits(value / chosen.size)
-	if amount >= 1e4 || (amount > 0 && amount < 1e-7) {
-		return strconv.FormatFloat(threeDigits(value/units[0].size), 'e', -1, 64) + units[0].suffix
-	}
-	return strconv.FormatFloat(amount, 'f', -1, 64) + chosen.suffix
+	return chosen
 }
 
 func threeDigits(value float64) float64 {

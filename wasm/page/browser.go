@@ -32,6 +32,11 @@ func editor(part draft.Part) jsvalue.Value { return element("#editor-" + string(
 
 func fragment() string { return jsvalue.Global("location").Get("hash").String() }
 
+// narrow reports whether the styles put the inputs above the results.
+func narrow() bool {
+	return jsvalue.Global("window").Call("matchMedia", "(width < 900px)").Get("matches").Truthy()
+}
+
 // report logs a failed call that the page can do without.
 func report(err error) {
 	if err != nil {

@@ -64,7 +64,7 @@ func run() error {
 	if embed := loader.Get("embed"); embed.Truthy() {
 		app.Embed(embed.Get("scenario").String(), embed.Get("editable").Truthy())
 	} else {
-		app.Start(fragment(), stored())
+		app.Start(fragment(), stored(), narrow())
 		err = errors.Join(watchFiles(update), watchAddress(update))
 	}
 	if err := errors.Join(err, watchEditors(engine, update), watchNotice(update)); err != nil {
