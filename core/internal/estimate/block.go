@@ -18,6 +18,13 @@ type Block struct {
 	pairs    [][]pair
 	top      *region
 	known    knownSets
+
+	root *algebra.Node
+	// columns knows what the joins do to each column.
+	columns *builder
+	// subsets holds the sets that Semijoin has described, by their keys in subsetIndex.
+	subsets     map[string]*relation
+	subsetIndex setIndex
 }
 
 // region is a part of a block whose rows are a product of factors: leaves joined
@@ -80,6 +87,14 @@ func (b *Block) Rows(leaves bitset.Set[int]) float64 {
 func (b *Block) Basis(leaves bitset.Set[int]) string {
 	_, from := b.estimate(leaves)
 	return from.String()
+}
+
+// Predicted returns what Rows would be without any known_rows, if an entry replaced it.
+func (b *Block) Predicted(leaves bitset.Set[int]) (rows float64, replaced bool) {
+	if _, from := b.estimate(leaves); from != measured {
+		return 0, false
+	}
+	return b.columns.estimator.unaided().Block(b.root).Rows(leaves), true
 }
 
 func (b *Block) estimate(leaves leafSet) (float64, evidence) {

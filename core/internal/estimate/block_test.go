@@ -179,6 +179,33 @@ func TestBlockAgreesWithItsOperators(t *testing.T) {
 	}
 }
 
+func TestSemijoinsFollowFiltersThroughJoins(t *testing.T) {
+	// 200 customers are vip. They have 1,600 orders, and those have 800 sales.
+	e := estimator(t, shop(t, `select from (select * from customer where vip) c
+		join orders o on o.customer_id = c.id join sale s on s.item = o.id join orders p on p.customer_id = c.id`))
+	block := e.Block(deciding(e))
+	var conditions []*algebra.Expr
+	for n := range deciding(e).Walk() {
+		if join, ok := n.Op.(*algebra.Join); ok {
+			conditions = append(conditions, join.Conditions...)
+		}
+	}
+	for _, x := range []struct {
+		name        string
+		reduced, by leafSet
+		keys, rows  float64
+	}{
+		{"orders by customers", leafRange(1, 2), leafRange(0, 1), 200, 1600},
+		{"sales by customers' orders", leafRange(2, 3), leafRange(0, 2), 1600, 800},
+		{"customers by all orders", leafRange(0, 1), leafRange(1, 2), 6000 + 1, 200 * 0.6},
+		{"orders by customers that repeat", leafRange(3, 4), leafRange(0, 2), 200, 1600},
+	} {
+		if keys, rows := block.Semijoin(x.reduced, x.by, conditions); !near(keys, x.keys, 0.01) || !near(rows, x.rows, 0.01) {
+			t.Errorf("%s: %g keys leave %g rows, want %g and %g", x.name, keys, rows, x.keys, x.rows)
+		}
+	}
+}
+
 func TestRowsAllocatesNothing(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	block, leaves := tangled(random, 12).block(t, random.Perm(12), api.KnownRows{Tables: []string{"t0", "t1"}, Rows: 9})

@@ -17,6 +17,8 @@ type builder struct {
 	padding []float64
 	// equated maps the identity of a column to all the columns that inner joins make it equal to.
 	equated map[algebra.ColumnID][]*column
+	// leafOfMember holds the leaf of each column in equated.
+	leafOfMember map[*column]int
 	// hinted holds the known sets that no region has taken yet.
 	hinted []hint
 }
@@ -28,8 +30,11 @@ type part struct {
 }
 
 func (p part) relation() *relation {
-	rows, from := p.estimate(leafRange(p.first, p.end))
-	return p.view(p.first, p.end, rows).resized(rows, from)
+	leaves := leafRange(p.first, p.end)
+	r := p.view(p.first, p.end, 0)
+	r.rows, r.evidence = p.estimate(leaves)
+	r.describe = func(id algebra.ColumnID) column { return p.within(leaves, id).padded(p.padding[p.leafOf[id]]) }
+	return r
 }
 
 func (e *Estimator) buildBlock(root *algebra.Node) *Block {
@@ -41,6 +46,7 @@ func (e *Estimator) buildBlock(root *algebra.Node) *Block {
 		padding:   make([]float64, len(nodes)),
 		equated:   map[algebra.ColumnID][]*column{},
 	}
+	b.root, b.columns, b.subsets, b.leafOfMember = root, b, map[string]*relation{}, map[*column]int{}
 	for i, n := range nodes {
 		b.leaves[i] = e.relation(n)
 		b.leafRows[i] = b.leaves[i].rows

@@ -35,22 +35,29 @@ type Estimator struct {
 	copied map[algebra.ColumnID]algebra.ColumnID
 	// guessed holds the stored columns whose unknown distinct count was needed.
 	guessed algebra.ColumnSet
+	// withoutKnown is made on first use.
+	withoutKnown *Estimator
 }
 
 // New returns the estimator of a rewritten query.
 func New(q *algebra.Query, known []api.KnownRows) (*Estimator, error) {
+	resolved, err := resolveKnown(q, known)
+	if err != nil {
+		return nil, err
+	}
+	return newEstimator(q, resolved), nil
+}
+
+func newEstimator(q *algebra.Query, known *knownRows) *Estimator {
 	e := &Estimator{
 		query:      q,
+		known:      known,
 		relations:  map[*algebra.Node]*relation{},
 		blocks:     map[*algebra.Node]*Block{},
 		parts:      map[*algebra.Node]part{},
 		stages:     map[algebra.StageID]*algebra.Node{},
 		workTables: map[string]workTable{},
 		copied:     map[algebra.ColumnID]algebra.ColumnID{},
-	}
-	var err error
-	if e.known, err = resolveKnown(q, known); err != nil {
-		return nil, err
 	}
 	if with, ok := q.Root.Op.(*algebra.With); ok {
 		for i, stage := range with.Stages {
@@ -64,7 +71,7 @@ func New(q *algebra.Query, known []api.KnownRows) (*Estimator, error) {
 			e.relation(n)
 		}
 	}
-	return e, nil
+	return e
 }
 
 // Rows returns the rows that n yields: at least one, unless known_rows says otherwise.
@@ -75,6 +82,21 @@ func (e *Estimator) Rows(n *algebra.Node) float64 {
 
 // Basis says in a short phrase where Rows came from.
 func (e *Estimator) Basis(n *algebra.Node) string { return e.relation(n).evidence.String() }
+
+// Predicted returns what Rows would be without any known_rows, if an entry replaced it.
+func (e *Estimator) Predicted(n *algebra.Node) (rows float64, replaced bool) {
+	if e.relation(n).evidence != measured {
+		return 0, false
+	}
+	return e.unaided().Rows(n), true
+}
+
+func (e *Estimator) unaided() *Estimator {
+	if e.withoutKnown == nil {
+		e.withoutKnown = newEstimator(e.query, &knownRows{})
+	}
+	return e.withoutKnown
+}
 
 // Selectivity returns the share of input's rows that meet all the conditions.
 // A column that input lacks stands for one unknown value.

@@ -66,6 +66,7 @@ func (g *equalityGraph) classes() []*class {
 	equal := make([][]*column, len(classes))
 	for i, c := range g.columns {
 		equal[classOf[i]] = append(equal[classOf[i]], c)
+		g.builder.leafOfMember[c] = g.all.members[i].leaf
 	}
 	for i, c := range g.columns {
 		if c.same >= 0 {

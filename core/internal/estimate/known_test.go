@@ -47,6 +47,22 @@ func TestKnownRowsApplyToJoinsThatWereNotWritten(t *testing.T) {
 	}
 }
 
+func TestPredictedIsTheEstimateThatWasReplaced(t *testing.T) {
+	s := shop(t, "select from orders o join customer c on c.id = o.customer_id")
+	s.KnownRows = []api.KnownRows{knownAs("o c", 5), knownAs("c", 20)}
+	e := estimator(t, s)
+	join := deciding(e)
+	if rows, replaced := e.Block(join).Predicted(leafRange(0, 2)); !near(rows, 80000, 1e-9) || !replaced {
+		t.Errorf("the join: got %g, %t", rows, replaced)
+	}
+	if rows, replaced := e.Predicted(join.Inputs[1]); rows != 10000 || !replaced {
+		t.Errorf("customer: got %g, %t", rows, replaced)
+	}
+	if _, replaced := e.Predicted(join.Inputs[0]); replaced {
+		t.Error("orders has no entry")
+	}
+}
+
 func TestKnownRowsMistakes(t *testing.T) {
 	const query = "select from customer cust join orders o on cust.id = o.customer_id"
 	for _, x := range []struct {
