@@ -23,6 +23,10 @@ func (l *loader) alterTable(alter *ast.AlterTableStmt) *api.Error {
 		l.forgetAttributes(parse.Name(alter.Relation))
 		return nil
 	}
+	if alter.Objtype == ast.ObjectType_OBJECT_INDEX {
+		l.attachIndex(alter.Cmds[0].GetAlterTableCmd().GetDef().GetPartitionCmd().GetName())
+		return nil
+	}
 	t := lookup(l, l.tables, parse.Name(alter.Relation))
 	if t == nil {
 		// ALTER TABLE also sets the owners and defaults of sequences and views.
@@ -43,6 +47,13 @@ func (l *loader) alterTable(alter *ast.AlterTableStmt) *api.Error {
 		}
 	}
 	return nil
+}
+
+// attachIndex follows ALTER INDEX ... ATTACH PARTITION; name is nil for any other ALTER INDEX.
+func (l *loader) attachIndex(name *ast.RangeVar) {
+	if c := lookup(l, l.indexes, parse.Name(name)); c != nil {
+		c.attached = true
+	}
 }
 
 func addsToTable(command *ast.Node) bool {
@@ -135,16 +146,17 @@ func (a alteration) dropColumn(t *table, name string) {
 	if column == nil {
 		return
 	}
-	t.Columns = without(t.Columns, column)
 	for _, c := range slices.Clone(t.constraints) {
 		if slices.Contains(c.columns, column) {
-			a.unregister(c)
+			a.forget(c)
 		}
 	}
-	a.forgetBrokenReferences(t)
+	t.Columns = without(t.Columns, column)
 	for _, child := range t.children {
-		fromOtherParent := slices.ContainsFunc(child.parents, func(parent *table) bool { return parent.Column(name) != nil })
-		if t.partitioned || !a.only && child.inherited[child.Column(name)] && !fromOtherParent {
+		if a.only {
+			delete(child.inherited, child.Column(name))
+		}
+		if t.partitioned || child.inherited[child.Column(name)] && !child.parentHas(name) {
 			a.dropColumn(child, name)
 		}
 	}

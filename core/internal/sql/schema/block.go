@@ -32,6 +32,6 @@ func (l *loader) distrust(t *table) {
 		for _, c := range member.constraints {
 			c.unique, c.notEnforced = false, true
 		}
-		l.forgetBrokenReferences(member)
+		l.forgetReferences(func(c *constraint) bool { return c.parent == member })
 	}
 }

@@ -45,6 +45,8 @@ type constraint struct {
 	deferrable, notValid, notEnforced bool
 	// parentOnly marks a key that was added to a partitioned table but not to its partitions.
 	parentOnly bool
+	// attached marks a partition's index that ALTER INDEX has made part of a parentOnly one.
+	attached bool
 }
 
 func (c *constraint) indexed() bool { return c.kind != foreignKey && c.kind != notNull }
@@ -282,7 +284,8 @@ func (l *loader) forget(constraints ...*constraint) {
 				l.strayIndexes[c.indexName()] = true
 			}
 			if c.unique {
-				l.forgetBrokenReferences(c.owner)
+				// Of several equal keys, a foreign key rests on one, and CASCADE takes it with that one.
+				l.forgetReferences(func(reference *constraint) bool { return reference.mayRestOn(c) })
 			}
 		}
 	}
@@ -310,17 +313,13 @@ func (l *loader) dropConstraint(t *table, name string, only bool) {
 	}
 }
 
-// declaredKey returns the named columns if they are a unique key, and for no
-// names the primary key. It returns nil if there is no such key.
-func (t *table) declaredKey(names []string) []*catalog.Column {
-	columns := t.columnsNamed(names)
-	for _, c := range t.constraints {
-		if len(names) == 0 && c.kind == primaryKey {
-			return c.columns
-		}
-		if c.unique && len(columns) > 0 && catalog.SameColumns(c.columns, columns) {
-			return columns
-		}
+// mayRestOn reports whether c is a foreign key that may depend on a key.
+func (c *constraint) mayRestOn(key *constraint) bool {
+	if c.parent == nil || !slices.Contains(key.owner.family(), c.parent) {
+		return false
 	}
-	return nil
+	if len(c.parentColumns) == 0 {
+		return key.kind == primaryKey
+	}
+	return catalog.SameColumns(key.owner.columnsNamed(c.parentColumns), key.columns)
 }

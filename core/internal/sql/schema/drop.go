@@ -112,12 +112,8 @@ func (l *loader) dropSchema(schema string) {
 	}
 }
 
-// forgetBrokenReferences drops the foreign keys that DROP ... CASCADE takes
-// with a parent's key, so that they do not come back with a new key.
-func (l *loader) forgetBrokenReferences(parent *table) {
-	l.forgetReferences(func(c *constraint) bool { return c.parent == parent && parent.declaredKey(c.parentColumns) == nil })
-}
-
+// forgetReferences drops the foreign keys that CASCADE takes with their parent's
+// key, so that they do not come back with a new key.
 func (l *loader) forgetReferences(gone func(*constraint) bool) {
 	for _, t := range l.tables {
 		t.constraints = slices.DeleteFunc(t.constraints, gone)

@@ -72,6 +72,9 @@ func (t *table) publishKeysAndIndexes() {
 		if !c.unique || !c.enforced() || !covered || c.parentOnly && !t.partitionsHaveKey(columns) {
 			continue
 		}
+		if c.owner.partitioned && t.defersKey(columns) {
+			continue
+		}
 		t.AddKey(columns)
 		if c.kind == primaryKey {
 			t.PrimaryKey = columns
@@ -81,10 +84,21 @@ func (t *table) publishKeysAndIndexes() {
 
 // partitionsHaveKey completes a key that pg_dump adds to each partition separately.
 func (t *table) partitionsHaveKey(columns []*catalog.Column) bool {
-	return !slices.ContainsFunc(t.children, func(partition *table) bool {
+	return len(t.children) > 0 && !slices.ContainsFunc(t.children, func(partition *table) bool {
 		own := partition.sameColumns(columns)
 		return !slices.ContainsFunc(partition.constraints, func(c *constraint) bool {
-			return c.unique && c.enforced() && catalog.SameColumns(c.columns, own) && (!c.parentOnly || partition.partitionsHaveKey(own))
+			return c.attached && c.unique && c.enforced() && catalog.SameColumns(c.columns, own) &&
+				(!c.parentOnly || partition.partitionsHaveKey(own))
+		})
+	})
+}
+
+// defersKey reports whether a partition has a deferrable key on these columns,
+// which ATTACH PARTITION may have taken in place of its parent's immediate one.
+func (t *table) defersKey(columns []*catalog.Column) bool {
+	return slices.ContainsFunc(t.family(), func(member *table) bool {
+		return len(member.parents) > 0 && slices.ContainsFunc(member.constraints, func(c *constraint) bool {
+			return c.unique && c.deferrable && catalog.SameColumns(c.columns, member.sameColumns(columns))
 		})
 	})
 }

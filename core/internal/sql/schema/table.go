@@ -2,6 +2,7 @@ package schema
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/sqlc-dev/oliphant/ast"
@@ -49,6 +50,11 @@ func (t *table) adopt(child *table) {
 
 func (t *table) disown(child *table) {
 	t.children, child.parents = without(t.children, child), without(child.parents, t)
+	maps.DeleteFunc(child.inherited, func(column *catalog.Column, _ bool) bool { return !child.parentHas(column.Name) })
+}
+
+func (t *table) parentHas(column string) bool {
+	return slices.ContainsFunc(t.parents, func(parent *table) bool { return parent.Column(column) != nil })
 }
 
 // inherit adds a copy of a parent's column, or merges it with the column of that name.
