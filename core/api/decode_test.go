@@ -9,7 +9,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/planfront/planfront/core/api"
 )
@@ -20,16 +19,18 @@ const everyField = `{
   "sql": "select 1\n", "schema": "create table t ()", "infer_tables": true,
   "tables": [{
     "name": "t", "rows": 1.5e6, "sites": ["eu"], "primary_key": ["a"], "indexes": [["a", "b"], ["b"]], "csv": "a\n1\n",
+    "fragments": [{"name": "low", "where": "a < 5", "sites": [], "rows": 1}], "stay_in": ["eu"],
     "columns": [{
-      "name": "a", "type": "int", "not_null": true, "width": 4, "distinct": 0, "null_fraction": 0, "min": -1.50, "max": "9",
+      "name": "a", "stay_in": ["eu"], "type": "int", "not_null": true, "width": 4, "distinct": 0, "null_fraction": 0, "min": -1.50, "max": "9",
       "common_values": [{"value": true, "fraction": 0.5}], "histogram": [1, "2", 12345678901234567890]
     }]
   }],
   "sites": [{"name": "eu", "speed": 2, "memory_mb": 64, "disk_mb_per_s": 100, "usd_per_hour": 0}],
-  "links": [{"from": "eu", "to": "us", "mbps": 100, "latency_ms": 40, "usd_per_gb": 0.02}],
+  "links": [{"from": "eu", "to": "us", "forbidden": true, "mbps": 100, "latency_ms": 40, "usd_per_gb": 0.02}],
   "default_link": {"mbps": 10}, "client": "eu",
   "known_rows": [{"tables": ["t"], "rows": 0}], "objectives": ["latency", "rows"],
-  "search": {"method": "exact", "bound": 1.5, "budget": 1000, "reducers": false, "seed": 9007199254740993}
+  "max": {"latency": 2, "work": 3, "network": 0, "money": 0.5, "rows": 9}, "stages": true,
+  "search": {"method": "exact", "read_only": true, "bound": 1.5, "budget": 1000, "reducers": false, "seed": 9007199254740993}
 }`
 
 func decode(t *testing.T, text string) api.Scenario {
@@ -58,7 +59,7 @@ func agreesWithStandardLibrary(t *testing.T, text string) (accepted bool) {
 		if _, ok := errors.AsType[*json.UnmarshalTypeError](err); !ok {
 			t.Fatalf("%q is accepted, but encoding/json says: %v", text, err)
 		}
-	} else if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
+	} else if diff := cmp.Diff(want, got); diff != "" {
 		t.Fatalf("%q (-encoding/json +got):\n%s", text, diff)
 	}
 	return true
@@ -145,7 +146,7 @@ func TestDecodeRefuses(t *testing.T) {
 		{`{‸"tabels": []}`, api.UnknownField, "tabels", `did you mean "tables"?`},
 		{`{‸"SQL": ""}`, api.UnknownField, "SQL", `did you mean "sql"?`},
 		{`{"tables": [{"name": "t"}, {"name": "u", ‸"site": "eu"}]}`, api.UnknownField, "tables[1].site", `did you mean "sites"?`},
-		{`{"links": [{‸"bandwidth": 1}]}`, api.UnknownField, "links[0].bandwidth", "the fields here are from, to, mbps, latency_ms, usd_per_gb"},
+		{`{"links": [{‸"bandwidth": 1}]}`, api.UnknownField, "links[0].bandwidth", "the fields here are from, to, forbidden, mbps, latency_ms, usd_per_gb"},
 		{`{"default_link": {‸"Unconnected": true}}`, api.UnknownField, "default_link.Unconnected", "unknown field"},
 
 		{`‸[]`, api.InvalidValue, "", "expected an object in { }, found a list"},

@@ -114,6 +114,7 @@ func (d *decoder) null(field reflect.Value) {
 }
 
 func (d *decoder) array(v reflect.Value) *Error {
+	v.Set(reflect.MakeSlice(v.Type(), 0, 0))
 	for i := range d.items() {
 		v.Grow(1)
 		v.SetLen(i + 1)

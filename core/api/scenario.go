@@ -40,8 +40,38 @@ type Scenario struct {
 	KnownRows []KnownRows `json:"known_rows,omitzero"`
 	// Objectives span the front; latency, work and network by default.
 	Objectives []Objective `json:"objectives,omitzero"`
+	// Max leaves out the plans that cost more, on any objective.
+	Max Max `json:"max,omitzero"`
 	// Search chooses the search method and its effort.
 	Search Search `json:"search,omitzero"`
+	// Stages asks for each plan's stages, which running it across sites needs.
+	Stages bool `json:"stages,omitzero"`
+}
+
+// Max is the most that a plan may cost, in the units of Cost.
+type Max struct {
+	Latency *float64 `json:"latency,omitzero"`
+	Work    *float64 `json:"work,omitzero"`
+	Network *float64 `json:"network,omitzero"`
+	Money   *float64 `json:"money,omitzero"`
+	Rows    *float64 `json:"rows,omitzero"`
+}
+
+// Of returns the limit on one objective, or nil if there is none.
+func (m Max) Of(objective Objective) *float64 {
+	switch objective {
+	case Latency:
+		return m.Latency
+	case Work:
+		return m.Work
+	case Network:
+		return m.Network
+	case Money:
+		return m.Money
+	case Rows:
+		return m.Rows
+	}
+	return nil
 }
 
 // Table describes one table's size, placement and columns.
@@ -52,6 +82,10 @@ type Table struct {
 	Rows *float64 `json:"rows,omitzero"`
 	// Sites each hold a full replica.
 	Sites []string `json:"sites,omitzero"`
+	// Fragments, in place of Sites, spread the table's rows over sites.
+	Fragments []Fragment `json:"fragments,omitzero"`
+	// StayIn lists the only sites that the table's values may reach.
+	StayIn []string `json:"stay_in,omitzero"`
 	// Columns adds statistics to declared columns, or declares the columns.
 	Columns []Column `json:"columns,omitzero"`
 	// PrimaryKey names columns that are unique together and never NULL.
@@ -63,6 +97,19 @@ type Table struct {
 	CSV string `json:"csv,omitzero"`
 }
 
+// Fragment is some of a table's rows. A table's fragments promise to hold each
+// row exactly once between them, and rewrites rely on that.
+type Fragment struct {
+	// Name tells the fragment from the table's others.
+	Name string `json:"name"`
+	// Where is a SQL condition on the table's columns that is true of just these rows.
+	Where string `json:"where"`
+	// Sites each hold these rows, in a table of the whole table's name.
+	Sites []string `json:"sites"`
+	// Rows is by default an equal share of the rows that no other fragment claims.
+	Rows *float64 `json:"rows,omitzero"`
+}
+
 // Column describes one column's type and the distribution of its values.
 type Column struct {
 	// Name is the column's name, without quotes.
@@ -71,6 +118,8 @@ type Column struct {
 	Type string `json:"type,omitzero"`
 	// NotNull promises that the column never holds NULL. Rewrites rely on it.
 	NotNull bool `json:"not_null,omitzero"`
+	// StayIn lists the only sites that the column's values may reach.
+	StayIn []string `json:"stay_in,omitzero"`
 	// Width is the average size of a value in bytes.
 	Width *float64 `json:"width,omitzero"`
 	// Distinct is the number of different values other than NULL.
@@ -116,6 +165,8 @@ type Site struct {
 type Link struct {
 	From string `json:"from"`
 	To   string `json:"to"`
+	// Forbidden takes the link away, so that data goes round it or not at all.
+	Forbidden bool `json:"forbidden,omitzero"`
 	LinkQuality
 }
 
@@ -157,6 +208,9 @@ type Search struct {
 	// Reducers set to false leaves out semijoin reduction, early aggregation
 	// and partitioned execution.
 	Reducers *bool `json:"reducers,omitzero"`
+	// ReadOnly keeps to the plans that one statement at the client can express
+	// over foreign tables, for users who may create nothing.
+	ReadOnly bool `json:"read_only,omitzero"`
 	// Seed fixes the choices of randomized methods.
 	Seed int64 `json:"seed,omitzero"`
 }

@@ -63,8 +63,12 @@ type Table struct {
 	// nothing says whether they are quoted. The query may spell them in another case.
 	LooseNames bool
 	Rows       float64
-	// Sites each hold a full replica, in rising order.
+	// Sites each hold a full replica or, if there are Fragments, some of those. They are in rising order.
 	Sites []SiteID
+	// Fragments are none, or hold each row exactly once between them.
+	Fragments []*Fragment
+	// StayIn, unless empty, lists in rising order the only sites that the table's values may reach. It includes Sites.
+	StayIn []SiteID
 	// RowsGuessed and SitesGuessed mark defaults, to warn of if the table is read.
 	RowsGuessed, SitesGuessed bool
 	// PrimaryKey is empty or also one of Keys.
@@ -73,6 +77,19 @@ type Table struct {
 	Keys        [][]*Column
 	ForeignKeys []ForeignKey
 	Indexes     []Index
+}
+
+// Fragment is some of a table's rows. At each of its sites they are in the
+// table of the same name, perhaps along with other fragments.
+type Fragment struct {
+	Name string
+	// Where is a SQL condition on the table's columns, true of just these rows. It has not been parsed.
+	Where string
+	// Path is the scenario's field that holds Where, for errors.
+	Path string
+	// Sites are in rising order.
+	Sites []SiteID
+	Rows  float64
 }
 
 // NewTable returns a table without columns or sites, of the default size.
@@ -112,6 +129,8 @@ type Column struct {
 	NotNull bool
 	// Width is the average size in bytes: as given, or else the type's.
 	Width float64
+	// StayIn is like the table's, which holds as well.
+	StayIn []SiteID
 	Statistics
 }
 

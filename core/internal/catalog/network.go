@@ -20,6 +20,10 @@ type Route struct {
 	BytesPerSecond   float64
 	RoundTripSeconds float64
 	USDPerByte       float64
+	// Via lists, in order, the sites between the two ends.
+	Via []SiteID
+	// Forbidden is set when the scenario forbids the direct link.
+	Forbidden bool
 }
 
 // Network is the sites and the routes between them.

@@ -34,6 +34,9 @@ func Check(s api.Scenario, limits api.Limits) error {
 	c.tables(s.Tables, limits)
 	c.knownRows(s.KnownRows)
 	c.objectives(s.Objectives)
+	for _, objective := range api.Objectives() {
+		c.within("max", string(objective), s.Max.Of(objective), 0, mostJoinRows)
+	}
 	c.search(s.Search, limits)
 	if c.err != nil {
 		return c.err

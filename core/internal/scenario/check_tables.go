@@ -20,6 +20,11 @@ func (c *checker) tables(tables []api.Table, limits api.Limits) {
 		c.newName(path+".name", "table", table.Name, seen)
 		c.within(path, "rows", table.Rows, 0, mostRows)
 		c.replicas(path+".sites", table.Sites)
+		c.fragments(path, table)
+		c.stayIn(path+".stay_in", table.StayIn, table)
+		for j, column := range table.Columns {
+			c.stayIn(element(path+".columns", j)+".stay_in", column.StayIn, table)
+		}
 		c.columns(path+".columns", table.Columns)
 		c.columnList(path+".primary_key", table.PrimaryKey)
 		for j, index := range table.Indexes {

@@ -37,6 +37,7 @@ func (b *builder) addColumns(list string, table *catalog.Table, columns []api.Co
 			return err
 		}
 		column.NotNull = column.NotNull || given.NotNull
+		column.StayIn = b.ids(given.StayIn)
 		column.Width = valueOr(given.Width, column.Width)
 		setStatistics(&column.Statistics, given)
 	}

@@ -37,7 +37,7 @@ func sitesOf(s api.Scenario) []api.Site {
 	}
 	names := []string{s.Client}
 	for _, table := range s.Tables {
-		names = append(names, table.Sites...)
+		names = append(names, storedAt(table)...)
 	}
 	for _, link := range s.Links {
 		names = append(names, link.From, link.To)
@@ -81,6 +81,7 @@ func (b *builder) addNetwork(s api.Scenario) {
 
 	links := b.links(s)
 	network.Routes = routes(links)
+	b.eachDirection(s.Links, func(from, to catalog.SiteID, link api.Link) { network.Routes[from][to].Forbidden = link.Forbidden })
 	b.warnOfLinks(links)
 	if slices.Contains(s.Objectives, api.Money) {
 		b.warnOfPrices(sitesOf(s), links)
@@ -99,21 +100,27 @@ func (b *builder) links(s api.Scenario) [][]*api.LinkQuality {
 			}
 		}
 	}
-	complete := func(link api.Link) *api.LinkQuality {
-		return &api.LinkQuality{
-			Mbps:      cmp.Or(link.Mbps, fallback.Mbps),
-			LatencyMS: cmp.Or(link.LatencyMS, fallback.LatencyMS),
-			USDPerGB:  cmp.Or(link.USDPerGB, fallback.USDPerGB),
+	b.eachDirection(s.Links, func(from, to catalog.SiteID, link api.Link) {
+		links[from][to] = nil
+		if !link.Forbidden {
+			links[from][to] = &api.LinkQuality{
+				Mbps:      cmp.Or(link.Mbps, fallback.Mbps),
+				LatencyMS: cmp.Or(link.LatencyMS, fallback.LatencyMS),
+				USDPerGB:  cmp.Or(link.USDPerGB, fallback.USDPerGB),
+			}
 		}
-	}
-	// Reverses go first, so that a listed direction replaces them.
-	for _, link := range s.Links {
-		links[b.siteIDs[link.To]][b.siteIDs[link.From]] = complete(link)
-	}
-	for _, link := range s.Links {
-		links[b.siteIDs[link.From]][b.siteIDs[link.To]] = complete(link)
-	}
+	})
 	return links
+}
+
+// eachDirection visits the links' reverses first, so that a listed direction replaces them.
+func (b *builder) eachDirection(links []api.Link, visit func(from, to catalog.SiteID, link api.Link)) {
+	for _, link := range links {
+		visit(b.siteIDs[link.To], b.siteIDs[link.From], link)
+	}
+	for _, link := range links {
+		visit(b.siteIDs[link.From], b.siteIDs[link.To], link)
+	}
 }
 
 func anyLink(links [][]*api.LinkQuality, test func(*api.LinkQuality) bool) bool {

@@ -71,6 +71,9 @@ func quickestFrom(origin int, direct [][]catalog.Route) []catalog.Route {
 					RoundTripSeconds: found[via].RoundTripSeconds + link.RoundTripSeconds,
 					USDPerByte:       found[via].USDPerByte + link.USDPerByte,
 				}
+				if via != origin {
+					found[to].Via = append(slices.Clip(found[via].Via), catalog.SiteID(via))
+				}
 			}
 		}
 	}

@@ -23,7 +23,7 @@ func (b *builder) addSample(table *catalog.Table, given api.Table) *api.Error {
 	for _, note := range data.Notes {
 		warn(note)
 	}
-	if given.Rows == nil && data.Rows > 0 {
+	if table.RowsGuessed && data.Rows > 0 {
 		table.Rows, table.RowsGuessed = float64(data.Rows), false
 	}
 	declares := table.Open || len(table.Columns) == 0

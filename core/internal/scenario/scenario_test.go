@@ -234,7 +234,52 @@ func quickestChain(link func(from, to int) catalog.Route, sites int, path []int,
 				Connected: true, BytesPerSecond: min(hop.BytesPerSecond, rest.BytesPerSecond),
 				RoundTripSeconds: hop.RoundTripSeconds + rest.RoundTripSeconds, USDPerByte: hop.USDPerByte + rest.USDPerByte,
 			}
+			if next != goal {
+				best.Via = append([]catalog.SiteID{catalog.SiteID(next)}, rest.Via...)
+			}
 		}
 	}
 	return best, least
+}
+
+func TestForbiddenLinksAreGoneRound(t *testing.T) {
+	cat, _ := mustBuild(t, `"sites": [{"name": "a"}, {"name": "b"}, {"name": "c"}], "links": [
+		{"from": "a", "to": "b", "forbidden": true}, {"from": "c", "to": "b", "forbidden": true}, {"from": "b", "to": "c"}]`)
+	for ends, want := range map[[2]int]string{
+		{0, 1}: "false true []", {1, 0}: "true true [2]", {2, 1}: "false true []", {1, 2}: "true false []", {0, 2}: "true false []",
+	} {
+		if r := cat.Network.Routes[ends[0]][ends[1]]; fmt.Sprint(r.Connected, r.Forbidden, r.Via) != want {
+			t.Errorf("%v: got %+v, want connected, forbidden and via to be %s", ends, r, want)
+		}
+	}
+}
+
+func TestFragmentRows(t *testing.T) {
+	const fragments = `"fragments": [{"name": "x", "where": "a < 0", "sites": ["c", "b"]%s}, {"name": "y", "where": "a >= 0", "sites": ["b"]%s}]`
+	for rows, want := range map[[3]string]string{
+		{`"rows": 10,`, ``, ``}:             "10 = 5 + 5",
+		{`"rows": 10,`, `,"rows": 3`, ``}:   "10 = 3 + 7",
+		{``, `,"rows": 3`, `,"rows": 0`}:    "3 = 3 + 0",
+		{``, `,"rows": 3`, ``}:              "6 = 3 + 3, guessed",
+		{``, ``, ``}:                        "100000 = 50000 + 50000, guessed",
+		{`"csv": "a\n1\n2\n3\n4",`, ``, ``}: "4 = 2 + 2",
+	} {
+		cat, _ := mustBuild(t, fmt.Sprintf(`"sites": [{"name": "a"}, {"name": "b"}, {"name": "c"}], "tables": [{"name": "t", %s`+fragments+`}]`, rows[0], rows[1], rows[2]))
+		table := cat.Tables[0]
+		got := fmt.Sprint(table.Rows, " = ", table.Fragments[0].Rows, " + ", table.Fragments[1].Rows)
+		if table.RowsGuessed {
+			got += ", guessed"
+		}
+		if got != want || fmt.Sprint(table.Sites, table.Fragments[0].Sites, table.Fragments[1].Path) != "[1 2] [1 2]tables[0].fragments[1].where" {
+			t.Errorf("%q: got %s at %v, want %s", rows, got, table.Sites, want)
+		}
+	}
+}
+
+func TestStayIn(t *testing.T) {
+	cat, _ := mustBuild(t, `"sites": [{"name": "a"}, {"name": "b"}, {"name": "c"}],
+		"tables": [{"name": "t", "sites": ["c"], "stay_in": ["c", "a"], "columns": [{"name": "x", "stay_in": ["c"]}, {"name": "y"}]}]`)
+	if table := cat.Tables[0]; fmt.Sprint(table.StayIn, table.Columns[0].StayIn, table.Columns[1].StayIn) != "[0 2] [2] []" {
+		t.Errorf("got %+v", table)
+	}
 }

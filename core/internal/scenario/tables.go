@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -139,10 +138,7 @@ func (b *builder) describe(path string, table *catalog.Table, given api.Table) *
 	if given.Rows != nil {
 		table.Rows, table.RowsGuessed = *given.Rows, false
 	}
-	for _, site := range given.Sites {
-		table.Sites = append(table.Sites, b.siteIDs[site])
-	}
-	slices.Sort(table.Sites)
+	b.place(path, table, given)
 
 	// Without DDL or a sample, the entry's own columns are all there are.
 	declares := len(table.Columns) == 0 && given.CSV == ""
@@ -152,6 +148,7 @@ func (b *builder) describe(path string, table *catalog.Table, given api.Table) *
 			return err
 		}
 	}
+	shareRows(table, given.Fragments)
 	if err := b.addColumns(path+".columns", table, given.Columns, declares); err != nil {
 		return err
 	}

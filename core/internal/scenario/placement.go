@@ -1,0 +1,107 @@
+package scenario
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/catalog"
+)
+
+func (c *checker) fragments(path string, table api.Table) {
+	if len(table.Fragments) > 0 && len(table.Sites) > 0 {
+		c.invalid(path+".sites", "a table with fragments has no sites of its own; list them on each fragment")
+	}
+	names, conditions := map[string]bool{}, map[string]bool{}
+	for i, fragment := range table.Fragments {
+		at, condition := element(path+".fragments", i), strings.TrimSpace(fragment.Where)
+		c.newName(at+".name", "fragment", fragment.Name, names)
+		switch {
+		case condition == "":
+			c.invalid(at+".where", "the fragment has no condition")
+		case conditions[condition]:
+			c.invalid(at+".where", "another fragment has the same condition; for replicas, list several sites on one fragment")
+		case len(fragment.Sites) == 0:
+			c.invalid(at+".sites", "the fragment has no site")
+		}
+		conditions[condition] = true
+		c.replicas(at+".sites", fragment.Sites)
+		c.within(at, "rows", fragment.Rows, 0, mostRows)
+	}
+	if claimed, unsized := claimedRows(table.Fragments); table.Rows != nil && len(table.Fragments) > 0 {
+		if slack := *table.Rows * roundingSlack; claimed > *table.Rows+slack || unsized == 0 && claimed < *table.Rows-slack {
+			c.invalid(path+".rows", fmt.Sprintf("the table has %.0f rows, but its fragments have %.0f", *table.Rows, claimed))
+		}
+	}
+}
+
+// stayIn checks a table's or a column's list. Where values are stored is never
+// guessed, since a wrong guess would make a forbidden plan look allowed.
+func (c *checker) stayIn(path string, allowed []string, table api.Table) {
+	if allowed == nil {
+		return
+	}
+	c.replicas(path, allowed)
+	stored := storedAt(table)
+	switch i := slices.IndexFunc(stored, func(site string) bool { return !slices.Contains(allowed, site) }); {
+	case len(allowed) == 0:
+		c.invalid(path, "stay_in lists no site; leave it out to allow every site")
+	case len(stored) == 0:
+		c.invalid(path, "stay_in needs the table's sites or fragments to be listed")
+	case i >= 0:
+		c.invalid(path, fmt.Sprintf("the table is stored at %q, which stay_in leaves out", stored[i]))
+	}
+}
+
+// storedAt returns the sites of a table's replicas or fragments, with repeats.
+func storedAt(table api.Table) []string {
+	sites := slices.Clone(table.Sites)
+	for _, fragment := range table.Fragments {
+		sites = append(sites, fragment.Sites...)
+	}
+	return sites
+}
+
+// claimedRows adds up the fragments that state their rows, and counts the others.
+func claimedRows(fragments []api.Fragment) (claimed, unsized float64) {
+	for _, fragment := range fragments {
+		if fragment.Rows == nil {
+			unsized++
+		}
+		claimed += valueOr(fragment.Rows, 0)
+	}
+	return claimed, unsized
+}
+
+// place sets where a table's rows are and may go, and its size if the fragments tell it.
+func (b *builder) place(path string, table *catalog.Table, given api.Table) {
+	table.Sites, table.StayIn = b.ids(storedAt(given)), b.ids(given.StayIn)
+	for i, fragment := range given.Fragments {
+		table.Fragments = append(table.Fragments, &catalog.Fragment{
+			Name: fragment.Name, Where: fragment.Where, Path: element(path+".fragments", i) + ".where", Sites: b.ids(fragment.Sites),
+		})
+	}
+	claimed, unsized := claimedRows(given.Fragments)
+	if all := float64(len(given.Fragments)); given.Rows == nil && unsized < all {
+		table.Rows, table.RowsGuessed = claimed*all/(all-unsized), unsized > 0
+	}
+}
+
+// shareRows sizes the fragments, once the table's size is settled.
+func shareRows(table *catalog.Table, given []api.Fragment) {
+	claimed, unsized := claimedRows(given)
+	for i, fragment := range table.Fragments {
+		fragment.Rows = valueOr(given[i].Rows, max(0, table.Rows-claimed)/max(1, unsized))
+	}
+}
+
+// ids returns the named sites in rising order, each once.
+func (b *builder) ids(names []string) []catalog.SiteID {
+	var ids []catalog.SiteID
+	for _, name := range names {
+		ids = append(ids, b.siteIDs[name])
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
