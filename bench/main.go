@@ -16,6 +16,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"time"
 
 	"github.com/planfront/planfront/bench/timing"
 	"github.com/planfront/planfront/core/api"
@@ -42,12 +43,18 @@ func main() {
 	}
 }
 
-// contestant plans every query of the workload once.
+// outcome is what planning every query of the workload took.
+type outcome struct {
+	runs []timing.Run
+	// cpu varies less than the runs' times when the machine is busy.
+	cpu time.Duration
+}
+
 type contestant struct {
 	name string
-	plan func(context.Context) ([]timing.Run, error)
-	// best holds each query's quickest run.
-	best []timing.Run
+	plan func(context.Context) (outcome, error)
+	// outcome holds each query's quickest run, and the least CPU time of a round.
+	outcome
 }
 
 func (s settings) run(ctx context.Context, folder string) error {
@@ -108,28 +115,30 @@ func (s settings) builds(name, path string, scenarios []api.Scenario) ([]*contes
 	}, os.WriteFile(path, text, 0o600)
 }
 
-func timer(program string, args ...string) func(context.Context) ([]timing.Run, error) {
-	return func(ctx context.Context) (runs []timing.Run, err error) {
+// timer runs a process. Its CPU time includes starting up and, for WebAssembly, compiling.
+func timer(program string, args ...string) func(context.Context) (outcome, error) {
+	return func(ctx context.Context) (o outcome, err error) {
 		cmd := exec.CommandContext(ctx, program, args...)
 		// A wasm program has only 8 kB for its arguments and environment.
 		cmd.Env, cmd.Stderr = []string{"PATH=" + os.Getenv("PATH")}, os.Stderr
 		output, err := cmd.Output()
 		if err != nil {
-			return nil, err
+			return o, err
 		}
-		err = json.Unmarshal(output, &runs)
-		return runs, err
+		o.cpu = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+		err = json.Unmarshal(output, &o.runs)
+		return o, err
 	}
 }
 
 func (c *contestant) round(ctx context.Context) error {
-	runs, err := c.plan(ctx)
+	o, err := c.plan(ctx)
 	if err != nil {
 		return err
 	}
-	for i := range c.best {
-		runs[i].Elapsed = min(runs[i].Elapsed, c.best[i].Elapsed)
+	for i, earlier := range c.runs {
+		o.runs[i].Elapsed, o.cpu = min(o.runs[i].Elapsed, earlier.Elapsed), min(o.cpu, c.cpu)
 	}
-	c.best = runs
+	c.outcome = o
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/planfront/planfront/bench/timing"
 	"github.com/planfront/planfront/core/api"
@@ -15,6 +16,9 @@ import (
 
 // exhaustive makes PostgreSQL consider every join order of any query.
 const exhaustive = "set geqo = off; set join_collapse_limit = 1000; set from_collapse_limit = 1000; set max_parallel_workers_per_gather = 0"
+
+// reportUsage makes the planner send its CPU time in a notice.
+const reportUsage = "set log_planner_stats = on; set client_min_messages = log"
 
 // fill gives a table made-up rows. It writes the statement from the table's columns.
 const fill = `
@@ -37,6 +41,8 @@ type postgres struct {
 	conn    *pgx.Conn
 	version string
 	queries []api.Scenario
+	// cpu sums what the planner has reported.
+	cpu time.Duration
 }
 
 func startPostgres(ctx context.Context, queries []api.Scenario) (*postgres, error) {
@@ -54,8 +60,13 @@ func startPostgres(ctx context.Context, queries []api.Scenario) (*postgres, erro
 
 func (p *postgres) stop() { p.server.Stop() }
 
-func (p *postgres) load(ctx context.Context, s api.Scenario) (err error) {
-	if p.conn, err = pgx.Connect(ctx, p.server.URL("postgres")); err != nil {
+func (p *postgres) load(ctx context.Context, s api.Scenario) error {
+	config, err := pgx.ParseConfig(p.server.URL("postgres"))
+	if err != nil {
+		return err
+	}
+	config.OnNotice = p.noteUsage
+	if p.conn, err = pgx.ConnectConfig(ctx, config); err != nil {
 		return err
 	}
 	p.version, _, _ = strings.Cut(p.conn.PgConn().ParameterStatus("server_version"), " ")
@@ -74,21 +85,29 @@ func (p *postgres) load(ctx context.Context, s api.Scenario) (err error) {
 			return err
 		}
 	}
-	_, err = p.conn.Exec(ctx, "analyze; "+exhaustive)
+	_, err = p.conn.Exec(ctx, "analyze; "+exhaustive+"; "+reportUsage)
 	return err
 }
 
+func (p *postgres) noteUsage(_ *pgconn.PgConn, notice *pgconn.Notice) {
+	var user, system float64
+	if _, err := fmt.Sscanf(notice.Detail, "! system usage stats:\n! %f s user, %f s system", &user, &system); err == nil {
+		p.cpu += time.Duration((user + system) * float64(time.Second))
+	}
+}
+
 // plan reports PostgreSQL's own planning times, which leave out parsing and the connection.
-func (p *postgres) plan(ctx context.Context) ([]timing.Run, error) {
+func (p *postgres) plan(ctx context.Context) (outcome, error) {
+	p.cpu = 0
 	runs := make([]timing.Run, len(p.queries))
 	for i, q := range p.queries {
 		var explained [1]struct {
 			Milliseconds float64 `json:"Planning Time"`
 		}
 		if err := p.conn.QueryRow(ctx, "explain (summary, format json) "+q.SQL, pgx.QueryExecModeExec).Scan(&explained); err != nil {
-			return nil, fmt.Errorf("%s: %w", q.Title, err)
+			return outcome{}, fmt.Errorf("%s: %w", q.Title, err)
 		}
 		runs[i].Elapsed = time.Duration(explained[0].Milliseconds * float64(time.Millisecond))
 	}
-	return runs, nil
+	return outcome{runs: runs, cpu: p.cpu}, nil
 }

@@ -17,11 +17,12 @@ import (
 // WebAssembly contestant; it fails if the two of a pair found different plans.
 func report(w io.Writer, queries []api.Scenario, contestants []*contestant) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "%d queries\ttotal\tmedian\tworst\tPostgreSQL's total / this\n", len(queries))
-	peerTotal, _, _ := summary(contestants[0].best)
+	fmt.Fprintf(table, "%d queries\ttotal\tmedian\tworst\tspeed-up\tCPU\tspeed-up\n", len(queries))
+	peerTotal, _, _ := summary(contestants[0].runs)
 	for _, c := range contestants {
-		total, median, worst := summary(c.best)
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%.1f\n", c.name, ms(total), ms(median), ms(worst), peerTotal.Seconds()/total.Seconds())
+		total, median, worst := summary(c.runs)
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%.1f\t%s\t%.1f\n", c.name, ms(total), ms(median), ms(worst),
+			peerTotal.Seconds()/total.Seconds(), ms(c.cpu), contestants[0].cpu.Seconds()/c.cpu.Seconds())
 	}
 	if err := table.Flush(); err != nil {
 		return err
@@ -29,11 +30,11 @@ func report(w io.Writer, queries []api.Scenario, contestants []*contestant) erro
 	fmt.Fprintln(w)
 	for pair := range slices.Chunk(contestants[1:], 2) {
 		for i, q := range queries {
-			if !same(pair[0].best[i], pair[1].best[i]) {
+			if !same(pair[0].runs[i], pair[1].runs[i]) {
 				return fmt.Errorf("%s: the front of %q differs from that of %q", q.Title, pair[0].name, pair[1].name)
 			}
 		}
-		fmt.Fprintf(w, "%s: %s; the same plans as wasm\n", pair[0].name, guarantees(pair[0].best))
+		fmt.Fprintf(w, "%s: %s; the same plans as wasm\n", pair[0].name, guarantees(pair[0].runs))
 	}
 	return nil
 }
