@@ -39,3 +39,12 @@ declare var planfront: {
   spawnEngine(receive: (message: EngineMessage) => void): EnginePort;
   download(name: string, type: string, text: string): void;
 };
+
+/** A worker's first message. */
+interface WorkerStart {
+  module: WebAssembly.Module;
+  unpackJob?: { delta: Uint8Array; base: Uint8Array };
+}
+
+/** What worker.js offers the page's Go code when that is to unpack the engine. */
+declare var unpackJob: WorkerStart["unpackJob"];

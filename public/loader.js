@@ -4,40 +4,69 @@
 const assets = /** @type {Record<"page" | "engine" | "worker", string>} */ (document.currentScript?.dataset);
 const embedded = location.search === "?embed" && parent !== window;
 
-/**
- * Plain file servers do not compress wasm, so the modules come gzipped. Their
- * addresses change with their content, so any cached copy will do.
- * @param {string} url
- * @param {(share: number) => void} onProgress
- */
-async function compile(url, onProgress) {
-  let response = await fetch(url, { cache: "force-cache" });
-  if (!response.ok) response = await fetch(url, { cache: "reload" }); // the cache keeps failures too
-  if (!response.ok || !response.body) throw new Error(`status ${response.status} for ${url}`);
-  const size = Number(response.headers.get("Content-Length")) || Number.POSITIVE_INFINITY;
-  let received = 0;
-  const counter = new TransformStream({
-    transform(chunk, controller) {
-      received += chunk.length;
-      onProgress(received / size);
-      controller.enqueue(chunk);
-    },
-  });
-  const wasm = response.body.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
-  return WebAssembly.compileStreaming(
-    new Response(wasm, { headers: { "Content-Type": "application/wasm" } }),
-  );
-}
-
-let engineShare = 0;
-const compileEngine = () => compile(assets.engine, (share) => (engineShare = share));
-/** The compiled engine, kept so that a new worker starts at once. */
-let engine = compileEngine();
-
 /** The offline page holds the script as data, but a module can only be sent to a worker of the same origin. */
 const workerURL = assets.worker.startsWith("data:")
   ? URL.createObjectURL(new Blob([atob(assets.worker.split(",")[1])], { type: "text/javascript" }))
   : assets.worker;
+
+/** The share of each module that has arrived. */
+const arrived = { page: 0, engine: 0 };
+
+/**
+ * A module's address changes with its content, so any cached copy will do.
+ * @param {"page" | "engine"} name
+ */
+async function fetchModule(name) {
+  const url = assets[name];
+  let response = await fetch(url, { cache: "force-cache" });
+  if (!response.ok) response = await fetch(url, { cache: "reload" }); // the cache keeps failures too
+  if (!response.ok || !response.body) throw new Error(`status ${response.status} for ${url}`);
+  const size = Number(response.headers.get("Content-Length")) || Number.POSITIVE_INFINITY;
+  arrived[name] = 0;
+  const counter = new TransformStream({
+    transform(chunk, controller) {
+      arrived[name] += chunk.length / size;
+      controller.enqueue(chunk);
+    },
+  });
+  return response.body.pipeThrough(counter);
+}
+
+/** @param {ReadableStream} stream */
+const readAll = async (stream) => new Uint8Array(await new Response(stream).arrayBuffer());
+
+/**
+ * Shows how much has arrived, until some work has ended.
+ * @param {Promise<unknown>} work
+ * @param {() => void} show
+ */
+function showProgress(work, show) {
+  const timer = setInterval(show, 150);
+  Promise.allSettled([work]).then(() => clearInterval(timer));
+}
+
+// Plain file servers do not compress wasm. So the page's module comes gzipped,
+// and the engine's as a difference from it, which the page's module can undo.
+const pageBytes = fetchModule("page").then((body) =>
+  readAll(body.pipeThrough(new DecompressionStream("gzip"))),
+);
+const page = pageBytes.then((bytes) => WebAssembly.compile(bytes));
+
+async function compileEngine() {
+  const delta = await readAll(await fetchModule("engine"));
+  /** @type {WorkerStart} */
+  const start = { module: await page, unpackJob: { delta, base: await pageBytes } };
+  const worker = new Worker(workerURL);
+  const unpacked = new Promise((resolve, reject) => {
+    worker.onmessage = (event) => resolve(event.data);
+    worker.onerror = () => reject(new Error("its download could not be unpacked"));
+    worker.postMessage(start);
+  });
+  return WebAssembly.compile(await unpacked.finally(() => worker.terminate()));
+}
+
+/** The compiled engine, kept so that a new worker starts at once. */
+let engine = compileEngine();
 
 /** @type {typeof planfront.spawnEngine} */
 function spawnEngine(receive) {
@@ -46,12 +75,9 @@ function spawnEngine(receive) {
   const worker = new Worker(workerURL);
   worker.onmessage = (event) => receive(event.data);
   worker.onerror = (event) => tell("crashed", event.message ?? "its script did not load");
-  const reporting = setInterval(() => tell("loading", String(engineShare)), 150);
   engine = engine.catch(compileEngine);
-  engine
-    .finally(() => clearInterval(reporting))
-    .then((module) => worker.postMessage(module))
-    .catch((error) => tell("crashed", error.message));
+  showProgress(engine, () => tell("loading", String(arrived.engine)));
+  engine.then((module) => worker.postMessage({ module })).catch((error) => tell("crashed", error.message));
   return worker;
 }
 
@@ -89,7 +115,7 @@ function meetHost() {
 
 async function runPage() {
   const bar = /** @type {HTMLProgressElement} */ (document.querySelector("progress"));
-  const page = compile(assets.page, (share) => Object.assign(bar, { value: share }));
+  showProgress(page, () => Object.assign(bar, { value: arrived.page }));
   Promise.allSettled([page, engine]).then(() => embedded && tellHost({ type: "downloaded" }));
   globalThis.planfront = { embed: embedded ? await meetHost() : undefined, spawnEngine, download };
   const go = new Go();

@@ -8,15 +8,12 @@ site=$out/site
 
 # Inlining adds a sixth to the download, so only the code that runs hot keeps it.
 inlining=(-gcflags=all=-l)
-for package in math/... ./core/internal/{bitset,cost,pareto,search/...}; do
+for package in math/... encoding/binary github.com/klauspost/... ./core/internal/{bitset,cost,pareto,search/...}; do
   inlining+=("-gcflags=$package=")
 done
 
-# The name does not end in .gz, which some servers would take for a Content-Encoding.
 build_module() {
   GOOS=js GOARCH=wasm go build -trimpath -buildvcs=false -ldflags='-s -w' "${inlining[@]}" -o "$site/$1.wasm" "./wasm/$1"
-  chmod a-x "$site/$1.wasm"
-  gzip -9 -n -S .gzip "$site/$1.wasm"
 }
 
 # Drops the indentation, comments and debugging lines of scripts that are not ours.
@@ -53,7 +50,7 @@ for_one_file() {
     *.js) printf 'data:text/javascript' ;;
     *.svg) printf 'data:image/svg+xml' ;;
     *.txt) printf 'data:text/plain' ;;
-    *) printf 'data:application/gzip' ;;
+    *) printf 'data:application/octet-stream' ;;
   esac
   printf ';base64,'
   base64 <"$site/$1" | tr -d '\n'
@@ -63,6 +60,10 @@ rm -rf "$site"
 mkdir -p "$site/examples"
 build_module page
 build_module engine
+# Neither name ends in .gz or .zst, which some servers would take for a Content-Encoding.
+go run ./wasm/delta/pack "$site/engine.wasm" "$site/page.wasm" >"$site/engine.wasm.delta"
+gzip -9 -n <"$site/page.wasm" >"$site/page.wasm.gzip"
+rm "$site"/*.wasm
 
 runtime=$(go env GOROOT)/lib/wasm/wasm_exec.js
 renderer=$(go list -m -f '{{.Dir}}' github.com/vugu/vugu)/domrender/renderer-js-script.js

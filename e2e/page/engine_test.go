@@ -107,8 +107,8 @@ func TestLongSearchLeavesThePageUsable(t *testing.T) {
 
 func TestPageWorksWhileTheEngineLoads(t *testing.T) {
 	s, arrive := newServer(t), make(chan struct{})
-	s.HandleFunc(sitePath+"engine.wasm.gzip", func(w http.ResponseWriter, r *http.Request) {
-		engine := []byte(readFile(t, dist, "site/engine.wasm.gzip"))
+	s.HandleFunc(sitePath+"engine.wasm.delta", func(w http.ResponseWriter, r *http.Request) {
+		engine := []byte(readFile(t, dist, "site/engine.wasm.delta"))
 		w.Header().Set("Content-Length", fmt.Sprint(len(engine)))
 		_, _ = w.Write(engine[:len(engine)/2])
 		select {
@@ -131,7 +131,7 @@ func TestPageWorksWhileTheEngineLoads(t *testing.T) {
 
 func TestPageOutlivesItsEngine(t *testing.T) {
 	s, available := newServer(t), new(atomic.Bool)
-	s.HandleFunc(sitePath+"engine.wasm.gzip", func(w http.ResponseWriter, r *http.Request) {
+	s.HandleFunc(sitePath+"engine.wasm.delta", func(w http.ResponseWriter, r *http.Request) {
 		if available.Load() {
 			siteFiles().ServeHTTP(w, r)
 		} else {
@@ -150,7 +150,7 @@ func TestPageOutlivesItsEngine(t *testing.T) {
 	p.shows(native(t, scenario), 0)
 
 	// A worker that has stopped answering is replaced.
-	p.run("workers.at(-1).terminate()")
+	p.run("workers.forEach(worker => worker.terminate())")
 	scenario.SQL = "select name from customer"
 	p.paste(sqlEditor, scenario.SQL)
 	p.shows(native(t, scenario), 0)

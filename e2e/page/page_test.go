@@ -20,7 +20,7 @@ func TestFirstVisitTransfersAtMostFourAndAHalfMegabytes(t *testing.T) {
 	p.planned()
 	sent := s.bytesSent("")
 	t.Logf("%d bytes", sent)
-	if sent > 4_500_000 || s.bytesSent(".wasm.gzip") == 0 {
+	if sent > 4_500_000 || s.bytesSent("engine.wasm.delta") == 0 {
 		t.Errorf("a first visit took %d bytes", sent)
 	}
 }

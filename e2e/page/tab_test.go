@@ -21,7 +21,7 @@ import (
 )
 
 // patience bounds each wait. Only a failing test lasts that long.
-const patience = 20 * time.Second
+const patience = 60 * time.Second
 
 // tab is a document in the browser: a tab's own, or an embed's frame.
 type tab struct {

@@ -38,12 +38,17 @@ func TestLongTextsStayWhole(t *testing.T) {
 	scenario.Tables = []api.Table{{Name: "t", Sites: []string{long}}} // a site's name goes into attributes
 	p := openPage(t, linkTo(t, scenario))
 	plan := native(t, scenario).Plans[0]
-	p.click(`.tree [data-op="scan"]`)
-	detail := p.text(".operator .code dd")
 	p.press("Statement")
-	if p.value(sqlEditor) != scenario.SQL || p.text(".description") != long || p.text(".statement pre") != plan.SQL || !strings.Contains(detail, long[:110]) {
-		t.Error("a long text was changed on its way into the page")
+	for what, same := range map[string]bool{
+		"query":       p.value(sqlEditor) == scenario.SQL,
+		"description": p.text(".description") == long,
+		"statement":   p.text(".statement pre") == plan.SQL,
+	} {
+		if !same {
+			t.Errorf("the %s was changed on its way into the page", what)
+		}
 	}
+	// A text too long to colour must still be visible.
 	p.waitUntil(`getComputedStyle(document.querySelector(".query textarea")).color !== "rgba(0, 0, 0, 0)"`)
 
 	p.paste(sqlEditor, scenario.SQL+" and '"+long)

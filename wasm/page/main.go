@@ -17,7 +17,13 @@ import (
 
 func main() {
 	debug.SetGCPercent(400) // the heap is small, and every render replaces most of it
-	if err := run(); err != nil {
+	var err error
+	if job := jsvalue.Global("unpackJob"); job.Truthy() {
+		err = unpack(job)
+	} else {
+		err = run()
+	}
+	if err != nil {
 		panic(err) // the loader tells the user
 	}
 }
