@@ -4,36 +4,56 @@ package pgtest
 import (
 	"errors"
 	"fmt"
+	"net"
 	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 )
 
 const (
-	superuser = "postgres"
-	// port only names the socket file; the server listens on no network address.
-	port         = "5432"
+	superuser    = "postgres"
+	loopback     = "127.0.0.1"
 	startTimeout = time.Minute
 )
 
 // Server is a running PostgreSQL with an empty cluster in the C locale.
 type Server struct {
 	// home holds the data, the log and the socket, and only its owner may enter it.
-	home    string
+	home string
+	// port names the socket file. Only a server from StartOnLoopback listens on it.
+	port    string
 	process *os.Process
 	exited  chan struct{}
 }
 
 // Start creates a cluster in a temporary folder and waits until it accepts connections.
-func Start() (_ *Server, err error) {
+// It listens only on a private socket.
+func Start() (*Server, error) { return start("", "5432") }
+
+// StartOnLoopback is Start for a server that also listens on a free port of
+// 127.0.0.1, where it asks every user for a password.
+func StartOnLoopback() (*Server, error) {
+	listener, err := net.Listen("tcp", loopback+":0")
+	if err != nil {
+		return nil, err
+	}
+	port := strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
+	if err := listener.Close(); err != nil {
+		return nil, err
+	}
+	return start(loopback, port)
+}
+
+func start(address, port string) (_ *Server, err error) {
 	bin, err := findBinaries()
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{}
+	s := &Server{port: port}
 	if s.home, err = os.MkdirTemp("", "pgtest"); err != nil {
 		return nil, err
 	}
@@ -42,14 +62,14 @@ func Start() (_ *Server, err error) {
 			s.Stop()
 		}
 	}()
-	initdb, err := s.command(bin, "initdb", "-U", superuser, "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync")
+	initdb, err := s.command(bin, "initdb", "-U", superuser, "--auth-local=trust", "--auth-host=scram-sha-256", "-E", "UTF8", "--locale=C", "--no-sync")
 	if err != nil {
 		return nil, err
 	}
 	if output, err := initdb.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("initdb: %w\n%s", err, output)
 	}
-	if err := s.launch(bin); err != nil {
+	if err := s.launch(bin, address); err != nil {
 		return nil, err
 	}
 	return s, s.awaitReady()
@@ -57,8 +77,19 @@ func Start() (_ *Server, err error) {
 
 // URL returns the superuser's connection string for a database. "postgres" exists from the start.
 func (s *Server) URL(database string) string {
-	options := url.Values{"host": {s.home}, "port": {port}}
+	options := url.Values{"host": {s.home}, "port": {s.port}}
 	return (&url.URL{Scheme: "postgres", User: url.User(superuser), Path: "/" + database, RawQuery: options.Encode()}).String()
+}
+
+// LoopbackURL returns a user's connection string for a server from StartOnLoopback.
+func (s *Server) LoopbackURL(user, password, database string) string {
+	return (&url.URL{Scheme: "postgres", User: url.UserPassword(user, password), Host: net.JoinHostPort(loopback, s.port), Path: "/" + database}).String()
+}
+
+// Log returns what the server has logged.
+func (s *Server) Log() (string, error) {
+	log, err := os.ReadFile(s.path("log"))
+	return string(log), err
 }
 
 // Stop ends the server and deletes its data. It may be called more than once.
@@ -79,8 +110,8 @@ func (s *Server) command(bin, program string, args ...string) (*exec.Cmd, error)
 
 func (s *Server) path(name string) string { return filepath.Join(s.home, name) }
 
-func (s *Server) launch(bin string) error {
-	cmd, err := s.command(bin, "postgres", "-k", s.home, "-p", port, "-c", "listen_addresses=", "-c", "jit=off",
+func (s *Server) launch(bin, address string) error {
+	cmd, err := s.command(bin, "postgres", "-k", s.home, "-p", s.port, "-c", "listen_addresses="+address, "-c", "jit=off",
 		"-c", "fsync=off", "-c", "synchronous_commit=off", "-c", "full_page_writes=off")
 	if err != nil {
 		return err
@@ -115,7 +146,7 @@ func (s *Server) awaitReady() error {
 		case <-s.exited:
 		case <-deadline:
 		}
-		log, err := os.ReadFile(s.path("log"))
+		log, err := s.Log()
 		return errors.Join(fmt.Errorf("PostgreSQL did not start:\n%s", log), err)
 	}
 }

@@ -1,0 +1,91 @@
+package fdw
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/planfront/planfront/core/api"
+)
+
+// Layout says where a plan's stages run, and which of them cross the network.
+type Layout struct {
+	// Stages has inputs first; the last one yields the result.
+	Stages []api.Stage
+	// Sites are those that run a stage, in order of first use. A site's number is its index.
+	Sites []string
+	// Transfers has each stage once per other site that reads it, in order of first use.
+	Transfers []Transfer
+}
+
+// Transfer brings a stage to another site.
+type Transfer struct {
+	Stage    string
+	From, To string
+}
+
+// plainName leaves room for Foreign's suffix in PostgreSQL's 63 bytes.
+var plainName = regexp.MustCompile(`^[a-z_][a-z0-9_]{0,61}$`)
+
+// NewLayout checks that each stage has a name of its own and follows its inputs.
+func NewLayout(stages []api.Stage) (*Layout, error) {
+	if len(stages) == 0 {
+		return nil, errors.New(`the plan has no stages; ask for them with "stages": true in the scenario`)
+	}
+	l, siteOf := &Layout{Stages: stages}, map[string]string{}
+	for _, stage := range stages {
+		if _, taken := siteOf[stage.Name]; taken || !plainName.MatchString(stage.Name) {
+			return nil, fmt.Errorf("the stage name %q is not a plain identifier, or is used twice", stage.Name)
+		}
+		if !slices.Contains(l.Sites, stage.Site) {
+			l.Sites = append(l.Sites, stage.Site)
+		}
+		for _, input := range stage.Inputs {
+			from, earlier := siteOf[input]
+			if !earlier {
+				return nil, fmt.Errorf("stage %s reads %q, which is not an earlier stage", stage.Name, input)
+			}
+			if t := (Transfer{input, from, stage.Site}); from != stage.Site && !slices.Contains(l.Transfers, t) {
+				l.Transfers = append(l.Transfers, t)
+			}
+		}
+		siteOf[stage.Name] = stage.Site
+	}
+	return l, nil
+}
+
+// Single reports whether the plan is one query, which needs no workspace.
+func (l *Layout) Single() bool { return len(l.Stages) == 1 }
+
+// Number returns a site's number.
+func (l *Layout) Number(site string) int { return slices.Index(l.Sites, site) }
+
+// Sources returns the numbers of the sites that a site pulls from.
+func (l *Layout) Sources(site string) []int {
+	var sources []int
+	for _, t := range l.Transfers {
+		if from := l.Number(t.From); t.To == site && !slices.Contains(sources, from) {
+			sources = append(sources, from)
+		}
+	}
+	return sources
+}
+
+// Pulls returns the transfers that bring a stage its inputs.
+func (l *Layout) Pulls(stage api.Stage) []Transfer {
+	return slices.DeleteFunc(slices.Clone(l.Transfers), func(t Transfer) bool {
+		return t.To != stage.Site || !slices.Contains(stage.Inputs, t.Stage)
+	})
+}
+
+// Readers counts the stages at a site that read a stage.
+func (l *Layout) Readers(stage, site string) int {
+	count := 0
+	for _, reader := range l.Stages {
+		if reader.Site == site && slices.Contains(reader.Inputs, stage) {
+			count++
+		}
+	}
+	return count
+}

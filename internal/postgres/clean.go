@@ -1,0 +1,129 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/planfront/planfront/internal/fdw"
+)
+
+// runID names a run's workspaces. It is also the key of an advisory lock that
+// the run's sessions share, so a workspace whose lock is free was abandoned.
+type runID int64
+
+const (
+	workspacePrefix = "planfront_run_"
+	// workspaceMark is the schema's comment. A user's schema of such a name lacks it.
+	workspaceMark = "'planfront clean removes this'"
+
+	listWorkspaces = "select nspname from pg_namespace where nspname ~ '^" + workspacePrefix + "[0-9a-f]{16}$' " +
+		"and pg_has_role(nspowner, 'usage') and obj_description(oid, 'pg_namespace') = " + workspaceMark
+)
+
+func (id runID) workspace() fdw.Workspace {
+	return fdw.Workspace(fmt.Sprintf("%s%016x", workspacePrefix, int64(id)))
+}
+
+func (id runID) hold() string { return fmt.Sprintf("select pg_advisory_lock_shared(%d)", id) }
+
+func (id runID) mark() string {
+	return fmt.Sprintf("comment on schema %s is %s", id.workspace(), workspaceMark)
+}
+
+// runIDs reads the result of listWorkspaces.
+func runIDs(result *pgconn.Result) []runID {
+	var ids []runID
+	for _, name := range firstColumn(result) {
+		if id, err := strconv.ParseInt(strings.TrimPrefix(name, workspacePrefix), 16, 64); err == nil {
+			ids = append(ids, runID(id))
+		}
+	}
+	return ids
+}
+
+// removeIfAbandoned drops a workspace and its foreign servers, unless its run is alive.
+func (id runID) removeIfAbandoned(ctx context.Context, s *session) (removed bool, err error) {
+	workspace := id.workspace()
+	results, err := s.exec(ctx,
+		fmt.Sprintf("select pg_try_advisory_xact_lock(%d) and to_regnamespace('%s') is not null", id, workspace),
+		fmt.Sprintf("select substring(srvname from '^%s_([0-9]{1,9})$') from pg_foreign_server where starts_with(srvname, '%[1]s')", workspace))
+	if err != nil || firstColumn(results[0])[0] != "t" {
+		return false, err
+	}
+	var servers []int
+	for _, text := range firstColumn(results[1]) {
+		if number, err := strconv.Atoi(text); err == nil {
+			servers = append(servers, number)
+		}
+	}
+	// Another site may still be pulling from it. A later sweep will do.
+	_, err = s.exec(ctx, append([]string{"set local lock_timeout = '5s'"}, workspace.Drop(servers)...)...)
+	return err == nil, err
+}
+
+// Sweep is what Clean found at a site.
+type Sweep struct {
+	// Removed names the schemas that were dropped, and Running those that a live run still uses.
+	Removed, Running []string
+}
+
+// Clean removes what killed runs left at a site, as far as it belongs to the site's user.
+func Clean(ctx context.Context, site Site) (sweep Sweep, err error) {
+	s := &session{site: site}
+	if err := s.open(ctx); err != nil {
+		return sweep, err
+	}
+	defer s.close(ctx)
+	results, err := s.exec(ctx, listWorkspaces)
+	if err != nil {
+		return sweep, err
+	}
+	for _, id := range runIDs(results[0]) {
+		switch removed, failure := id.removeIfAbandoned(ctx, s); {
+		case failure != nil:
+			err = errors.Join(err, failure)
+		case removed:
+			sweep.Removed = append(sweep.Removed, string(id.workspace()))
+		default:
+			sweep.Running = append(sweep.Running, string(id.workspace()))
+		}
+	}
+	return sweep, err
+}
+
+// tearDown closes every session and drops the workspaces. After a failure it
+// also finds out which sites went down, and returns a *DownError for each.
+func (r *run) tearDown(ctx context.Context, failed bool) error {
+	return each(r.hosts, func(h *host) error {
+		s := h.sessions[0]
+		for _, other := range h.sessions[1:] {
+			other.close(ctx)
+		}
+		defer s.close(ctx)
+		if s.conn == nil || !h.touched && !failed {
+			return nil
+		}
+		statements := []string{"set client_min_messages = warning"}
+		if h.touched {
+			statements = append(statements, r.id.workspace().Drop(r.Sources(h.Name))...)
+		}
+		_, err := s.exec(ctx, statements...)
+		if err != nil && s.conn.IsClosed() {
+			if err = s.open(ctx); err == nil {
+				_, err = s.exec(ctx, statements...)
+			}
+		}
+		if err != nil && h.touched {
+			r.notice(fmt.Sprintf("the schema %s may be left at site %q; planfront clean removes it", r.id.workspace(), h.Name))
+		}
+		if _, down := errors.AsType[*DownError](err); down {
+			return err
+		}
+		return nil
+	})
+}
