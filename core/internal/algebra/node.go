@@ -165,6 +165,19 @@ func (n *Node) size() (parts int) {
 	return parts
 }
 
+// SortedBy returns the order of the tree's rows, if an ORDER BY fixes it.
+func (n *Node) SortedBy() []SortKey {
+	switch op := n.Op.(type) {
+	case *Sort:
+		return op.Keys
+	case *DistinctOn:
+		return op.Order
+	case *Filter, *Project, *Limit:
+		return n.Inputs[0].SortedBy()
+	}
+	return nil
+}
+
 // Reorderable reports whether the node is a join that may trade places with
 // the joins next to it. A maximal tree of such nodes is a join block.
 func (n *Node) Reorderable() bool {

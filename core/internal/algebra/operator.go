@@ -19,6 +19,16 @@ type Scan struct {
 	Only bool
 	// Sample is the TABLESAMPLE clause, or nil.
 	Sample *Sample
+	// Fragment, when set, is the one part of the table that is read. A Given condition above selects its rows.
+	Fragment *catalog.Fragment
+}
+
+// Sites returns the sites that hold what the scan reads.
+func (s *Scan) Sites() []catalog.SiteID {
+	if s.Fragment != nil {
+		return s.Fragment.Sites
+	}
+	return s.Table.Sites
 }
 
 // Sample is a TABLESAMPLE clause.

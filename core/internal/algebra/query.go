@@ -39,6 +39,9 @@ type Query struct {
 	Root    *Node
 	Outputs []Output
 	Columns []Column
+	// Fragments holds the predicate of each fragment of the query's tables. It reads
+	// columns that no operator defines, and that only stand for their stored ones.
+	Fragments map[*catalog.Fragment]*Expr
 	// Verbatim is the query's text when Root only approximates it, as after a guess
 	// about undeclared columns. Plans then give this text as their SQL.
 	Verbatim string

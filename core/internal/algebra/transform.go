@@ -125,7 +125,7 @@ func (n *Node) Rename(renamed map[ColumnID]ColumnID) *Node {
 			return e.WithSubquery(e.Subquery.Root.Rename(renamed), each(e.Subquery.Columns, column))
 		}
 		if e.Kind == ColumnRef {
-			return &Expr{Kind: ColumnRef, Column: column(e.Column), Type: e.Type}
+			return &Expr{Kind: ColumnRef, Traits: e.Traits, Column: column(e.Column), Type: e.Type}
 		}
 		return e
 	}

@@ -27,6 +27,18 @@ func SQL(q *algebra.Query, root *algebra.Node) string {
 	return laidOut(lines(clause("with", strings.Join(stages, ", ")), w.result(root)))
 }
 
+// Part returns the statement for part of a query, which reads each of the stored
+// stages as a table of that name. It yields the given columns, as Refs to it expect.
+func Part(q *algebra.Query, root *algebra.Node, stored []algebra.Stage, columns []algebra.ColumnID) string {
+	w := newWriter(q, root, stored...)
+	return laidOut(w.tree(root, columns, w.namesOf(columns)))
+}
+
+// LastPart is Part for the part that yields the query's outputs.
+func LastPart(q *algebra.Query, root *algebra.Node, stored []algebra.Stage) string {
+	return laidOut(newWriter(q, root, stored...).result(root))
+}
+
 // writer turns a tree into SQL from the leaves up. Every alias in the statement
 // is unique, so a column's text means the same in any subquery.
 type writer struct {
@@ -48,7 +60,7 @@ type cte struct {
 	names   []string
 }
 
-func newWriter(q *algebra.Query, root *algebra.Node) *writer {
+func newWriter(q *algebra.Query, root *algebra.Node, stored ...algebra.Stage) *writer {
 	w := &writer{
 		query: q, values: make([]value, len(q.Columns)), aliases: namespace{}, relations: namespace{},
 		stages: map[algebra.StageID]cte{}, recursions: map[string]cte{},
@@ -61,6 +73,9 @@ func newWriter(q *algebra.Query, root *algebra.Node) *writer {
 		if scan, ok := n.Op.(*algebra.Scan); ok {
 			w.relations[scan.Table.Name.Object] = 1
 		}
+	}
+	for _, stage := range stored {
+		w.relations[stage.Name], w.stages[stage.ID] = 1, cte{name: stage.Name, columns: stage.Columns, names: w.namesOf(stage.Columns)}
 	}
 	return w
 }

@@ -59,7 +59,9 @@ func (r *rewriter) padded(l lifted, on []*algebra.Expr) (*algebra.Node, []algebr
 		return l.node, l.items
 	}
 	right, matched := r.marked(l.node, on)
-	return right, mapItems(l.items, func(e *algebra.Expr) *algebra.Expr { return when([]*algebra.Expr{algebra.Is(matched, "is not null")}, evaluatedOnlyIf(l.on, e)) })
+	return right, mapItems(l.items, func(e *algebra.Expr) *algebra.Expr {
+		return when([]*algebra.Expr{algebra.Is(matched, "is not null")}, evaluatedOnlyIf(l.on, e))
+	})
 }
 
 // joinTotal joins a subquery that has a row for every left row, as count(*) has, though its groups do not.

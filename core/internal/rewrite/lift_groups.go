@@ -18,7 +18,7 @@ func (d *decorrelator) under(n *algebra.Node) (settled, algebra.Operator) {
 func (d *decorrelator) liftAggregate(n *algebra.Node) lifted {
 	s, restated := d.under(n)
 	op := restated.(*algebra.Aggregate)
-	d.refuseIf(sortedBy(n.Inputs[0]) != nil && algebra.New(op).Has(algebra.OrderSensitive))
+	d.refuseIf(n.Inputs[0].SortedBy() != nil && algebra.New(op).Has(algebra.OrderSensitive))
 	grouped := &algebra.Aggregate{Keys: withKeys(s.keys, op.Keys), Aggregates: op.Aggregates}
 	for _, set := range op.Sets {
 		d.refuseIf(len(set) == 0 || slices.ContainsFunc(s.keys, func(key algebra.ColumnID) bool { return slices.Contains(op.Keys, key) }))
@@ -56,7 +56,7 @@ func withKeys(added, keys []algebra.ColumnID) []algebra.ColumnID {
 }
 
 func (d *decorrelator) liftWindow(n *algebra.Node) lifted {
-	d.refuseIf(sortedBy(n.Inputs[0]) != nil)
+	d.refuseIf(n.Inputs[0].SortedBy() != nil)
 	s, op := d.under(n)
 	functions := slices.Clone(op.(*algebra.Window).Functions)
 	for i, f := range functions {
@@ -67,7 +67,7 @@ func (d *decorrelator) liftWindow(n *algebra.Node) lifted {
 }
 
 func (d *decorrelator) liftDistinctOn(n *algebra.Node) lifted {
-	d.refuseIf(sortedBy(n.Inputs[0]) != nil)
+	d.refuseIf(n.Inputs[0].SortedBy() != nil)
 	s, restated := d.under(n)
 	op := *restated.(*algebra.DistinctOn)
 	for _, key := range d.q.ReadAll(s.keys) {
@@ -92,7 +92,7 @@ func (d *decorrelator) liftLimit(n *algebra.Node, op *algebra.Limit) lifted {
 	count, counted := literalCount(op.Count)
 	offset, skips := literalCount(op.Offset)
 	d.refuseIf(counted != (op.Count != nil) || skips != (op.Offset != nil) || op.WithTies && skips)
-	order, name := sortedBy(n.Inputs[0]), "row_number"
+	order, name := n.Inputs[0].SortedBy(), "row_number"
 	if op.WithTies {
 		name = "rank"
 	}

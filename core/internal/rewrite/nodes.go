@@ -57,28 +57,6 @@ func innerJoins(n *algebra.Node) (inputs []*algebra.Node, conditions []*algebra.
 	return inputs, conditions
 }
 
-// sortedBy returns the order of n's rows, if an ORDER BY fixes it.
-func sortedBy(n *algebra.Node) []algebra.SortKey {
-	switch op := n.Op.(type) {
-	case *algebra.Sort:
-		return op.Keys
-	case *algebra.DistinctOn:
-		return op.Order
-	case *algebra.Filter, *algebra.Project, *algebra.Limit:
-		return sortedBy(n.Inputs[0])
-	}
-	return nil
-}
-
-// yieldsUntyped reports whether a branch of a set operation selects a literal that takes its type
-// from the other branches. Any operator put above the literal would make it text.
-func yieldsUntyped(branch *algebra.Node) bool {
-	if op, ok := branch.Op.(*algebra.Project); ok {
-		return slices.ContainsFunc(op.Items, func(item algebra.Item) bool { return item.Expr.Untyped() })
-	}
-	return len(branch.Inputs) == 1 && yieldsUntyped(branch.Inputs[0])
-}
-
 // literalCount returns the value of a LIMIT or OFFSET that is a plain number.
 func literalCount(e *algebra.Expr) (int, bool) {
 	if e == nil || e.Kind != algebra.Constant || !e.Type.Integer() {

@@ -46,7 +46,7 @@ func withoutUnneeded(n *algebra.Node, needed algebra.ColumnSet) *algebra.Node {
 		}
 		return n.Inputs[0]
 	case *algebra.SetOp:
-		if op.Kind == algebra.Union && op.All {
+		if unionAll(n) != nil {
 			union := &algebra.SetOp{Kind: op.Kind, All: true, Columns: beside(op.Columns, op.Columns, needed)}
 			for _, sources := range op.Sources {
 				union.Sources = append(union.Sources, beside(sources, op.Columns, needed))

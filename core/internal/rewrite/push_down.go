@@ -175,14 +175,7 @@ func (r *rewriter) pushIntoJoin(n *algebra.Node, op *algebra.Join, pending []mov
 
 // pushIntoBranches gives each branch of a set operation its own copy of a condition.
 func (r *rewriter) pushIntoBranches(n *algebra.Node, op *algebra.SetOp, pending []movable) *algebra.Node {
-	// A branch of another type is converted on its way up, and may then compare differently.
-	var uniform algebra.ColumnSet
-	for position, id := range op.Columns {
-		t := r.q.Columns[id].Type
-		if t.Known() && all(op.Sources, func(sources []algebra.ColumnID) bool { return r.q.Columns[sources[position]].Type == t }) {
-			uniform.Add(id)
-		}
-	}
+	uniform := r.uniformColumns(op)
 	passed, staying := partition(pending, func(m movable) bool {
 		return keepsOrDropsWhole(m, n.Output(), uniform) && !m.expr.Has(algebra.MayFail) && all(n.Inputs, takesFilter)
 	})
@@ -191,19 +184,7 @@ func (r *rewriter) pushIntoBranches(n *algebra.Node, op *algebra.SetOp, pending 
 	}
 	inputs := make([]*algebra.Node, len(n.Inputs))
 	for i, input := range n.Inputs {
-		values := map[algebra.ColumnID]*algebra.Expr{}
-		for position, id := range op.Columns {
-			values[id] = r.q.Read(op.Sources[i][position])
-		}
-		inputs[i] = r.push(input, movables(substituteAll(conditionsIn(passed), values)))
+		inputs[i] = r.push(input, movables(substituteAll(conditionsIn(passed), r.inBranch(op, i))))
 	}
 	return algebra.Where(n.WithInputs(inputs...), conditionsIn(staying)...)
-}
-
-// takesFilter reports whether a filter can enter a branch without coming to rest above an untyped literal.
-func takesFilter(branch *algebra.Node) bool {
-	if op, ok := branch.Op.(*algebra.Project); ok {
-		return all(op.Items, func(item algebra.Item) bool { return item.Expr.Untyped() || inlinable(item.Expr) })
-	}
-	return !yieldsUntyped(branch)
 }

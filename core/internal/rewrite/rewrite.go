@@ -15,7 +15,7 @@ import (
 
 // Apply replaces the query's tree by one that is easier to plan, and returns the steps taken.
 func Apply(ctx context.Context, q *algebra.Query) ([]Step, error) {
-	r := &rewriter{ctx: ctx, q: q, derived: map[algebra.ColumnID][]*algebra.Expr{}}
+	r := &rewriter{ctx: ctx, q: q, root: q.Root, derived: map[algebra.ColumnID][]*algebra.Expr{}}
 	r.run(mergeOperators, factorOr, orToIn, productToJoin)
 	r.settleJoins()
 	if r.unnestAll() {
@@ -28,10 +28,11 @@ func Apply(ctx context.Context, q *algebra.Query) ([]Step, error) {
 		}
 		r.settleJoins()
 	}
-	r.run(mergeOperators, commonSubexpression, pruneColumns)
+	r.run(mergeOperators, readFragments, commonSubexpression, pruneColumns)
 	if r.run(removeJoin) {
 		r.run(pruneColumns)
 	}
+	q.Root = r.root
 	return r.steps, ctx.Err()
 }
 
@@ -58,6 +59,7 @@ type rule struct {
 type rewriter struct {
 	ctx   context.Context
 	q     *algebra.Query
+	root  *algebra.Node
 	steps []Step
 	// reasons are those of the running rule.
 	reasons reasons
@@ -74,10 +76,10 @@ func (r *rewriter) run(rules ...rule) (changed bool) {
 			return false
 		}
 		r.reasons = reasons{}
-		if after := rule.pass(r, r.q.Root); r.reasons.count > 0 {
+		if after := rule.pass(r, r.root); r.reasons.count > 0 {
 			after = withoutUnreadStages(after)
-			r.record(Step{Rule: rule.name, Reason: r.reasons.text, Before: r.q.Root, After: after})
-			r.q.Root, changed = after, true
+			r.record(Step{Rule: rule.name, Reason: r.reasons.text, Before: r.root, After: after})
+			r.root, changed = after, true
 		}
 	}
 	return changed

@@ -3,20 +3,16 @@ package rewrite_test
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
-	"os"
 	"strings"
 	"sync"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
-	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/algebra"
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/emit"
+	"github.com/planfront/planfront/core/internal/golden"
 	"github.com/planfront/planfront/core/internal/rewrite"
 	"github.com/planfront/planfront/core/internal/sql/bind"
 	"github.com/planfront/planfront/core/internal/sql/schema"
@@ -24,8 +20,6 @@ import (
 )
 
 // These tests look at trees. That the rules keep a query's answer is tested on PostgreSQL, in e2e/sql.
-
-var update = flag.Bool("update", false, "rewrite the expected trees")
 
 var shop = sync.OnceValues(func() (*catalog.Catalog, error) {
 	cat, _, err := schema.Load(generate.Schema, api.DefaultLimits())
@@ -62,35 +56,16 @@ func rewritten(t *testing.T, sql string) (*algebra.Query, []rewrite.Step) {
 
 // TestTrees reads cases of a query, a blank line, and then its steps and final tree.
 func TestTrees(t *testing.T) {
-	const path = "testdata/trees.txt"
-	archive, err := txtar.ParseFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for i, file := range archive.Files {
-		t.Run(file.Name, func(t *testing.T) {
-			sql, _, _ := strings.Cut(string(file.Data), "\n\n")
-			q, steps := rewritten(t, sql)
-			var got strings.Builder
-			fmt.Fprintf(&got, "%s\n\n", strings.TrimSpace(sql))
-			tree, rewrites := emit.Rewrites(q, q.Root, steps)
-			for _, step := range rewrites {
-				if step.Rule != "prune-columns" {
-					fmt.Fprintf(&got, "%s: %s\n", step.Rule, step.Reason)
-				}
+	golden.Run(t, "testdata/trees.txt", func(t *testing.T, sql string, got *strings.Builder) {
+		q, steps := rewritten(t, sql)
+		tree, rewrites := emit.Rewrites(q, q.Root, steps)
+		for _, step := range rewrites {
+			if step.Rule != "prune-columns" {
+				fmt.Fprintf(got, "%s: %s\n", step.Rule, step.Reason)
 			}
-			printTree(&got, tree, "  ")
-			if diff := cmp.Diff(string(file.Data), got.String()); diff != "" && !*update {
-				t.Errorf("-want +got:\n%s", diff)
-			}
-			archive.Files[i].Data = []byte(got.String())
-		})
-	}
-	if *update {
-		if err := os.WriteFile(path, txtar.Format(archive), 0o644); err != nil {
-			t.Fatal(err)
 		}
-	}
+		printTree(got, tree, "  ")
+	})
 }
 
 func printTree(out *strings.Builder, op *api.Operator, indent string) {

@@ -23,7 +23,7 @@ func (s settled) over(n *algebra.Node) *algebra.Node {
 // settle reduces a correlation to equalities, with a stand-in for each outer column in reads.
 // Where the subquery's own equalities do not suffice, it joins in the outer columns' values.
 func (d *decorrelator) settle(l lifted, reads algebra.ColumnSet) settled {
-	reads = reads.Union(algebra.ColumnsOf(algebra.New(&algebra.Project{Items: l.items}).Exprs()...))
+	reads = reads.Union(algebra.ColumnsOf(exprsOf(l.items)...))
 	if !l.total {
 		s, rest := d.keyed(l)
 		needsStandIn := reads.Union(algebra.ColumnsOf(rest...)).Intersection(d.outer)

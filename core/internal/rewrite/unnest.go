@@ -10,7 +10,7 @@ import (
 // decorrelated only once those inside it are joins.
 func (r *rewriter) unnestAll() (changed bool) {
 	changed = r.run(joinToLateral)
-	for depth := deepestNesting(r.q.Root); depth >= 0; depth-- {
+	for depth := deepestNesting(r.root); depth >= 0; depth-- {
 		rules := []rule{unnestLateral.at(depth), unnestExists.at(depth), unnestIn.at(depth), unnestScalar.at(depth)}
 		// Another round takes the subqueries whose operands were subqueries.
 		for r.run(rules...) {
@@ -182,7 +182,7 @@ func (h *host) offer(e *algebra.Expr, at position) (value *algebra.Expr, ok bool
 
 // inOrderOf sorts a join again if its input was sorted, as LIMIT or array_agg may count on that.
 func inOrderOf(input, joined *algebra.Node) *algebra.Node {
-	if keys := sortedBy(input); keys != nil && joined != input {
+	if keys := input.SortedBy(); keys != nil && joined != input {
 		return algebra.New(&algebra.Sort{Keys: keys}, joined)
 	}
 	return joined

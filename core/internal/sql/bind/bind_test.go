@@ -1,24 +1,18 @@
 package bind_test
 
 import (
-	"flag"
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/rogpeppe/go-internal/txtar"
-
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/emit"
+	"github.com/planfront/planfront/core/internal/golden"
 	"github.com/planfront/planfront/core/internal/sql/bind"
 	"github.com/planfront/planfront/core/internal/sql/schema"
 )
 
 // That a bound query means what PostgreSQL takes it to mean is tested in e2e/sql.
-
-var update = flag.Bool("update", false, "rewrite the expected outcomes")
 
 const shop = `
 	create table customer (id int primary key, name text, region text);
@@ -49,25 +43,9 @@ func outcome(t *testing.T, ddl, sql string, limits api.Limits) string {
 // TestOutcomes reads cases of a query, a blank line, and its outcome.
 func TestOutcomes(t *testing.T) {
 	for path, ddl := range map[string]string{"testdata/errors.txt": shop, "testdata/queries.txt": shop, "testdata/undeclared.txt": ""} {
-		archive, err := txtar.ParseFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for i, file := range archive.Files {
-			t.Run(file.Name, func(t *testing.T) {
-				sql, _, _ := strings.Cut(string(file.Data), "\n\n")
-				got := strings.TrimSpace(sql) + "\n\n" + outcome(t, ddl, sql, api.Limits{})
-				if diff := cmp.Diff(string(file.Data), got); diff != "" && !*update {
-					t.Errorf("-want +got:\n%s", diff)
-				}
-				archive.Files[i].Data = []byte(got)
-			})
-		}
-		if *update {
-			if err := os.WriteFile(path, txtar.Format(archive), 0o644); err != nil {
-				t.Fatal(err)
-			}
-		}
+		golden.Run(t, path, func(t *testing.T, sql string, got *strings.Builder) {
+			got.WriteString(strings.TrimSpace(outcome(t, ddl, sql, api.Limits{})) + "\n")
+		})
 	}
 }
 

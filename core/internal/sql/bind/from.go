@@ -79,6 +79,7 @@ func (b *binder) named(ref *ast.RangeVar, s *scope) *relation {
 	} else {
 		t := b.storedTable(name, location, s)
 		r.scan = &algebra.Scan{Table: t, Schema: cmp.Or(name.Schema, t.Name.Schema), Alias: alias, Only: !ref.GetInh()}
+		b.bindFragments(t)
 		r.table = table{algebra.New(r.scan), b.scanFields(r.scan)}
 		if t.Name.Object != name.Object {
 			b.approximate("table %q is spelled %q in the scenario", name.Object, t.Name.Object)

@@ -4,7 +4,9 @@ package quote
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -21,6 +23,8 @@ const keywords = " all analyse analyze and any array as asc asymmetric authoriza
 	" smallint some substring symmetric system_user table tablesample then time timestamp to trailing treat trim true" +
 	" union unique user using values varchar variadic verbose when where window with xmlattributes xmlconcat" +
 	" xmlelement xmlexists xmlforest xmlnamespaces xmlparse xmlpi xmlroot xmlserialize xmltable "
+
+var sortedKeywords = sync.OnceValue(func() []string { return slices.Sorted(strings.FieldsSeq(keywords)) })
 
 // Name returns an identifier, quoted only if it has to be.
 func Name(name string) string {
@@ -41,7 +45,8 @@ func plain(name string) bool {
 			return false
 		}
 	}
-	return name != "" && !strings.Contains(keywords, " "+name+" ")
+	_, reserved := slices.BinarySearch(sortedKeywords(), name)
+	return name != "" && !reserved
 }
 
 // Path returns a dotted name. Empty parts are left out.

@@ -1,0 +1,73 @@
+package rewrite
+
+import (
+	"slices"
+
+	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/catalog"
+)
+
+// readFragments reads a fragmented table as the union of those fragments that its filter does not rule out.
+// It comes late, as a union has no keys for the other rules to use.
+//
+//	from orders where region = 'eu'          -- reads the fragment "region = 'eu'" alone
+//	from orders where lower(region) = 'eu'   -- reads them all
+var readFragments = rule{"read-fragments", func(r *rewriter, root *algebra.Node) *algebra.Node {
+	if len(r.q.Fragments) == 0 {
+		return root
+	}
+	return r.fragmented(root)
+}}
+
+func (r *rewriter) fragmented(n *algebra.Node) *algebra.Node {
+	stored, conditions := n, []*algebra.Expr(nil)
+	if filter, ok := n.Op.(*algebra.Filter); ok {
+		stored, conditions = n.Inputs[0], filter.Conditions
+	}
+	scan, ok := stored.Op.(*algebra.Scan)
+	if !ok || len(scan.Table.Fragments) == 0 {
+		return n.MapChildren(r.fragmented)
+	}
+	// Conditions move into the branches only as a prefix, since one may guard the next.
+	inside := slices.IndexFunc(conditions, func(e *algebra.Expr) bool {
+		return e.HasSubquery() || isVolatile(e) || !e.Columns().SubsetOf(stored.Output())
+	})
+	if inside < 0 {
+		inside = len(conditions)
+	}
+	safe, risky := partition(conditions[inside:], func(e *algebra.Expr) bool {
+		return !e.HasSubquery() && !e.Has(algebra.Volatile|algebra.MayFail) && e.Columns().SubsetOf(stored.Output())
+	})
+	var all, live []*algebra.Node
+	for _, f := range scan.Table.Fragments {
+		branch := r.fragmentScan(scan, f)
+		branch = withConditions(branch, slices.Concat(conditionsOf(branch), conditions[:inside], safe))
+		if all = append(all, branch); !contradictory(conditionsOf(branch)) {
+			live = append(live, branch)
+		}
+	}
+	if len(live) < len(all) {
+		r.because("The table is stored in fragments, and %s rules some of them out.", algebra.AllOf(slices.Concat(conditions[:inside], safe)...))
+	} else {
+		r.because("The table is stored in fragments, each of which is read where it lies.")
+	}
+	if live == nil {
+		live = all[:1]
+	}
+	return algebra.Where(r.gathered(scan.Columns, live), risky...).MapSubqueries(func(s *algebra.Subquery) *algebra.Node { return r.fragmented(s.Root) })
+}
+
+// fragmentScan returns a scan of one fragment under the filter that selects its rows.
+func (r *rewriter) fragmentScan(whole *algebra.Scan, f *catalog.Fragment) *algebra.Node {
+	scan, values := *whole, map[algebra.ColumnID]*algebra.Expr{}
+	scan.Fragment = f
+	for id := range r.q.Fragments[f].Columns().All() {
+		own := r.columnOf(&scan, r.q.Columns[id].Stored)
+		if values[id] = r.q.Read(own); !slices.Contains(scan.Columns, own) {
+			scan.Columns = append(slices.Clip(scan.Columns), own)
+		}
+	}
+	given := *r.q.Fragments[f].Substitute(values)
+	given.Traits |= algebra.Given
+	return algebra.Where(algebra.New(&scan), &given)
+}

@@ -1,0 +1,58 @@
+package stage
+
+import (
+	"strings"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/emit"
+)
+
+// Single returns a plan as one stage at the client, where every other site's
+// tables are foreign tables. Each remote part is a materialized CTE, which
+// postgres_fdw sends to its site whole.
+//
+// Rows may only flow to the client, except for the keys of a semijoin reducer.
+func Single(q *algebra.Query, root *algebra.Node, placements map[*algebra.Node]Placement, network *catalog.Network) ([]api.Stage, error) {
+	c := &cutter{query: q, placements: placements, network: network, atClient: true}
+	last := c.split(root)
+	with := algebra.New(&algebra.With{})
+	for i, p := range c.parts {
+		op := with.Op.(*algebra.With)
+		name := "from_" + strings.ToLower(network.Sites[p.Site].Name)
+		op.Stages, with.Inputs = append(op.Stages, algebra.Stage{ID: algebra.StageID(i), Name: name, Columns: p.columns}), append(with.Inputs, p.tree)
+	}
+	with.Inputs = append(with.Inputs, last.tree)
+	return []api.Stage{{
+		Name: "result", Site: network.Sites[network.Client].Name, SQL: emit.SQL(q, with), Summary: theResult,
+		Rows: last.Rows, Bytes: last.Bytes, Collates: collates(with),
+	}}, c.err
+}
+
+// filtersByKeyList reports whether n is a semijoin with keys from the client.
+func (c *cutter) filtersByKeyList(n *algebra.Node) bool {
+	op, isJoin := n.Op.(*algebra.Join)
+	if !isJoin || op.Kind != algebra.Semi || c.placementOf(n.Inputs[1]).Site != c.network.Client {
+		return false
+	}
+	_, placed := c.placements[n.Inputs[1]]
+	return placed
+}
+
+// byKeyList writes a semijoin as "key = any (array(select ...))", the one form that postgres_fdw
+// sends along. It tests each equality alone, which only lets through more rows for the join above to drop.
+func (c *cutter) byKeyList(p *part, n *algebra.Node, needed algebra.ColumnSet) *algebra.Node {
+	left, keys := c.within(p, n.Inputs[0], n.Needs(0, needed)), c.fetched(n.Inputs[1], n.Needs(1, nil), p.Site)
+	var tests []*algebra.Expr
+	for _, e := range n.Op.(*algebra.Join).Conditions {
+		own, key, ok := e.Sides(n.Inputs[0].Output(), n.Inputs[1].Output())
+		// ARRAY() over arrays would flatten them.
+		if !ok || e.Name != "=" || key.Kind != algebra.ColumnRef || key.Type.Array {
+			continue
+		}
+		list := &algebra.Expr{Kind: algebra.Nested, Subquery: &algebra.Subquery{Kind: algebra.ArraySubquery, Root: keys, Columns: []algebra.ColumnID{key.Column}}}
+		tests = append(tests, algebra.Spell("= any", "? = any (?)", own, list))
+	}
+	return algebra.Where(left, tests...)
+}
