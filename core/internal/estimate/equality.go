@@ -69,7 +69,9 @@ func keyCorrection(left, right []*column, divisors []float64) (float64, []int) {
 	if used == nil {
 		return 1, nil
 	}
+	// Keys of a grouping that a join made equal have one origin.
 	slices.Sort(used)
+	used = slices.Compact(used)
 	for _, i := range used {
 		count = max(count/divisors[i], 1/maxRows)
 	}

@@ -35,8 +35,10 @@ type Estimator struct {
 	copied map[algebra.ColumnID]algebra.ColumnID
 	// guessed holds the stored columns whose unknown distinct count was needed.
 	guessed algebra.ColumnSet
-	// withoutKnown is made on first use.
-	withoutKnown *Estimator
+	// wholeTables takes each fragment for its table.
+	wholeTables bool
+	// withoutKnown and unfragmented are made on first use.
+	withoutKnown, unfragmented *Estimator
 }
 
 // New returns the estimator of a rewritten query.
@@ -45,10 +47,12 @@ func New(q *algebra.Query, known []api.KnownRows) (*Estimator, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newEstimator(q, resolved), nil
+	e := blank(q, resolved)
+	e.visitAll()
+	return e, nil
 }
 
-func newEstimator(q *algebra.Query, known *knownRows) *Estimator {
+func blank(q *algebra.Query, known *knownRows) *Estimator {
 	e := &Estimator{
 		query:      q,
 		known:      known,
@@ -64,14 +68,17 @@ func newEstimator(q *algebra.Query, known *knownRows) *Estimator {
 			e.stages[stage.ID] = q.Root.Inputs[i]
 		}
 	}
-	// Parents come first, so a block is built from its root, and Warnings is complete.
-	for n := range q.Root.Walk() {
+	return e
+}
+
+// visitAll takes parents first, so that a block is built from its root, and makes Warnings complete.
+func (e *Estimator) visitAll() {
+	for n := range e.query.Root.Walk() {
 		e.noteCopies(n)
 		if _, inBlock := e.parts[n]; !inBlock {
 			e.relation(n)
 		}
 	}
-	return e
 }
 
 // Rows returns the rows that n yields: at least one, unless known_rows says otherwise.
@@ -93,7 +100,8 @@ func (e *Estimator) Predicted(n *algebra.Node) (rows float64, replaced bool) {
 
 func (e *Estimator) unaided() *Estimator {
 	if e.withoutKnown == nil {
-		e.withoutKnown = newEstimator(e.query, &knownRows{})
+		e.withoutKnown = blank(e.query, &knownRows{})
+		e.withoutKnown.visitAll()
 	}
 	return e.withoutKnown
 }

@@ -14,6 +14,7 @@ const (
 	measured evidence = 1 << iota
 	measuredPart
 	tableSize
+	fragmentSize
 	defaultSize
 	sampleRate
 	literalRows
@@ -35,7 +36,7 @@ const (
 
 // phrases follows the order of the constants.
 var phrases = [...]string{
-	"known_rows", "known_rows of a part", "table size", "default table size", "sampling rate", "rows written in the query",
+	"known_rows", "known_rows of a part", "table size", "fragment size", "default table size", "sampling rate", "rows written in the query",
 	"input rows", "one row without GROUP BY", "LIMIT and OFFSET", "keys", "foreign keys", "common values", "histogram",
 	"min and max", "distinct counts", "NULL fractions", "constant condition", "guessed distinct counts",
 	"default selectivity", "default row count",

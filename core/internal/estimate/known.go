@@ -67,9 +67,21 @@ func resolveKnown(q *algebra.Query, given []api.KnownRows) (*knownRows, error) {
 func (k *knownRows) nameOperators(q *algebra.Query) {
 	k.numbers, k.named = map[string]int{}, map[algebra.Operator]int{}
 	k.filtered, k.aliases = map[algebra.Operator]bool{}, map[*algebra.Node]aliasSet{}
+	// A fragment is only a part of what its alias names.
+	parts := map[*algebra.Node]bool{}
 	for n := range q.Root.Walk() {
 		if _, ok := n.Op.(*algebra.Filter); ok {
 			k.filtered[underRowOperators(n).Op] = true
+		}
+		if gathersFragments(n) {
+			for part := range n.Walk() {
+				if scan, ok := part.Op.(*algebra.Scan); ok && scan.Fragment != nil {
+					parts[part] = true
+				}
+			}
+		}
+		if parts[n] {
+			continue
 		}
 		name := aliasOf(n)
 		if number, taken := k.numbers[name]; taken {
@@ -95,6 +107,10 @@ func aliasOf(n *algebra.Node) string {
 		return op.Alias
 	case *algebra.Function:
 		return op.Alias
+	case *algebra.SetOp:
+		if scan, ok := underRowOperators(n.Inputs[0]).Op.(*algebra.Scan); ok && gathersFragments(n) {
+			return scan.Alias
+		}
 	}
 	return ""
 }

@@ -12,6 +12,9 @@ func (e *Estimator) scan(n *algebra.Node, op *algebra.Scan) *relation {
 	if op.Table.RowsGuessed {
 		r.evidence = defaultSize
 	}
+	if op.Fragment != nil && !e.wholeTables {
+		r.rows, r.evidence = op.Fragment.Rows, fragmentSize|r.evidence&defaultSize
+	}
 	if op.Sample != nil {
 		r.rows, r.evidence = r.rows*op.Sample.Fraction, r.evidence|sampleRate
 	}

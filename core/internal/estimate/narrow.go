@@ -124,7 +124,7 @@ func (c *column) beyond(operator string, v value) selection {
 	passes := func(other value) bool { return holds(other.compare(v), operator) }
 	upper := operator[0] == '<'
 	from, to := c.from, c.to
-	part, source := c.unboundedPart(passes, upper)
+	part, source := c.unboundedPart(v, passes, upper)
 	if len(c.bounds) > 0 {
 		if cut := c.cut(operator, v); upper {
 			to = max(from, min(to, cut))
@@ -146,13 +146,13 @@ func (c *column) beyond(operator string, v value) selection {
 }
 
 // unboundedPart judges a range of a column without bounds, by the limits that are known.
-func (c *column) unboundedPart(passes func(value) bool, upper bool) (float64, evidence) {
+func (c *column) unboundedPart(v value, passes func(value) bool, upper bool) (float64, evidence) {
 	near, far := c.high, c.low
 	if !upper {
 		near, far = far, near
 	}
 	switch {
-	case near != nil && passes(*near):
+	case near != nil && (passes(*near) || near.compare(v) == 0):
 		return 1, extremes
 	case far != nil && !passes(*far):
 		return 0, extremes

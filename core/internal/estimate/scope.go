@@ -96,6 +96,11 @@ func (s *scope) fixed(e *algebra.Expr) bool {
 
 // restrict applies conditions and returns their selectivity.
 func (s *scope) restrict(conditions []*algebra.Expr) float64 {
+	for _, condition := range conditions {
+		if isGiven(condition) {
+			s.given(condition)
+		}
+	}
 	selectivity := 1.0
 	for _, condition := range conditions {
 		selectivity *= s.apply(condition)
@@ -104,6 +109,9 @@ func (s *scope) restrict(conditions []*algebra.Expr) float64 {
 }
 
 func (s *scope) apply(condition *algebra.Expr) float64 {
+	if isGiven(condition) {
+		return 1
+	}
 	yes := s.test(condition).yes
 	if condition.Kind != algebra.Or {
 		return yes

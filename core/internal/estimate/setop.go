@@ -13,6 +13,9 @@ type workTable struct {
 }
 
 func (e *Estimator) setOperation(n *algebra.Node, op *algebra.SetOp) *relation {
+	if gathersFragments(n) {
+		return e.gathered(n, op)
+	}
 	r := &relation{}
 	inputs := make([]*relation, len(n.Inputs))
 	for i, input := range n.Inputs {
