@@ -14,6 +14,8 @@ import (
 func fragmented(t *testing.T, sql string, cut []string, known ...api.KnownRows) (*algebra.Query, *Estimator) {
 	s := shop(t, sql)
 	s.Sites = []api.Site{{Name: "a"}, {Name: "b"}}
+	// The predicates leave no room for NULLs.
+	s.Tables[1].Columns[0].NullFraction = nil
 	for table, column := range []string{"id", "customer_id"} {
 		for i, where := range cut {
 			site := s.Sites[i].Name
