@@ -16,6 +16,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/planfront/planfront/bench/timing"
@@ -34,7 +35,7 @@ func main() {
 	flag.StringVar(&s.wasm, "wasm", "", "the timer, built as WebAssembly")
 	flag.StringVar(&s.wasmExec, "wasm-exec", "", "Go's wasm_exec_node.js")
 	flag.StringVar(&s.profiles, "profiles", "", "`folder` for the native runs' CPU profiles")
-	flag.IntVar(&s.rounds, "rounds", 3, "how often each query is planned; its quickest time counts")
+	flag.IntVar(&s.rounds, "rounds", 3, "how often both passes are run; a query's quickest time in each counts")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := s.run(ctx, flag.Arg(0))
@@ -43,7 +44,8 @@ func main() {
 	}
 }
 
-// outcome is what planning every query of the workload took.
+// outcome is what planning the workload twice over took. A WebAssembly engine
+// is still compiling during the first pass, so the two are reported apart.
 type outcome struct {
 	runs []timing.Run
 	// cpu varies less than the runs' times when the machine is busy.
@@ -70,7 +72,7 @@ func (s settings) run(ctx context.Context, folder string) error {
 		return err
 	}
 	defer os.RemoveAll(scratch) //nolint:errcheck // a temporary folder
-	peer, err := startPostgres(ctx, queries)
+	peer, err := startPostgres(ctx, slices.Repeat(queries, 2))
 	if err != nil {
 		return err
 	}
@@ -101,7 +103,7 @@ func (s settings) run(ctx context.Context, folder string) error {
 
 // builds returns the native and the WebAssembly contestant for some scenarios.
 func (s settings) builds(name, path string, scenarios []api.Scenario) ([]*contestant, error) {
-	text, err := json.Marshal(scenarios)
+	text, err := json.Marshal(slices.Repeat(scenarios, 2))
 	if err != nil {
 		return nil, err
 	}

@@ -17,12 +17,14 @@ import (
 // WebAssembly contestant; it fails if the two of a pair found different plans.
 func report(w io.Writer, queries []api.Scenario, contestants []*contestant) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "%d queries\ttotal\tmedian\tworst\tspeed-up\tCPU\tspeed-up\n", len(queries))
-	peerTotal, _, _ := summary(contestants[0].runs)
+	n, peer := len(queries), contestants[0]
+	fmt.Fprintf(table, "%d queries, in ms (speed-up)\tfirst pass\tsecond pass\tits median\tits worst\tCPU of both\n", n)
+	peerFirst, _, _ := summary(peer.runs[:n])
+	peerSecond, _, _ := summary(peer.runs[n:])
 	for _, c := range contestants {
-		total, median, worst := summary(c.runs)
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%.1f\t%s\t%.1f\n", c.name, ms(total), ms(median), ms(worst),
-			peerTotal.Seconds()/total.Seconds(), ms(c.cpu), contestants[0].cpu.Seconds()/c.cpu.Seconds())
+		first, _, _ := summary(c.runs[:n])
+		second, median, worst := summary(c.runs[n:])
+		fmt.Fprintf(table, "%s\t%s\t%s\t%.1f\t%.0f\t%s\n", c.name, versus(first, peerFirst), versus(second, peerSecond), ms(median), ms(worst), versus(c.cpu, peer.cpu))
 	}
 	if err := table.Flush(); err != nil {
 		return err
@@ -34,12 +36,16 @@ func report(w io.Writer, queries []api.Scenario, contestants []*contestant) erro
 				return fmt.Errorf("%s: the front of %q differs from that of %q", q.Title, pair[0].name, pair[1].name)
 			}
 		}
-		fmt.Fprintf(w, "%s: %s; the same plans as wasm\n", pair[0].name, guarantees(pair[0].runs))
+		fmt.Fprintf(w, "%s: %s; the same plans as wasm\n", pair[0].name, guarantees(pair[0].runs[:n]))
 	}
 	return nil
 }
 
-func ms(d time.Duration) string { return fmt.Sprintf("%.1f ms", d.Seconds()*1000) }
+func ms(d time.Duration) float64 { return d.Seconds() * 1000 }
+
+func versus(own, peer time.Duration) string {
+	return fmt.Sprintf("%.0f (%.2f)", ms(own), ms(peer)/ms(own))
+}
 
 func summary(runs []timing.Run) (total, median, worst time.Duration) {
 	sorted := slices.SortedFunc(slices.Values(runs), func(a, b timing.Run) int { return cmp.Compare(a.Elapsed, b.Elapsed) })
