@@ -35,7 +35,9 @@ type App struct {
 	status  status
 	problem *problem
 	notice  string
-	view    view
+	// asking holds while Share waits for the user's answer.
+	asking bool
+	view   view
 
 	afterRender []func()
 }

@@ -18,11 +18,13 @@ type Placement struct{ *App }
 const (
 	tablesInPlacement = 24
 	sitesInPlacement  = 12
-	linksInPlacement  = 12
 )
 
+// placedTable is a whole table, or one of its fragments.
 type placedTable struct {
-	name string
+	name, label, where string
+	// fragment is the fragment's index, or -1.
+	fragment int
 	// rows is empty, and sites holds the client, where the scenario does not say.
 	rows  string
 	sites []string
@@ -73,30 +75,56 @@ func (c *Placement) tableNames() []string {
 	return slices.Compact(names)
 }
 
-func (c *Placement) tables() []placedTable {
-	names := c.tableNames()
-	tables := make([]placedTable, min(len(names), tablesInPlacement))
-	for i := range tables {
+func (c *Placement) allTables() []placedTable {
+	var tables []placedTable
+	for _, name := range c.tableNames() {
 		var entry api.Table
-		if at := draft.Entry(c.scenario, names[i]); at >= 0 {
+		if at := draft.Entry(c.scenario, name); at >= 0 {
 			entry = c.scenario.Tables[at]
 		}
-		tables[i] = placedTable{name: names[i], sites: entry.Sites}
-		if entry.Rows != nil {
-			tables[i].rows = draw.Count(*entry.Rows)
+		for i, f := range entry.Fragments {
+			tables = append(tables, placedTable{name, draw.Printable(draw.FragmentName(name, f.Name)), f.Where, i, rowsText(f.Rows), f.Sites})
 		}
 		if len(entry.Sites) == 0 {
-			tables[i].sites = []string{c.client()}
+			entry.Sites = []string{c.client()}
+		}
+		if len(entry.Fragments) == 0 {
+			tables = append(tables, placedTable{name, draw.Printable(name), "", -1, rowsText(entry.Rows), entry.Sites})
 		}
 	}
 	return tables
 }
 
+func rowsText(rows *float64) string {
+	if rows == nil {
+		return ""
+	}
+	return draw.Count(*rows)
+}
+
+func (c *Placement) tables() []placedTable {
+	all := c.allTables()
+	return all[:min(len(all), tablesInPlacement)]
+}
+
+// change returns the edit that applies set to the rows and sites of the table or fragment.
+func (t placedTable) change(set func(rows **float64, sites *[]string)) func(*draft.Draft) {
+	return func(d *draft.Draft) {
+		d.Describe(t.name, func(entry *api.Table) {
+			if t.fragment < 0 {
+				set(&entry.Rows, &entry.Sites)
+			} else if t.fragment < len(entry.Fragments) {
+				set(&entry.Fragments[t.fragment].Rows, &entry.Fragments[t.fragment].Sites)
+			}
+		})
+	}
+}
+
 func (c *Placement) note() string {
-	switch tables := len(c.tableNames()); {
+	switch tables := len(c.allTables()); {
 	case tables == 0:
 		return "The query’s tables will appear here."
-	case tables > tablesInPlacement || len(c.allSites()) > sitesInPlacement || len(c.scenario.Links) > linksInPlacement:
+	case tables > tablesInPlacement || len(c.allSites()) > sitesInPlacement:
 		return "“" + draft.Setup.Title() + "” has the rest."
 	}
 	return "Click to add or drop a replica. Client: " + draw.Printable(c.client())
@@ -123,7 +151,7 @@ func (c *Placement) toggle(table placedTable, site siteKey) {
 		c.Notify("A table needs a site: add another one first")
 		return
 	}
-	c.edit(func(d *draft.Draft) { d.Describe(table.name, func(t *api.Table) { t.Sites = sites }) })
+	c.edit(table.change(func(_ **float64, at *[]string) { *at = sites }))
 }
 
 func (c *Placement) setRows(table placedTable, text string) {
@@ -137,7 +165,7 @@ func (c *Placement) setRows(table placedTable, text string) {
 		}
 		rows = &count
 	}
-	c.edit(func(d *draft.Draft) { d.Describe(table.name, func(t *api.Table) { t.Rows = rows }) })
+	c.edit(table.change(func(size **float64, _ *[]string) { *size = rows }))
 	c.later(c.host.ResetFields)
 }
 
@@ -146,36 +174,4 @@ func (c *Placement) addSite(text string) {
 		c.edit(func(d *draft.Draft) { d.ListSites(name) })
 	}
 	c.later(c.host.ResetFields)
-}
-
-type linkRow struct{ name, bandwidth, roundTrip, price string }
-
-func (c *Placement) links() []linkRow {
-	var rows []linkRow
-	links := c.scenario.Links
-	for _, link := range links[:min(len(links), linksInPlacement)] {
-		arrow := " ↔ "
-		if slices.ContainsFunc(links, func(l api.Link) bool { return l.From == link.To && l.To == link.From }) {
-			arrow = " → "
-		}
-		rows = append(rows, newLinkRow(draw.Printable(link.From+arrow+link.To), link.LinkQuality))
-	}
-	if quality := c.scenario.DefaultLink.LinkQuality; quality != (api.LinkQuality{}) {
-		rows = append(rows, newLinkRow("Any other", quality))
-	}
-	return rows
-}
-
-func newLinkRow(name string, quality api.LinkQuality) linkRow {
-	row := linkRow{name, "–", "–", "–"}
-	if quality.Mbps != nil {
-		row.bandwidth = draw.Bandwidth(*quality.Mbps)
-	}
-	if quality.LatencyMS != nil {
-		row.roundTrip = draw.Quantity(api.Latency, *quality.LatencyMS/1000)
-	}
-	if quality.USDPerGB != nil {
-		row.price = draw.Quantity(api.Money, *quality.USDPerGB)
-	}
-	return row
 }

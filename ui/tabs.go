@@ -71,13 +71,9 @@ func (c *Tabs) objectives() []api.Objective { return api.Objectives() }
 
 func (c *Tabs) warnings() []string {
 	const mostShown = 100
-	all := c.result().Warnings
-	var shown []string
-	for _, warning := range all[:min(len(all), mostShown)] {
-		shown = append(shown, draw.Capitalized(draw.Printable(warning)))
-	}
-	if len(all) > mostShown {
-		shown = append(shown, "And "+strconv.Itoa(len(all)-mostShown)+" more.")
+	shown := firstOf(c.result().Warnings, mostShown)
+	for i := range shown {
+		shown[i] = draw.Capitalized(shown[i])
 	}
 	return shown
 }

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/vugu/vugu"
 
@@ -149,5 +150,14 @@ func aria(value bool) string {
 	return "false"
 }
 
-// printable is draw.Printable for templates, which import nothing.
-func printable(text string) string { return draw.Printable(text) }
+// firstOf returns texts as printable lines, with a count in place of those past most.
+func firstOf(texts []string, most int) []string {
+	var lines []string
+	for _, text := range texts[:min(len(texts), most)] {
+		lines = append(lines, draw.Printable(text))
+	}
+	if len(texts) > most {
+		lines = append(lines, "And "+strconv.Itoa(len(texts)-most)+" more.")
+	}
+	return lines
+}

@@ -79,6 +79,14 @@ func title(label api.Label, method string) string {
 	return words(Capitalized(words(method, op)), label.Table, alias)
 }
 
+// FragmentName returns "orders (eu)" for a table's fragment, and the table's name for none.
+func FragmentName(table, fragment string) string {
+	if fragment == "" {
+		return table
+	}
+	return table + " (" + fragment + ")"
+}
+
 // detail is what a node's title leaves out.
 func detail(n *api.Node) string {
 	if n.Index == "" {

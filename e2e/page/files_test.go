@@ -79,16 +79,40 @@ func TestUsersTextOutlivesExamplesAndReloads(t *testing.T) {
 	p.equal("after a reload", []string{p.value(sqlEditor), p.value(schemaEditor)}, []string{unfinished, example(t, churn).Schema})
 }
 
-func TestLinks(t *testing.T) {
-	p := openPage(t, "")
+// copied presses a button, and returns what that puts on the clipboard.
+func (p *tab) copied(button string) string {
+	p.Helper()
 	must(chromedp.CallBrowser(p.ctx, browser.SetPermission, browser.SetPermissionParams{
 		Permission: &browser.PermissionDescriptor{Name: "clipboard-read"}, Setting: "granted",
 		BrowserContextID: chromedp.FromContext(p.ctx).BrowserContextID,
-	}))(t)
+	}))(p)
+	p.run("window.copies = 0; const write = Clipboard.prototype.writeText;" +
+		"navigator.clipboard.writeText = text => write.call(navigator.clipboard, text).then(() => copies++)")
+	p.press(button)
+	p.waitUntil("copies")
+	return eval[string](p, "navigator.clipboard.readText()")
+}
+
+func TestLinksAskBeforeGivingValuesAway(t *testing.T) {
+	secret := api.Value("ann@example.com")
+	column := api.Column{Name: "email", Distinct: new(9.0), Max: &secret, CommonValues: []api.CommonValue{{Value: secret, Fraction: 0.5}}}
+	p := openPage(t, linkTo(t, api.Scenario{
+		SQL:    "select * from person, visit",
+		Tables: []api.Table{{Name: "person", Columns: []api.Column{column}}, {Name: "visit", CSV: "email\n" + string(secret)}},
+	}))
+	for button, mentions := range map[string]int{"Copy without values": 0, "Copy with values": 3} {
+		p.press("Copy link")
+		_, fragment, _ := strings.Cut(p.copied(button), "#")
+		linked := must(draft.FromFragment(fragment))(t)
+		p.equal(button, strings.Count(linked.Stored(), string(secret)), mentions)
+		p.equal("other statistics", strings.Contains(linked.Setup, `"distinct": 9`), true)
+	}
+}
+
+func TestLinks(t *testing.T) {
+	p := openPage(t, "")
 	p.choose(`[aria-label="Example"]`, churn)
-	p.press("Copy link")
-	p.waitForText(".notice", "Copied")
-	link := eval[string](p, "navigator.clipboard.readText()")
+	link := p.copied("Copy link")
 
 	reader := newTab(t)
 	reader.visit(link)

@@ -1,0 +1,36 @@
+package draft
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/planfront/planfront/core/api"
+)
+
+// HoldsValues reports whether a scenario quotes its tables' data, in common
+// values, histograms, samples or the rows of a dump.
+func HoldsValues(s api.Scenario) bool {
+	quotes := func(c api.Column) bool { return len(c.CommonValues)+len(c.Histogram) > 0 }
+	return dumpsRows(s.Schema) ||
+		slices.ContainsFunc(s.Tables, func(t api.Table) bool { return t.CSV != "" || slices.ContainsFunc(t.Columns, quotes) })
+}
+
+// dumpsRows looks for the two ways in which pg_dump writes data.
+func dumpsRows(schema string) bool {
+	return strings.Contains(schema, " FROM stdin;") || strings.Contains(schema, "\nINSERT INTO ")
+}
+
+// WithoutValues returns a scenario without its samples, common values,
+// histograms and extremes. It reports false if the schema still holds rows.
+func WithoutValues(s api.Scenario) (api.Scenario, bool) {
+	s.Tables = slices.Clone(s.Tables)
+	for i := range s.Tables {
+		table := &s.Tables[i]
+		table.CSV, table.Columns = "", slices.Clone(table.Columns)
+		for j := range table.Columns {
+			c := &table.Columns[j]
+			c.CommonValues, c.Histogram, c.Min, c.Max = nil, nil, nil, nil
+		}
+	}
+	return s, !dumpsRows(s.Schema)
+}
