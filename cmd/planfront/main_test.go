@@ -28,10 +28,14 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			return os.CopyFS(env.WorkDir, os.DirFS("testdata/files"))
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"fails": fails, "windows": saveAsOnWindows, "repeat": repeat, "library": matchesLibrary,
-		},
+		Cmds: scriptCommands(),
 	})
+}
+
+func scriptCommands() map[string]func(*testscript.TestScript, bool, []string) {
+	return map[string]func(*testscript.TestScript, bool, []string){
+		"fails": fails, "windows": saveAsOnWindows, "repeat": repeat, "library": matchesLibrary,
+	}
 }
 
 // fails STATUS ARGS runs planfront and expects that exit status.

@@ -2,10 +2,10 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,7 +13,6 @@ import (
 
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/draw"
 )
 
 type optimizeFlags struct {
@@ -36,14 +35,14 @@ what the scenario says.`,
   planfront optimize --scenario shop.json query.sql
   echo 'select * from a join b using (id)' | planfront optimize -
   planfront optimize --schema dump.sql --csv orders.csv query.sql
-  planfront optimize shop.json --pick network --format sql`,
+  planfront optimize shop.json --pick money --max latency=2s --format psql`,
 		RunE: flags.run,
 	}
 	set := command.Flags()
 	set.SortFlags = false
 	flags.inputs.register(set)
-	set.StringVar(&flags.pick, "pick", "1", "`plan` to show: its number, a baseline's letter, or the objective it is best at")
-	set.StringVar(&flags.format, "format", "text", "`form` of the output: text, or the picked plan as sql, mermaid, dot or svg")
+	set.StringVar(&flags.pick, "pick", "1", pickUsage)
+	set.StringVar(&flags.format, "format", "text", "`form` of the output: text, or the picked plan as sql, psql, mermaid, dot or svg")
 	set.BoolVar(&flags.json, "json", false, "print the whole result, or the error, as JSON")
 	return command
 }
@@ -63,10 +62,13 @@ func (f *optimizeFlags) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	request.aimAt(f.pick)
+	request.scenario.Stages = request.scenario.Stages || f.format == "psql"
 	result, err := optimize(command.Context(), request.scenario, command.ErrOrStderr())
 	if err != nil {
 		return request.diagnose(err)
 	}
+	result.Warnings = slices.Insert(result.Warnings, 0, request.warnings...)
 	if f.json {
 		return writeJSON(command.OutOrStdout(), result)
 	}
@@ -74,10 +76,12 @@ func (f *optimizeFlags) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	for _, warning := range result.Warnings {
-		fmt.Fprintln(command.ErrOrStderr(), "warning:", draw.Printable(warning))
+	warn(command.ErrOrStderr(), result.Warnings)
+	text, err := render(result, picked)
+	if err != nil {
+		return err
 	}
-	return writeText(command.OutOrStdout(), strings.TrimSuffix(render(result, picked), "\n")+"\n")
+	return writeText(command.OutOrStdout(), strings.TrimSuffix(text, "\n")+"\n")
 }
 
 // optimize lets Ctrl-C cancel the search. A second one, or one at any other time, ends the process at once.

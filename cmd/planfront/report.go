@@ -1,10 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"text/tabwriter"
 
@@ -13,15 +11,18 @@ import (
 )
 
 // render writes a result, given the index in draw.Choices of the picked plan.
-type render func(result *api.Result, picked int) string
+type render func(result *api.Result, picked int) (string, error)
 
 func renderer(format string) (render, error) {
+	ofResult := func(write func(*api.Result, int) string) render {
+		return func(result *api.Result, picked int) (string, error) { return write(result, picked), nil }
+	}
 	ofPlan := func(write func(api.Plan, *api.Result) string) render {
-		return func(result *api.Result, picked int) string { return write(draw.Choices(result)[picked], result) }
+		return ofResult(func(result *api.Result, picked int) string { return write(draw.Choices(result)[picked], result) })
 	}
 	switch format {
 	case "text":
-		return report, nil
+		return ofResult(report), nil
 	case "sql":
 		return ofPlan(func(plan api.Plan, _ *api.Result) string { return plan.SQL }), nil
 	case "mermaid":
@@ -29,39 +30,9 @@ func renderer(format string) (render, error) {
 	case "dot":
 		return ofPlan(draw.DOT), nil
 	case "svg":
-		return draw.ResultSVG, nil
+		return ofResult(draw.ResultSVG), nil
 	}
-	return nil, usageError(fmt.Sprintf("unknown format %q; the formats are text, sql, mermaid, dot and svg", format))
-}
-
-// label is a plan's number or a baseline's letter.
-func label(result *api.Result, index int) string {
-	if index < len(result.Plans) {
-		return strconv.Itoa(index + 1)
-	}
-	return draw.BaselineLetter(index - len(result.Plans))
-}
-
-// checkChoice refuses, before any search, what can name no plan.
-func checkChoice(choice string) error {
-	if _, err := strconv.Atoi(choice); err == nil || len(choice) == 1 || slices.Contains(api.Objectives(), api.Objective(choice)) {
-		return nil
-	}
-	return usageError(fmt.Sprintf("--pick takes a plan's number, a baseline's letter, or latency, work, network, money or rows, not %q", choice))
-}
-
-// pick returns the index in draw.Choices of the plan with a label, or of the best at an objective.
-func pick(result *api.Result, choice string) (int, error) {
-	if objective := api.Objective(choice); slices.Contains(api.Objectives(), objective) {
-		best := slices.MinFunc(result.Plans, func(a, b api.Plan) int { return cmp.Compare(a.Cost.Of(objective), b.Cost.Of(objective)) })
-		return slices.Index(result.Plans, best), nil
-	}
-	for i := range draw.Choices(result) {
-		if strings.EqualFold(label(result, i), choice) {
-			return i, nil
-		}
-	}
-	return 0, usageError(fmt.Sprintf("there is no plan %q; the front has %s", choice, draw.Counted(float64(len(result.Plans)), "plan")))
+	return nil, usageError(fmt.Sprintf("unknown format %q; the formats are text, sql, psql, mermaid, dot and svg", format))
 }
 
 // report is the front as a table, followed by the picked plan's tree.

@@ -13,17 +13,19 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/pgimport"
 	"github.com/planfront/planfront/internal/tablename"
 )
 
 // inputFlags name the files and settings that make up a scenario.
 type inputFlags struct {
-	scenario         string
-	schemas, samples []string
-	objectives       []string
-	method           string
-	bound            float64
-	budget           int64
+	scenario           string
+	schemas, samples   []string
+	objectives, limits []string
+	readOnly           bool
+	method             string
+	bound              float64
+	budget             int64
 }
 
 func (f *inputFlags) register(set *pflag.FlagSet) {
@@ -31,6 +33,8 @@ func (f *inputFlags) register(set *pflag.FlagSet) {
 	set.StringArrayVar(&f.schemas, "schema", nil, "`file` of DDL, such as a pg_dump; may be repeated")
 	set.StringArrayVar(&f.samples, "csv", nil, "sample data, as `[table=]file`; may be repeated")
 	set.StringSliceVar(&f.objectives, "objectives", nil, "comma-separated `list` of latency, work, network, money and rows")
+	set.StringSliceVar(&f.limits, "max", nil, "`limits` on objectives, such as latency=2s,network=10MB")
+	set.BoolVar(&f.readOnly, "read-only", false, "keep to plans that one statement over foreign tables can express")
 	set.StringVar(&f.method, "method", "", "search `method`: auto, exact, approximate or greedy")
 	set.Float64Var(&f.bound, "bound", 0, "`factor` within which the approximate method matches every plan")
 	set.Int64Var(&f.budget, "budget", 0, "most `steps` of work that the search may do")
@@ -42,6 +46,10 @@ type request struct {
 	// document and query are nil where the scenario has no such file.
 	document, query *file
 	schemas         []*file
+	// imported are outputs of the import query, which stand in for a document.
+	imported []savedSite
+	// warnings are about how the files were put together.
+	warnings []string
 	// origins maps the path of a field that the command line set to its file or flag.
 	origins map[string]*file
 }
@@ -51,14 +59,11 @@ func (f *inputFlags) load(args []string, stdin io.Reader) (*request, error) {
 	if err := r.readMainFiles(f.scenario, args, files); err != nil {
 		return nil, err
 	}
-	if r.document != nil {
-		var err error
-		if r.scenario, err = api.DecodeScenario([]byte(r.document.text)); err != nil {
-			return nil, r.diagnose(err)
-		}
+	if err := r.decode(); err != nil {
+		return nil, err
 	}
 	if r.query != nil {
-		r.scenario.SQL, r.origins["sql"] = r.query.text, r.query
+		r.replaceQuery()
 	}
 	if err := r.addSchemas(f.schemas, files); err != nil {
 		return nil, err
@@ -69,7 +74,38 @@ func (f *inputFlags) load(args []string, stdin io.Reader) (*request, error) {
 		}
 	}
 	r.applySearchFlags(f)
+	for _, limit := range f.limits {
+		path, err := setMax(&r.scenario.Max, limit)
+		if err != nil {
+			return nil, err
+		}
+		r.origins[path] = &file{name: "--max"}
+	}
 	return r, nil
+}
+
+func (r *request) decode() (err error) {
+	switch {
+	case r.imported != nil && r.document != nil:
+		return usageError(fmt.Sprintf("%s and %s both describe the tables; name only one", r.document.name, r.imported[0].file.name))
+	case r.imported != nil:
+		r.scenario, r.warnings, err = mergeSites(r.imported, pgimport.Options{})
+	case r.document != nil:
+		if r.scenario, err = api.DecodeScenario([]byte(r.document.text)); err != nil {
+			return r.diagnose(err)
+		}
+	}
+	return err
+}
+
+// replaceQuery drops the known rows of another query, whose aliases may be the same by chance.
+func (r *request) replaceQuery() {
+	words := func(sql string) []string { return strings.Fields(strings.TrimRight(sql, "; \t\r\n")) }
+	if own := words(r.scenario.SQL); len(own) > 0 && len(r.scenario.KnownRows) > 0 && !slices.Equal(own, words(r.query.text)) {
+		r.scenario.KnownRows = nil
+		r.warnings = append(r.warnings, fmt.Sprintf(`"known_rows" is ignored, because it belongs to the scenario's own query and not to %s`, r.query.name))
+	}
+	r.scenario.SQL, r.origins["sql"] = r.query.text, r.query
 }
 
 func (r *request) readMainFiles(scenario string, args []string, files *fileReader) (err error) {
@@ -97,6 +133,8 @@ func (r *request) readArgument(path string, files *fileReader) error {
 	switch {
 	case err != nil:
 		return err
+	case pgimport.Recognize(given.text):
+		r.imported = append(r.imported, savedSite{siteNameOf(path), given})
 	case given.isCSV():
 		return usageError(fmt.Sprintf("sample data goes behind a flag: --csv %s", given.name))
 	case given.isJSON() && r.document != nil:
@@ -131,11 +169,8 @@ func (r *request) addSchemas(paths []string, files *fileReader) error {
 
 // addSample gives the CSV to the scenario's table of that name, or to a new one.
 func (r *request) addSample(argument string, files *fileReader) error {
-	name, path, named := strings.Cut(argument, "=")
-	if !named || strings.ContainsAny(name, `/\`) {
-		name, path = tablename.FromFile(filepath.Base(argument)), argument
-	}
-	if name == "" {
+	name, path := cutName(argument)
+	if name = cmp.Or(name, tablename.FromFile(filepath.Base(path))); name == "" {
 		return usageError(fmt.Sprintf("name the sample's table, as in --csv orders=%s", path))
 	}
 	sample, err := files.readFilled(path)
@@ -155,6 +190,14 @@ func (r *request) addSample(argument string, files *fileReader) error {
 	return nil
 }
 
+// cutName splits [NAME=]FILE.
+func cutName(argument string) (name, path string) {
+	if name, path, named := strings.Cut(argument, "="); named && !strings.ContainsAny(name, `/\`) {
+		return name, path
+	}
+	return "", argument
+}
+
 func samplePath(table int) string { return fmt.Sprintf("tables[%d].csv", table) }
 
 func (r *request) applySearchFlags(f *inputFlags) {
@@ -166,6 +209,7 @@ func (r *request) applySearchFlags(f *inputFlags) {
 		r.origins[fmt.Sprintf("objectives[%d]", i)] = &file{name: "--objectives"}
 	}
 	search := &r.scenario.Search
+	search.ReadOnly = search.ReadOnly || f.readOnly
 	if f.method != "" {
 		search.Method, r.origins["search.method"] = api.Method(f.method), &file{name: "--method"}
 	}

@@ -114,6 +114,7 @@ func TestTableNames(t *testing.T) {
 	for text, want := range map[string]catalog.Name{
 		`sales.orders`:        {Schema: "sales", Object: "orders"},
 		`"My Schema"."a b"`:   {Schema: "My Schema", Object: "a b"},
+		`"a.b"."c""d"`:        {Schema: "a.b", Object: `c"d`},
 		`"a.b"`:               {Object: "a.b"},
 		`<img src=x.png "a">`: {Object: `<img src=x.png "a">`},
 	} {

@@ -112,25 +112,32 @@ func (b *builder) newTable(name catalog.Name, given api.Table, d *directory) *ca
 // tableName reads "table" or "schema.table", where either part may be quoted.
 // Any other text is a table's name as it stands.
 func tableName(text string) catalog.Name {
-	if object, ok := namePart(text); ok {
-		return catalog.Name{Object: object}
+	first, rest := namePart(text)
+	if first != "" && rest == "" {
+		return catalog.Name{Object: first}
 	}
-	first, second, _ := strings.Cut(text, ".")
-	schema, isSchema := namePart(first)
-	object, isObject := namePart(second)
-	if isSchema && isObject {
-		return catalog.Name{Schema: schema, Object: object}
+	if after, dotted := strings.CutPrefix(rest, "."); dotted && first != "" {
+		if second, rest := namePart(after); second != "" && rest == "" {
+			return catalog.Name{Schema: first, Object: second}
+		}
 	}
 	return catalog.Name{Object: text}
 }
 
-func namePart(text string) (string, bool) {
-	if inner := strings.Trim(text, `"`); text == `"`+inner+`"` {
-		return inner, inner != "" && !strings.Contains(inner, `"`)
+// namePart cuts a plain or quoted name, if there is one, off the start of text.
+func namePart(text string) (name, rest string) {
+	if !strings.HasPrefix(text, `"`) {
+		rest = strings.TrimLeftFunc(text, func(r rune) bool { return r == '_' || r == '$' || unicode.IsLetter(r) || unicode.IsDigit(r) })
+		return text[:len(text)-len(rest)], rest
 	}
-	return text, text != "" && !strings.ContainsFunc(text, func(r rune) bool {
-		return r != '_' && r != '$' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
-	})
+	for i := 1; i < len(text); i++ {
+		if strings.HasPrefix(text[i:], `""`) {
+			i++
+		} else if text[i] == '"' {
+			return strings.ReplaceAll(text[1:i], `""`, `"`), text[i+1:]
+		}
+	}
+	return "", text
 }
 
 // describe applies an entry to its table. What the entry states replaces what its sample suggests.

@@ -1,0 +1,208 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/spf13/cobra"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/draw"
+	"github.com/planfront/planfront/core/pgimport"
+	"github.com/planfront/planfront/internal/postgres"
+)
+
+type importFlags struct {
+	sites    []string
+	printSQL bool
+	options  pgimport.Options
+}
+
+func importCommand() *cobra.Command {
+	var flags importFlags
+	command := &cobra.Command{
+		Use:   "import [flags] [[NAME=]FILE]...",
+		Short: "Write a scenario from live PostgreSQL servers",
+		Long: `Write a scenario with the tables, keys, indexes and statistics of PostgreSQL
+databases. It reads only their system catalogs. The first site is the client.
+
+Each FILE stands for a site that this machine cannot reach. It holds the output
+of the query that --sql prints, and its site is named after it.`,
+		Example: `  planfront import --site eu=postgres://me@eu/shop --site us=postgres://me@us/shop > shop.json
+  planfront import --sql | psql -At shop > eu.txt
+  planfront import eu.txt us.txt > shop.json`,
+		RunE: flags.run,
+	}
+	set := command.Flags()
+	set.SortFlags = false
+	set.StringArrayVar(&flags.sites, "site", nil, "a server, as `NAME=URL`; may be repeated")
+	set.BoolVar(&flags.options.NoValues, "no-values", false, "leave out common values and histograms, which are real data")
+	set.BoolVar(&flags.printSQL, "sql", false, "print the query to run at each site, and do nothing else")
+	return command
+}
+
+func (f *importFlags) run(command *cobra.Command, args []string) error {
+	if f.printSQL {
+		if len(f.sites)+len(args) > 0 {
+			return usageError("--sql only prints the query, so it takes no sites or files")
+		}
+		return writeText(command.OutOrStdout(), pgimport.Query())
+	}
+	saved, err := readSavedSites(args, &fileReader{stdin: command.InOrStdin()})
+	if err != nil {
+		return err
+	}
+	var live []postgres.Site
+	if len(f.sites) > 0 || len(saved) == 0 {
+		if live, err = postgres.ParseSites(f.sites); err != nil {
+			return usageError(err.Error())
+		}
+	}
+	scenario, err := importSites(command.Context(), live, saved, f.options, command.ErrOrStderr())
+	if err != nil {
+		return err
+	}
+	if holdsValues(scenario) {
+		fmt.Fprintln(command.ErrOrStderr(), "note: the scenario holds real values from the tables; before sharing it, import with --no-values")
+	}
+	return writeScenario(command.OutOrStdout(), scenario)
+}
+
+// savedSite is the output of the import query, and the name of its site if there is one.
+type savedSite struct {
+	name string
+	*file
+}
+
+func readSavedSites(args []string, files *fileReader) ([]savedSite, error) {
+	var sites []savedSite
+	for _, argument := range args {
+		// Such an argument may hold a password, so it must not reach an error as a file's name.
+		if strings.Contains(argument, "://") || strings.Contains(argument, "password=") {
+			return nil, usageError("a server goes behind a flag, as in --site eu=postgres://user@host/database")
+		}
+		name, path := cutName(argument)
+		output, err := files.readFilled(path)
+		if err != nil {
+			return nil, err
+		}
+		sites = append(sites, savedSite{cmp.Or(name, siteNameOf(path)), output})
+	}
+	return sites, nil
+}
+
+// siteNameOf returns "" for standard input, whose site is named after its database.
+func siteNameOf(path string) string {
+	if path == "-" {
+		return ""
+	}
+	return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+}
+
+// importSites makes a scenario of the live sites and then the saved ones, and prints its warnings.
+func importSites(ctx context.Context, live []postgres.Site, saved []savedSite, options pgimport.Options, stderr io.Writer) (api.Scenario, error) {
+	all, err := querySites(ctx, live)
+	if err != nil {
+		return api.Scenario{}, err
+	}
+	scenario, warnings, err := mergeSites(append(all, saved...), options)
+	warn(stderr, warnings)
+	return scenario, err
+}
+
+func mergeSites(all []savedSite, options pgimport.Options) (api.Scenario, []string, error) {
+	sites, origins := make([]pgimport.Site, len(all)), map[string]*file{}
+	for i, site := range all {
+		sites[i], origins[fmt.Sprintf("sites[%d]", i)] = pgimport.Site{Name: site.name, Output: site.text}, site.file
+	}
+	scenario, warnings, err := pgimport.Scenario(sites, options)
+	if cause, ok := errors.AsType[*api.Error](err); ok {
+		err = &diagnostic{cause: cause, origin: origins[cause.Path], outside: true}
+	}
+	return scenario, warnings, err
+}
+
+func warn(stderr io.Writer, warnings []string) {
+	for _, warning := range warnings {
+		fmt.Fprintln(stderr, "warning:", draw.Printable(warning))
+	}
+}
+
+// querySites asks all sites at once. It fails if any does, since a scenario without one could miss rows.
+func querySites(ctx context.Context, sites []postgres.Site) ([]savedSite, error) {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
+	defer stop()
+	outputs, failures := make([]savedSite, len(sites)), make([]error, len(sites))
+	var running sync.WaitGroup
+	for i, site := range sites {
+		outputs[i] = savedSite{site.Name, &file{name: "site " + site.Name}}
+		running.Go(func() { outputs[i].text, failures[i] = querySite(ctx, site) })
+	}
+	running.Wait()
+	return outputs, cmp.Or(ctx.Err(), errors.Join(failures...))
+}
+
+func querySite(ctx context.Context, site postgres.Site) (output string, err error) {
+	conn, err := site.Connect(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer conn.Close(context.WithoutCancel(ctx)) //nolint:errcheck // nothing was written
+	if err := conn.QueryRow(ctx, pgimport.Query(), pgx.QueryExecModeExec).Scan(&output); err != nil {
+		return "", fmt.Errorf("cannot read the catalogs of site %q: %w", site.Name, err)
+	}
+	return output, nil
+}
+
+func holdsValues(scenario api.Scenario) bool {
+	for _, table := range scenario.Tables {
+		for _, column := range table.Columns {
+			if len(column.CommonValues)+len(column.Histogram) > 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// writeScenario indents the JSON down to the entries of a table's lists, each of which gets one line.
+func writeScenario(w io.Writer, scenario api.Scenario) error {
+	const indent, deepest = "  ", 4
+	var compact strings.Builder
+	var indented bytes.Buffer
+	if err := writeJSON(&compact, scenario); err != nil {
+		return err
+	}
+	if err := json.Indent(&indented, []byte(compact.String()), "", indent); err != nil {
+		return err
+	}
+	var text strings.Builder
+	previous := ""
+	for line := range strings.SplitSeq(strings.TrimSpace(indented.String()), "\n") {
+		content := strings.TrimLeft(line, " ")
+		depth := (len(line) - len(content)) / len(indent)
+		switch inner := depth > deepest || depth == deepest && strings.ContainsAny(content[:1], "]}"); {
+		case inner && strings.HasSuffix(previous, ","):
+			line = " " + content
+		case inner:
+			line = content
+		case previous != "":
+			line = "\n" + line
+		}
+		text.WriteString(line)
+		previous = content
+	}
+	_, err := fmt.Fprintln(w, text.String())
+	return err
+}

@@ -1,0 +1,177 @@
+package pgimport
+
+import (
+	"cmp"
+	"fmt"
+	"math/big"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/planfront/planfront/core/internal/sql/quote"
+)
+
+type partitionKey struct {
+	// Definition is empty for a table that is not partitioned.
+	Definition string
+	// Categories has each part's typcategory, or "" if the part has an order of its own.
+	Categories []string
+	Columns    []string
+}
+
+type partition struct {
+	name
+	// Bound is as in "FOR VALUES IN (1, 2)", and Condition is what it means for a row.
+	Bound, Condition string
+}
+
+// fragment is the partitions, at several sites, that have one bound.
+type fragment struct {
+	name, bound, where string
+	copies             []*relation
+}
+
+// fragmentsOf returns nil if the copies are replicas. It fails if their
+// partitions differ and it cannot tell that no row fits two of them.
+func fragmentsOf(copies []*relation) (fragments []*fragment, ok bool) {
+	key := copies[0].PartitionKey
+	if slices.ContainsFunc(copies, func(r *relation) bool { return r.PartitionKey.Definition == "" }) {
+		return nil, true
+	}
+	for _, whole := range copies {
+		for _, p := range whole.Partitions {
+			part := whole.db.byName[p.name]
+			if part == nil || whole.PartitionKey.Definition != key.Definition {
+				return nil, false
+			}
+			fragments = addPartition(fragments, whole, p, part)
+		}
+	}
+	if !slices.ContainsFunc(fragments, func(f *fragment) bool { return len(f.copies) < len(copies) }) {
+		return nil, sameParts(fragments)
+	}
+	bounds := make([][][]string, len(fragments))
+	for i, f := range fragments {
+		bounds[i] = boundLists(f.bound)
+		if slices.ContainsFunc(bounds[:i], func(other [][]string) bool { return !key.disjoint(bounds[i], other) }) {
+			return nil, false
+		}
+	}
+	return fragments, sameParts(fragments)
+}
+
+// sameParts reports whether each fragment's copies are replicas, and not spread over the sites at a lower level.
+func sameParts(fragments []*fragment) bool {
+	return !slices.ContainsFunc(fragments, func(f *fragment) bool {
+		return slices.ContainsFunc(f.copies, func(r *relation) bool { return !slices.Equal(r.leafBounds(0), f.copies[0].leafBounds(0)) })
+	})
+}
+
+// deepest stops the walk down partitions of an output that was changed to hold a cycle.
+const deepest = 32
+
+func (r *relation) leafBounds(depth int) []string {
+	var bounds []string
+	for _, p := range r.Partitions {
+		bounds = append(bounds, fmt.Sprint(depth, p.Bound))
+		if part := r.db.byName[p.name]; part != nil && depth < deepest {
+			bounds = append(bounds, part.leafBounds(depth+1)...)
+		}
+	}
+	slices.Sort(bounds)
+	return bounds
+}
+
+func addPartition(fragments []*fragment, whole *relation, p partition, part *relation) []*fragment {
+	if i := slices.IndexFunc(fragments, func(f *fragment) bool { return f.bound == p.Bound }); i >= 0 {
+		fragments[i].copies = append(fragments[i].copies, part)
+		return fragments
+	}
+	f := &fragment{name: p.String(), bound: p.Bound, where: p.Condition, copies: []*relation{part}}
+	if slices.ContainsFunc(fragments, func(other *fragment) bool { return other.name == f.name }) {
+		f.name += " at " + whole.db.site
+	}
+	// A hash partition's condition names its table by an OID, which differs between sites.
+	if rest, isHash := strings.CutPrefix(f.where, "satisfies_hash_partition('"); isHash {
+		_, rest, _ = strings.Cut(rest, "'::oid")
+		f.where = "satisfies_hash_partition(" + quote.String(quote.Path(whole.Schema, whole.Name)) + "::regclass::oid" + rest
+	}
+	return append(fragments, f)
+}
+
+// boundLists returns the values in each pair of a bound's parentheses, and nothing for DEFAULT.
+func boundLists(bound string) [][]string {
+	var lists [][]string
+	inside := false
+	for _, token := range regexp.MustCompile(`'(?:[^']|'')*'|[()]|[^\s,()']+`).FindAllString(bound, -1) {
+		switch {
+		case token == "(":
+			lists, inside = append(lists, nil), true
+		case token == ")":
+			inside = false
+		case inside:
+			lists[len(lists)-1] = append(lists[len(lists)-1], token)
+		}
+	}
+	return lists
+}
+
+// disjoint reports whether it is certain that no row fits both bounds. A default
+// partition takes whatever its own site lacks, so it may overlap any other.
+func (k partitionKey) disjoint(a, b [][]string) bool {
+	switch strategy, _, _ := strings.Cut(k.Definition, " "); {
+	case strategy == "LIST" && len(a) == 1 && len(b) == 1:
+		return !slices.ContainsFunc(a[0], func(x string) bool {
+			return slices.ContainsFunc(b[0], func(y string) bool { order, known := k.compare(0, x, y); return known && order == 0 })
+		})
+	case strategy == "RANGE" && len(a) == 2 && len(b) == 2:
+		return k.notAfter(a[1], b[0]) || k.notAfter(b[1], a[0])
+	case strategy == "HASH" && len(a) == 1 && len(b) == 1:
+		return hashesDiffer(a[0], b[0])
+	}
+	return false
+}
+
+func (k partitionKey) notAfter(a, b []string) bool {
+	for i := range min(len(a), len(b)) {
+		if order, known := k.compare(i, a[i], b[i]); !known || order != 0 {
+			return known && order < 0
+		}
+	}
+	return true
+}
+
+// compare orders two literals of the key's ith part, where that needs no server.
+func (k partitionKey) compare(i int, a, b string) (order int, known bool) {
+	extreme := map[string]int{"MINVALUE": -1, "MAXVALUE": 1}
+	if a == b || extreme[a] != extreme[b] {
+		return cmp.Compare(extreme[a], extreme[b]), true
+	}
+	if i >= len(k.Categories) {
+		return 0, false
+	}
+	a, b = strings.Trim(a, "'"), strings.Trim(b, "'")
+	switch k.Categories[i] {
+	case numberCategory:
+		x, isX := new(big.Rat).SetString(a)
+		y, isY := new(big.Rat).SetString(b)
+		if isX && isY {
+			return x.Cmp(y), true
+		}
+	case timeCategory:
+		return strings.Compare(a, b), isPlainDate(a) && isPlainDate(b)
+	}
+	return 0, false
+}
+
+// hashesDiffer takes two bounds of the form (modulus 4, remainder 1).
+func hashesDiffer(a, b []string) bool {
+	var modulusA, remainderA, modulusB, remainderB uint
+	_, err := fmt.Sscanf(strings.Join(slices.Concat(a, b), " "), "modulus %d remainder %d modulus %d remainder %d",
+		&modulusA, &remainderA, &modulusB, &remainderB)
+	divisor := modulusA
+	for rest := modulusB; rest > 0; {
+		divisor, rest = rest, divisor%rest
+	}
+	return err == nil && divisor > 0 && remainderA%divisor != remainderB%divisor
+}
