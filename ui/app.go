@@ -24,17 +24,20 @@ type App struct {
 
 	draft draft.Draft
 	// scenario is the draft as it last was valid.
-	scenario api.Scenario
+	scenario  api.Scenario
+	assembler draft.Assembler
 	// example is the index of the example on show, ownScenario or blankScenario.
 	example int
 	// own keeps the user's scenario while an example is on show.
 	own *draft.Draft
-	// editor is the part shown below the SQL, or placementTab; a stacked page starts with none.
+	// editor is the part shown below the SQL, or a tab without text; a stacked page starts with none.
 	editor draft.Part
 
 	status  status
 	problem *problem
 	notice  string
+	// importWarnings are those of the last import.
+	importWarnings []string
 	// asking holds while Share waits for the user's answer.
 	asking bool
 	view   view
@@ -90,7 +93,7 @@ func (a *App) Embed(text string, editable bool) {
 	a.embedded, a.stacked, a.readOnly = true, true, !editable
 	file, embedded := draft.File{Name: "Scenario", Text: text}, draft.From(api.Scenario{SQL: text})
 	if file.Role() == draft.AsScenario {
-		if refusal := embedded.Open(file); refusal != nil {
+		if _, refusal := embedded.Open(file); refusal != nil {
 			a.Refuse(file, refusal.Cause)
 			a.status.phase = failed
 			return
@@ -116,6 +119,9 @@ func (a *App) later(action func()) { a.afterRender = append(a.afterRender, actio
 func (a *App) load(d draft.Draft, example int) {
 	if example != ownScenario && a.example == ownScenario && a.draft.SQL+a.draft.Setup != "" {
 		a.own = new(a.draft)
+	}
+	if d.Schema != a.draft.Schema {
+		a.importWarnings = nil
 	}
 	a.example, a.view.fresh = example, true
 	a.replace(d)
@@ -186,7 +192,8 @@ func (a *App) Open(files ...draft.File) {
 			d.SQL = ""
 		}
 	}
-	if refusal := d.Open(files...); refusal != nil {
+	warnings, refusal := d.Open(files...)
+	if refusal != nil {
 		a.Refuse(refusal.File, refusal.Cause)
 		return
 	}
@@ -195,6 +202,12 @@ func (a *App) Open(files ...draft.File) {
 	}
 	a.Dismiss()
 	a.load(d, ownScenario)
+	if len(draft.WithRole(files, draft.AsSite)) > 0 {
+		a.importWarnings, a.editor = warnings, placementTab
+		if len(warnings) > 0 {
+			a.editor = importTab
+		}
+	}
 	a.store()
 	var opened []string
 	for _, file := range files {
@@ -217,7 +230,7 @@ func (a *App) Dismiss() {
 }
 
 func (a *App) plan() {
-	scenario, err := a.draft.Scenario()
+	scenario, err := a.assembler.Scenario(a.draft)
 	if err != nil {
 		a.engine.Cancel()
 		a.EngineFailed(err)
@@ -241,7 +254,7 @@ func (a *App) plan() {
 
 // validScenario returns the draft's scenario, or tells the user why there is none.
 func (a *App) validScenario() (api.Scenario, bool) {
-	scenario, err := a.draft.Scenario()
+	scenario, err := a.assembler.Scenario(a.draft)
 	if err != nil {
 		a.Notify("Fix the error in “" + draft.Setup.Title() + "” first")
 	}

@@ -42,21 +42,28 @@ func (c *Inputs) choose(value string) {
 	}
 }
 
-// placementTab stands among the editors below the SQL, but has no text.
-const placementTab draft.Part = "placement"
+// These stand among the editors below the SQL, but have no text.
+const (
+	placementTab draft.Part = "Placement"
+	importTab    draft.Part = "Import"
+)
 
 func (c *Inputs) lowerTabs() []draft.Part {
-	return []draft.Part{placementTab, draft.Setup, draft.Schema}
+	tabs := []draft.Part{placementTab, draft.Setup, draft.Schema}
+	if !c.embedded {
+		tabs = append(tabs, importTab)
+	}
+	return tabs
 }
 
-func (c *Inputs) tabTitle(part draft.Part) string { return cmp.Or(part.Title(), "Placement") }
+func (c *Inputs) tabTitle(part draft.Part) string { return cmp.Or(part.Title(), string(part)) }
 
 // description never goes blank on the full page, where the editors would jump under the first key.
 func (c *Inputs) description() string {
 	if c.embedded {
 		return c.draft.Description
 	}
-	return cmp.Or(c.draft.Description, "Plans follow as you type. For real sizes, open or drop a pg_dump, CSV samples or a saved scenario.")
+	return cmp.Or(c.draft.Description, "Plans follow as you type. For real sizes, import from PostgreSQL, or open a pg_dump, CSV samples or a scenario.")
 }
 
 // openEditor shows a part; a stacked page can also close it again, to save room.

@@ -136,7 +136,9 @@ func (t placedTable) at(site siteKey) bool { return slices.Contains(t.sites, sit
 func (c *Placement) edit(change func(*draft.Draft)) {
 	if _, ok := c.validScenario(); ok {
 		c.change(func(d *draft.Draft) {
-			d.ListSites(c.allSites()...)
+			if len(c.scenario.Sites) == 0 {
+				d.ListSites(c.allSites()...) // or a site would vanish with its last table
+			}
 			change(d)
 		})
 	}

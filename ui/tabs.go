@@ -69,11 +69,11 @@ func (c *Tabs) planRows() []int {
 
 func (c *Tabs) objectives() []api.Objective { return api.Objectives() }
 
-func (c *Tabs) warnings() []string {
+func warningLines(warnings []string) []string {
 	const mostShown = 100
-	shown := firstOf(c.result().Warnings, mostShown)
-	for i := range shown {
-		shown[i] = draw.Capitalized(shown[i])
+	lines := firstOf(warnings, mostShown)
+	for i := range lines {
+		lines[i] = draw.Capitalized(lines[i])
 	}
-	return shown
+	return lines
 }

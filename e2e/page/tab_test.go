@@ -195,12 +195,18 @@ func (p *tab) openFiles(files ...string) {
 // export downloads a file from the Export tab, and returns its path.
 func (p *tab) export(name string) string {
 	p.Helper()
+	p.press("Export")
+	return p.download("Download "+name, name)
+}
+
+// download presses a button, and returns the path of the file that it saves.
+func (p *tab) download(button, name string) string {
+	p.Helper()
 	dir := p.TempDir()
 	must(chromedp.CallBrowser(p.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
 		Behavior: "allow", DownloadPath: dir, BrowserContextID: chromedp.FromContext(p.ctx).BrowserContextID,
 	}))(p)
-	p.press("Export")
-	p.press("Download " + name)
+	p.press(button)
 	p.until(name, func() bool {
 		file, err := os.Stat(filepath.Join(dir, name))
 		return err == nil && file.Size() > 0

@@ -83,12 +83,24 @@ func (d *Draft) Text(part Part) *string {
 	return &d.Setup
 }
 
-// Scenario puts the draft together. An error's place lies in Setup.
-func (d *Draft) Scenario() (api.Scenario, error) {
-	s, err := d.setup()
-	if err != nil {
-		return s, err
+// Assembler puts drafts together. It remembers the last Setup, which runs to
+// megabytes after an import and stays the same while the user types a query.
+type Assembler struct {
+	text  string
+	setup api.Scenario
+}
+
+// Scenario returns a draft's scenario, to be read only. An error's place lies in Setup.
+func (a *Assembler) Scenario(d Draft) (api.Scenario, error) {
+	if d.Setup != a.text {
+		setup, err := d.setup()
+		if err != nil {
+			return setup, err
+		}
+		a.text, a.setup = d.Setup, setup
 	}
+	s := a.setup
+	s.Tables = slices.Clone(s.Tables)
 	s.Version = cmp.Or(s.Version, api.ScenarioVersion)
 	s.Title, s.Description = cmp.Or(s.Title, d.Title), cmp.Or(s.Description, d.Description)
 	s.SQL, s.Schema, s.Objectives, s.InferTables = d.SQL, d.Schema, d.Objectives, d.Guess || s.InferTables

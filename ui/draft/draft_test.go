@@ -32,7 +32,7 @@ func TestScenariosSurviveEveryForm(t *testing.T) {
 		var opened Draft
 		opened.Open(File{Name: "saved.json", Text: Format(want)})
 		for form, d := range map[string]Draft{"editors": edited, "storage": restored, "link": linked, "file": opened} {
-			got, err := d.Scenario()
+			got, err := new(Assembler).Scenario(d)
 			if diff := cmp.Diff(want, got); err != nil || diff != "" {
 				t.Errorf("%s: %v (-want +got):\n%s", form, err, diff)
 			}
@@ -61,14 +61,14 @@ func TestBadLinksAndStorage(t *testing.T) {
 
 func TestOpenSortsFilesByRole(t *testing.T) {
 	var d Draft
-	refusal := d.Open(
+	_, refusal := d.Open(
 		File{"q.sql", "-- create table is only mentioned here\ncreate view v as select 1; select * from v"},
 		File{"a.sql", "set x = 1; CREATE UNLOGGED TABLE a (id int) -- no end"},
 		File{"Order Items.CSV", "id\n1\n"},
 		File{"b.txt", "create\n  table b (id int);"},
 		File{"base", ` {"sql": "select 2", "client": "eu"}`},
 	)
-	s, err := d.Scenario()
+	s, err := new(Assembler).Scenario(d)
 	if refusal != nil || err != nil {
 		t.Fatal(refusal, err)
 	}
@@ -78,7 +78,7 @@ func TestOpenSortsFilesByRole(t *testing.T) {
 
 	before := d
 	for _, pair := range [][]File{{{"a.sql", "select 1"}, {"b.sql", "select 2"}}, {{"T.csv", "a\n1"}, {"t.tsv", "b\n2"}}} {
-		if refusal := d.Open(pair...); refusal == nil || refusal.File != pair[1] || !cmp.Equal(d, before) {
+		if _, refusal := d.Open(pair...); refusal == nil || refusal.File != pair[1] || !cmp.Equal(d, before) {
 			t.Errorf("%v gives %v and %+v", pair, refusal, d)
 		}
 	}
@@ -88,7 +88,7 @@ func TestDescribeFindsTheTablesEntry(t *testing.T) {
 	for table, want := range map[string]int{"orders": 0, "public.orders": 0, "Orders": 1, "sales.item": 2, "archive.log": 3, "other": 4} {
 		d := From(api.Scenario{Tables: []api.Table{{Name: "orders"}, {Name: `"Orders"`}, {Name: "Sales.Item"}, {Name: "log"}}})
 		d.Describe(table, func(entry *api.Table) { entry.Rows = new(7.0) })
-		if s, err := d.Scenario(); err != nil || s.Tables[want].Rows == nil || s.InferTables {
+		if s, err := new(Assembler).Scenario(d); err != nil || s.Tables[want].Rows == nil || s.InferTables {
 			t.Errorf("%s gives %v and %s", table, err, d.Setup)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/pgimport"
 	"github.com/planfront/planfront/internal/tablename"
 )
 
@@ -26,6 +27,8 @@ const (
 	AsQuery    Role = "the query"
 	AsSchema   Role = "the schema"
 	AsSample   Role = "sample data"
+	// AsSite is the output of the import query.
+	AsSite Role = "a site"
 )
 
 // File is a file that the user opened or embedded.
@@ -34,6 +37,8 @@ type File struct{ Name, Text string }
 // Role tells what the file holds from its name, or else from its text.
 func (f File) Role() Role {
 	switch extension := strings.ToLower(path.Ext(f.Name)); {
+	case pgimport.Recognize(f.Text):
+		return AsSite
 	case extension == ".csv" || extension == ".tsv":
 		return AsSample
 	case extension == ".json" || strings.HasPrefix(strings.TrimSpace(f.Text), "{"):
@@ -69,25 +74,56 @@ type Refusal struct {
 	Cause error
 }
 
-// Open reads files into the draft: all of them or, after an error, none. A
-// scenario replaces the whole draft, so it goes first. Schemas are joined.
-func (d *Draft) Open(files ...File) *Refusal {
-	opened, schemas, filled := *d, []string{}, map[string]File{}
-	for _, role := range []Role{AsScenario, AsSchema, AsSample, AsQuery} {
-		for _, f := range WithRole(files, role) {
-			if err := opened.open(f); err != nil {
-				return &Refusal{f, err}
-			}
-			if other, taken := filled[f.slot()]; taken && role != AsSchema {
-				return &Refusal{f, errors.New("this and " + other.Name + " would both be " + f.slot() + ": open only one")}
-			}
-			if filled[f.slot()] = f; role == AsSchema {
-				schemas = append(schemas, f.Text)
-				opened.Schema = strings.Join(schemas, "\n;\n")
-			}
+// Open reads files into the draft: all of them or, after a refusal, none. What
+// replaces more of the draft goes first. Schemas are joined, and so are sites,
+// which is where the warnings come from.
+func (d *Draft) Open(files ...File) (warnings []string, refusal *Refusal) {
+	if refusal := checkFiles(files); refusal != nil {
+		return nil, refusal
+	}
+	opened := *d
+	for _, f := range WithRole(files, AsScenario) {
+		s, err := api.DecodeScenario([]byte(f.Text))
+		if err != nil {
+			return nil, &Refusal{f, err}
+		}
+		opened = From(s)
+	}
+	if sites := WithRole(files, AsSite); len(sites) > 0 {
+		if warnings, refusal = opened.importSites(sites); refusal != nil {
+			return nil, refusal
+		}
+	}
+	var schemas []string
+	for _, f := range files {
+		switch f.Role() {
+		case AsSchema:
+			schemas = append(schemas, f.Text)
+			opened.Schema = strings.Join(schemas, "\n;\n")
+		case AsSample:
+			opened.AddSample(Sample{Table: tableName(f.Name), CSV: f.Text})
+		case AsQuery:
+			opened.SQL = f.Text
 		}
 	}
 	*d = opened
+	return warnings, nil
+}
+
+// checkFiles refuses what is not text, and any file that would overwrite another.
+func checkFiles(files []File) *Refusal {
+	filled := map[string]File{}
+	for _, f := range files {
+		if err := checkText(f.Text); err != nil {
+			return &Refusal{f, err}
+		}
+		slot, role := f.slot(), f.Role()
+		joins := role == AsSchema || role == AsSite
+		if other, taken := filled[slot]; taken && !(joins && other.Role() == role) {
+			return &Refusal{f, errors.New("this and " + other.Name + " would both be " + slot + ": open only one")}
+		}
+		filled[slot] = f
+	}
 	return nil
 }
 
@@ -98,32 +134,24 @@ func WithRole(files []File, role Role) []File {
 
 // slot names the part of a draft that the file fills.
 func (f File) slot() string {
-	if f.Role() == AsSample {
+	switch role := f.Role(); role {
+	case AsSample:
 		return "the sample of " + tableName(f.Name)
+	case AsSite:
+		return string(AsSchema)
+	default:
+		return string(role)
 	}
-	return string(f.Role())
 }
 
-func (d *Draft) open(f File) error {
+func checkText(text string) error {
 	switch {
-	case strings.HasPrefix(f.Text, "PGDMP"):
+	case strings.HasPrefix(text, "PGDMP"):
 		return errors.New("this is a pg_dump archive: turn it into SQL with pg_restore --schema-only --file=schema.sql")
-	case strings.ContainsAny(f.Text, "\x00\uFFFD"):
+	case strings.ContainsAny(text, "\x00\uFFFD"):
 		return errors.New("this is not UTF-8 text: save it as UTF-8 and open it again")
-	case blankToEmpty(f.Text) == "":
+	case blankToEmpty(text) == "":
 		return errors.New("the file is empty")
-	}
-	switch f.Role() {
-	case AsScenario:
-		s, err := api.DecodeScenario([]byte(f.Text))
-		if err != nil {
-			return err
-		}
-		*d = From(s)
-	case AsSample:
-		d.AddSample(Sample{Table: tableName(f.Name), CSV: f.Text})
-	case AsQuery:
-		d.SQL = f.Text
 	}
 	return nil
 }

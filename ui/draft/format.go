@@ -11,6 +11,9 @@ import (
 // editorColumns is about what the page's editors show without scrolling.
 const editorColumns = 56
 
+// deepestIndent is that of a column's statistics. Their long lists stay on one line each.
+const deepestIndent = 10
+
 // Encode returns a scenario as compact JSON.
 func Encode(s api.Scenario) []byte {
 	var data bytes.Buffer
@@ -32,7 +35,7 @@ func formatSetup(s api.Scenario) string {
 // fit writes compact JSON after its label: on one line if that fits, or else
 // with a line for each member.
 func fit(value []byte, indent, label string) string {
-	if value[0] != '{' && value[0] != '[' || len(value) == len("{}") {
+	if value[0] != '{' && value[0] != '[' || len(value) == len("{}") || len(indent) >= deepestIndent {
 		return indent + label + string(value)
 	}
 	opening, closing := string(value[:1]), string(value[len(value)-1:])
