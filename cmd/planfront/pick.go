@@ -68,7 +68,7 @@ func (r *request) aimAt(choice string) {
 			objectives = []api.Objective{api.Latency, api.Work, api.Network}
 		}
 		if !slices.Contains(objectives, weight.objective) {
-			r.scenario.Objectives = append(objectives, weight.objective)
+			r.scenario.Objectives = slices.Concat(objectives, []api.Objective{weight.objective})
 		}
 	}
 }

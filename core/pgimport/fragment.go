@@ -3,9 +3,9 @@ package pgimport
 import (
 	"cmp"
 	"fmt"
-	"math/big"
-	"regexp"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/planfront/planfront/core/internal/sql/quote"
@@ -102,15 +102,17 @@ func addPartition(fragments []*fragment, whole *relation, p partition, part *rel
 // boundLists returns the values in each pair of a bound's parentheses, and nothing for DEFAULT.
 func boundLists(bound string) [][]string {
 	var lists [][]string
-	inside := false
-	for _, token := range regexp.MustCompile(`'(?:[^']|'')*'|[()]|[^\s,()']+`).FindAllString(bound, -1) {
+	quoted, start := false, -1
+	for i, r := range bound {
+		if quoted = quoted != (r == '\''); quoted {
+			continue
+		}
 		switch {
-		case token == "(":
-			lists, inside = append(lists, nil), true
-		case token == ")":
-			inside = false
-		case inside:
-			lists[len(lists)-1] = append(lists[len(lists)-1], token)
+		case r == '(':
+			lists, start = append(lists, nil), i+1
+		case (r == ',' || r == ')') && start >= 0:
+			lists[len(lists)-1] = append(lists[len(lists)-1], strings.TrimSpace(bound[start:i]))
+			start = i + 1
 		}
 	}
 	return lists
@@ -153,15 +155,22 @@ func (k partitionKey) compare(i int, a, b string) (order int, known bool) {
 	a, b = strings.Trim(a, "'"), strings.Trim(b, "'")
 	switch k.Categories[i] {
 	case numberCategory:
-		x, isX := new(big.Rat).SetString(a)
-		y, isY := new(big.Rat).SetString(b)
-		if isX && isY {
-			return x.Cmp(y), true
-		}
+		x, errX := strconv.ParseFloat(a, 64)
+		y, errY := strconv.ParseFloat(b, 64)
+		// Rounding keeps the order of numbers, but can make two of them equal.
+		exact := x != y || withoutZeros(a) == withoutZeros(b)
+		return cmp.Compare(x, y), errX == nil && errY == nil && !math.IsNaN(x+y) && exact
 	case timeCategory:
 		return strings.Compare(a, b), isPlainDate(a) && isPlainDate(b)
 	}
 	return 0, false
+}
+
+func withoutZeros(number string) string {
+	if !strings.Contains(number, ".") {
+		return number
+	}
+	return strings.TrimSuffix(strings.TrimRight(number, "0"), ".")
 }
 
 // hashesDiffer takes two bounds of the form (modulus 4, remainder 1).

@@ -94,7 +94,12 @@ type foreignKey struct {
 }
 
 // Recognize reports whether text is the output of Query, rather than the query itself or anything else.
-func Recognize(text string) bool { return valueStart(text) >= 0 }
+func Recognize(text string) bool { return valueStart(text) >= 0 || isReformatted(text) }
+
+// isReformatted reports whether text is the value alone, perhaps indented by a database browser or by jq.
+func isReformatted(text string) bool {
+	return strings.Contains(text, marker[1:]) && strings.HasPrefix(strings.TrimSpace(text), "{") && json.Valid([]byte(text))
+}
 
 // valueStart skips any echo of the query, in which the marker follows a single quote.
 func valueStart(text string) int {
@@ -107,11 +112,14 @@ func valueStart(text string) int {
 }
 
 func readOutput(text string) (*database, *api.Error) {
-	start := valueStart(text)
-	if start < 0 {
-		return nil, invalid(`this is not the output of the query that "planfront import --sql" prints`)
+	text = strings.TrimPrefix(text, textutil.ByteOrderMark)
+	start, value := 0, text
+	if !isReformatted(text) {
+		if start = valueStart(text); start < 0 {
+			return nil, invalid(`this is not the output of the query that "planfront import --sql" prints`)
+		}
+		value = firstLine(text[start:])
 	}
-	value := strings.TrimRight(firstLine(text[start:]), " ")
 	if textutil.FirstNonText(value) >= 0 {
 		return nil, invalid("the output is not UTF-8; run the query again with PGCLIENTENCODING=UTF8")
 	}
@@ -154,7 +162,7 @@ func decodeValue(value string) (*database, *api.Error) {
 func (db *database) link() bool {
 	db.byName = map[name]*relation{}
 	for _, r := range db.Relations {
-		if r == nil || db.byName[r.name] != nil {
+		if r == nil || r.Schema == "" || r.Name == "" || db.byName[r.name] != nil {
 			return false
 		}
 		r.db, db.byName[r.name] = db, r

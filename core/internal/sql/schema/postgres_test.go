@@ -17,6 +17,7 @@ import (
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/sql/bind"
 	"github.com/planfront/planfront/core/internal/sql/quote"
+	"github.com/planfront/planfront/core/pgimport"
 	"github.com/planfront/planfront/internal/pgtest"
 )
 
@@ -63,6 +64,20 @@ func (d *database) dump(t *testing.T, options ...string) string {
 		t.Fatalf("pg_dump: %v", err)
 	}
 	return string(output)
+}
+
+// imported returns the DDL that the importer derives from the same catalogs.
+func (d *database) imported(t *testing.T) string {
+	t.Helper()
+	var output string
+	if err := d.connection.QueryRow(t.Context(), pgimport.Query()).Scan(&output); err != nil {
+		t.Fatal(err)
+	}
+	scenario, _, err := pgimport.Scenario([]pgimport.Site{{Output: output}}, pgimport.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return scenario.Schema
 }
 
 func readFile(t *testing.T, path string) string {
@@ -147,6 +162,7 @@ func (d *database) testConstraints(t *testing.T) {
 		known := d.truth(t)
 		known.expectExact(t, c.Name, load(t, string(c.Data)))
 		known.expectExact(t, "the dump of "+c.Name, load(t, d.dump(t)))
+		known.expectSound(t, "the import of "+c.Name, load(t, d.imported(t)))
 	}
 }
 
@@ -222,6 +238,7 @@ func (d *database) testMigrations(t *testing.T) {
 		known.expectSound(t, what, load(t, script.String()))
 		if seed < mostDumped {
 			known.expectExact(t, "the dump of "+what, load(t, d.dump(t)))
+			known.expectExact(t, "the import of "+what, load(t, d.imported(t)))
 		}
 	}
 }
