@@ -80,7 +80,7 @@ class CodeText extends HTMLElement {
   }
 
   follow() {
-    if (this.#box) this.#lines.style.translate = `${-this.#box.scrollLeft}px ${-this.#box.scrollTop}px`;
+    if (this.#box) this.#lines.style.translate = `0 ${-this.#box.scrollTop}px`;
   }
 }
 customElements.define("code-text", CodeText);

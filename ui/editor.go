@@ -2,7 +2,6 @@ package ui
 
 import (
 	"strconv"
-	"strings"
 
 	"github.com/planfront/planfront/ui/draft"
 )
@@ -30,12 +29,6 @@ func (c *Editor) language() string {
 		return "json"
 	}
 	return "sql"
-}
-
-// rows fits the box to its text, wherever the layout does not stretch it.
-func (c *Editor) rows() int {
-	const fewest, most = 3, 16
-	return max(fewest, min(1+strings.Count(strings.TrimSpace(*c.draft.Text(c.Part)), "\n"), most))
 }
 
 func (c *Editor) placeholder() string {

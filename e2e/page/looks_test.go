@@ -1,10 +1,22 @@
 package page_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 // violations runs axe-core, and lists what it finds.
 const violations = `axe.run({preload: false}).then(({violations}) =>
 	violations.flatMap(v => v.nodes.map(n => v.id + " at " + n.target + ": " + n.failureSummary)))`
+
+func TestColoursLieUnderTheirText(t *testing.T) {
+	p := openPage(t, "")
+	p.paste(sqlEditor, "select\t"+strings.Repeat("'a  string', some.long_column_name + 12345, ", 60)+strings.Repeat("x", 200))
+	p.waitUntil(`(() => {
+		const box = document.querySelector(".query textarea"), lines = box.previousElementSibling.shadowRoot.firstChild;
+		return box.scrollTop > 0 && Math.abs(lines.getBoundingClientRect().bottom - box.getBoundingClientRect().bottom) < 12 &&
+			lines.offsetHeight + 18 === box.scrollHeight })()`)
+}
 
 func TestEveryViewIsAccessibleAndFitsItsWindow(t *testing.T) {
 	p := openPage(t, linkTo(t, example(t, churn)))
