@@ -5,7 +5,8 @@ type Result struct {
 	// Plans holds one plan per point of the front, sorted by the first objective.
 	Plans []Plan `json:"plans"`
 	// Baselines are the obvious plans, for comparison: ship every table to the
-	// client, and run at the site that holds the most data.
+	// client, and run at the site that holds the most data. One that breaks a
+	// constraint is left out.
 	Baselines []Plan `json:"baselines"`
 	// Objectives are those that span the front.
 	Objectives []Objective `json:"objectives"`
@@ -35,6 +36,12 @@ type Plan struct {
 	Tree *Node `json:"tree"`
 	// SQL is one statement with the query's result and the tree's join order.
 	SQL string `json:"sql"`
+	// Reducers names what the plan does to send less, beyond ordering and placing
+	// joins: "semijoin", "aggregate-early" and so on.
+	Reducers []string `json:"reducers,omitzero"`
+	// Stages are the queries that run the plan, if the scenario asks for them.
+	// Each comes after its inputs, and the last yields the result.
+	Stages []Stage `json:"stages,omitzero"`
 }
 
 // Cost is a plan's value on every objective.
@@ -77,6 +84,8 @@ type Label struct {
 	Table string `json:"table,omitzero"`
 	// Alias is the query's name for the table or stage.
 	Alias string `json:"alias,omitzero"`
+	// Fragment is the part of Table that a scan reads.
+	Fragment string `json:"fragment,omitzero"`
 	// Detail is the operator's conditions, keys or expressions, as SQL.
 	Detail string `json:"detail,omitzero"`
 }
@@ -97,6 +106,8 @@ type Node struct {
 	Rows float64 `json:"rows"`
 	// Bytes is Rows times the width of the columns that are still needed.
 	Bytes float64 `json:"bytes"`
+	// Predicted is the estimate that a scenario's KnownRows replaced in Rows.
+	Predicted *float64 `json:"predicted,omitzero"`
 	// Estimate says where Rows came from.
 	Estimate string `json:"estimate,omitzero"`
 	// Inputs feed the operator.

@@ -165,6 +165,19 @@ func (n *Node) size() (parts int) {
 	return parts
 }
 
+// Dependent reports whether the tree's rows change with those of an outer query, or with the round of a recursion.
+func (n *Node) Dependent() bool { return !n.Free().Empty() || n.readsOuterWorkTable(nil) }
+
+func (n *Node) readsOuterWorkTable(enclosing []string) bool {
+	switch op := n.Op.(type) {
+	case *WorkTable:
+		return !slices.Contains(enclosing, op.Name)
+	case *Recursive:
+		enclosing = append(slices.Clip(enclosing), op.Name)
+	}
+	return slices.ContainsFunc(n.Children(), func(child *Node) bool { return child.readsOuterWorkTable(enclosing) })
+}
+
 // SortedBy returns the order of the tree's rows, if an ORDER BY fixes it.
 func (n *Node) SortedBy() []SortKey {
 	switch op := n.Op.(type) {

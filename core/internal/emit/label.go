@@ -32,6 +32,9 @@ func Label(q *algebra.Query, n *algebra.Node) api.Label {
 	switch op := n.Op.(type) {
 	case *algebra.Scan:
 		label := api.Label{Op: "scan", Table: op.Table.Name.String(), Alias: op.Alias}
+		if op.Fragment != nil {
+			label.Fragment = op.Fragment.Name
+		}
 		if op.Sample != nil {
 			label.Detail = "tablesample " + op.Sample.SQL
 		}

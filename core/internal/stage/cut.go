@@ -68,7 +68,7 @@ func (c *cutter) split(root *algebra.Node) part {
 // placementOf keeps a limit with the rows that it cuts short.
 func (c *cutter) placementOf(n *algebra.Node) Placement {
 	p := c.placements[n]
-	if _, isLimit := n.Op.(*algebra.Limit); isLimit && len(n.Subqueries()) == 0 && n.Free().Empty() {
+	if _, isLimit := n.Op.(*algebra.Limit); isLimit && len(n.Subqueries()) == 0 && !n.Dependent() {
 		if _, placed := c.placements[n.Inputs[0]]; placed {
 			p.Site = c.placementOf(n.Inputs[0]).Site
 		}
@@ -112,7 +112,7 @@ func (c *cutter) within(p *part, n *algebra.Node, needed algebra.ColumnSet) *alg
 		inputs[i] = c.within(p, input, n.Needs(i, needed))
 	}
 	local := n.WithInputs(inputs...).MapSubqueries(func(s *algebra.Subquery) *algebra.Node { return c.within(p, s.Root, bitset.Of(s.Columns...)) })
-	if placement.Tables != nil && n.Free().Empty() {
+	if placement.Tables != nil {
 		// Only the largest joins are counted, as counting runs them again.
 		p.measures = append(p.measures[:earlier], measure{placement, local})
 	}
@@ -121,7 +121,7 @@ func (c *cutter) within(p *part, n *algebra.Node, needed algebra.ColumnSet) *alg
 
 // fetched makes a part of a tree, and returns what stands for it at another site.
 func (c *cutter) fetched(n *algebra.Node, needed algebra.ColumnSet, to catalog.SiteID) *algebra.Node {
-	if !n.Free().Empty() || readsWorkTable(n) {
+	if n.Dependent() {
 		c.err = cmp.Or(c.err, errors.New("a subquery or recursion would cross the network for each row"))
 	}
 	// A table keeps no order, and gives a literal a type. So the reader sorts again, and adds the literals.
@@ -147,17 +147,6 @@ func (c *cutter) read(p part) *algebra.Node {
 		return p.tree
 	}
 	return algebra.New(&algebra.Ref{Stage: algebra.StageID(c.add(p)), Columns: p.columns, Sources: p.columns})
-}
-
-// readsWorkTable reports whether the tree is part of a recursion that starts above it.
-func readsWorkTable(n *algebra.Node) bool {
-	switch n.Op.(type) {
-	case *algebra.WorkTable:
-		return true
-	case *algebra.Recursive:
-		return false
-	}
-	return slices.ContainsFunc(n.Children(), readsWorkTable)
 }
 
 // untypedItems returns those of the columns that the tree selects as literals without a type.

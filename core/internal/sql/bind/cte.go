@@ -68,7 +68,7 @@ func (b *binder) define(c *cte) {
 	c.body = b.cteBody(c)
 	root := c.body.node
 	inlined := c.def.GetCtematerialized() == ast.CTEMaterialize_CTEMaterializeNever && !root.Has(algebra.Volatile)
-	if inlined || hasRest(c.body.fields) || !root.Free().Empty() || readsOuterWorkTable(root, nil) {
+	if inlined || hasRest(c.body.fields) || root.Dependent() {
 		return
 	}
 	c.stage = &stage{tree: root, forced: root.Has(algebra.Volatile) || c.def.GetCtematerialized() == ast.CTEMaterialize_CTEMaterializeAlways}
@@ -77,17 +77,6 @@ func (b *binder) define(c *cte) {
 		c.stage.Columns = append(c.stage.Columns, f.expr.Column)
 	}
 	b.stages = append(b.stages, c.stage)
-}
-
-// readsOuterWorkTable reports whether the tree is part of a recursion other than the enclosing ones.
-func readsOuterWorkTable(n *algebra.Node, enclosing []string) bool {
-	switch op := n.Op.(type) {
-	case *algebra.WorkTable:
-		return !slices.Contains(enclosing, op.Name)
-	case *algebra.Recursive:
-		enclosing = append(slices.Clip(enclosing), op.Name)
-	}
-	return slices.ContainsFunc(n.Children(), func(child *algebra.Node) bool { return readsOuterWorkTable(child, enclosing) })
 }
 
 func (b *binder) cteBody(c *cte) table {
