@@ -24,6 +24,7 @@ if [[ ${1:-} == test ]]; then
   need "Git" git
   need "Chromium (Debian: chromium)" chromium chromium-browser google-chrome
   need "the PostgreSQL server (Debian: postgresql)" initdb /usr/lib/postgresql/*/bin/initdb
+  need "psql (Debian: postgresql)" psql
   need "MkDocs (Debian: mkdocs)" mkdocs
 fi
 

@@ -3,8 +3,8 @@ package fdw
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/planfront/planfront/core/api"
 )
@@ -25,8 +25,14 @@ type Transfer struct {
 	From, To string
 }
 
-// plainName leaves room for Foreign's suffix in PostgreSQL's 63 bytes.
-var plainName = regexp.MustCompile(`^[a-z_][a-z0-9_]{0,61}$`)
+// longestName leaves room for Foreign's suffix in PostgreSQL's 63 bytes.
+const longestName = 62
+
+// Plain reports whether a name is a letter followed by letters, digits and underscores, in ASCII.
+func Plain(name string) bool {
+	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	return strings.IndexAny(name, letters) == 0 && strings.Trim(name, letters+"0123456789_") == ""
+}
 
 // NewLayout checks that each stage has a name of its own and follows its inputs.
 func NewLayout(stages []api.Stage) (*Layout, error) {
@@ -35,7 +41,7 @@ func NewLayout(stages []api.Stage) (*Layout, error) {
 	}
 	l, siteOf := &Layout{Stages: stages}, map[string]string{}
 	for _, stage := range stages {
-		if _, taken := siteOf[stage.Name]; taken || !plainName.MatchString(stage.Name) {
+		if _, taken := siteOf[stage.Name]; taken || !Plain(stage.Name) || len(stage.Name) > longestName {
 			return nil, fmt.Errorf("the stage name %q is not a plain identifier, or is used twice", stage.Name)
 		}
 		if !slices.Contains(l.Sites, stage.Site) {

@@ -67,7 +67,7 @@ func (r *run) pull(t fdw.Transfer, s shape) []string {
 	}
 	if s.rows > 0 {
 		statements = append(statements, fmt.Sprintf("create foreign table %s (%s) server %s options (table_name '%s')",
-			foreign, strings.Join(s.definitions, ", "), workspace.Server(r.Number(t.From)), t.Stage))
+			foreign, strings.Join(s.definitions, ", "), workspace.Server(r.Number(t.From)), strings.ToLower(t.Stage)))
 		for _, query := range s.reads(foreign) {
 			statements = append(statements, "insert into "+table+" "+query)
 		}

@@ -1,0 +1,247 @@
+package live_test
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/planfront/planfront/core/api"
+)
+
+func shop() api.Scenario {
+	return api.Scenario{
+		Schema: `create table region (id int primary key, name text);
+			create table customer (id int primary key, name text, region_id int);
+			create table orders (id int primary key, customer_id int, total numeric(10, 3), placed timestamptz)`,
+		Sites: []api.Site{{Name: "eu"}, {Name: "us"}, {Name: "ap"}},
+		Tables: []api.Table{
+			{Name: "region", Rows: new(5.0), Sites: []string{"eu"}},
+			{Name: "orders", Rows: new(20000.0), Sites: []string{"us"}},
+			{Name: "customer", Rows: new(600.0), Sites: []string{"ap"}},
+		},
+	}
+}
+
+func saved(t *testing.T, scenario api.Scenario) string {
+	text, err := json.Marshal(scenario)
+	check(t, err)
+	path := filepath.Join(t.TempDir(), "shop.json")
+	check(t, os.WriteFile(path, text, 0o600))
+	return path
+}
+
+func siteFlags(servers ...*server) (flags []string) {
+	for _, s := range servers {
+		flags = append(flags, "--site", s.name+"="+s.url("shop"))
+	}
+	return flags
+}
+
+// call is the program at work.
+type call struct {
+	*exec.Cmd
+	stdout, stderr strings.Builder
+}
+
+func command(t *testing.T, stdin string, args ...string) *call {
+	c := &call{Cmd: exec.CommandContext(t.Context(), program, args...)}
+	c.Stdin, c.Stdout, c.Stderr = strings.NewReader(stdin), &c.stdout, &c.stderr
+	return c
+}
+
+func runCommand(t *testing.T, scenario, query string, flags ...string) *call {
+	return command(t, query, append([]string{"run", "--scenario", scenario, "-"}, flags...)...)
+}
+
+func startRun(t *testing.T, scenario api.Scenario, query string, servers ...*server) *call {
+	c := runCommand(t, saved(t, scenario), query, siteFlags(servers...)...)
+	check(t, c.Start())
+	return c
+}
+
+// exits runs the call to its end, and checks its status and what it said on standard error.
+func (c *call) exits(t *testing.T, status int, mentions ...string) (stdout string) {
+	t.Helper()
+	if c.Process == nil {
+		check(t, c.Start())
+	}
+	_ = c.Wait() // The status says it all.
+	if got := c.ProcessState.ExitCode(); got != status {
+		t.Fatalf("exit status %d, want %d:\n%s", got, status, c.stderr.String())
+	}
+	wantMention(t, c.stderr.String(), mentions...)
+	return c.stdout.String()
+}
+
+func TestEveryPlanRuns(t *testing.T) {
+	leaveNoTrace(t)
+	scenario := saved(t, shop())
+	var result api.Result
+	check(t, json.Unmarshal([]byte(command(t, totalsQuery, "optimize", "--json", scenario, "-").exits(t, 0)), &result))
+	picks := []string{"network", "A", "B"}
+	for i := range min(len(result.Plans), 6) {
+		picks = append(picks, fmt.Sprint(i+1))
+	}
+	for _, pick := range picks {
+		run := runCommand(t, scenario, totalsQuery, append(siteFlags(eu, us, ap), "--pick", pick)...)
+		wantRowsOf(t, totalsQuery, run.exits(t, 0, "[1/", "Ran in"))
+	}
+}
+
+func TestOnlyQueriesRun(t *testing.T) {
+	for _, statement := range []string{
+		"delete from orders", "select 1; drop table orders", "select * into copied from orders",
+		"with gone as (delete from orders returning id) table gone", "select * from orders for update",
+	} {
+		run := runCommand(t, saved(t, shop()), statement, siteFlags(eu, us, ap)...)
+		if run.exits(t, 1, "<stdin>:1:") != "" {
+			t.Errorf("%s printed rows", statement)
+		}
+	}
+}
+
+func TestMistakesNeverShowThePassword(t *testing.T) {
+	scenario := saved(t, shop())
+	for mention, flags := range map[string][]string{
+		"name each server": {},
+		"NAME=URL":         {"--site", "postgres://app:" + secret + "@127.0.0.1/shop?sslmode=disable"},
+		"behind a flag":    {"postgres://app:" + secret + "@127.0.0.1/shop"},
+		"percent-encode":   {"--site", "eu=postgres://app:#" + secret + "@127.0.0.1/shop"},
+		"is not valid":     {"--site", "eu=postgres://app:12/" + secret + "@127.0.0.1/shop"},
+		"twice":            siteFlags(eu, eu),
+		"no site \"uk\"":   {"--site", "uk=" + eu.url("shop")},
+		"--peer takes":     append(siteFlags(eu), "--peer", "eu="+eu.url("shop")),
+	} {
+		runCommand(t, scenario, totalsQuery, flags...).exits(t, 2, mention)
+	}
+	wrong := append(siteFlags(eu, ap), "--site", "us="+us.LoopbackURL("app", secret, "shop"))
+	runCommand(t, scenario, totalsQuery, wrong...).exits(t, 1, `table "orders"`, `site "us"`, "password authentication failed")
+	runCommand(t, scenario, totalsQuery, siteFlags(eu, ap)...).exits(t, 1, `table "orders"`, "--site us=URL")
+}
+
+func TestInterruptCleansUp(t *testing.T) {
+	leaveNoTrace(t)
+	us.block(t, "orders")
+	run := startRun(t, shop(), totalsQuery, eu, us, ap)
+	us.awaitBlocked(t, 1)
+	check(t, run.Process.Signal(os.Interrupt))
+	run.exits(t, 130, "interrupted")
+	us.awaitBlocked(t, 0)
+}
+
+func TestAReaderThatLeavesCleansUp(t *testing.T) {
+	leaveNoTrace(t)
+	run := runCommand(t, saved(t, shop()), "select * from orders o join customer c on c.id = o.customer_id", siteFlags(eu, us, ap)...)
+	run.Stdout = nil
+	rows, err := run.StdoutPipe()
+	check(t, err)
+	check(t, run.Start())
+	_, err = bufio.NewReader(rows).ReadString('\n')
+	check(t, err)
+	check(t, rows.Close())
+	run.exits(t, 1, "incomplete")
+}
+
+func TestPartOfAResultIsAFailure(t *testing.T) {
+	run := runCommand(t, saved(t, shop()), "select 1 / (id - 20000) from orders", siteFlags(us, eu, ap)...)
+	run.exits(t, 1, "the output is incomplete", "division by zero")
+}
+
+// killedRun leaves its workspaces behind.
+func killedRun(t *testing.T) {
+	release := us.block(t, "orders")
+	run := startRun(t, shop(), totalsQuery, eu, us, ap)
+	us.awaitBlocked(t, 1)
+	check(t, run.Process.Kill())
+	run.exits(t, -1)
+	release()
+	for _, s := range []*server{eu, us, ap} {
+		s.await(t, "count(*) = 0 from pg_stat_activity where usename = 'app'")
+	}
+}
+
+func TestCleanRemovesOnlyWhatKilledRunsLeft(t *testing.T) {
+	us.query(t, "create schema planfront_run_0123456789abcdef authorization app")
+	leaveNoTrace(t)
+	killedRun(t)
+	clean := append([]string{"clean"}, siteFlags(eu, us, ap)...)
+	wantMention(t, command(t, "", clean...).exits(t, 0), "us: removed planfront_run_", "ap: removed planfront_run_")
+
+	release := us.block(t, "orders")
+	first, second := startRun(t, shop(), totalsQuery, eu, us, ap), startRun(t, shop(), totalsQuery, eu, us, ap)
+	us.awaitBlocked(t, 2)
+	if said := command(t, "", clean...).exits(t, 0); strings.Count(said, "us: kept") != 2 || strings.Contains(said, "removed") {
+		t.Errorf("beside two live runs, clean said:\n%s", said)
+	}
+	release()
+	wantRowsOf(t, totalsQuery, first.exits(t, 0))
+	wantRowsOf(t, totalsQuery, second.exits(t, 0))
+}
+
+func TestALaterRunCleansUp(t *testing.T) {
+	leaveNoTrace(t)
+	killedRun(t)
+	wantRowsOf(t, totalsQuery, startRun(t, shop(), totalsQuery, eu, us, ap).exits(t, 0, "removed planfront_run_"))
+}
+
+func TestAServerKilledMidRun(t *testing.T) {
+	leaveNoTrace(t)
+	near, err := startServer("near", tables["us"])
+	check(t, err)
+	defer near.Stop()
+	replicated, alone := shop(), shop()
+	replicated.Sites = append(replicated.Sites, api.Site{Name: "near"})
+	for _, other := range []string{"eu", "ap"} {
+		replicated.Links = append(replicated.Links, api.Link{From: "us", To: other, LinkQuality: api.LinkQuality{Mbps: new(0.1), LatencyMS: new(900.0)}})
+	}
+	replicated.Tables[1].Sites = []string{"near", "us"}
+	alone.Sites, alone.Tables[1].Sites = replicated.Sites, []string{"near"}
+
+	near.block(t, "orders")
+	survivor, doomed := startRun(t, replicated, totalsQuery, eu, us, ap, near), startRun(t, alone, totalsQuery, eu, us, ap, near)
+	near.awaitBlocked(t, 2)
+	near.Stop()
+	wantRowsOf(t, totalsQuery, survivor.exits(t, 0, `cannot reach site "near"`, "planning again"))
+	if printed := doomed.exits(t, 1, `table "orders" has no replica`, `cannot reach site "near"`); printed != "" {
+		t.Errorf("it printed %q", printed)
+	}
+
+	// From here on it is down at the start: as a site that the query does not need, and as the client.
+	const customers = "select count(*) from customer"
+	wantRowsOf(t, customers, startRun(t, alone, customers, eu, us, ap, near).exits(t, 0))
+	wantRowsOf(t, totalsQuery, startRun(t, replicated, totalsQuery, near, eu, us, ap).exits(t, 0, "planning again"))
+	replicated.Tables[0].StayIn = []string{"eu", "near"}
+	startRun(t, replicated, customers, near, eu, us, ap).exits(t, 1, "no other site can stand in")
+}
+
+func TestAnalyzeSavesTheTruth(t *testing.T) {
+	const query = "select count(*) from orders o join customer c on c.id = o.customer_id where c.region_id = 1"
+	path := saved(t, shop())
+	flags := append(siteFlags(eu, us, ap), "--analyze", "--pick", "A")
+	wantRowsOf(t, query, runCommand(t, path, query, flags...).exits(t, 0, "predicted", "measured", "known_rows"))
+
+	text, err := os.ReadFile(path)
+	check(t, err)
+	scenario, err := api.DecodeScenario(text)
+	check(t, err)
+	wantMention(t, string(text), query)
+	i := slices.IndexFunc(scenario.KnownRows, func(k api.KnownRows) bool { return len(k.Tables) == 2 })
+	if i < 0 {
+		t.Fatalf("the join is not in %v", scenario.KnownRows)
+	}
+	truth := scenario.KnownRows[i].Rows
+	wantRowsOf(t, query, fmt.Sprintf("count\n%.0f\n", truth))
+
+	var result api.Result
+	check(t, json.Unmarshal([]byte(command(t, "", "optimize", "--json", path).exits(t, 0)), &result))
+	if rows := result.Baselines[0].Cost.Rows; rows != truth {
+		t.Errorf("the next plan's join has %v rows, want %v", rows, truth)
+	}
+	runCommand(t, path, totalsQuery, flags...).exits(t, 2, "holds another query", "--save")
+}
