@@ -8,6 +8,7 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
+	"github.com/planfront/planfront/core/script"
 )
 
 // render writes a result, given the index in draw.Choices of the picked plan.
@@ -25,6 +26,10 @@ func renderer(format string) (render, error) {
 		return ofResult(report), nil
 	case "sql":
 		return ofPlan(func(plan api.Plan, _ *api.Result) string { return plan.SQL }), nil
+	case "psql":
+		return func(result *api.Result, picked int) (string, error) {
+			return script.PSQL(draw.Choices(result)[picked], result)
+		}, nil
 	case "mermaid":
 		return ofPlan(draw.Mermaid), nil
 	case "dot":
