@@ -3,6 +3,7 @@ package ui
 import (
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
+	"github.com/planfront/planfront/core/script"
 	"github.com/planfront/planfront/ui/draft"
 )
 
@@ -25,12 +26,21 @@ func (c *Exports) exports() []export {
 		{"Front", "The plot, on the chosen axes", "front.svg", svg, c.front},
 		{"Mermaid", "The plan, for Markdown pages", "plan.mmd", plain, ofPlan(draw.Mermaid)},
 		{"DOT", "The plan, for Graphviz", "plan.dot", plain, ofPlan(draw.DOT)},
-		{"Statement", "The plan, for PostgreSQL", "plan.sql", plain, func() string { return c.view.plan.SQL + "\n" }},
+		{"Statement", "The plan, for one database with every table", "plan.sql", plain, func() string { return c.view.plan.SQL + "\n" }},
+		{"Script", "The plan, for psql to run across the sites", "plan.psql", plain, c.runnable},
 		{"Scenario", "Every input, to open again or embed", "scenario.json", "application/json", c.scenario},
 	}
 }
 
 func (c *Exports) front() string { return draw.SVG(draw.CaptionedFront(c.result(), c.frontView())) }
+
+func (c *Exports) runnable() string {
+	text, err := script.PSQL(c.view.plan, c.result())
+	if err != nil {
+		c.Notify(noScript + err.Error())
+	}
+	return text
+}
 
 func (c *Exports) scenario() string {
 	if scenario, ok := c.validScenario(); ok {

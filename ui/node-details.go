@@ -2,6 +2,7 @@ package ui
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/planfront/planfront/core/draw"
 )
@@ -33,6 +34,7 @@ func (c *NodeDetails) facts() []fact {
 		{"Index", n.Index, ""},
 		{"Stage", n.ID, ""},
 		{"Rows", draw.Count(n.Rows), ""},
+		{"Predicted", strings.TrimPrefix(draw.Prediction(n.Node), "predicted "), ""},
 		{"Size", draw.Bytes(n.Bytes), ""},
 		{"Output", output, ""},
 		{"Estimate from", n.Estimate, "wide"},

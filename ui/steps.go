@@ -24,7 +24,12 @@ func (c *Steps) title(step int) string {
 	case c.count() - 1:
 		return "The plan"
 	}
-	words := strings.Split(c.result().Rewrites[step-1].Rule, "-")
+	return ruleTitle(c.result().Rewrites[step-1].Rule)
+}
+
+// ruleTitle turns "or-to-in" into "OR to IN".
+func ruleTitle(rule string) string {
+	words := strings.Split(rule, "-")
 	for i, word := range words {
 		if slices.Contains([]string{"or", "in", "not", "exists", "any", "all"}, word) {
 			words[i] = strings.ToUpper(word)
@@ -40,9 +45,17 @@ func (c *Steps) reason() string {
 	case step == 0:
 		return "The query’s operators, in the order written. Each rewrite that follows keeps its answer."
 	case step == c.count()-1:
-		return "The search chose the join order, and a method and a site for every operator."
+		return c.searchReason()
 	}
 	return draw.Capitalized(draw.Printable(c.view.rewrite.Reason))
+}
+
+func (c *Steps) searchReason() string {
+	reason := "The search chose the join order, and a method and a site for every operator."
+	if reducers := c.view.plan.Reducers; len(reducers) > 0 {
+		reason += " To send less, this plan also uses: " + strings.ReplaceAll(strings.Join(reducers, ", "), "-", " ") + "."
+	}
+	return reason
 }
 
 func (c *Steps) figures() []figure {

@@ -38,6 +38,8 @@ type view struct {
 	node, root int
 
 	tab tab
+	// asScript shows the plan as a psql script instead of one statement.
+	asScript bool
 	// step counts from the query as written, through the rewrites, to the plan.
 	step    int
 	rewrite api.Rewrite

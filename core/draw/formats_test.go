@@ -189,3 +189,18 @@ func TestUnits(t *testing.T) {
 		}
 	}
 }
+
+func TestFragmentsAndPredictionsShowInEveryFormat(t *testing.T) {
+	for predicted, want := range map[float64]string{90: "predicted 90, 16× too few", 1500: "predicted 1.5k", 7000: "predicted 7k, 5× too many"} {
+		scan := &api.Node{Label: api.Label{Op: "scan", Table: "orders", Alias: "o", Fragment: "eu"}, Rows: 1400, Predicted: &predicted}
+		if got := Prediction(scan); got != want {
+			t.Errorf("%q, want %q", got, want)
+		}
+		for _, write := range []func(api.Plan, *api.Result) string{Text, Mermaid, DOT, TreeSVG} {
+			got := write(api.Plan{Tree: scan}, &api.Result{})
+			if !strings.Contains(got, "Scan orders (eu) o") || !strings.Contains(got, "predicted "+Count(predicted)) {
+				t.Errorf("the fragment or the prediction is missing in\n%s", got)
+			}
+		}
+	}
+}

@@ -70,7 +70,7 @@ func stageOf(ref Placed, nodes []Placed) int {
 }
 
 func graphLabel(n Placed, escape func(string) string, lineBreak string) string {
-	lines := nonEmpty(Title(n.Node)+" at "+n.Site, clip(detail(n.Node), detailColumns/2), output(n.Node), stageName(n.Node))
+	lines := nonEmpty(Title(n.Node)+" at "+n.Site, clip(detail(n.Node), detailColumns/2), output(n.Node), Prediction(n.Node), stageName(n.Node))
 	for i, line := range lines {
 		lines[i] = escape(line)
 	}

@@ -76,7 +76,7 @@ func title(label api.Label, method string) string {
 	if alias == label.Table || strings.HasSuffix(label.Table, "."+alias) {
 		alias = ""
 	}
-	return words(Capitalized(words(method, op)), label.Table, alias)
+	return words(Capitalized(words(method, op)), FragmentName(label.Table, label.Fragment), alias)
 }
 
 // FragmentName returns "orders (eu)" for a table's fragment, and the table's name for none.
@@ -104,6 +104,22 @@ func stageName(n *api.Node) string {
 }
 
 func output(n *api.Node) string { return Counted(n.Rows, "row") + ", " + Bytes(n.Bytes) }
+
+// Prediction sets the estimate beside a node's measured rows, as in "predicted
+// 90k, 16× too few". It is empty where nothing was measured.
+func Prediction(n *api.Node) string {
+	if n.Predicted == nil {
+		return ""
+	}
+	text, ratio := "predicted "+Count(*n.Predicted), max(*n.Predicted, 1)/max(n.Rows, 1)
+	switch {
+	case ratio >= 2:
+		return text + ", " + Count(ratio) + "× too many"
+	case ratio <= 0.5:
+		return text + ", " + Count(1/ratio) + "× too few"
+	}
+	return text
+}
 
 func words(parts ...string) string { return strings.Join(nonEmpty(parts...), " ") }
 

@@ -29,9 +29,7 @@ func Text(plan api.Plan, result *api.Result) string {
 		if n.Transfer() {
 			branch, facts = transfer, facts+" sent to "+n.To
 		}
-		if stage := stageName(n.Node); stage != "" {
-			facts += "; " + stage
-		}
+		facts = strings.Join(nonEmpty(facts, Prediction(n.Node), stageName(n.Node)), "; ")
 		line := Printable(Title(n.Node)+" at "+n.Site+" ("+facts+")") + "  " + clip(detail(n.Node), detailColumns)
 		b.WriteString(indents[n.Parent] + branch + strings.TrimRight(line, " ") + "\n")
 		indents[i] = indents[n.Parent] + below

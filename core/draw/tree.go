@@ -167,7 +167,7 @@ func (p treePainter) card(c *card) Shape {
 		return shape.explained(c.title, c.detail)
 	}
 	return shape.with("data-site", clip(c.node.Site, 400)).
-		picks(c.index, c.title+" at "+c.node.Site, c.detail, output(c.node.Node), c.node.Estimate)
+		picks(c.index, c.title+" at "+c.node.Site, c.detail, output(c.node.Node), Prediction(c.node.Node), c.node.Estimate)
 }
 
 // caption draws the end of a tree that is no operator, such as the client.
@@ -236,6 +236,9 @@ func (c *card) notes() []func(point) Shape {
 	}
 	if c.node != nil {
 		notes = append(notes, func(at point) Shape { return text(at, 11, muted(), output(c.node.Node)) })
+	}
+	if c.node != nil && c.node.Predicted != nil {
+		notes = append(notes, func(at point) Shape { return text(at, 10.5, accent(), clip(Prediction(c.node.Node), 31)) })
 	}
 	if c.folded {
 		notes = append(notes, func(at point) Shape {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
+	psql "github.com/planfront/planfront/core/script"
 	"github.com/planfront/planfront/ui/draft"
 )
 
@@ -177,7 +178,11 @@ func TestDetailsAndExportsFollowTheSelectedPlan(t *testing.T) {
 	p.waitForText(".operator", plan.Tree.Estimate)
 	p.press("Statement")
 	p.equal("the statement", p.text(".statement pre"), plan.SQL)
+	runnable := must(psql.PSQL(plan, result))(t)
+	p.press("psql script")
+	p.equal("the script", p.text(".statement pre"), runnable)
 	for name, want := range map[string]string{
+		"plan.psql": runnable,
 		"plan.sql": plan.SQL + "\n", "plan.mmd": draw.Mermaid(plan, result), "plan.dot": draw.DOT(plan, result), "plan.svg": draw.TreeSVG(plan, result),
 	} {
 		p.equal(name, readFile(t, p.export(name)), want)

@@ -68,6 +68,7 @@ func (r request) optimize() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	scenario.Stages = true // any plan can be exported as a script
 	result, err := core.Optimize(r.ctx, scenario, core.Options{Progress: r.reporter()})
 	if err != nil {
 		return nil, err

@@ -33,7 +33,7 @@ func Pack(result *api.Result) ([]byte, error) {
 func outlinePlans(plans []api.Plan) []api.Plan {
 	outlines := slices.Clone(plans)
 	for i := range outlines {
-		outlines[i].Tree, outlines[i].SQL = nil, ""
+		outlines[i].Tree, outlines[i].SQL, outlines[i].Stages = nil, "", nil
 	}
 	return outlines
 }
