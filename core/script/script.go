@@ -42,11 +42,11 @@ func PSQL(plan api.Plan, result *api.Result) (string, error) {
 // workspaceOf names the workspace after the plan, so that a second run finds
 // what a failed one left, and other plans' scripts do not collide with it.
 func workspaceOf(stages []api.Stage) fdw.Workspace {
-	hash := fnv.New64a()
+	hash := fnv.New32a()
 	for _, stage := range stages {
 		fmt.Fprintln(hash, stage.Site, stage.SQL)
 	}
-	return fdw.Workspace(fmt.Sprintf("planfront_script_%016x", hash.Sum64()))
+	return fdw.Workspace(fmt.Sprintf("planfront_%08x", hash.Sum32()))
 }
 
 type writer struct {
@@ -112,7 +112,7 @@ func (w *writer) survey() {
 		if collates(site) {
 			refusal := fmt.Sprintf("the collation at %s differs from the client's, and this plan depends on it", strings.TrimSuffix(w.variable(site, ""), "_"))
 			w.lines("select "+fdw.Collation+` <> :'client_collation' as collation_differs \gset`,
-				`\if :collation_differs`, "  do $$ begin raise '"+refusal+"'; end $$;", `\endif`)
+				`\if :collation_differs`, "  do $$ begin raise "+fdw.Literal(refusal)+"; end $$;", `\endif`)
 		}
 	}
 }
@@ -120,7 +120,7 @@ func (w *writer) survey() {
 // noteSettings stores the statements that give a session the client's settings.
 func (w *writer) noteSettings() {
 	w.lines("select string_agg(format('set %s = %L;', name, current_setting(name)), ' ') ||",
-		"  ' "+strings.Join(fdw.Prepare(), "; ")+";' as client_settings",
+		"  ' set client_encoding = utf8; "+strings.Join(fdw.Prepare(), "; ")+";' as client_settings",
 		"from unnest('{"+strings.Join(fdw.Settings(), ",")+`}'::text[]) name \gset`)
 }
 
@@ -150,6 +150,7 @@ func (w *writer) stage(stage api.Stage, last bool) {
 			w.pull(t)
 		}
 	}
+	w.lines("")
 	if last {
 		w.statements("begin read only", stage.SQL, "commit")
 		return
@@ -162,13 +163,13 @@ func (w *writer) stage(stage api.Stage, last bool) {
 
 func (w *writer) pull(t fdw.Transfer) {
 	table, foreign := w.workspace.Table(t.Stage), fdw.Foreign(t.Stage)
+	w.lines("")
 	w.comment("Pull %s from %s.", t.Stage, t.From)
 	w.statements(
 		fmt.Sprintf("import foreign schema %s limit to (%s) from server %s into %[1]s", w.workspace, t.Stage, w.workspace.Server(w.Number(t.From))),
 		fmt.Sprintf("alter foreign table %s rename to %s", table, foreign),
 		fmt.Sprintf("create unlogged table %s as table %s", table, w.workspace.Table(foreign)),
 		w.workspace.Analyze(t.Stage))
-	w.lines("")
 }
 
 func (w *writer) tearDown() {
@@ -180,12 +181,11 @@ func (w *writer) tearDown() {
 }
 
 func (w *writer) connect(site string) {
-	w.lines("")
 	if w.at == site {
 		return
 	}
 	w.at = site
-	w.lines(`\connect :`+w.variable(site, "url"), `\encoding UTF8`, ":client_settings")
+	w.lines("", `\connect :`+w.variable(site, "url"), ":client_settings")
 	if !w.Single() {
 		w.lines(w.workspace.Enter() + ` \gset`)
 	}

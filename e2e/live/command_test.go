@@ -94,6 +94,10 @@ func TestEveryPlanRuns(t *testing.T) {
 	}
 }
 
+func TestRunWithoutAScenario(t *testing.T) {
+	wantRowsOf(t, totalsQuery, command(t, totalsQuery, append([]string{"run", "-"}, siteFlags(eu, us, ap)...)...).exits(t, 0))
+}
+
 func TestOnlyQueriesRun(t *testing.T) {
 	for _, statement := range []string{
 		"delete from orders", "select 1; drop table orders", "select * into copied from orders",

@@ -180,7 +180,7 @@ func TestOtherCollationIsRefusedOnlyWhereItMatters(t *testing.T) {
 	_, err := runStages(t, sites, stages)
 	wantMention(t, fmt.Sprint(err), `site "us"`, "(c utf8)", "(c en utf8)")
 	_, err = runScript(t, "english", stages)
-	wantMention(t, fmt.Sprint(err), "collation at us")
+	wantMention(t, fmt.Sprint(err), "ERROR:  the collation at us differs from the client's")
 }
 
 func TestAFunctionCannotWrite(t *testing.T) {

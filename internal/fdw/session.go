@@ -14,6 +14,6 @@ func Prepare() []string {
 
 // Collation is an expression for all that decides how the database sorts text
 // and changes its case. It reads the catalog as JSON, whose columns vary by version.
-const Collation = `(select replace(lower(concat_ws(' ', datcollate, nullif(datctype, datcollate), ` +
-	`j->>'daticulocale', j->>'datlocale', j->>'daticurules', getdatabaseencoding())), 'utf-8', 'utf8') ` +
-	`from pg_database d, to_jsonb(d) j where datname = current_database())`
+const Collation = `(select replace(lower(concat_ws(' ', datcollate, nullif(datctype, datcollate),
+    j->>'daticulocale', j->>'datlocale', j->>'daticurules', getdatabaseencoding())), 'utf-8', 'utf8')
+  from pg_database d, to_jsonb(d) j where datname = current_database())`

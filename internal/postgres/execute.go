@@ -126,7 +126,7 @@ func (e *execution) stage(stage api.Stage) error {
 
 func (e *execution) fill(s *session, before []string, stage api.Stage) (rows int64, err error) {
 	workspace := e.id.workspace()
-	statements := append(before, workspace.Fill(stage))
+	statements := append(slices.Clip(before), workspace.Fill(stage))
 	if e.Readers(stage.Name, stage.Site) > 0 {
 		statements = append(statements, workspace.Analyze(stage.Name))
 	}
