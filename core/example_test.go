@@ -11,8 +11,8 @@ import (
 	"github.com/planfront/planfront/core/draw"
 )
 
-// The orders are on a slow server in the US. Fetching them is quickest, and
-// sending the customers there moves the fewest bytes.
+// The orders are on a slow server in the US. Summing them per customer there and
+// joining here is quickest, and sending the customers there moves the fewest bytes.
 func ExampleOptimize() {
 	scenario := api.Scenario{
 		SQL: `select c.country, sum(o.amount)

@@ -61,6 +61,7 @@ const (
 	AmbiguousColumn Code = "ambiguous_column"
 	UnknownSite     Code = "unknown_site"
 	Unreachable     Code = "unreachable"
+	Impossible      Code = "impossible"
 	Unsupported     Code = "unsupported"
 	BudgetExceeded  Code = "budget_exceeded"
 	LimitExceeded   Code = "limit_exceeded"

@@ -31,12 +31,14 @@ const (
 	indexEntryBytes = 24
 )
 
-// Round trips on a route.
+// Transfers.
 const (
-	// setupRoundTrips open a connection, a transaction and a cursor, and close them.
-	setupRoundTrips = 4
-	// runRoundTrips ask for the rows of one run.
-	runRoundTrips = 1
+	// stageRoundTrips start a stage, open a transaction and a cursor for its rows, read them, and close both.
+	stageRoundTrips = 6
+	// resultRoundTrips ask for the result, which the client reads straight from its site.
+	resultRoundTrips = 1
+	// shipByte is the CPU time, at each end, to store a byte and turn it into text or back.
+	shipByte = 30e-9
 )
 
 // MaxRows caps counts of rows and runs, so that their products stay finite.

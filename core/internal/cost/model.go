@@ -127,13 +127,32 @@ func (m *Model) Run(v *Vector, d *Demand, runs float64, at catalog.SiteID) {
 	v[Latency], v[Work], v[Network], v[Money], v[Rows] = seconds, seconds, 0, seconds*site.USDPerSecond, runs*d.Joined
 }
 
+// Route returns the way from one site to another.
+func (m *Model) Route(from, to catalog.SiteID) *catalog.Route { return &m.network.Routes[from][to] }
+
 // Transfer sets v to the cost of sending a flow between connected sites; zero when they are the same.
 func (m *Model) Transfer(v *Vector, f *Flow, from, to catalog.SiteID) {
+	m.send(v, f, from, to, stageRoundTrips)
+}
+
+// Deliver is Transfer for the query's result, on its way to the client.
+func (m *Model) Deliver(v *Vector, f *Flow, from catalog.SiteID) {
+	roundTrips := resultRoundTrips
+	if len(m.Route(from, m.Client()).Via) > 0 {
+		roundTrips = stageRoundTrips
+	}
+	m.send(v, f, from, m.Client(), float64(roundTrips))
+}
+
+func (m *Model) send(v *Vector, f *Flow, from, to catalog.SiteID, roundTrips float64) {
 	if from == to {
 		*v = Vector{}
 		return
 	}
-	route, bytes := &m.network.Routes[from][to], f.TotalBytes()
-	seconds := (setupRoundTrips+runRoundTrips*f.Runs)*route.RoundTripSeconds + bytes/route.BytesPerSecond
-	v[Latency], v[Work], v[Network], v[Money], v[Rows] = seconds, 0, bytes, bytes*route.USDPerByte, 0
+	route, bytes := m.Route(from, to), f.TotalBytes()
+	sender, receiver := &m.network.Sites[from], &m.network.Sites[to]
+	sending, receiving := bytes*shipByte/sender.Speed, bytes*shipByte/receiver.Speed
+	v[Latency] = roundTrips*route.RoundTripSeconds + bytes/route.BytesPerSecond + sending + receiving
+	v[Work], v[Network], v[Rows] = sending+receiving, bytes, 0
+	v[Money] = bytes*route.USDPerByte + sending*sender.USDPerSecond + receiving*receiver.USDPerSecond
 }

@@ -28,12 +28,27 @@ type Node struct {
 	// Shared marks a stage, which runs once however many consumers it has.
 	Shared bool
 	Inputs []*Node
+	// Fetch is set on a join that reduces one input by the other's keys.
+	Fetch *Fetch
+}
+
+// Fetch is how a join gets only the matching rows of one of its inputs.
+type Fetch struct {
+	cost.Fetch
+	// Input is the index of the input that is reduced, at Site and by Method.
+	Input  int
+	Site   catalog.SiteID
+	Method cost.Method
 }
 
 // Cost returns the cost of running the plan and sending its result to the client.
 func (n *Node) Cost(model *cost.Model) cost.Vector {
 	a := accountant{model: model}
-	return a.delivered(n, model.Client())
+	var delivery cost.Vector
+	total := a.made(n)
+	model.Deliver(&delivery, &n.Output, n.Site)
+	cost.Then(&total, &total, &delivery)
+	return total
 }
 
 type accountant struct {
@@ -55,11 +70,18 @@ func (a *accountant) made(n *Node) cost.Vector {
 		return cost.Vector{cost.Latency: ready}
 	}
 	var total, own cost.Vector
-	for _, input := range n.Inputs {
-		delivered := a.delivered(input, n.Site)
+	for i, input := range n.Inputs {
+		to := n.Site
+		if n.Fetch != nil && n.Fetch.Input == i {
+			to = n.Fetch.Site
+		}
+		delivered := a.delivered(input, to)
 		cost.Combine(&total, &total, &delivered, &cost.Vector{})
 	}
 	a.model.Run(&own, &n.Demand, n.Output.Runs, n.Site)
+	if n.Fetch != nil {
+		a.model.AddFetch(&own, &n.Fetch.Fetch, n.Site, n.Fetch.Site)
+	}
 	cost.Then(&total, &total, &own)
 	if n.Shared {
 		if a.ready == nil {

@@ -29,14 +29,16 @@ type block struct {
 
 // cargo is what the rows of a leaf carry through the joins above it.
 type cargo struct {
-	// kept is the width of the columns that are needed above the block.
-	kept float64
-	keys []key
+	// columns are those that are needed above the block, and kept is their width.
+	columns algebra.ColumnSet
+	kept    float64
+	keys    []key
 }
 
 // key is a column that only the block's conditions read.
 type key struct {
-	width float64
+	column algebra.ColumnID
+	width  float64
 	// until are the tables that are present once the last of those conditions has been applied.
 	until joins.Set
 }
@@ -56,13 +58,13 @@ func (t *translation) block(root *algebra.Node, needed algebra.ColumnSet, out co
 	node := &search.Node{Output: out, Block: &search.Block{Graph: b.graph, Size: b.size, Lookups: make([][]search.Lookup, len(b.leaves))}}
 	for i, leaf := range b.leaves {
 		carried := leaf.Output().Intersection(needed)
-		load := cargo{kept: t.estimator.Width(carried)}
+		load := cargo{columns: slices.Clone(carried), kept: t.estimator.Width(carried)}
 		for id := range leaf.Output().All() {
 			if tables, read := until[id]; read && !needed.Has(id) {
 				var column algebra.ColumnSet
 				column.Add(id)
 				carried.Add(id)
-				load.keys = append(load.keys, key{width: t.estimator.Width(column), until: tables})
+				load.keys = append(load.keys, key{column: id, width: t.estimator.Width(column), until: tables})
 			}
 		}
 		b.cargo, node.Inputs = append(b.cargo, load), append(node.Inputs, t.node(leaf, carried, out.Runs))
@@ -70,8 +72,21 @@ func (t *translation) block(root *algebra.Node, needed algebra.ColumnSet, out co
 			node.Block.Lookups[i] = t.lookups(s, b, readers[i])
 		}
 	}
-	node.Stays = anyStays(node.Inputs)
-	return t.add(node, origin{role: joining, node: root, block: b})
+	t.restrict(node, b, root)
+	return t.add(node, needed, origin{role: joining, node: root, block: b})
+}
+
+// restrict says which of a block's joins may move, where to, and whether they may reduce their inputs.
+func (t *translation) restrict(node *search.Node, b *block, root *algebra.Node) {
+	v := t.variant
+	if len(v.confinement.sites) > 0 {
+		node.Block.Confined = func(tables joins.Set) search.Sites { return v.confinement.of(b.carried(tables)) }
+	}
+	if node.Stays = root.Dependent(); node.Stays {
+		node.Block.Pinned = algebra.ColumnsOf(b.conditions...).Intersects(root.Free())
+	} else if node.Output.Runs == 1 {
+		node.Block.Semijoin = func(reduced, by joins.Set) (search.Semijoin, bool) { return v.semijoin(b, reduced, by) }
+	}
 }
 
 // tree numbers the leaves and conditions under n. Next is the number of the next leaf.

@@ -37,6 +37,10 @@ func Optimize(ctx context.Context, s api.Scenario, limits api.Limits, progress f
 	}
 	options := searchOptions(s.Search, limits)
 	options.Objectives, options.Baselines = p.common.Objectives, []catalog.SiteID{p.network.Client, p.biggest}
+	options.Max, options.Reducers = s.Max, len(p.problem.Sites) > 1 && (s.Search.Reducers == nil || *s.Search.Reducers)
+	if options.Reducers {
+		p.addAlternatives(s.KnownRows)
+	}
 	if progress != nil {
 		options.Progress = func(report api.Progress, early *search.Result) {
 			if early != nil {
@@ -48,6 +52,9 @@ func Optimize(ctx context.Context, s api.Scenario, limits api.Limits, progress f
 	found, err := search.Run(ctx, p.problem, options)
 	if err != nil {
 		return nil, explain(err, options, limits)
+	}
+	if len(found.Plans) == 0 {
+		return nil, cmp.Or(ctx.Err(), p.impossible(ctx, found, options))
 	}
 	return p.result(ctx, found)
 }
@@ -77,9 +84,12 @@ func prepare(ctx context.Context, s api.Scenario, limits api.Limits) (*prepared,
 	if err != nil {
 		return nil, err
 	}
-	t, err := translate(q, estimator, &cat.Network)
+	t, err := translate(q, estimator, &cat.Network, constraints{residencies(q.Root), s.Search.ReadOnly})
 	if err != nil {
 		return nil, err
+	}
+	if t.staged = s.Stages; t.staged {
+		t.aliases = soleAliases(q.Root)
 	}
 	common := api.Result{Objectives: slices.Clone(s.Objectives), Client: t.siteName(cat.Network.Client), Warnings: []string{}}
 	if len(s.Objectives) == 0 {

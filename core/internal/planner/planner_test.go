@@ -186,7 +186,7 @@ func TestRoutesAndReplicas(t *testing.T) {
 	link := api.LinkQuality{Mbps: new(8.0), LatencyMS: new(100.0), USDPerGB: new(1.0)}
 	s.Links = []api.Link{{From: "eu", To: "relay", LinkQuality: link}, {From: "relay", To: "ap", LinkQuality: link}}
 	p := mustPlan(t, s).Plans[0]
-	if wait := p.Cost.Latency - p.Cost.Work; p.Tree.Site != "ap" || !near(wait, 4+5*0.2) {
+	if wait := p.Cost.Latency - p.Cost.Work; p.Tree.Site != "ap" || !near(wait, 4+6*0.2) {
 		t.Errorf("4 MB from %s take %g s", p.Tree.Site, wait)
 	}
 	s.SQL = "select * from orders"

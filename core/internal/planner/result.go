@@ -2,11 +2,13 @@ package planner
 
 import (
 	"context"
+	"slices"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/cost"
 	"github.com/planfront/planfront/core/internal/plan"
 	"github.com/planfront/planfront/core/internal/search"
+	"github.com/planfront/planfront/core/internal/stage"
 )
 
 // baselineNames follows the order of the sites that the search is given for them.
@@ -15,9 +17,14 @@ var baselineNames = [...]string{"ship everything to the client", "run at the big
 func (p *prepared) result(ctx context.Context, found *search.Result) (*api.Result, error) {
 	result := p.common
 	result.Search, result.Baselines = found.Report, []api.Plan{}
-	trees, statements := newTreeWriter(p.translation), newSQLWriter(p.translation)
+	trees, statements := newTreeWriter(p.translation), &sqlWriter{p.translation, map[string]string{}}
 	written := func(root *plan.Node) api.Plan {
-		return api.Plan{Cost: cost.Named(root.Cost(p.problem.Model)), Tree: trees.tree(root), SQL: statements.sql(root)}
+		w := api.Plan{Cost: cost.Named(root.Cost(p.problem.Model)), Tree: trees.tree(root), SQL: statements.sql(root), Reducers: p.reducersOf(root)}
+		var err error
+		if w.Stages, err = p.stagesOf(root); err != nil && !slices.Contains(result.Warnings, noStages+err.Error()) {
+			result.Warnings = append(slices.Clip(result.Warnings), noStages+err.Error())
+		}
+		return w
 	}
 	for _, root := range found.Plans {
 		if err := ctx.Err(); err != nil {
@@ -26,9 +33,48 @@ func (p *prepared) result(ctx context.Context, found *search.Result) (*api.Resul
 		result.Plans = append(result.Plans, written(root))
 	}
 	for i, root := range found.Baselines {
-		result.Baselines = append(result.Baselines, written(root))
-		result.Baselines[i].Name = baselineNames[i]
+		if root != nil {
+			baseline := written(root)
+			baseline.Name = baselineNames[i]
+			result.Baselines = append(result.Baselines, baseline)
+		}
 	}
 	summarize(&result)
 	return &result, nil
+}
+
+const noStages = "no stages for some plans: "
+
+func (t *translation) stagesOf(root *plan.Node) ([]api.Stage, error) {
+	if !t.staged {
+		return nil, nil
+	}
+	cut := stage.Cut
+	if t.readOnly {
+		cut = stage.Single
+	}
+	tree, placements := t.placed(root)
+	stages, err := cut(t.query, tree, placements, t.network)
+	if err != nil {
+		return nil, err
+	}
+	return stages, nil
+}
+
+func (t *translation) reducersOf(root *plan.Node) []string {
+	reducers := slices.Clone(t.origin(root).of.reducers)
+	if fetches(root, map[*plan.Node]bool{}) {
+		reducers = append(reducers, "semijoin")
+	}
+	return reducers
+}
+
+func fetches(n *plan.Node, seenStages map[*plan.Node]bool) bool {
+	if n.Shared {
+		if seenStages[n] {
+			return false
+		}
+		seenStages[n] = true
+	}
+	return n.Fetch != nil || slices.ContainsFunc(n.Inputs, func(input *plan.Node) bool { return fetches(input, seenStages) })
 }

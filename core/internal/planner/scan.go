@@ -37,12 +37,9 @@ func asScan(n *algebra.Node) (scan, bool) {
 	}
 }
 
-func (t *translation) scan(s scan, out cost.Flow) *search.Node {
-	if !slices.Contains(t.tables, s.Table) {
-		t.tables = append(t.tables, s.Table)
-	}
-	node := &search.Node{Output: out, Replicas: t.replicas(s.Table)}
-	node.Ways = []search.Way{{Method: cost.TableScan, Demand: cost.Scan(sizeOf(s.Table), len(s.conditions), out)}}
+func (t *translation) scan(s scan, needed algebra.ColumnSet, out cost.Flow) *search.Node {
+	node := &search.Node{Output: out, Replicas: t.replicas(s.Scan)}
+	node.Ways = []search.Way{{Method: cost.TableScan, Demand: cost.Scan(sizeOf(s.Scan), len(s.conditions), out)}}
 	for _, index := range s.indexes() {
 		if keys := t.searchKeys(s, index); len(keys.conditions) > 0 {
 			probe := t.probe(s, keys)
@@ -53,14 +50,37 @@ func (t *translation) scan(s scan, out cost.Flow) *search.Node {
 	if len(s.conditions) > 0 {
 		label.Detail = strings.TrimSpace(label.Detail + " " + emit.Expr(t.query, algebra.AllOf(s.conditions...)))
 	}
-	return t.add(node, origin{role: reading, node: s.filtered, label: label})
+	return t.add(node, needed, origin{role: reading, node: s.filtered, label: label})
+}
+
+// correlatedScan offers two ways to filter a table by an outer row: where the
+// table is stored, or on a copy of it that is shipped once.
+func (t *translation) correlatedScan(s scan, needed algebra.ColumnSet, out cost.Flow) *search.Node {
+	var early, late []*algebra.Expr
+	for _, e := range s.conditions {
+		if e.Traits&algebra.Given != 0 || e.Columns().SubsetOf(s.stored.Output()) && !e.Has(algebra.Volatile|algebra.MayFail) {
+			early = append(early, e)
+		} else {
+			late = append(late, e)
+		}
+	}
+	filter := algebra.Where(algebra.Where(s.stored, early...), late...)
+	copied := t.node(filter.Inputs[0], filter.Needs(0, needed), 1)
+	t.origins[copied.ID].partlyFiltered = true
+	node := &search.Node{Output: out, Inputs: []*search.Node{copied}, Stays: true, Instead: t.scan(s, needed, out)}
+	node.Ways, node.Instead.Stays = []search.Way{t.way(filter, node.Inputs, out)}, true
+	return t.add(node, needed, origin{role: operating, node: filter, label: emit.Label(t.query, filter)})
 }
 
 // openRowBytes is the least width of a table whose columns were never declared.
 const openRowBytes = 100
 
-func sizeOf(table *catalog.Table) cost.Table {
+func sizeOf(scan *algebra.Scan) cost.Table {
+	table := scan.Table
 	size := cost.Table{Rows: table.Rows}
+	if scan.Fragment != nil {
+		size.Rows = scan.Fragment.Rows
+	}
 	for _, column := range table.Columns {
 		size.Width += column.Width
 	}
@@ -154,14 +174,15 @@ func (t *translation) compares(s scan, key *algebra.Expr, column *catalog.Column
 }
 
 func (t *translation) probe(s scan, k keys) cost.Probe {
-	matches := s.Table.Rows * t.estimator.Selectivity(s.stored, k.conditions...)
-	return cost.Probe{Table: sizeOf(s.Table), Descents: k.descents, Matches: matches, Conditions: len(s.conditions)}
+	size := sizeOf(s.Scan)
+	matches := size.Rows * t.estimator.Selectivity(s.stored, k.conditions...)
+	return cost.Probe{Table: size, Descents: k.descents, Matches: matches, Conditions: len(s.conditions)}
 }
 
 // lookups returns the ways for a join to probe the scan's indexes, given the
 // block's conditions that read it. A longer prefix of an index is another way.
 func (t *translation) lookups(s scan, b *block, reading []int) []search.Lookup {
-	if s.filtered.Has(algebra.Volatile) {
+	if s.filtered.Has(algebra.Volatile) || s.filtered.Dependent() {
 		return nil
 	}
 	var lookups []search.Lookup

@@ -4,35 +4,53 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/algebra"
 	"github.com/planfront/planfront/core/internal/catalog"
 )
 
 func (t *translation) siteName(site catalog.SiteID) string { return t.network.Sites[site].Name }
 
-// reaches reports whether a site has a route to the client. Links hold in both
-// directions, so all such sites have routes to each other.
+func (t *translation) siteList(sites []catalog.SiteID) string {
+	names := make([]string, len(sites))
+	for i, site := range sites {
+		names[i] = strconv.Quote(t.siteName(site))
+	}
+	return strings.Join(names, " or ")
+}
+
+// reaches reports whether a site has a route to the client.
 func (t *translation) reaches(site catalog.SiteID) bool {
 	return site == t.network.Client || t.network.Routes[site][t.network.Client].Connected
 }
 
-func (t *translation) replicas(table *catalog.Table) []catalog.SiteID {
-	return slices.DeleteFunc(slices.Clone(table.Sites), func(site catalog.SiteID) bool { return !t.reaches(site) })
+func (t *translation) replicas(scan *algebra.Scan) []catalog.SiteID {
+	// One statement at the client can only mean the client's own copy by the table's name.
+	if t.readOnly && slices.Contains(scan.Sites(), t.network.Client) {
+		return []catalog.SiteID{t.network.Client}
+	}
+	return slices.DeleteFunc(slices.Clone(scan.Sites()), func(site catalog.SiteID) bool { return !t.reaches(site) })
 }
 
 // rankSites lists the sites that may run operators, those with the most of the query's data first.
 func (t *translation) rankSites() error {
-	held := make([]float64, len(t.network.Sites))
-	for _, table := range t.tables {
-		replicas := t.replicas(table)
+	type stored struct {
+		table    *catalog.Table
+		fragment *catalog.Fragment
+	}
+	held, counted := make([]float64, len(t.network.Sites)), map[stored]bool{}
+	for _, scan := range t.scans {
+		replicas, size := t.replicas(scan), sizeOf(scan)
 		if len(replicas) == 0 {
-			return t.unreachable(table)
+			return t.unreachable(scan.Table, scan.Sites())
 		}
-		for _, site := range replicas {
-			size := sizeOf(table)
-			held[site] += size.Rows * size.Width
+		if part := (stored{scan.Table, scan.Fragment}); !counted[part] {
+			counted[part] = true
+			for _, site := range replicas {
+				held[site] += size.Rows * size.Width
+			}
 		}
 	}
 	sites := []catalog.SiteID{t.network.Client}
@@ -48,24 +66,16 @@ func (t *translation) rankSites() error {
 	return nil
 }
 
-func (t *translation) unreachable(table *catalog.Table) error {
-	names := make([]string, len(table.Sites))
-	for i, site := range table.Sites {
-		names[i] = fmt.Sprintf("%q", t.siteName(site))
-	}
-	message := fmt.Sprintf("no links lead from table %q at %s to the client %q", table.Name, strings.Join(names, " or "), t.siteName(t.network.Client))
-	return &api.Error{Code: api.Unreachable, Path: "links", Message: message}
-}
-
 // warnings names the guesses about the tables that the query reads.
 func (t *translation) warnings() []string {
 	var warnings, unsized, unplaced []string
-	for _, table := range t.tables {
-		if table.RowsGuessed {
-			unsized = append(unsized, table.Name.String())
+	for _, scan := range t.scans {
+		name := scan.Table.Name.String()
+		if scan.Table.RowsGuessed && !slices.Contains(unsized, name) {
+			unsized = append(unsized, name)
 		}
-		if table.SitesGuessed {
-			unplaced = append(unplaced, table.Name.String())
+		if scan.Table.SitesGuessed && !slices.Contains(unplaced, name) {
+			unplaced = append(unplaced, name)
 		}
 	}
 	if len(unsized) > 0 {

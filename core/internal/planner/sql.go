@@ -5,8 +5,11 @@ import (
 	"slices"
 
 	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/cost"
 	"github.com/planfront/planfront/core/internal/emit"
 	"github.com/planfront/planfront/core/internal/plan"
+	"github.com/planfront/planfront/core/internal/stage"
 )
 
 // sqlWriter turns plans into statements.
@@ -14,19 +17,14 @@ type sqlWriter struct {
 	*translation
 	// written holds the statement of each join order, which many plans share.
 	written map[string]string
-	// stageTrees holds the stages that the current plan has reached.
-	stageTrees map[algebra.StageID]*algebra.Node
-}
-
-func newSQLWriter(t *translation) *sqlWriter {
-	return &sqlWriter{translation: t, written: map[string]string{}, stageTrees: map[algebra.StageID]*algebra.Node{}}
 }
 
 func (w *sqlWriter) sql(root *plan.Node) string {
 	shape := appendShape(nil, root, map[*plan.Node]bool{})
 	text, known := w.written[string(shape)]
 	if !known {
-		text = emit.SQL(w.query, w.whole(root))
+		tree, _ := w.placed(root)
+		text = emit.SQL(w.query, tree)
 		w.written[string(shape)] = text
 	}
 	return text
@@ -40,52 +38,122 @@ func appendShape(shape []byte, n *plan.Node, seenStages map[*plan.Node]bool) []b
 		}
 		seenStages[n] = true
 	}
-	shape = binary.AppendUvarint(shape, uint64(n.Operator))
+	reduced := 0
+	if n.Fetch != nil {
+		reduced = 1 + n.Fetch.Input
+	}
+	shape = binary.AppendUvarint(shape, uint64(3*n.Operator+reduced))
 	for _, input := range n.Inputs {
 		shape = appendShape(shape, input, seenStages)
 	}
 	return shape
 }
 
-// whole returns the query's tree in the plan's join order.
-func (w *sqlWriter) whole(root *plan.Node) *algebra.Node {
-	clear(w.stageTrees)
-	body := w.tree(root)
-	with, ok := w.query.Root.Op.(*algebra.With)
-	if !ok {
-		return body
-	}
-	inputs := slices.Clone(w.query.Root.Inputs)
-	for i, stage := range with.Stages {
-		if tree, read := w.stageTrees[stage.ID]; read {
-			inputs[i] = tree
-		}
-	}
-	inputs[len(with.Stages)] = body
-	return algebra.New(with, inputs...)
+// placer turns one plan back into algebra.
+type placer struct {
+	*translation
+	placements map[*algebra.Node]stage.Placement
+	// with and trees are the stages met so far, each after those that it reads.
+	with  algebra.With
+	trees []*algebra.Node
+	// ids holds the number that each of the query's own stages has among them.
+	ids map[algebra.StageID]algebra.StageID
 }
 
-func (w *sqlWriter) tree(n *plan.Node) *algebra.Node {
-	o := &w.origins[n.Operator]
-	if o.role == staging && w.stageTrees[o.stage] != nil {
-		return nil
+// placed returns the query's tree in the plan's join order, with the place of each node.
+func (t *translation) placed(root *plan.Node) (*algebra.Node, map[*algebra.Node]stage.Placement) {
+	p := &placer{translation: t, placements: map[*algebra.Node]stage.Placement{}, ids: map[algebra.StageID]algebra.StageID{}}
+	tree := p.tree(root)
+	if p.trees != nil {
+		tree = algebra.New(&p.with, append(p.trees, tree)...)
+	}
+	return tree, p.placements
+}
+
+func (p *placer) put(n *algebra.Node, site catalog.SiteID, out cost.Flow) *algebra.Node {
+	p.placements[n] = stage.Placement{Site: site, Rows: out.TotalRows(), Bytes: out.TotalBytes()}
+	return n
+}
+
+func (p *placer) tree(n *plan.Node) *algebra.Node {
+	o := p.origin(n)
+	if ref, ok := o.node.Op.(*algebra.Ref); ok && o.role == operating {
+		return p.put(p.reader(*ref, n.Inputs[0]), n.Site, n.Output)
 	}
 	inputs := make([]*algebra.Node, len(n.Inputs))
 	for i, input := range n.Inputs {
-		inputs[i] = w.tree(input)
+		inputs[i] = p.tree(input)
 	}
+	tree := o.node
 	switch o.role {
 	case joining:
-		return algebra.New(o.block.join(n.Tables, n.LeftTables), inputs...)
+		if n.Fetch != nil {
+			p.reduce(n, inputs)
+		}
+		tree = algebra.New(o.block.join(n.Tables, n.LeftTables), inputs...)
 	case nesting:
-		return inputs[0]
-	case staging:
-		w.stageTrees[o.stage] = inputs[0]
-		return nil
-	case reading:
-		return o.node
+		return p.passedOn(inputs[0], n, o.firstRowOnly)
+	case operating:
+		own, subqueries := len(tree.Inputs), tree.Subqueries()
+		tree = tree.MapSubqueries(func(s *algebra.Subquery) *algebra.Node { return inputs[own+slices.Index(subqueries, s)] }).WithInputs(inputs[:own]...)
+	case reading, staging:
 	}
-	own, subqueries := len(o.node.Inputs), o.node.Subqueries()
-	reordered := o.node.MapSubqueries(func(s *algebra.Subquery) *algebra.Node { return inputs[own+slices.Index(subqueries, s)] })
-	return reordered.WithInputs(inputs[:own]...)
+	p.placements[tree] = stage.Placement{Site: n.Site, Rows: n.Output.TotalRows(), Bytes: n.Output.TotalBytes(), Tables: p.aliasesOf(n)}
+	return tree
 }
+
+// passedOn returns a tree as a node that only hands its rows on yields it.
+func (p *placer) passedOn(tree *algebra.Node, n *plan.Node, firstRowOnly bool) *algebra.Node {
+	if firstRowOnly {
+		tree = p.put(algebra.New(&algebra.Limit{Count: algebra.Integer(1)}, tree), n.Inputs[0].Site, n.Output)
+	}
+	if n.Site != n.Inputs[0].Site {
+		tree = p.put(algebra.New(&algebra.Filter{}, tree), n.Site, n.Output)
+	}
+	return tree
+}
+
+// reader returns a Ref to one of the query's own stages, which it adds if this is the first.
+func (p *placer) reader(ref algebra.Ref, shared *plan.Node) *algebra.Node {
+	id, added := p.ids[ref.Stage]
+	if !added {
+		id = p.addStage(p.origin(shared).stage, p.passedOn(p.tree(shared.Inputs[0]), shared, false))
+		p.ids[ref.Stage] = id
+	}
+	ref.Stage = id
+	return algebra.New(&ref)
+}
+
+func (p *placer) addStage(s algebra.Stage, tree *algebra.Node) algebra.StageID {
+	s.ID = algebra.StageID(len(p.trees))
+	p.with.Stages, p.trees = append(p.with.Stages, s), append(p.trees, tree)
+	return s.ID
+}
+
+// reduce makes a stage of one input of a join, and puts a semijoin with its keys above the other.
+func (p *placer) reduce(n *plan.Node, inputs []*algebra.Node) {
+	b := p.origin(n).block
+	r := b.reduction(n)
+	kept, columns := n.Inputs[r.kept], slices.Collect(b.carried(r.tables).All())
+	tree := inputs[r.kept]
+	if kept.Site != n.Site {
+		tree = p.put(algebra.New(&algebra.Filter{}, tree), n.Site, kept.Output)
+	}
+	id := p.addStage(algebra.Stage{Name: keptName, Columns: columns}, tree)
+	inputs[r.kept] = p.put(algebra.New(&algebra.Ref{Stage: id, Columns: columns, Sources: columns}), n.Site, kept.Output)
+
+	again, twins := &algebra.Ref{Stage: id, Alias: "keys", Sources: r.keys}, map[algebra.ColumnID]*algebra.Expr{}
+	for _, key := range r.keys {
+		twin := p.query.AddColumn(p.query.Columns[key])
+		again.Columns, twins[key] = append(again.Columns, twin), p.query.Read(twin)
+	}
+	keys := p.put(algebra.New(&algebra.Aggregate{Keys: again.Columns}, algebra.New(again)), n.Site, n.Fetch.Keys)
+	semi := &algebra.Join{Kind: algebra.Semi}
+	for _, e := range r.equalities {
+		semi.Conditions = append(semi.Conditions, e.Substitute(twins))
+	}
+	inputs[n.Fetch.Input] = p.put(algebra.New(semi, inputs[n.Fetch.Input], keys), n.Fetch.Site, n.Fetch.Matches)
+}
+
+// keptName names the input of a join that is read again for its keys.
+const keptName = "kept"

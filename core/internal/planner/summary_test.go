@@ -30,7 +30,7 @@ func TestSummaries(t *testing.T) {
 	for i, want := range []string{
 		"The fastest: ships customer from us to eu",
 		"38% slower than the fastest, 12× less traffic: filters orders at eu before shipping to us",
-		"2.5× slower than the fastest, no traffic: runs entirely at eu",
+		"2.5× slower than the fastest, no traffic: simply runs the query at eu",
 		"Under 1% slower than the fastest, 3× more traffic: ships customer from us to eu",
 		"Level with the fastest: ships customer from us to eu",
 	} {

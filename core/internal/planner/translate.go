@@ -1,8 +1,6 @@
 package planner
 
 import (
-	"slices"
-
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/algebra"
 	"github.com/planfront/planfront/core/internal/bitset"
@@ -10,21 +8,42 @@ import (
 	"github.com/planfront/planfront/core/internal/cost"
 	"github.com/planfront/planfront/core/internal/emit"
 	"github.com/planfront/planfront/core/internal/estimate"
+	"github.com/planfront/planfront/core/internal/plan"
+	"github.com/planfront/planfront/core/internal/rewrite"
 	"github.com/planfront/planfront/core/internal/search"
 )
 
+// constraints are what a plan must keep to, beyond the links.
+type constraints struct {
+	residencies []residency
+	readOnly    bool
+}
+
 // translation is a query as a search problem, with the way back.
 type translation struct {
-	query     *algebra.Query
-	estimator *estimate.Estimator
-	network   *catalog.Network
-	problem   *search.Problem
+	constraints
+	query   *algebra.Query
+	network *catalog.Network
+	problem *search.Problem
 	// origins is indexed by the ID of the problem's nodes.
 	origins []origin
-	stages  map[algebra.StageID]*search.Node
-	// tables are those that the query reads, each once.
-	tables  []*catalog.Table
+	// variant is the tree being translated, and afterwards the query's own.
+	*variant
+	// scans are those of the query's own tree.
+	scans   []*algebra.Scan
 	biggest catalog.SiteID
+	// staged is set when plans are to have stages, and aliases are then those that stages can count.
+	staged  bool
+	aliases map[string]bool
+}
+
+// variant is the query's own tree or an alternative to it.
+type variant struct {
+	// reducers names what made the alternative.
+	reducers    []string
+	estimator   *estimate.Estimator
+	confinement *confinement
+	stages      map[algebra.StageID]*search.Node
 }
 
 // role says what part of the query a node of the problem stands for.
@@ -51,73 +70,98 @@ type origin struct {
 	// label is not set on a block, where each join has its own.
 	label api.Label
 	block *block
-	stage algebra.StageID
+	stage algebra.Stage
+	of    *variant
+	// firstRowOnly is set on an uncorrelated EXISTS, and partlyFiltered on a scan whose other conditions come later.
+	firstRowOnly, partlyFiltered bool
 }
 
-func translate(q *algebra.Query, estimator *estimate.Estimator, network *catalog.Network) (*translation, error) {
-	t := &translation{query: q, estimator: estimator, network: network, stages: map[algebra.StageID]*search.Node{}}
-	body := q.Root
-	if with, ok := body.Op.(*algebra.With); ok {
-		for i, stage := range with.Stages {
-			t.stages[stage.ID] = t.stage(stage, body.Inputs[i])
+func translate(q *algebra.Query, estimator *estimate.Estimator, network *catalog.Network, c constraints) (*translation, error) {
+	t := &translation{constraints: c, query: q, network: network}
+	for n := range q.Root.Walk() {
+		if scan, ok := n.Op.(*algebra.Scan); ok {
+			t.scans = append(t.scans, scan)
 		}
-		body = body.Inputs[len(with.Stages)]
 	}
-	t.problem = &search.Problem{Root: t.node(body, q.OutputSet(), 1), Model: cost.NewModel(network)}
+	t.problem = &search.Problem{Root: t.tree(q.Root, &variant{estimator: estimator}), Model: cost.NewModel(network), Coordinated: c.readOnly}
 	return t, t.rankSites()
 }
 
-func (t *translation) add(n *search.Node, o origin) *search.Node {
+// addAlternatives adds the query's reductions to the problem.
+func (t *translation) addAlternatives(known []api.KnownRows) {
+	own := t.variant
+	for _, alternative := range rewrite.Reductions(t.query, own.estimator.Rows) {
+		q := *t.query
+		q.Root = alternative.Root
+		// An alternative may lack a table that known_rows names.
+		if estimator, err := estimate.New(&q, known); err == nil {
+			t.problem.Alternatives = append(t.problem.Alternatives, t.tree(q.Root, &variant{reducers: alternative.Rules, estimator: estimator}))
+		}
+	}
+	t.variant = own
+}
+
+func (t *translation) tree(root *algebra.Node, v *variant) *search.Node {
+	t.variant, v.confinement, v.stages = v, confine(t.query, root, t.residencies), map[algebra.StageID]*search.Node{}
+	if with, ok := root.Op.(*algebra.With); ok {
+		for i, stage := range with.Stages {
+			t.stages[stage.ID] = t.stage(stage, root.Inputs[i])
+		}
+		root = root.Inputs[len(with.Stages)]
+	}
+	return t.node(root, t.query.OutputSet(), 1)
+}
+
+func (t *translation) add(n *search.Node, needed algebra.ColumnSet, o origin) *search.Node {
+	o.of, n.Confined = t.variant, t.confinement.of(needed)
 	n.ID, t.origins = len(t.origins), append(t.origins, o)
 	return n
 }
 
+func (t *translation) origin(n *plan.Node) *origin { return &t.origins[n.Operator] }
+
 // node translates a tree that runs some number of times, and of which some columns are needed.
 func (t *translation) node(n *algebra.Node, needed algebra.ColumnSet, runs float64) *search.Node {
-	if runs > 1 && sameEveryRun(n) {
+	if runs > 1 && !n.Has(algebra.Volatile) && !n.Dependent() {
 		runs = 1
 	}
 	out := cost.Flow{Rows: min(t.estimator.Rows(n), cost.MaxRows), Width: t.estimator.Width(needed), Runs: runs}
-	if s, ok := asScan(n); ok {
-		return t.scan(s, out)
+	if s, ok := asScan(n); ok && !n.Dependent() {
+		return t.scan(s, needed, out)
+	} else if ok {
+		return t.correlatedScan(s, needed, out)
 	}
 	if n.Reorderable() {
 		return t.block(n, needed, out)
 	}
-	node := &search.Node{Output: out, Inputs: t.inputs(n, needed, runs)}
+	// Nothing crosses the network once per outer row, or per round of a recursion.
+	node := &search.Node{Output: out, Inputs: t.inputs(n, needed, runs), Stays: n.Dependent(), AtClient: !pushable(n)}
 	node.Ways = []search.Way{t.way(n, node.Inputs, out)}
-	// The rounds of a recursion do not cross the network: all that lies between
-	// it and its work table runs at its site.
 	switch op := n.Op.(type) {
-	case *algebra.WorkTable:
-		node.Stays = true
-	case *algebra.Recursive:
-		node.Stays = node.Inputs[0].Stays
 	case *algebra.Ref:
 		node.Inputs = []*search.Node{t.stages[op.Stage]}
-	default:
-		node.Stays = anyStays(node.Inputs)
-	}
-	if _, limits := n.Op.(*algebra.Limit); limits {
+	case *algebra.Limit:
 		t.keepFirstRows(n, node)
 	}
 	label := emit.Label(t.query, n)
 	if n.Lateral() {
 		label.Op = "apply"
 	}
-	return t.add(node, origin{role: operating, node: n, label: label})
+	return t.add(node, needed, origin{role: operating, node: n, label: label})
 }
 
-// sameEveryRun reports whether a tree can run once, and its rows be kept for later runs.
-func sameEveryRun(n *algebra.Node) bool {
-	return n.Free().Empty() && !n.Has(algebra.Volatile) && !n.Contains(func(n *algebra.Node) bool {
-		_, ok := n.Op.(*algebra.WorkTable)
-		return ok
-	})
-}
-
-func anyStays(nodes []*search.Node) bool {
-	return slices.ContainsFunc(nodes, func(n *search.Node) bool { return n.Stays })
+// pushable reports whether postgres_fdw can send the operator to a remote site.
+func pushable(n *algebra.Node) bool {
+	if len(n.Subqueries()) > 0 || n.Has(algebra.Volatile) {
+		return false
+	}
+	switch op := n.Op.(type) {
+	case *algebra.Filter, *algebra.Project, *algebra.Sort, *algebra.Limit:
+		return true
+	case *algebra.Aggregate:
+		return op.Sets == nil
+	}
+	return false
 }
 
 // inputs translates an operator's inputs and then its subqueries.
@@ -168,13 +212,14 @@ func (t *translation) subquery(s *algebra.Subquery, runs float64) *search.Node {
 		out.Rows = min(out.Rows, 1)
 	}
 	way := search.Way{Method: cost.Streaming, Demand: cost.Stream(out.Rows, 1, out)}
-	node := &search.Node{Inputs: []*search.Node{input}, Output: out, Ways: []search.Way{way}, Stays: input.Stays}
-	return t.add(node, origin{role: nesting, node: s.Root, label: label})
+	node := &search.Node{Inputs: []*search.Node{input}, Output: out, Ways: []search.Way{way}, Stays: s.Root.Dependent(), AtClient: true}
+	firstRowOnly := s.Kind == algebra.ExistsSubquery && !node.Stays
+	return t.add(node, bitset.Of(s.Columns...), origin{role: nesting, node: s.Root, label: label, firstRowOnly: firstRowOnly})
 }
 
 func (t *translation) stage(s algebra.Stage, tree *algebra.Node) *search.Node {
 	input := t.node(tree, bitset.Of(s.Columns...), 1)
 	way := search.Way{Method: cost.Materialize, Demand: cost.Store(input.Output)}
-	node := &search.Node{Inputs: []*search.Node{input}, Output: input.Output, Ways: []search.Way{way}, Stays: true, Shared: true}
-	return t.add(node, origin{role: staging, node: tree, label: api.Label{Op: "stage", Alias: s.Name}, stage: s.ID})
+	node := &search.Node{Inputs: []*search.Node{input}, Output: input.Output, Ways: []search.Way{way}, Stays: true, Shared: true, AtClient: true}
+	return t.add(node, bitset.Of(s.Columns...), origin{role: staging, node: tree, label: api.Label{Op: "stage", Alias: s.Name}, stage: s})
 }

@@ -68,13 +68,16 @@ func (r *rewriter) scattered(n *algebra.Node) []*algebra.Node {
 	trees := make([]*algebra.Node, len(n.Inputs))
 	for i, branch := range n.Inputs {
 		renamed := map[algebra.ColumnID]algebra.ColumnID{}
+		var aliases []algebra.Item
 		for position, source := range op.Sources[i] {
-			renamed[source] = op.Columns[position]
+			// A scan can only define a column that stands for the same stored one.
+			if id := op.Columns[position]; r.q.Columns[id].Stored != nil && r.q.Columns[id].Stored == r.q.Columns[source].Stored {
+				renamed[source] = id
+			} else {
+				aliases = append(aliases, algebra.Item{Column: id, Expr: r.q.Read(source)})
+			}
 		}
-		if len(renamed) < len(op.Columns) {
-			return nil
-		}
-		trees[i] = branch.Rename(renamed)
+		trees[i] = algebra.Compute(branch, aliases...).Rename(renamed)
 	}
 	return trees
 }

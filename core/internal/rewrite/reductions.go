@@ -21,6 +21,7 @@ func Reductions(q *algebra.Query, rows func(*algebra.Node) float64) []Alternativ
 	r := &reducer{rewriter: &rewriter{ctx: context.Background(), q: q}, rows: rows}
 	trees := []Alternative{{Root: q.Root}}
 	trees = append(trees, r.offers(joinFragments, trees, 2)...)
+	trees = append(trees, r.offers(filterSubquery, trees, 2)...)
 	early := r.offers(aggregateEarly, trees, 3)
 	trees = slices.Concat(trees, early, r.offers(aggregateEarly, early, 2))
 	// These two rarely lose, so only the base tree is also kept without them.

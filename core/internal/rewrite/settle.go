@@ -103,15 +103,14 @@ func (d *decorrelator) domain(columns algebra.ColumnSet) (*algebra.Node, map[alg
 	if len(ids) == 0 {
 		return algebra.New(&algebra.Values{Rows: [][]*algebra.Expr{{}}}), nil
 	}
-	source := d.narrowest(d.left, columns)
+	source := narrowest(d.left, columns)
 	for range source.Walk() {
 		d.copied++
 	}
 	if d.failed || d.copied > mostCopied || !all(ids, groupable) || !repeatable(source) {
 		return nil, nil
 	}
-	domain, renamed := d.q.Copy(source)
-	d.markAsCopy(domain)
+	domain, renamed := d.secondRead(source)
 	distinct, standIns := &algebra.Aggregate{}, map[algebra.ColumnID]*algebra.Expr{}
 	for _, id := range ids {
 		distinct.Keys, standIns[id] = append(distinct.Keys, renamed[id]), d.q.Read(renamed[id])
@@ -120,65 +119,4 @@ func (d *decorrelator) domain(columns algebra.ColumnSet) (*algebra.Node, map[alg
 		return domain, standIns
 	}
 	return algebra.New(distinct, domain), standIns
-}
-
-// markAsCopy gives the tables of a fresh copy other aliases than those of the original.
-func (d *decorrelator) markAsCopy(tree *algebra.Node) {
-	const suffix = "_keys"
-	for n := range tree.Walk() {
-		switch op := n.Op.(type) {
-		case *algebra.Scan:
-			op.Alias += suffix
-		case *algebra.Ref:
-			op.Alias += suffix
-		default:
-			continue
-		}
-		for _, id := range n.Defines() {
-			d.q.Columns[id].Relation += suffix
-		}
-	}
-}
-
-// narrowest returns the smallest part of n that yields every combination of the columns that n does.
-func (d *decorrelator) narrowest(n *algebra.Node, columns algebra.ColumnSet) *algebra.Node {
-	for i, input := range n.Inputs {
-		if !columns.SubsetOf(input.Output()) || addsNullsTo(n, i) {
-			continue
-		}
-		part := d.narrowest(input, columns)
-		if filter, ok := n.Op.(*algebra.Filter); ok && part == input {
-			safe, _ := partition(filter.Conditions, func(e *algebra.Expr) bool {
-				return e.Columns().SubsetOf(input.Output()) && !e.HasSubquery() && !e.Has(algebra.Volatile|algebra.MayFail)
-			})
-			return algebra.Where(input, safe...)
-		}
-		return part
-	}
-	return n
-}
-
-// addsNullsTo reports whether n may yield values in input i's columns that the input alone does not.
-func addsNullsTo(n *algebra.Node, i int) bool {
-	if op, ok := n.Op.(*algebra.Aggregate); ok {
-		return op.Sets != nil
-	}
-	kind := joinKind(n)
-	return kind == algebra.Full || i == 1 && (kind != algebra.Inner || n.Lateral())
-}
-
-// repeatable reports whether running the tree twice gives the same rows.
-func repeatable(n *algebra.Node) bool {
-	return !n.Has(algebra.Volatile|algebra.OrderSensitive) && !n.Contains(func(n *algebra.Node) bool {
-		switch op := n.Op.(type) {
-		case *algebra.Limit, *algebra.Window, *algebra.DistinctOn, *algebra.WorkTable:
-			return true
-		case *algebra.Aggregate:
-			// A sum of floats depends on the order of its terms.
-			return !all(op.Aggregates, func(item algebra.Item) bool {
-				return item.Expr.Type.Name == "numeric" || equalIsIdentical(item.Expr.Type)
-			})
-		}
-		return false
-	})
 }

@@ -104,9 +104,13 @@ func (s *sweep) up(id int32) {
 	for _, st := range s.steps[g.first:g.end] {
 		demand, _ := s.work(g, st)
 		for host, site := range origins {
-			s.run(&v, g, &demand, site)
+			s.run(&v, g, st, &demand, site)
 			if g.replicas() == nil {
-				cost.Combine(&v, &s.parts[s.slot(st.left, host)], &s.parts[s.slot(st.right, host)], &v)
+				other := s.rightHost(st, host)
+				if other < 0 {
+					continue
+				}
+				cost.Combine(&v, &s.parts[s.slot(st.left, host)], &s.parts[s.slot(st.right, other)], &v)
 			}
 			s.madeAt[site].Lower(&v)
 		}
@@ -135,8 +139,12 @@ func (s *sweep) down(id int32) {
 	for _, st := range s.steps[g.first:g.end] {
 		demand, _ := s.work(g, st)
 		for host, site := range s.hosts {
-			left, right, above := s.slot(st.left, host), s.slot(st.right, host), &s.made[s.slot(id, host)]
-			s.run(&own, g, &demand, site)
+			other := s.rightHost(st, host)
+			if other < 0 {
+				continue
+			}
+			left, right, above := s.slot(st.left, host), s.slot(st.right, other), &s.made[s.slot(id, host)]
+			s.run(&own, g, st, &demand, site)
 			s.delivered[left].lower(&s.parts[right], &own, above)
 			s.delivered[right].lower(&s.parts[left], &own, above)
 			cost.Combine(&v, &s.parts[left], &s.parts[right], &own)
@@ -154,8 +162,10 @@ func (s *sweep) afterMaking(id int32, host int) remainder {
 	g, r := &s.groups[id], unreachedRemainder()
 	var transfer, none cost.Vector
 	if id == s.root() {
-		s.transfer(&transfer, g, s.hosts[host], s.model.Client())
-		return remainder{after: transfer}
+		if s.transfer(&transfer, g, s.hosts[host], s.model.Client()) {
+			return remainder{after: transfer}
+		}
+		return r
 	}
 	for other, to := range s.hosts {
 		if s.transfer(&transfer, g, s.hosts[host], to) {

@@ -20,6 +20,9 @@ func (x *extractor) plan(c choice) *plan.Node {
 		return n
 	}
 	g, st := &x.groups[c.group], x.steps[c.step]
+	if g.variant == operated && st.way == instead {
+		return x.plan(x.store[c.right].Value)
+	}
 	n := &plan.Node{
 		Operator: g.node.ID, Tables: g.tables, Site: catalog.SiteID(c.site), Output: g.flow,
 		Shared: g.node.Shared, Inputs: x.appendInputs(nil, c),
@@ -37,6 +40,14 @@ func (x *extractor) plan(c choice) *plan.Node {
 		n.Index = g.lookup.Index
 	default:
 		n.LeftTables = tablesOf(&x.groups[st.left], g.node)
+	}
+	if st.fetch != 0 {
+		f := &x.fetches[st.fetch-1]
+		n.Fetch = &plan.Fetch{Fetch: f.Fetch, Input: 1, Site: f.from, Method: f.method}
+		if st.swapped {
+			n.Fetch.Input, n.LeftTables = 0, n.Tables.Without(n.LeftTables)
+			slices.Reverse(n.Inputs)
+		}
 	}
 	x.built[c] = n
 	return n

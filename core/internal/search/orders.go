@@ -14,8 +14,8 @@ const (
 	splitSteps, hostSteps = 16, 4
 	// mostHosts is where giving up hosts starts to beat giving up join orders.
 	mostHosts  = 16
-	splitBytes = 48
-	setBytes   = 160
+	splitBytes = 56
+	setBytes   = 208
 	slotBytes  = 280
 )
 
@@ -48,7 +48,7 @@ func (s *searcher) spaceOf(choose func(block int) (*joins.Orders, error)) (*spac
 			return nil, err
 		}
 	}
-	return newSpace(s.operators, orders, &s.meter)
+	return newSpace(s.operators, orders, s.fetching, &s.meter)
 }
 
 func (s *searcher) greedyOrders(block int) (orders []joins.Order, err error) {
@@ -120,6 +120,10 @@ func (s *searcher) affordableSpace() (*space, error) {
 func (s *searcher) upkeep(o *joins.Orders) allowance {
 	hosts := min(len(s.problem.Sites), mostHosts)
 	perSplit, perSet := splitSteps+hostSteps*hosts, splitSteps+len(o.Sets[len(o.Sets)-1])*64/tablesPerStep+hostSteps*hosts*hosts/2
+	if s.fetching {
+		// About one split in four has a side that lies whole at one site.
+		perSplit += (fetchSteps + 2*perSplit) / 4
+	}
 	return allowance{steps: int64(len(o.Splits))*int64(perSplit) + int64(len(o.Sets))*int64(perSet), bytes: ordersBytes(o, hosts)}
 }
 

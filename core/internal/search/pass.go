@@ -27,45 +27,6 @@ type delivery struct {
 
 func (d *delivery) size() int { return int(d.end - d.first) }
 
-// placement is a space with the sites that may host its operators.
-type placement struct {
-	*space
-	model *cost.Model
-	hosts []catalog.SiteID
-}
-
-// slot indexes tables that have an entry per group and host.
-func (p *placement) slot(group int32, host int) int { return int(group)*len(p.hosts) + host }
-
-func (p *placement) slots() int { return len(p.groups) * len(p.hosts) }
-
-// origins returns the sites at which a group may be made.
-func (p *placement) origins(g *group) []catalog.SiteID {
-	if replicas := g.replicas(); replicas != nil {
-		return replicas
-	}
-	return p.hosts
-}
-
-func (p *placement) run(v *cost.Vector, g *group, d *cost.Demand, site catalog.SiteID) {
-	p.model.Run(v, d, g.flow.Runs, site)
-	if g.share != 1 {
-		cost.Share(v, g.share)
-	}
-}
-
-// transfer sets v to the cost of moving a group, and reports whether it may move.
-func (p *placement) transfer(v *cost.Vector, g *group, from, to catalog.SiteID) bool {
-	if g.stays && from != to {
-		return false
-	}
-	p.model.Transfer(v, &g.flow, from, to)
-	if g.share != 1 {
-		cost.Share(v, g.share)
-	}
-	return true
-}
-
 // pass computes the fronts of every group. Once its buffers have grown it allocates nothing.
 type pass struct {
 	placement
@@ -156,7 +117,7 @@ func (p *pass) makeGroup(id int32) error {
 // inputs alone cost more, at every host, than the best plan so far.
 func (p *pass) lostAlready(st step) bool {
 	dimension, sole := p.order.Sole()
-	if !sole {
+	if !sole || st.fetch != 0 {
 		return false
 	}
 	for _, host := range p.open {
@@ -175,7 +136,7 @@ func (p *pass) makeAtReplicas(id int32) error {
 		demand, _ := p.work(g, p.steps[i])
 		for _, site := range g.replicas() {
 			made := point{Value: choice{group: id, step: i, site: int32(site)}}
-			p.run(&made.Cost, g, &demand, site)
+			p.run(&made.Cost, g, p.steps[i], &demand, site)
 			made.Floor = made.Cost
 			p.made[site].Add(&p.order, &made)
 		}
@@ -189,12 +150,16 @@ func (p *pass) takeStep(id, i int32) error {
 	demand, _ := p.work(g, st)
 	var own, floor cost.Vector
 	for _, host := range p.open {
-		left, right := &p.deliveries[p.slot(st.left, host)], &p.deliveries[p.slot(st.right, host)]
+		other := p.rightHost(st, host)
+		if other < 0 {
+			continue
+		}
+		left, right := &p.deliveries[p.slot(st.left, host)], &p.deliveries[p.slot(st.right, other)]
 		if left.first == left.end || right.first == right.end {
 			continue
 		}
 		site := p.hosts[host]
-		p.run(&own, g, &demand, site)
+		p.run(&own, g, st, &demand, site)
 		// Most steps lose even with the best of all their inputs' points, and need no closer look.
 		cost.Combine(&floor, &left.floor, &right.floor, &own)
 		if p.dismisses(site, p.slot(id, host), &floor) {

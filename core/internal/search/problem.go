@@ -15,10 +15,12 @@
 //     that uses it. Each has a front per site, so a transfer is priced once per
 //     group and not once per step.
 //   - A pass fills those fronts from the leaves up, exactly or within a factor.
+//   - A fetch is a step that sends one input's keys to the other's site, and joins only the matches.
 //   - Hosts are the sites that may run operators in a pass.
 package search
 
 import (
+	"github.com/planfront/planfront/core/internal/bitset"
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/cost"
 	"github.com/planfront/planfront/core/internal/search/joins"
@@ -26,8 +28,12 @@ import (
 
 // Problem is a graph of operators to place on a network.
 type Problem struct {
-	Root  *Node
-	Model *cost.Model
+	Root *Node
+	// Alternatives give the same rows as Root. They are searched only as reducers.
+	Alternatives []*Node
+	// Coordinated lets rows flow only to the client, and nothing but keys from it.
+	Coordinated bool
+	Model       *cost.Model
 	// Sites are those that the client can reach. The most useful come first, as
 	// a search that cannot afford them all takes the first few.
 	Sites []catalog.SiteID
@@ -51,6 +57,28 @@ type Node struct {
 	// Shared marks a stage, the only kind of node that may have several
 	// consumers. It stays, and each consumer has no other input.
 	Shared bool
+	// Instead, if set, gives the same rows in another way.
+	Instead *Node
+	// Confined are the only sites that the output may reach.
+	Confined Sites
+	// AtClient keeps the node at the client when the problem is Coordinated.
+	AtClient bool
+}
+
+// Sites is a restriction to some sites. Nil is no restriction.
+type Sites = bitset.Set[catalog.SiteID]
+
+// Allows reports whether a restriction leaves a site open.
+func Allows(sites Sites, site catalog.SiteID) bool { return sites == nil || sites.Has(site) }
+
+// Both returns the sites that two restrictions leave open.
+func Both(a, b Sites) Sites {
+	if a == nil {
+		return b
+	} else if b == nil {
+		return a
+	}
+	return a.Intersection(b)
 }
 
 // Way is one method of running an operator.
@@ -67,6 +95,12 @@ type Block struct {
 	Size func(joins.Set) joins.Size
 	// Lookups lists, for each table, the indexes that a join can probe instead of reading it.
 	Lookups [][]Lookup
+	// Pinned makes every join stay.
+	Pinned bool
+	// Confined, if set, returns the only sites that the join of some tables may reach.
+	Confined func(joins.Set) Sites
+	// Semijoin, if set, describes reducing some tables by the keys of others, where that is possible.
+	Semijoin func(reduced, by joins.Set) (Semijoin, bool)
 }
 
 // Lookup is an index that some of a block's conditions supply keys for.
@@ -80,6 +114,7 @@ type Lookup struct {
 // operator is a node with the share of its cost that falls on each path from the root.
 type operator struct {
 	*Node
+	// inputs ends with Instead, if there is one.
 	inputs []int
 	share  float64
 }
@@ -96,6 +131,9 @@ func flatten(root *Node) []operator {
 		inputs := make([]int, len(n.Inputs))
 		for i, input := range n.Inputs {
 			inputs[i] = visit(input)
+		}
+		if n.Instead != nil {
+			inputs = append(inputs, visit(n.Instead))
 		}
 		if n.Shared {
 			stages[n] = len(operators)

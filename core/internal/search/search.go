@@ -1,9 +1,7 @@
 package search
 
 import (
-	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"github.com/planfront/planfront/core/api"
@@ -38,7 +36,11 @@ const (
 // Options say what to search for, and how hard.
 type Options struct {
 	Objectives []api.Objective
-	Method     api.Method
+	// Max leaves out the plans that cost more.
+	Max    api.Max
+	Method api.Method
+	// Reducers adds semijoins and the problem's alternatives to what Method searches.
+	Reducers bool
 	// Bound is the factor of Approximate.
 	Bound    float64
 	Budget   int64
@@ -54,10 +56,13 @@ func Strict(method api.Method) bool { return method == api.Exact || method == ap
 
 // Result is a front of plans.
 type Result struct {
-	// Plans are sorted by the objectives in turn.
-	Plans     []*plan.Node
+	// Plans are sorted by the objectives in turn. There are none when every plan breaks a restriction or Max.
+	Plans []*plan.Node
+	// Baselines has nil for one that breaks a restriction.
 	Baselines []*plan.Node
-	Report    api.SearchReport
+	// Least is the least cost found on each objective, Max apart. It is infinite when there is no plan at all.
+	Least  cost.Vector
+	Report api.SearchReport
 }
 
 type searcher struct {
@@ -65,8 +70,11 @@ type searcher struct {
 	problem   *Problem
 	operators []operator
 	shared    bool
-	meter     meter
-	order     pareto.Order
+	// fetching is set while reducers are searched.
+	fetching bool
+	meter    meter
+	// order also has the objectives that only Max names, and wanted does not.
+	order, wanted pareto.Order
 	// greedy holds the greedy orders of each operator that is a block, once they are needed.
 	greedy [][]joins.Order
 
@@ -79,7 +87,13 @@ type searcher struct {
 }
 
 func newSearcher(ctx context.Context, problem *Problem, options Options) *searcher {
-	s := &searcher{Options: options, problem: problem, operators: flatten(problem.Root), order: cost.Order(options.Objectives...)}
+	s := &searcher{Options: options, problem: problem, operators: flatten(problem.Root), wanted: cost.Order(options.Objectives...)}
+	for _, objective := range api.Objectives() {
+		if s.Max.Of(objective) != nil && !slices.Contains(s.Objectives, objective) {
+			s.Objectives = append(slices.Clip(s.Objectives), objective)
+		}
+	}
+	s.order = cost.Order(s.Objectives...)
 	if !Strict(options.Method) {
 		// Memory steers these methods. Taking a byte per step, not all that the
 		// host allows, gives the same plans on every host that allows that much.
@@ -113,14 +127,18 @@ func Run(ctx context.Context, problem *Problem, options Options) (*Result, error
 	if err := s.refine(space); err != nil && (Strict(s.Method) || !exhausted(err)) {
 		return nil, err
 	}
+	if s.Reducers {
+		if err := s.tryReducers(); err != nil {
+			return nil, err
+		}
+	}
 	if Strict(s.Method) && int64(len(s.known))*int64(len(s.operators))*resultBytes > s.MaxBytes {
 		return nil, ErrMemory
 	}
 	result := s.result()
-	for i := range baselines {
-		baselines[i] = cmp.Or(baselines[i], quickest(s.known))
+	if result.Baselines = baselines; len(problem.Sites) == 1 {
+		result.Baselines = slices.Repeat([]*plan.Node{quickest(s.known)}, len(baselines))
 	}
-	result.Baselines = baselines
 	return result, nil
 }
 
@@ -187,7 +205,7 @@ func (s *searcher) extremes(space *space, shares int) error {
 }
 
 func (s *searcher) place(space *space, hosts []catalog.SiteID) placement {
-	return placement{space: space, model: s.problem.Model, hosts: hosts}
+	return placement{space: space, model: s.problem.Model, hosts: hosts, coordinated: s.problem.Coordinated}
 }
 
 // affordableHosts returns the sites that leave steps for the given number of
@@ -234,6 +252,9 @@ func (s *searcher) baselines(space *space) ([]*plan.Node, error) {
 }
 
 func quickest(plans pareto.Front[*plan.Node]) *plan.Node {
+	if len(plans) == 0 {
+		return nil
+	}
 	order := cost.Order(api.Latency)
 	return slices.MinFunc(plans, func(a, b pareto.Point[*plan.Node]) int { return order.Compare(&a.Cost, &b.Cost) }).Value
 }
@@ -263,44 +284,4 @@ func (s *searcher) learn(pass *pass, order pareto.Order, pruner *pruner) (front,
 	s.realize(pass, points, func(root *plan.Node, c *cost.Vector) { s.known.Keep(&s.order, c, root) })
 	s.unreported = true
 	return points, s.meter.spend(int64(len(points) * len(s.operators)))
-}
-
-func (s *searcher) result() *Result {
-	plans, bound := slices.Clone(s.known), s.bound
-	plans.Sort(&s.order)
-	if !Strict(s.Method) && len(plans) > MaxPlans {
-		var loss float64
-		plans, loss = plans.Thinned(&s.order, MaxPlans)
-		plans.Sort(&s.order)
-		bound *= loss
-	}
-	r := &Result{Report: api.SearchReport{Method: s.running, Steps: s.meter.steps}}
-	switch {
-	case s.bound == 0:
-		r.Report.Method = api.Greedy
-	case Strict(s.Method):
-		r.Report.Method = s.Method
-	case bound == 1:
-		r.Report.Method = api.Exact
-	default:
-		r.Report.Method = api.Approximate
-	}
-	if s.bound != 0 && !math.IsInf(bound, 0) {
-		r.Report.Bound = bound
-	}
-	for _, p := range plans {
-		r.Plans = append(r.Plans, p.Value)
-	}
-	return r
-}
-
-func (s *searcher) tick() {
-	if s.Progress == nil {
-		return
-	}
-	var early *Result
-	if s.unreported && s.meter.steps >= earlySteps {
-		early, s.unreported = s.result(), false
-	}
-	s.Progress(api.Progress{Method: s.running, Steps: s.meter.steps, Budget: max(s.Budget, s.meter.steps)}, early)
 }

@@ -1,7 +1,7 @@
 package search
 
 import (
-	"slices"
+	"math"
 	"unsafe"
 
 	"github.com/planfront/planfront/core/internal/catalog"
@@ -14,8 +14,12 @@ import (
 type space struct {
 	groups []group
 	steps  []step
+	// fetches holds the detours of the steps that have one.
+	fetches []fetch
 	// complete is set when no join order is missing.
 	complete bool
+	// fetching is set when joins may reduce their inputs.
+	fetching bool
 }
 
 // nothing is the group that stands for a missing input. It is free everywhere.
@@ -43,6 +47,9 @@ type group struct {
 	variant    variant
 	stays      bool
 	node       *Node
+	confined   Sites
+	// homes are the sites that hold all the group's tables. Only fetches need them.
+	homes []catalog.SiteID
 	// tables is set on the groups of a block, and lookup on an indexed one.
 	tables joins.Set
 	lookup *Lookup
@@ -50,12 +57,19 @@ type group struct {
 
 type step struct {
 	left, right int32
-	// way indexes the Ways of an operated group.
+	// fetch numbers the step's detour from 1, or is zero.
+	fetch int32
+	// way indexes the Ways of an operated group, or is instead.
 	way      uint16
 	hashable bool
-	// commutes is set on a join whose inputs may trade places.
-	commutes bool
+	// commutes is set on a join whose inputs may trade places, and swapped on one whose inputs have.
+	commutes, swapped bool
+	// atClient is set on what only the client can do when the problem is Coordinated.
+	atClient bool
 }
+
+// instead is the way of a step that passes on the output of a node's Instead.
+const instead = math.MaxUint16
 
 // replicas returns the only sites that can make the group, or nil when any host can.
 func (g *group) replicas() []catalog.SiteID { return g.node.Replicas }
@@ -65,11 +79,17 @@ func (s *space) work(g *group, st step) (cost.Demand, cost.Method) {
 	switch g.variant {
 	case joined:
 		left, right := &s.groups[st.left], &s.groups[st.right]
+		if st.fetch != 0 {
+			return cost.Join(&left.flow, &s.fetches[st.fetch-1].Matches, &g.flow, true)
+		}
 		if right.variant == indexed {
 			return cost.LookupJoin(&left.flow, &right.lookup.Probe, &g.flow), cost.IndexLookup
 		}
 		return cost.Join(&left.flow, &right.flow, &g.flow, st.hashable)
 	case operated:
+		if st.way == instead {
+			return cost.Demand{}, cost.Streaming
+		}
 		way := &g.node.Ways[st.way]
 		return way.Demand, way.Method
 	default:
@@ -80,7 +100,7 @@ func (s *space) work(g *group, st step) (cost.Demand, cost.Method) {
 func (s *space) root() int32 { return int32(len(s.groups) - 1) }
 
 func (s *space) bytes() int64 {
-	return bytesOf[group](cap(s.groups)) + bytesOf[step](cap(s.steps))
+	return bytesOf[group](cap(s.groups)) + bytesOf[step](cap(s.steps)) + bytesOf[fetch](cap(s.fetches))
 }
 
 func bytesOf[T any](n int) int64 {
@@ -89,14 +109,14 @@ func bytesOf[T any](n int) int64 {
 }
 
 // newSpace returns the plans of the operators. Orders holds the join orders of each that is a block.
-func newSpace(operators []operator, orders []*joins.Orders, m *meter) (*space, error) {
+func newSpace(operators []operator, orders []*joins.Orders, fetching bool, m *meter) (*space, error) {
 	groups, steps := 1+2*len(operators), 2*len(operators)
 	for _, o := range orders {
 		if o != nil {
 			groups, steps = groups+len(o.Sets), steps+len(o.Splits)
 		}
 	}
-	s := &space{groups: make([]group, 1, groups), steps: make([]step, 0, steps+steps/4), complete: true}
+	s := &space{groups: make([]group, 1, groups), steps: make([]step, 0, steps+steps/4), complete: true, fetching: fetching}
 	outputs := make([]int32, len(operators))
 	for i, op := range operators {
 		inputs := make([]int32, len(op.inputs))
@@ -121,123 +141,23 @@ func (s *space) add(g group) int32 {
 }
 
 func (s *space) addOperator(op operator, inputs []int32) {
-	left, right := int32(nothing), int32(nothing)
-	for _, input := range inputs {
+	left, right, homes := int32(nothing), int32(nothing), op.Replicas
+	for i, input := range inputs[:len(op.Inputs)] {
 		if left != nothing {
 			s.steps = append(s.steps, step{left: left, right: right})
 			right = s.add(group{variant: gathered, stays: true, node: op.Node})
 		}
-		left, right = right, input
+		if left, right = right, input; i == 0 {
+			homes = s.groups[input].homes
+		} else if s.fetching {
+			homes = commonHomes(homes, s.groups[input].homes)
+		}
 	}
 	for way := range op.Ways {
-		s.steps = append(s.steps, step{left: left, right: right, way: uint16(way)})
+		s.steps = append(s.steps, step{left: left, right: right, way: uint16(way), atClient: op.AtClient})
 	}
-	s.add(group{flow: op.Output, share: op.share, stays: op.Stays, node: op.Node})
+	if op.Instead != nil {
+		s.steps = append(s.steps, step{right: inputs[len(op.Inputs)], way: instead})
+	}
+	s.add(group{flow: op.Output, share: op.share, stays: op.Stays, node: op.Node, confined: op.Confined, homes: homes})
 }
-
-// tablesPerStep prices the estimate of a set's size.
-const tablesPerStep = 2
-
-// blockBuilder adds the groups of one block to a space.
-type blockBuilder struct {
-	*space
-	operator
-	orders *joins.Orders
-	// groupOf holds the group of each of the orders' sets.
-	groupOf []int32
-	// probed holds the indexed groups of each table.
-	probed [][]int32
-}
-
-func (s *space) addBlock(op operator, inputs []int32, orders *joins.Orders, m *meter) error {
-	s.complete = s.complete && orders.Complete
-	b := blockBuilder{space: s, operator: op, orders: orders, groupOf: make([]int32, len(orders.Sets)), probed: make([][]int32, len(inputs))}
-	for table, input := range inputs {
-		b.addTable(table, input)
-	}
-	splits := bucket(len(orders.Splits), len(orders.Sets), func(i int) int { return int(orders.Splits[i].Set) })
-	sizes := bucket(len(orders.Sets), len(inputs)+1, func(i int) int { return orders.Sets[i].Len() })
-	for _, set := range sizes.items[len(inputs):] {
-		b.addJoin(set, splits.of(set))
-		if err := m.spend(int64(len(splits.of(set)) + 1 + orders.Sets[set].Len()/tablesPerStep)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (b *blockBuilder) addTable(table int, input int32) {
-	b.groupOf[table] = input
-	if b.Block.Lookups == nil {
-		return
-	}
-	for i := range b.Block.Lookups[table] {
-		g := b.groups[input]
-		g.variant, g.stays, g.lookup = indexed, true, &b.Block.Lookups[table][i]
-		b.steps = append(b.steps, step{})
-		b.probed[table] = append(b.probed[table], b.add(g))
-	}
-}
-
-func (b *blockBuilder) addJoin(set int32, splits []int32) {
-	tables := b.orders.Sets[set]
-	g := group{variant: joined, share: b.share, node: b.Node, tables: tables}
-	size := b.Block.Size(tables)
-	g.flow = cost.Flow{Rows: size.Rows, Width: size.Width, Runs: b.Output.Runs}
-	first := &b.orders.Splits[splits[0]]
-	g.stays = b.groups[b.groupOf[first.Left]].stays || b.groups[b.groupOf[first.Right]].stays
-	for _, i := range splits {
-		split := &b.orders.Splits[i]
-		left, right := b.groupOf[split.Left], b.groupOf[split.Right]
-		if int(split.Right) < len(b.probed) && split.Kind != joins.Full {
-			b.addLookups(left, split.Right, tables)
-		}
-		if int(split.Left) < len(b.probed) && split.Kind == joins.Inner {
-			b.addLookups(right, split.Left, tables)
-		}
-		b.steps = append(b.steps, step{left: left, right: right, hashable: split.Hashable, commutes: split.Kind == joins.Inner})
-	}
-	b.groupOf[set] = b.add(g)
-}
-
-// addLookups adds a step for each index of the inner table that the join can probe.
-func (b *blockBuilder) addLookups(outer, inner int32, tables joins.Set) {
-	for _, probed := range b.probed[inner] {
-		if b.supplies(tables, b.groups[probed].lookup) {
-			b.steps = append(b.steps, step{left: outer, right: probed})
-		}
-	}
-}
-
-// supplies reports whether the join that makes the tables has a condition for each of a lookup's keys.
-func (b *blockBuilder) supplies(tables joins.Set, lookup *Lookup) bool {
-	for _, conditions := range lookup.Keys {
-		if !slices.ContainsFunc(conditions, func(c int) bool { return b.Block.Graph.Needs(c).SubsetOf(tables) }) {
-			return false
-		}
-	}
-	return true
-}
-
-// buckets is the numbers from zero up, sorted by a small key.
-type buckets struct {
-	items, starts []int32
-}
-
-func bucket(items, keys int, key func(int) int) buckets {
-	b := buckets{items: make([]int32, items), starts: make([]int32, keys+2)}
-	for i := range items {
-		b.starts[key(i)+2]++
-	}
-	for k := 2; k < len(b.starts); k++ {
-		b.starts[k] += b.starts[k-1]
-	}
-	for i := range items {
-		next := &b.starts[key(i)+1]
-		b.items[*next] = int32(i)
-		*next++
-	}
-	return b
-}
-
-func (b buckets) of(key int32) []int32 { return b.items[b.starts[key]:b.starts[key+1]] }

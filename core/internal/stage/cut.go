@@ -52,8 +52,7 @@ func (c *cutter) split(root *algebra.Node) part {
 	c.shared, c.trees = map[algebra.StageID]int{}, map[algebra.StageID]*algebra.Node{}
 	if with, ok := root.Op.(*algebra.With); ok {
 		for i, stage := range with.Stages {
-			c.shared[stage.ID] = c.add(c.part(root.Inputs[i], bitset.Of(stage.Columns...)))
-			c.trees[stage.ID] = root.Inputs[i]
+			c.shared[stage.ID], c.trees[stage.ID] = c.share(c.part(root.Inputs[i], bitset.Of(stage.Columns...))), root.Inputs[i]
 		}
 	}
 	// The client reads the result straight from its site, if a link leads there.
@@ -63,6 +62,16 @@ func (c *cutter) split(root *algebra.Node) part {
 	}
 	last.tree = c.within(&last, body(root), c.query.OutputSet())
 	return last
+}
+
+// share adds a part, unless it only takes in another whose columns its readers can use as they are.
+func (c *cutter) share(p part) int {
+	if filter, ok := p.tree.Op.(*algebra.Filter); ok && len(filter.Conditions) == 0 {
+		if ref, ok := p.tree.Inputs[0].Op.(*algebra.Ref); ok && slices.Equal(ref.Columns, ref.Sources) {
+			return int(ref.Stage)
+		}
+	}
+	return c.add(p)
 }
 
 // placementOf keeps a limit with the rows that it cuts short.

@@ -1,0 +1,87 @@
+package planner
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/cost"
+	"github.com/planfront/planfront/core/internal/search"
+)
+
+// mostRelaxed bounds the searches that look for the one constraint to blame.
+const mostRelaxed = 20
+
+// impossible says which constraint left a search without a plan.
+func (p *prepared) impossible(ctx context.Context, found *search.Result, options search.Options) error {
+	if !math.IsInf(found.Least[cost.Latency], 0) {
+		return pastMax(cost.Named(found.Least), options.Max)
+	}
+	for _, rule := range p.residencies {
+		if !search.Allows(confine(p.query, p.query.Root, []residency{rule}).of(p.query.OutputSet()), p.network.Client) {
+			return blocked("tables", "%s, but the result would take its values to the client %q", p.stays(rule), p.siteName(p.network.Client))
+		}
+	}
+	if p.readOnly && p.plannable(ctx, options, constraints{residencies: p.residencies}) {
+		return blocked("search.read_only", "every read_only plan breaks a stay_in, or needs a link that the client %q lacks", p.siteName(p.network.Client))
+	}
+	var all []string
+	for i, rule := range p.residencies {
+		if i < mostRelaxed && p.plannable(ctx, options, constraints{slices.Delete(slices.Clone(p.residencies), i, i+1), p.readOnly}) {
+			return blocked("tables", "%s, and no plan over the allowed links can keep to that", p.stays(rule))
+		}
+		all = append(all, rule.String())
+	}
+	if all == nil {
+		return blocked("links", "no plan can run over the allowed links")
+	}
+	return blocked("tables", "no plan over the allowed links keeps to the stay_in of %s together", listed(all, 6))
+}
+
+func blocked(path, format string, args ...any) error {
+	return &api.Error{Code: api.Impossible, Path: path, Message: fmt.Sprintf(format, args...)}
+}
+
+func (t *translation) stays(rule residency) string {
+	return fmt.Sprintf("%s must stay in %s", rule, t.siteList(rule.sites))
+}
+
+// plannable reports whether the query has any plan under other constraints.
+func (p *prepared) plannable(ctx context.Context, options search.Options, relaxed constraints) bool {
+	t, err := translate(p.query, p.estimator, p.network, relaxed)
+	if err != nil {
+		return false
+	}
+	found, err := search.Run(ctx, t.problem, search.Options{
+		Objectives: []api.Objective{api.Network}, Method: api.Auto, Budget: min(options.Budget, search.DefaultBudget) / mostRelaxed, MaxBytes: options.MaxBytes,
+	})
+	return err == nil && len(found.Plans) > 0
+}
+
+func pastMax(least api.Cost, most api.Max) error {
+	var limited []string
+	for _, objective := range api.Objectives() {
+		if limit := most.Of(objective); limit != nil && *limit < least.Of(objective) {
+			return blocked("max."+string(objective), "no plan keeps %s within %.4g; the least found is %.4g", objective, *limit, least.Of(objective))
+		} else if limit != nil {
+			limited = append(limited, string(objective))
+		}
+	}
+	return blocked("max", "each limit can be kept alone, but no plan keeps those on %s together", listed(limited, len(limited)))
+}
+
+func (t *translation) unreachable(table *catalog.Table, sites []catalog.SiteID) error {
+	message := fmt.Sprintf("no links lead from table %q at %s to the client %q", table.Name, t.siteList(sites), t.siteName(t.network.Client))
+	for _, from := range sites {
+		for to, route := range t.network.Routes[from] {
+			if route.Forbidden && t.reaches(catalog.SiteID(to)) {
+				message += fmt.Sprintf(", as the link between %q and %q is forbidden", t.siteName(from), t.siteName(catalog.SiteID(to)))
+				return &api.Error{Code: api.Unreachable, Path: "links", Message: message}
+			}
+		}
+	}
+	return &api.Error{Code: api.Unreachable, Path: "links", Message: message}
+}

@@ -1,0 +1,139 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/planfront/planfront/core/internal/cost"
+	"github.com/planfront/planfront/core/internal/search/joins"
+)
+
+// tablesPerStep prices the estimate of a set's size.
+const tablesPerStep = 2
+
+// blockBuilder adds the groups of one block to a space.
+type blockBuilder struct {
+	*space
+	operator
+	orders *joins.Orders
+	// groupOf holds the group of each of the orders' sets.
+	groupOf []int32
+	// probed holds the indexed groups of each table.
+	probed [][]int32
+	// estimates counts the semijoins estimated since the meter last heard of them.
+	estimates int
+}
+
+func (s *space) addBlock(op operator, inputs []int32, orders *joins.Orders, m *meter) error {
+	s.complete = s.complete && orders.Complete
+	b := blockBuilder{space: s, operator: op, orders: orders, groupOf: make([]int32, len(orders.Sets)), probed: make([][]int32, len(inputs))}
+	for table, input := range inputs {
+		b.addTable(table, input)
+	}
+	splits := bucket(len(orders.Splits), len(orders.Sets), func(i int) int { return int(orders.Splits[i].Set) })
+	sizes := bucket(len(orders.Sets), len(inputs)+1, func(i int) int { return orders.Sets[i].Len() })
+	for _, set := range sizes.items[len(inputs):] {
+		b.estimates = 0
+		b.addJoin(set, splits.of(set))
+		if err := m.spend(int64(len(splits.of(set)) + 1 + orders.Sets[set].Len()/tablesPerStep + b.estimates*fetchSteps)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *blockBuilder) addTable(table int, input int32) {
+	b.groupOf[table] = input
+	if b.Block.Lookups == nil {
+		return
+	}
+	for i := range b.Block.Lookups[table] {
+		g := b.groups[input]
+		g.variant, g.stays, g.lookup = indexed, true, &b.Block.Lookups[table][i]
+		b.steps = append(b.steps, step{})
+		b.probed[table] = append(b.probed[table], b.add(g))
+	}
+}
+
+func (b *blockBuilder) addJoin(set int32, splits []int32) {
+	tables := b.orders.Sets[set]
+	g := group{variant: joined, share: b.share, node: b.Node, tables: tables}
+	size := b.Block.Size(tables)
+	g.flow = cost.Flow{Rows: size.Rows, Width: size.Width, Runs: b.Output.Runs}
+	first := &b.orders.Splits[splits[0]]
+	one, other := &b.groups[b.groupOf[first.Left]], &b.groups[b.groupOf[first.Right]]
+	g.stays = b.Block.Pinned || one.stays || other.stays
+	if b.fetching {
+		g.homes = commonHomes(one.homes, other.homes)
+	}
+	if b.Block.Confined != nil {
+		g.confined = b.Block.Confined(tables)
+	}
+	for _, i := range splits {
+		b.addSplit(&b.orders.Splits[i], tables)
+	}
+	b.groupOf[set] = b.add(g)
+}
+
+func (b *blockBuilder) addSplit(split *joins.Split, tables joins.Set) {
+	left, right := b.groupOf[split.Left], b.groupOf[split.Right]
+	filters := split.Kind == joins.Semi || split.Kind == joins.Anti
+	join := step{left: left, right: right, hashable: split.Hashable, commutes: split.Kind == joins.Inner, atClient: filters}
+	if int(split.Right) < len(b.probed) && split.Kind != joins.Full {
+		b.addLookups(step{left: left, atClient: filters}, split.Right, tables)
+	}
+	if int(split.Left) < len(b.probed) && split.Kind == joins.Inner {
+		b.addLookups(step{left: right}, split.Left, tables)
+	}
+	b.steps = append(b.steps, join)
+	if !b.fetching || b.Block.Semijoin == nil || !split.Hashable || split.Kind == joins.Full {
+		return
+	}
+	// The rows of a left or anti join's left input count without a match too.
+	join.commutes = false
+	b.addFetches(split.Left, split.Right, join, tables)
+	if join.swapped = split.Kind == joins.Semi; split.Kind == joins.Inner || split.Kind == joins.Semi {
+		b.addFetches(split.Right, split.Left, join, tables)
+	}
+}
+
+// addLookups adds a step for each index of the inner table that the join can probe.
+func (b *blockBuilder) addLookups(join step, inner int32, tables joins.Set) {
+	for _, join.right = range b.probed[inner] {
+		if b.supplies(tables, b.groups[join.right].lookup) {
+			b.steps = append(b.steps, join)
+		}
+	}
+}
+
+// supplies reports whether the join that makes the tables has a condition for each of a lookup's keys.
+func (b *blockBuilder) supplies(tables joins.Set, lookup *Lookup) bool {
+	for _, conditions := range lookup.Keys {
+		if !slices.ContainsFunc(conditions, func(c int) bool { return b.Block.Graph.Needs(c).SubsetOf(tables) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// buckets is the numbers from zero up, sorted by a small key.
+type buckets struct {
+	items, starts []int32
+}
+
+func bucket(items, keys int, key func(int) int) buckets {
+	b := buckets{items: make([]int32, items), starts: make([]int32, keys+2)}
+	for i := range items {
+		b.starts[key(i)+2]++
+	}
+	for k := 2; k < len(b.starts); k++ {
+		b.starts[k] += b.starts[k-1]
+	}
+	for i := range items {
+		next := &b.starts[key(i)+1]
+		b.items[*next] = int32(i)
+		*next++
+	}
+	return b
+}
+
+func (b buckets) of(key int32) []int32 { return b.items[b.starts[key]:b.starts[key+1]] }
