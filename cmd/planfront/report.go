@@ -48,7 +48,11 @@ func report(result *api.Result, picked int) string {
 	if rules := rulesApplied(result); len(rules) > 0 {
 		fmt.Fprintf(&b, "\nRewrites: %s\n", strings.Join(rules, ", "))
 	}
-	fmt.Fprintf(&b, "\n%s\n%s", draw.Printable(draw.PlanName(result, picked)), draw.Text(draw.Choices(result)[picked], result))
+	plan, title := draw.Choices(result)[picked], draw.PlanName(result, picked)
+	if len(plan.Reducers) > 0 {
+		title += " (reducers: " + strings.Join(plan.Reducers, ", ") + ")"
+	}
+	fmt.Fprintf(&b, "\n%s\n%s", draw.Printable(title), draw.Text(plan, result))
 	return b.String()
 }
 
