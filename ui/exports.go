@@ -26,8 +26,8 @@ func (c *Exports) exports() []export {
 		{"Front", "The plot, on the chosen axes", "front.svg", svg, c.front},
 		{"Mermaid", "The plan, for Markdown pages", "plan.mmd", plain, ofPlan(draw.Mermaid)},
 		{"DOT", "The plan, for Graphviz", "plan.dot", plain, ofPlan(draw.DOT)},
-		{"Statement", "The plan, for one database with every table", "plan.sql", plain, func() string { return c.view.plan.SQL + "\n" }},
-		{"Script", "The plan, for psql to run across the sites", "plan.psql", plain, c.runnable},
+		{"Statement", "The plan, for one database with every table", "statement.sql", plain, func() string { return c.view.plan.SQL + "\n" }},
+		{"Script", "The plan, for psql to run across the sites", "plan.sql", plain, c.runnable},
 		{"Scenario", "Every input, to open again or embed", "scenario.json", "application/json", c.scenario},
 	}
 }

@@ -49,3 +49,11 @@ func (c *FrontPanel) compared() []int {
 	}
 	return indexes
 }
+
+func (c *FrontPanel) hint() string {
+	hint := "Lower left is better. Click a plan or use the arrow keys."
+	if len(c.result().Baselines) == 0 {
+		return hint + " The obvious plans break a constraint, so there are no baselines."
+	}
+	return hint + " Hollow ones win on another objective."
+}

@@ -122,9 +122,9 @@ func reportText(result *api.Result) string {
 	case 0:
 		return text + "Better plans may exist."
 	case 1:
-		return text + "This is the whole front."
+		return text + "No join order or placement does better."
 	default:
 		// Rounding up keeps the guarantee true.
-		return text + "Within " + strconv.FormatFloat(math.Ceil(bound*100-1e-9)/100, 'f', -1, 64) + "× of the best on every objective."
+		return text + "Within " + strconv.FormatFloat(math.Ceil(bound*100-1e-9)/100, 'f', -1, 64) + "× of the best join order and placement."
 	}
 }

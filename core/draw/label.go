@@ -54,8 +54,13 @@ func Nodes(plan api.Plan, result *api.Result) []Placed {
 
 // Title names a node with its method, such as "Hash left join" or "Index scan orders o".
 func Title(n *api.Node) string {
-	if n.Op == "ref" {
+	switch {
+	case n.Op == "ref":
 		return words("Reuse", "stage", n.ID)
+	case n.Op == "stage":
+		return "Compute once"
+	case n.Op == "aggregate" && strings.HasPrefix(n.Detail, "group by "): // as a semijoin sends them
+		return "Distinct keys"
 	}
 	return title(n.Label, n.Method)
 }

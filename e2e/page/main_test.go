@@ -94,6 +94,7 @@ func writeFile(t testing.TB, dir, name, text string) string {
 const (
 	shop = iota
 	churn
+	regions
 )
 
 func example(t testing.TB, index int) api.Scenario {

@@ -26,7 +26,7 @@ func TestOfflineFile(t *testing.T) {
 	p.press("Plan 1")
 	result = native(t, scenario)
 	p.shows(result, 0)
-	p.equal("plan.sql", readFile(t, p.export("plan.sql")), result.Plans[0].SQL+"\n")
+	p.equal("statement.sql", readFile(t, p.export("statement.sql")), result.Plans[0].SQL+"\n")
 
 	// A request of the test's own marks the end of the page's.
 	last := newServer(t).url + "/favicon.ico"

@@ -182,11 +182,40 @@ func TestDetailsAndExportsFollowTheSelectedPlan(t *testing.T) {
 	p.press("psql script")
 	p.equal("the script", p.text(".statement pre"), runnable)
 	for name, want := range map[string]string{
-		"plan.psql": runnable,
-		"plan.sql": plan.SQL + "\n", "plan.mmd": draw.Mermaid(plan, result), "plan.dot": draw.DOT(plan, result), "plan.svg": draw.TreeSVG(plan, result),
+		"plan.sql":      runnable,
+		"statement.sql": plan.SQL + "\n", "plan.mmd": draw.Mermaid(plan, result), "plan.dot": draw.DOT(plan, result), "plan.svg": draw.TreeSVG(plan, result),
 	} {
 		p.equal(name, readFile(t, p.export(name)), want)
 	}
 	p.equal("points in front.svg", strings.Count(readFile(t, p.export("front.svg")), "data-plan"), len(result.Plans))
 	p.equal("scenario.json", must(api.DecodeScenario([]byte(readFile(t, p.export("scenario.json")))))(t), scenario)
+}
+
+func TestFragmentsAndConstraints(t *testing.T) {
+	scenario := example(t, regions)
+	p := openPage(t, linkTo(t, scenario))
+	p.shows(native(t, scenario), 0)
+	p.waitForText(".tree", "patient (eu)")
+	p.waitForText(".constraints", "patient.email stays in eu, us")
+
+	p.press("visit (us) at hq")
+	visits := &scenario.Tables[1].Fragments[1]
+	visits.Sites = append(visits.Sites, "hq")
+	p.waitUntil(script(`JSON.parse(document.querySelector(%s).value).tables[1].fragments[1].sites.includes("hq")`, setupEditor))
+	p.shows(native(t, scenario), 0)
+
+	p.paste(sqlEditor, "select email from patient")
+	p.waitForText(alert, "must stay in")
+	p.click(alert + " .place")
+	p.waitFor(setupEditor + ":focus")
+}
+
+func TestMeasuredRowsStandBesideTheirPrediction(t *testing.T) {
+	scenario := example(t, shop)
+	scenario.SQL = "select name from customer c where segment = 'business'"
+	predicted := native(t, scenario).Plans[0].Tree.Rows
+	scenario.KnownRows = []api.KnownRows{{Tables: []string{"c"}, Rows: predicted / 50}}
+	p := openPage(t, linkTo(t, scenario))
+	p.waitForText(".tree [data-op] text", draw.Counted(predicted/50, "row"))
+	p.waitForText(".tree [data-op] text", "predicted "+draw.Count(predicted)+", 50× too many")
 }
