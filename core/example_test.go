@@ -11,21 +11,21 @@ import (
 	"github.com/planfront/planfront/core/draw"
 )
 
-// The orders are on a slow server in the US. Summing them per customer there and
-// joining here is quickest, and sending the customers there moves the fewest bytes.
+// The orders are in the US. Fetching them all is quickest, and sending the keys
+// of the few customers that matter first moves the fewest bytes.
 func ExampleOptimize() {
 	scenario := api.Scenario{
-		SQL: `select c.country, sum(o.amount)
+		SQL: `select c.address, o.amount
 		      from orders o join customer c on c.id = o.customer_id
-		      group by c.country`,
-		Schema: `create table customer (id int primary key, country char(2));
+		      where c.country = 'NZ'`,
+		Schema: `create table customer (id int primary key, country char(2), address text);
 		         create table orders (customer_id int references customer, amount float8);`,
 		Tables: []api.Table{
-			{Name: "orders", Rows: new(20e6), Sites: []string{"us"}},
-			{Name: "customer", Rows: new(1e6), Sites: []string{"eu"}},
+			{Name: "orders", Rows: new(20000.0), Sites: []string{"us"}},
+			{Name: "customer", Rows: new(5000.0), Sites: []string{"eu"}, Columns: []api.Column{{Name: "country", Distinct: new(50.0)}}},
 		},
-		Sites:      []api.Site{{Name: "eu"}, {Name: "us", Speed: new(0.25)}},
-		Links:      []api.Link{{From: "eu", To: "us", LinkQuality: api.LinkQuality{Mbps: new(1000.0)}}},
+		Sites:      []api.Site{{Name: "eu"}, {Name: "us"}},
+		Links:      []api.Link{{From: "eu", To: "us", LinkQuality: api.LinkQuality{Mbps: new(1000.0), LatencyMS: new(80.0)}}},
 		Objectives: []api.Objective{api.Latency, api.Network},
 	}
 	result, err := core.Optimize(context.Background(), scenario, core.Options{})
@@ -37,12 +37,12 @@ func ExampleOptimize() {
 		fmt.Println(plan.Summary)
 	}
 	// Output:
-	// 11.9 s 240 MB
+	// 500 ms 240 kB
 	// The fastest: ships orders from us to eu
-	// 16.9 s 206 MB
-	// 42% slower than the fastest, 14% less traffic: joins orders and customer at us before shipping to eu
-	// 19.5 s 6 MB
-	// 63% slower than the fastest, 40× less traffic: ships customer from eu to us
+	// 563 ms 19.6 kB
+	// 13% slower than the fastest, 12× less traffic: joins orders and customer at us before shipping to eu
+	// 964 ms 5.2 kB
+	// 93% slower than the fastest, 46× less traffic: fetches only the matching rows of orders from us
 }
 
 // A scenario that a user saved is JSON. Only the query is required.

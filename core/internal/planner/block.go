@@ -162,6 +162,7 @@ func (b *block) size(tables joins.Set) joins.Size {
 			}
 		}
 	}
+	size.Width = max(leastWidth, size.Width)
 	return size
 }
 

@@ -120,12 +120,15 @@ func (t *translation) add(n *search.Node, needed algebra.ColumnSet, o origin) *s
 
 func (t *translation) origin(n *plan.Node) *origin { return &t.origins[n.Operator] }
 
+// leastWidth keeps rows without columns, as under count(*), from travelling for free.
+const leastWidth = 1
+
 // node translates a tree that runs some number of times, and of which some columns are needed.
 func (t *translation) node(n *algebra.Node, needed algebra.ColumnSet, runs float64) *search.Node {
 	if runs > 1 && !n.Has(algebra.Volatile) && !n.Dependent() {
 		runs = 1
 	}
-	out := cost.Flow{Rows: min(t.estimator.Rows(n), cost.MaxRows), Width: t.estimator.Width(needed), Runs: runs}
+	out := cost.Flow{Rows: min(t.estimator.Rows(n), cost.MaxRows), Width: max(leastWidth, t.estimator.Width(needed)), Runs: runs}
 	if s, ok := asScan(n); ok && !n.Dependent() {
 		return t.scan(s, needed, out)
 	} else if ok {
