@@ -101,6 +101,7 @@ func badExchanges(t testing.TB, limits httpapi.Limits) []exchange {
 		asCLI("negative rows", `{"sql": "select 1", "tables": [{"name": "a", "rows": -1}]}`, http.StatusUnprocessableEntity),
 		asCLI("budget spent", `{"sql": "select * from a, b, c where a.x = b.x and b.y = c.y", "search": {"method": "exact", "budget": 1}}`,
 			http.StatusUnprocessableEntity),
+		asCLI("impossible", `{"sql": "select * from a", "max": {"latency": 0}}`, http.StatusUnprocessableEntity),
 		asCLI("unknown site", `{"sql": "select 1", "sites": [{"name": "eu"}], "client": "ue"}`, http.StatusUnprocessableEntity),
 		{"no body", authorized(request{}), http.StatusBadRequest, fails(api.InvalidJSON)},
 		{"no token", request{body: smallQuery}, http.StatusUnauthorized, hasHeader("Www-Authenticate", "Bearer")},

@@ -36,8 +36,8 @@ type Site struct {
 // quotes the text, because it may hold a password.
 func NewSite(name, url string) (Site, error) {
 	config, err := pgx.ParseConfig(url)
-	// A password that was cut at a "/" leaves its end in the database's name.
-	if err != nil || strings.Contains(config.Database, "@") {
+	// A password that was cut at an "@" or a "/" leaves its end where messages would show it.
+	if err != nil || strings.Contains(config.Host+config.Database, "@") {
 		return Site{}, fmt.Errorf("the address of site %q is not valid: write postgres://user:password@host:port/database, "+
 			"percent-encode any of / ? # @ %% in the password, and check the files that it names", name)
 	}

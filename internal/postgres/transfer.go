@@ -24,7 +24,7 @@ type shape struct {
 // travels as its base type, which the other site is sure to have.
 func describeTable(table string) []string {
 	return []string{
-		"select quote_ident(attname) n, format_type(coalesce(nullif(typbasetype, 0), t.oid), greatest(typtypmod, atttypmod)) || " +
+		"select attname n, format_type(coalesce(nullif(typbasetype, 0), t.oid), greatest(typtypmod, atttypmod)) || " +
 			"case when attcollation in (0, 100) then '' else ' collate ' || attcollation::regcollation end t, " +
 			"t.oid < 10000 and typcategory <> 'A' and typarray <> 0 s from pg_attribute join pg_type t on t.oid = atttypid " +
 			"where attrelid = '" + table + "'::regclass and attnum > 0 order by attnum",
@@ -35,8 +35,8 @@ func describeTable(table string) []string {
 func readShape(rows int64, columns, size *pgconn.Result) shape {
 	s := shape{rows: rows, scalar: len(columns.Rows) > 0}
 	for _, column := range columns.Rows {
-		s.names = append(s.names, string(column[0]))
-		s.definitions = append(s.definitions, string(column[0])+" "+string(column[1]))
+		name := fdw.Name(string(column[0]))
+		s.names, s.definitions = append(s.names, name), append(s.definitions, name+" "+string(column[1]))
 		s.scalar = s.scalar && string(column[2]) == "t"
 	}
 	// Both are bigint.
