@@ -39,6 +39,10 @@ type Plan struct {
 	// Reducers names what the plan does to send less, beyond ordering and placing
 	// joins: "semijoin", "aggregate-early" and so on.
 	Reducers []string `json:"reducers,omitzero"`
+	// Robustness, if the scenario asks for it, is how far the plan falls behind when
+	// estimates are off: in nine of ten sampled sets of errors, no other plan of
+	// the result beats it on every objective by more than this factor.
+	Robustness *float64 `json:"robustness,omitzero"`
 	// Stages are the queries that run the plan, if the scenario asks for them.
 	// Each comes after its inputs, and the last yields the result.
 	Stages []Stage `json:"stages,omitzero"`
@@ -51,6 +55,10 @@ type Cost struct {
 	Network float64 `json:"network"`
 	Money   float64 `json:"money"`
 	Rows    float64 `json:"rows"`
+	// TCC is the total communication cost, in the results of dqpg only.
+	TCC *float64 `json:"tcc,omitzero"`
+	// TPC is the total processing cost, in the results of dqpg only.
+	TPC *float64 `json:"tpc,omitzero"`
 }
 
 // Of returns the cost on one objective, or zero for an unknown objective.
@@ -66,8 +74,19 @@ func (c Cost) Of(objective Objective) float64 {
 		return c.Money
 	case Rows:
 		return c.Rows
+	case TCC:
+		return orZero(c.TCC)
+	case TPC:
+		return orZero(c.TPC)
 	}
 	return 0
+}
+
+func orZero(value *float64) float64 {
+	if value == nil {
+		return 0
+	}
+	return *value
 }
 
 // Label says what an operator does.
@@ -110,6 +129,12 @@ type Node struct {
 	Predicted *float64 `json:"predicted,omitzero"`
 	// Estimate says where Rows came from.
 	Estimate string `json:"estimate,omitzero"`
+	// Start is the seconds until the operator has its inputs.
+	Start float64 `json:"start"`
+	// End is the seconds until its output has reached its parent. The root's is the plan's latency.
+	End float64 `json:"end"`
+	// Critical marks the chain of operators that sets the latency.
+	Critical bool `json:"critical,omitzero"`
 	// Inputs feed the operator.
 	Inputs []*Node `json:"inputs,omitzero"`
 }
@@ -155,6 +180,15 @@ type Progress struct {
 	Steps int64 `json:"steps"`
 	// Budget is the most work that will be done.
 	Budget int64 `json:"budget"`
+	// Generation counts a genetic method's generations. The random start is 0.
+	Generation int `json:"generation,omitzero"`
+	// Hypervolume is the share, from 0 to 1, of a box in objective space that the
+	// plans found so far dominate. The random start fixes the box, so the figure
+	// compares the generations of one run.
+	Hypervolume float64 `json:"hypervolume,omitzero"`
+	// Population holds the costs of a genetic method's plans. It is set on just
+	// the one report that ends each generation.
+	Population []Cost `json:"population,omitzero"`
 	// Early, when not nil, is a usable front that the search may still improve.
 	Early *Result `json:"early,omitzero"`
 }

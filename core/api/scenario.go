@@ -8,7 +8,7 @@ package api
 const ScenarioVersion = 1
 
 // Scenario is a query with the tables and sites it runs on. It is both the
-// request of the optimize operation and the document that users save.
+// request of the optimize and dqpg operations and the document that users save.
 // Only SQL is required.
 type Scenario struct {
 	// JSONSchema tells an editor where the format's JSON Schema is. Planning ignores it.
@@ -42,6 +42,8 @@ type Scenario struct {
 	Objectives []Objective `json:"objectives,omitzero"`
 	// Max leaves out the plans that cost more, on any objective.
 	Max Max `json:"max,omitzero"`
+	// Robustness asks for each plan's Robustness.
+	Robustness bool `json:"robustness,omitzero"`
 	// Search chooses the search method and its effort.
 	Search Search `json:"search,omitzero"`
 	// Stages asks for each plan's stages, which running it across sites needs.
@@ -159,6 +161,8 @@ type Site struct {
 	DiskMBPerS *float64 `json:"disk_mb_per_s,omitzero"`
 	// USDPerHour is the price of an hour of work.
 	USDPerHour *float64 `json:"usd_per_hour,omitzero"`
+	// CostPerByte is the cost of processing a byte. Only dqpg reads it.
+	CostPerByte *float64 `json:"cost_per_byte,omitzero"`
 }
 
 // Link connects two sites. What it leaves out comes from the default link.
@@ -178,6 +182,8 @@ type LinkQuality struct {
 	LatencyMS *float64 `json:"latency_ms,omitzero"`
 	// USDPerGB is the price of sending 10^9 bytes.
 	USDPerGB *float64 `json:"usd_per_gb,omitzero"`
+	// CostPerByte is the cost of sending a byte. Only dqpg reads it.
+	CostPerByte *float64 `json:"cost_per_byte,omitzero"`
 }
 
 // DefaultLink stands for every link that a scenario does not list.
@@ -198,7 +204,7 @@ type KnownRows struct {
 
 // Search chooses how plans are searched for.
 type Search struct {
-	// Method is Auto by default.
+	// Method is Auto by default, and NSGA2 for dqpg.
 	Method Method `json:"method,omitzero"`
 	// Bound is the factor that the Approximate method guarantees, at least 1.
 	Bound float64 `json:"bound,omitzero"`
@@ -213,7 +219,28 @@ type Search struct {
 	ReadOnly bool `json:"read_only,omitzero"`
 	// Seed fixes the choices of randomized methods.
 	Seed int64 `json:"seed,omitzero"`
+	// LeftDeep keeps to join trees in which each join adds one table.
+	LeftDeep bool `json:"left_deep,omitzero"`
+	// Population is the number of plans that a genetic method keeps; 100 by default.
+	Population int `json:"population,omitzero"`
+	// Generations is the number of times that a genetic method breeds; 100 by default.
+	Generations int `json:"generations,omitzero"`
+	// Crossover is the probability that two parents exchange genes; 0.9 by default.
+	Crossover *float64 `json:"crossover,omitzero"`
+	// Mutation is the probability that a child's gene changes; by default, one
+	// over the number of genes.
+	Mutation *float64 `json:"mutation,omitzero"`
+	// Top makes dqpg return this many plans, ranked by front and then by the sum
+	// of their two costs. Without it, dqpg returns the whole first front.
+	Top int `json:"top,omitzero"`
 }
+
+// The defaults of the genetic methods.
+const (
+	DefaultPopulation  = 100
+	DefaultGenerations = 100
+	DefaultCrossover   = 0.9
+)
 
 // Method names a search algorithm.
 type Method string
@@ -228,6 +255,13 @@ const (
 	Approximate Method = "approximate"
 	// Greedy places a few greedily built join orders, with no guarantee.
 	Greedy Method = "greedy"
+	// Linearized finds the best trees over a few good orders of the tables. It
+	// suits queries that are too large for a guarantee.
+	Linearized Method = "linearized"
+	// NSGA2 evolves a population of plans from random starts, with no guarantee.
+	NSGA2 Method = "nsga2"
+	// GA, for dqpg only, evolves plans on the sum of their two costs.
+	GA Method = "ga"
 )
 
 // Objective names a cost to minimize.
@@ -245,9 +279,13 @@ const (
 	Money Objective = "money"
 	// Rows is the sum of all joins' output rows.
 	Rows Objective = "rows"
+	// TCC is the total communication cost, which only dqpg minimizes.
+	TCC Objective = "tcc"
+	// TPC is the total processing cost, which only dqpg minimizes.
+	TPC Objective = "tpc"
 )
 
-// Objectives returns every objective, in the order of Cost's fields.
+// Objectives returns every objective of optimize, in the order of Cost's fields.
 func Objectives() []Objective {
 	return []Objective{Latency, Work, Network, Money, Rows}
 }

@@ -22,7 +22,7 @@ func (p *prepared) impossible(ctx context.Context, found *search.Result, options
 	}
 	for _, rule := range p.residencies {
 		if !search.Allows(confine(p.query, p.query.Root, []residency{rule}).of(p.query.OutputSet()), p.network.Client) {
-			return blocked("tables", "%s, but the result would take its values to the client %q", p.stays(rule), p.siteName(p.network.Client))
+			return blocked(p.pathOf(rule), "%s, but the result would take its values to the client %q", p.stays(rule), p.siteName(p.network.Client))
 		}
 	}
 	if p.readOnly && p.plannable(ctx, options, constraints{residencies: p.residencies}) {
@@ -31,7 +31,7 @@ func (p *prepared) impossible(ctx context.Context, found *search.Result, options
 	var all []string
 	for i, rule := range p.residencies {
 		if i < mostRelaxed && p.plannable(ctx, options, constraints{slices.Delete(slices.Clone(p.residencies), i, i+1), p.readOnly}) {
-			return blocked("tables", "%s, and no plan over the allowed links can keep to that", p.stays(rule))
+			return blocked(p.pathOf(rule), "%s, and no plan over the allowed links can keep to that", p.stays(rule))
 		}
 		all = append(all, rule.String())
 	}
@@ -39,6 +39,22 @@ func (p *prepared) impossible(ctx context.Context, found *search.Result, options
 		return blocked("links", "no plan can run over the allowed links")
 	}
 	return blocked("tables", "no plan over the allowed links keeps to the stay_in of %s together", listed(all, 6))
+}
+
+// pathOf returns the scenario's field that holds a rule.
+func (p *prepared) pathOf(rule residency) string {
+	for i, table := range p.scenario.Tables {
+		if table.Name != rule.table.Name.String() {
+			continue
+		}
+		if rule.column == nil {
+			return fmt.Sprintf("tables[%d].stay_in", i)
+		}
+		if j := slices.IndexFunc(table.Columns, func(c api.Column) bool { return c.Name == rule.column.Name }); j >= 0 {
+			return fmt.Sprintf("tables[%d].columns[%d].stay_in", i, j)
+		}
+	}
+	return "tables"
 }
 
 func blocked(path, format string, args ...any) error {

@@ -62,6 +62,7 @@ func Optimize(ctx context.Context, s api.Scenario, limits api.Limits, progress f
 // prepared is a query that is ready to be searched.
 type prepared struct {
 	*translation
+	scenario *api.Scenario
 	// common holds the fields of the result that do not depend on the search.
 	common api.Result
 }
@@ -100,7 +101,7 @@ func prepare(ctx context.Context, s api.Scenario, limits api.Limits) (*prepared,
 	}
 	common.Query, common.Rewrites = emit.Rewrites(q, written, steps)
 	common.Warnings = append(common.Warnings, slices.Concat(catalogWarnings, queryWarnings, t.warnings(), estimator.Warnings())...)
-	return &prepared{translation: t, common: common}, ctx.Err()
+	return &prepared{translation: t, scenario: &s, common: common}, ctx.Err()
 }
 
 func searchOptions(s api.Search, limits api.Limits) search.Options {

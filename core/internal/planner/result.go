@@ -26,6 +26,7 @@ func (p *prepared) result(ctx context.Context, found *search.Result) (*api.Resul
 		}
 		return w
 	}
+	roots := slices.Clone(found.Plans)
 	for _, root := range found.Plans {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -36,7 +37,12 @@ func (p *prepared) result(ctx context.Context, found *search.Result) (*api.Resul
 		if root != nil {
 			baseline := written(root)
 			baseline.Name = baselineNames[i]
-			result.Baselines = append(result.Baselines, baseline)
+			result.Baselines, roots = append(result.Baselines, baseline), append(roots, root)
+		}
+	}
+	if p.scenario.Robustness {
+		for i, figure := range p.robustness(roots, len(result.Plans)) {
+			result.Plans[i].Robustness = &figure
 		}
 	}
 	summarize(&result)

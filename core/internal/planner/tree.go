@@ -6,8 +6,10 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/cost"
 	"github.com/planfront/planfront/core/internal/emit"
+	"github.com/planfront/planfront/core/internal/pareto"
 	"github.com/planfront/planfront/core/internal/plan"
 )
 
@@ -17,69 +19,122 @@ type treeWriter struct {
 	// described saves labelling a node again, as the plans of a front share most of theirs.
 	described map[*plan.Node]api.Node
 	// shown holds the stages that the current tree has spelled out.
-	shown map[*plan.Node]string
+	shown map[*plan.Node]shownStage
+	// waitsFor holds the node that each one of the current tree must wait longest for.
+	waitsFor map[*api.Node]*api.Node
+}
+
+type shownStage struct {
+	node *api.Node
+	// ready is when its rows can be read.
+	ready float64
 }
 
 func newTreeWriter(t *translation) *treeWriter {
-	return &treeWriter{translation: t, described: map[*plan.Node]api.Node{}, shown: map[*plan.Node]string{}}
+	return &treeWriter{translation: t, described: map[*plan.Node]api.Node{}, shown: map[*plan.Node]shownStage{}, waitsFor: map[*api.Node]*api.Node{}}
 }
 
 func (w *treeWriter) tree(root *plan.Node) *api.Node {
 	clear(w.shown)
-	return w.node(root)
+	clear(w.waitsFor)
+	tree := w.node(root, root.Site)
+	var delivery cost.Vector
+	w.problem.Model.Deliver(&delivery, &root.Output, root.Site)
+	tree.End += delivery[cost.Latency]
+	for n := tree; n != nil; n = w.waitsFor[n] {
+		n.Critical = true
+	}
+	return tree
 }
 
-func (w *treeWriter) node(n *plan.Node) *api.Node {
-	node, known := w.described[n]
+// node writes the tree of a plan node whose rows go to the given site.
+func (w *treeWriter) node(n *plan.Node, to catalog.SiteID) *api.Node {
+	described, known := w.described[n]
 	if !known {
-		node = w.describe(n)
-		w.described[n] = node
+		described = w.describe(n)
+		w.described[n] = described
 	}
-	inputs := n.Inputs
-	if len(inputs) == 1 && inputs[0].Shared {
-		// The first reader of a stage stands for the stage itself, and later ones refer to it.
-		stage := inputs[0]
-		if node.ID = w.shown[stage]; node.ID != "" {
-			return &node
+	node, own := &described, w.seconds(&n.Demand, n.Output, n.Site, to)
+	if len(n.Inputs) == 1 && n.Inputs[0].Shared {
+		node.End = w.readStage(node, n.Inputs[0]) + own
+		return node
+	}
+	for i, input := range n.Inputs {
+		at := n.Site
+		if n.Fetch != nil && n.Fetch.Input == i {
+			at = n.Fetch.Site
 		}
-		node.ID = strconv.Itoa(len(w.shown) + 1)
-		node.Op, node.Method, inputs, w.shown[stage] = "stage", string(stage.Method), stage.Inputs, node.ID
-	}
-	for _, input := range inputs {
-		node.Inputs = append(node.Inputs, w.node(input))
+		node.Inputs = append(node.Inputs, w.node(input, at))
 	}
 	if n.Fetch != nil {
 		w.spellFetch(n, node.Inputs)
 	}
-	return &node
+	return w.schedule(node, own, node.Inputs...)
+}
+
+// seconds returns the time to meet a demand at one site and send the output to another.
+func (w *treeWriter) seconds(d *cost.Demand, out cost.Flow, at, to catalog.SiteID) float64 {
+	var run, transfer cost.Vector
+	w.problem.Model.Run(&run, d, out.Runs, at)
+	w.problem.Model.Transfer(&transfer, &out, at, to)
+	return run[cost.Latency] + transfer[cost.Latency]
+}
+
+// schedule starts a node when the last of some others has ended.
+func (w *treeWriter) schedule(n *api.Node, seconds float64, after ...*api.Node) *api.Node {
+	for _, earlier := range after {
+		if w.waitsFor[n] == nil || pareto.Less(n.Start, earlier.End) {
+			w.waitsFor[n] = earlier
+		}
+		n.Start = max(n.Start, earlier.End)
+	}
+	n.End = n.Start + seconds
+	return n
+}
+
+// readStage makes the first reader of a stage stand for the stage itself, and
+// later ones refer to it. It returns when the stage's rows are ready.
+func (w *treeWriter) readStage(reader *api.Node, stage *plan.Node) float64 {
+	if first, shown := w.shown[stage]; shown {
+		reader.ID, reader.Start, w.waitsFor[reader] = first.node.ID, first.ready, first.node
+		return first.ready
+	}
+	reader.Op, reader.Method, reader.Inputs = "stage", string(stage.Method), []*api.Node{w.node(stage.Inputs[0], stage.Site)}
+	w.show(stage, w.schedule(reader, w.seconds(&stage.Demand, stage.Output, stage.Site, stage.Site), reader.Inputs...))
+	return reader.End
+}
+
+func (w *treeWriter) show(stage *plan.Node, node *api.Node) {
+	node.ID = strconv.Itoa(len(w.shown) + 1)
+	w.shown[stage] = shownStage{node, node.End}
 }
 
 // spellFetch puts one input of a join under a stage, and the other under a semijoin with that stage's keys.
 func (w *treeWriter) spellFetch(n *plan.Node, inputs []*api.Node) {
-	r := w.origin(n).block.reduction(n)
-	kept := inputs[r.kept]
-	w.shown[n] = strconv.Itoa(len(w.shown) + 1)
-	ref := api.Node{
-		Label: api.Label{Op: "ref", Alias: keptName}, ID: w.shown[n], Method: string(cost.Streaming),
-		Site: w.siteName(n.Site), Rows: kept.Rows, Bytes: kept.Bytes, Estimate: kept.Estimate,
-	}
-	stored := ref
-	stored.Op, stored.Method, stored.Inputs = "stage", string(cost.Materialize), []*api.Node{kept}
-	keys := &api.Node{
-		Label: emit.Label(w.query, algebra.New(&algebra.Aggregate{Keys: r.keys})), Method: string(cost.Hash), Site: ref.Site,
-		Rows: n.Fetch.Keys.Rows, Bytes: n.Fetch.Keys.TotalBytes(), Estimate: "the distinct values of the join's keys", Inputs: []*api.Node{&ref},
-	}
+	f, r := n.Fetch, w.origin(n).block.reduction(n)
+	kept, reduced := inputs[r.kept], inputs[f.Input]
+	stored := w.schedule(&api.Node{
+		Label: api.Label{Op: "stage", Alias: keptName}, Method: string(cost.Materialize),
+		Site: w.siteName(n.Site), Rows: kept.Rows, Bytes: kept.Bytes, Estimate: kept.Estimate, Inputs: []*api.Node{kept},
+	}, 0, kept, reduced)
+	w.show(n, stored)
+	ref := w.schedule(new(*stored), 0, stored)
+	ref.Op, ref.Method, ref.Inputs = "ref", string(cost.Streaming), nil
+	// A stage is spelled out where the tree first meets it.
+	first, second := stored, ref
 	if r.kept == 1 {
-		// A stage is spelled out where the tree first meets it.
-		keys.Inputs[0], inputs[1] = &stored, &ref
-	} else {
-		inputs[0] = &stored
+		first, second = ref, stored
 	}
-	inputs[n.Fetch.Input] = &api.Node{
-		Label: emit.Label(w.query, algebra.New(&algebra.Join{Kind: algebra.Semi, Conditions: r.equalities})), Method: string(n.Fetch.Method),
-		Site: w.siteName(n.Fetch.Site), Rows: n.Fetch.Matches.Rows, Bytes: n.Fetch.Matches.TotalBytes(),
-		Estimate: "the share of rows that find their key", Inputs: []*api.Node{inputs[n.Fetch.Input], keys},
-	}
+	inputs[r.kept] = first
+	keys := w.schedule(&api.Node{
+		Label: emit.Label(w.query, algebra.New(&algebra.Aggregate{Keys: r.keys})), Method: string(cost.Hash), Site: stored.Site,
+		Rows: f.Keys.Rows, Bytes: f.Keys.TotalBytes(), Estimate: "the distinct values of the join's keys", Inputs: []*api.Node{second},
+	}, w.seconds(&f.Send, f.Keys, n.Site, f.Site), second)
+	inputs[f.Input] = w.schedule(&api.Node{
+		Label: emit.Label(w.query, algebra.New(&algebra.Join{Kind: algebra.Semi, Conditions: r.equalities})), Method: string(f.Method),
+		Site: w.siteName(f.Site), Rows: f.Matches.Rows, Bytes: f.Matches.TotalBytes(),
+		Estimate: "the share of rows that find their key", Inputs: []*api.Node{reduced, keys},
+	}, w.seconds(&f.Match, f.Matches, f.Site, n.Site), keys)
 }
 
 func (w *treeWriter) describe(n *plan.Node) api.Node {

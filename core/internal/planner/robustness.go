@@ -1,0 +1,182 @@
+package planner
+
+import (
+	"hash/fnv"
+	"math"
+	"math/bits"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/cost"
+	"github.com/planfront/planfront/core/internal/emit"
+	"github.com/planfront/planfront/core/internal/pareto"
+	"github.com/planfront/planfront/core/internal/plan"
+)
+
+const (
+	// errorSamples is the number of worlds in which plans are compared, and pessimism the percentile that is reported.
+	errorSamples = 50
+	pessimism    = 0.9
+)
+
+// robustness returns, for each of the first few plans, how far some other one beats it on every objective when estimates are off.
+func (p *prepared) robustness(plans []*plan.Node, first int) []float64 {
+	t, objectives, seed := p.translation, p.common.Objectives, p.scenario.Search.Seed
+	behind := make([][]float64, first)
+	sources := map[*plan.Node][]uint64{}
+	for sample := range uint64(errorSamples) {
+		w := world{translation: t, seed: uint64(seed)*errorSamples + sample, sources: sources, twins: map[*plan.Node]*plan.Node{}}
+		costs := make([]api.Cost, len(plans))
+		for i, root := range plans {
+			costs[i] = cost.Named(w.twin(root).Cost(t.problem.Model))
+		}
+		for i, own := range costs[:first] {
+			worst := 1.0
+			for _, other := range costs {
+				worst = max(worst, lead(other, own, objectives))
+			}
+			behind[i] = append(behind[i], worst)
+		}
+	}
+	figures := make([]float64, first)
+	for i, factors := range behind {
+		slices.Sort(factors)
+		figures[i] = factors[int(pessimism*errorSamples)-1]
+	}
+	return figures
+}
+
+// lead returns the least factor by which a is ahead of b, over the objectives on which they differ.
+func lead(a, b api.Cost, objectives []api.Objective) float64 {
+	least := math.Inf(1)
+	for _, objective := range objectives {
+		if x, y := a.Of(objective), b.Of(objective); pareto.Less(min(x, y), max(x, y)) {
+			least = min(least, y/x)
+		}
+	}
+	if math.IsInf(least, 1) {
+		return 1
+	}
+	return least
+}
+
+// world is one sample of estimation errors. Each filter, join condition and
+// grouping is off by its own factor, which is the same in every plan.
+type world struct {
+	*translation
+	seed uint64
+	// sources identifies the estimates that each node makes. All worlds share it.
+	sources map[*plan.Node][]uint64
+	twins   map[*plan.Node]*plan.Node
+}
+
+// offBy returns the product of the errors of a node's own estimates. Each is a
+// power of two from 1/8 to 8, from six coin flips, which every host computes alike.
+func (w world) offBy(n *plan.Node) float64 {
+	sources, known := w.sources[n]
+	if !known {
+		for _, text := range w.estimatedIn(n) {
+			hash := fnv.New64a()
+			_, _ = hash.Write([]byte(text)) // a hash never fails
+			sources = append(sources, hash.Sum64())
+		}
+		w.sources[n] = sources
+	}
+	const flips = 6
+	exponent := 0
+	for _, source := range sources {
+		exponent += bits.OnesCount64(rand.NewPCG(w.seed, source).Uint64()%(1<<flips)) - flips/2
+	}
+	return math.Ldexp(1, exponent)
+}
+
+// estimatedIn returns a text for each thing whose effect on a node's rows is estimated rather than known.
+func (w world) estimatedIn(n *plan.Node) []string {
+	o := w.origin(n)
+	if o.role != joining {
+		_, measured := o.of.estimator.Predicted(o.node)
+		if measured || o.label.Detail == "" || !slices.Contains([]string{"scan", "filter", "aggregate"}, o.label.Op) {
+			return nil
+		}
+		return []string{o.label.Detail}
+	}
+	var texts []string
+	for _, e := range o.block.join(n.Tables, n.LeftTables).Conditions {
+		if e.Traits&algebra.Implied == 0 {
+			texts = append(texts, emit.Expr(w.query, e))
+		}
+	}
+	return texts
+}
+
+// twin returns a plan with the rows that it has in this world, and its demands scaled to match.
+func (w world) twin(n *plan.Node) *plan.Node {
+	if twin := w.twins[n]; twin != nil {
+		return twin
+	}
+	twin := *n
+	twin.Inputs, w.twins[n] = make([]*plan.Node, len(n.Inputs)), &twin
+	// product and before/after describe how the inputs have changed.
+	product, before, after := 1.0, 0.0, 0.0
+	for i, input := range n.Inputs {
+		twin.Inputs[i] = w.twin(input)
+		product *= growth(input.Output, twin.Inputs[i].Output)
+		before, after = before+input.Output.Rows, after+twin.Inputs[i].Output.Rows
+	}
+	twin.Output.Rows = min(w.rows(n, product, (after+1)/(before+1), after), cost.MaxRows)
+	work := (after + twin.Output.Rows + 1) / (before + n.Output.Rows + 1)
+	switch n.Method {
+	case cost.TableScan:
+		work = 1
+	case cost.NestedLoop:
+		work = product
+	}
+	twin.Demand = scaled(n.Demand, work)
+	twin.Demand.Joined = n.Demand.Joined * growth(n.Output, twin.Output)
+	if n.Fetch != nil {
+		twin.Fetch = scaledFetch(n, &twin)
+	}
+	return &twin
+}
+
+// rows returns a node's output, given how its inputs have grown and what they now hold.
+func (w world) rows(n *plan.Node, product, total, inputRows float64) float64 {
+	o, rows := w.origin(n), n.Output.Rows
+	switch {
+	case o.role == joining:
+		if _, measured := o.block.estimates.Predicted(n.Tables); measured {
+			return rows
+		}
+		return rows * product * w.offBy(n)
+	case o.role == reading:
+		s, _ := asScan(o.node)
+		return min(rows*w.offBy(n), max(rows, sizeOf(s.Scan).Rows))
+	case o.label.Op == "aggregate" && rows > 1:
+		return min(rows*w.offBy(n), max(inputRows, 1))
+	case o.label.Op == "aggregate", o.label.Op == "limit", n.Method == cost.TopN:
+		return rows
+	}
+	return rows * total * w.offBy(n)
+}
+
+func growth(before, after cost.Flow) float64 {
+	if before.Rows == 0 {
+		return 1
+	}
+	return after.Rows / before.Rows
+}
+
+func scaled(d cost.Demand, factor float64) cost.Demand {
+	return cost.Demand{CPU: d.CPU * factor, Disk: d.Disk * factor, Held: d.Held * factor, Spills: d.Spills * factor, Joined: d.Joined * factor}
+}
+
+func scaledFetch(n, twin *plan.Node) *plan.Fetch {
+	f := *n.Fetch
+	kept := growth(n.Inputs[1-f.Input].Output, twin.Inputs[1-f.Input].Output)
+	f.Keys.Rows *= kept
+	f.Matches.Rows = min(f.Matches.Rows*growth(n.Output, twin.Output), twin.Inputs[f.Input].Output.Rows)
+	f.Send, f.Match = scaled(f.Send, kept), scaled(f.Match, growth(n.Fetch.Matches, f.Matches))
+	return &f
+}
