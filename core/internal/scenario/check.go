@@ -22,8 +22,19 @@ const (
 	largestAmount = 1e12
 )
 
+// Sorting a population into fronts takes time that grows with its square.
+const (
+	mostPopulation  = 2000
+	mostGenerations = 100_000
+	mostTop         = 1000
+)
+
 // Check reports the first fault that can be found without reading any SQL or CSV.
 func Check(s api.Scenario, limits api.Limits) error {
+	return check(s, limits, api.Objectives(), []api.Method{api.Auto, api.Exact, api.Approximate, api.Linearized, api.Greedy, api.NSGA2})
+}
+
+func check(s api.Scenario, limits api.Limits, objectives []api.Objective, methods []api.Method) error {
 	limits = limits.OrDefault()
 	c := &checker{}
 	c.version(s.Version)
@@ -33,11 +44,11 @@ func Check(s api.Scenario, limits api.Limits) error {
 	c.network(s, limits)
 	c.tables(s.Tables, limits)
 	c.knownRows(s.KnownRows)
-	c.objectives(s.Objectives)
+	c.objectives(s.Objectives, objectives)
 	for _, objective := range api.Objectives() {
 		c.within("max", string(objective), s.Max.Of(objective), 0, mostJoinRows)
 	}
-	c.search(s.Search, limits)
+	c.search(s.Search, methods, limits)
 	if c.err != nil {
 		return c.err
 	}
@@ -118,6 +129,7 @@ func (c *checker) network(s api.Scenario, limits api.Limits) {
 		c.within(path, "memory_mb", site.MemoryMB, smallestRate, largestAmount)
 		c.within(path, "disk_mb_per_s", site.DiskMBPerS, smallestRate, largestAmount)
 		c.within(path, "usd_per_hour", site.USDPerHour, 0, largestAmount)
+		c.within(path, "cost_per_byte", site.CostPerByte, 0, largestAmount)
 		c.siteNames = append(c.siteNames, site.Name)
 	}
 	if s.Client != "" {
@@ -149,6 +161,7 @@ func (c *checker) linkQuality(path string, quality api.LinkQuality) {
 	c.within(path, "mbps", quality.Mbps, smallestRate, largestAmount)
 	c.within(path, "latency_ms", quality.LatencyMS, 0, largestAmount)
 	c.within(path, "usd_per_gb", quality.USDPerGB, 0, largestAmount)
+	c.within(path, "cost_per_byte", quality.CostPerByte, 0, largestAmount)
 }
 
 func (c *checker) knownRows(known []api.KnownRows) {
@@ -161,26 +174,22 @@ func (c *checker) knownRows(known []api.KnownRows) {
 	}
 }
 
-func (c *checker) objectives(objectives []api.Objective) {
-	var known []string
-	for _, objective := range api.Objectives() {
-		known = append(known, string(objective))
-	}
+func (c *checker) objectives(objectives, known []api.Objective) {
 	seen := map[string]bool{}
 	for i, objective := range objectives {
 		path := element("objectives", i)
-		c.oneOf(api.InvalidValue, path, "objective", string(objective), known)
+		c.oneOf(api.InvalidValue, path, "objective", string(objective), names(known))
 		c.newName(path, "objective", string(objective), seen)
 	}
 }
 
-func (c *checker) search(search api.Search, limits api.Limits) {
-	methods := []string{string(api.Auto), string(api.Exact), string(api.Approximate), string(api.Greedy)}
-	if search.Method == "linearized" || search.Method == "nsga2" {
-		c.fail(api.Unsupported, "search.method",
-			fmt.Sprintf("method %q is not in this release; the methods are %s", search.Method, strings.Join(methods, ", ")))
-	}
-	c.oneOf(api.InvalidValue, "search.method", "method", string(cmp.Or(search.Method, api.Auto)), methods)
+func (c *checker) search(search api.Search, methods []api.Method, limits api.Limits) {
+	c.oneOf(api.InvalidValue, "search.method", "method", string(cmp.Or(search.Method, methods[0])), names(methods))
+	c.count("population", search.Population, 2, mostPopulation)
+	c.count("generations", search.Generations, 1, mostGenerations)
+	c.count("top", search.Top, 1, mostTop)
+	c.within("search", "crossover", search.Crossover, 0, 1)
+	c.within("search", "mutation", search.Mutation, 0, 1)
 	if search.Bound != 0 {
 		c.within("search", "bound", &search.Bound, 1, largestAmount)
 	}
@@ -189,6 +198,21 @@ func (c *checker) search(search api.Search, limits api.Limits) {
 	} else if search.Budget > limits.Budget {
 		c.fail(api.LimitExceeded, "search.budget", fmt.Sprintf("the budget is %d steps; the limit budget is %d", search.Budget, limits.Budget))
 	}
+}
+
+// count checks a whole number among the search's settings, where zero asks for the default.
+func (c *checker) count(field string, value, least, most int) {
+	if value != 0 && (value < least || value > most) {
+		c.invalid("search."+field, fmt.Sprintf("%s must be between %d and %d, but is %d", field, least, most, value))
+	}
+}
+
+func names[Name ~string](choices []Name) []string {
+	texts := make([]string, len(choices))
+	for i, choice := range choices {
+		texts[i] = string(choice)
+	}
+	return texts
 }
 
 // element returns the path of a list's element.
