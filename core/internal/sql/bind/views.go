@@ -2,7 +2,6 @@ package bind
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -147,10 +146,13 @@ func (b *binder) viewAsCTE(view *localView) string {
 	if names := parse.Strings(view.statement.GetStmt().GetViewStmt().GetAliases()); len(names) > 0 {
 		head += " (" + quote.List(names) + ")"
 	}
-	const tries = 8
 	text := b.script.StatementText(view.statement)
-	for _, as := range regexp.MustCompile(`(?i)\bas\b`).FindAllStringIndex(text, tries) {
-		definition := head + " as (" + text[as[1]:] + "\n)"
+	for end, tries := len("as"), 32; end < len(text) && tries > 0; end++ {
+		if !strings.EqualFold(text[end-len("as"):end], "as") {
+			continue
+		}
+		tries--
+		definition := head + " as (" + text[end:] + "\n)"
 		if _, err := parse.Text(api.InSQL, "with "+definition+" select", b.limits); err == nil && view.name.Schema == "" {
 			return definition
 		}

@@ -1,0 +1,31 @@
+package live_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestTutorial(t *testing.T) {
+	page, err := os.ReadFile("../../docs/tutorial.md")
+	check(t, err)
+	for _, s := range []*server{eu, us} {
+		check(t, s.createDatabase("club", "", "grant create on schema public to app;"))
+	}
+	var script strings.Builder
+	for _, block := range shellBlock.FindAllStringSubmatch(string(page), -1) {
+		script.WriteString(block[1])
+	}
+	shell := exec.Command("bash", "-euc", script.String())
+	shell.Dir = t.TempDir()
+	shell.Env = append(os.Environ(), "EU="+eu.url("club"), "US="+us.url("club"), "PATH="+filepath.Dir(program)+string(os.PathListSeparator)+os.Getenv("PATH"))
+	output, err := shell.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	_, rest, _ := strings.Cut(string(page), "```csv\n")
+	rows, _, _ := strings.Cut(rest, "```")
+	wantMention(t, string(output), rows, "Baseline: ship everything to the client")
+}
