@@ -1,6 +1,9 @@
 package algebra
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // RejectsNulls reports whether the condition cannot be true when all the given columns are NULL.
 func (e *Expr) RejectsNulls(columns ColumnSet) bool {
@@ -14,8 +17,26 @@ func (e *Expr) RejectsNulls(columns ColumnSet) bool {
 		return rejects(e.Args[0])
 	case e.Kind == Postfix:
 		return (e.Name == "is not null" || e.Name == "is false" || e.Name == "is not unknown") && e.Args[0].NullWhen(columns)
-	case e.Kind == Not && e.Args[0].Kind == Postfix && e.Args[0].Name == "is null":
-		return e.Args[0].Args[0].NullWhen(columns)
+	case e.Kind == Not:
+		return e.Args[0].neverFalse(columns)
+	case e.Kind == Form && strings.HasSuffix(e.Name, " any") && e.Traits&Volatile == 0:
+		return e.Args[0].NullWhen(columns)
+	}
+	return e.NullWhen(columns)
+}
+
+// neverFalse is RejectsNulls for the negation of e.
+func (e *Expr) neverFalse(columns ColumnSet) bool {
+	neverFalse := func(e *Expr) bool { return e.neverFalse(columns) }
+	switch {
+	case e.Kind == And:
+		return every(e.Args, neverFalse)
+	case e.Kind == Or:
+		return slices.ContainsFunc(e.Args, neverFalse)
+	case e.Kind == Not:
+		return e.Args[0].RejectsNulls(columns)
+	case e.Kind == Postfix && e.Name == "is null":
+		return e.Args[0].NullWhen(columns)
 	}
 	return e.NullWhen(columns)
 }

@@ -25,6 +25,11 @@ func (r *rewriter) unpad(n *algebra.Node, later []*algebra.Expr) *algebra.Node {
 		if slices.ContainsFunc(op.Items, isVolatileItem) {
 			later = nil
 		}
+	case *algebra.Aggregate:
+		// Only keys pass a grouping, and padded rows form groups of their own.
+		if op.Sets != nil {
+			later = nil
+		}
 	default:
 		later = nil
 	}

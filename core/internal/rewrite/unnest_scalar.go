@@ -12,7 +12,9 @@ var unnestScalar = unnesting{"unnest-scalar", attacher((*rewriter).attachScalar)
 
 func (r *rewriter) attachScalar(input *algebra.Node, e *algebra.Expr, at position) (*algebra.Node, *algebra.Expr) {
 	s := e.Subquery
-	if s.Kind != algebra.ScalarSubquery {
+	if s.Kind == algebra.RowSubquery {
+		return r.attachRow(input, e)
+	} else if s.Kind != algebra.ScalarSubquery {
 		return nil, nil
 	}
 	reason := "The subquery gives at most one value for each row, so a join finds them all at once."
@@ -27,4 +29,17 @@ func (r *rewriter) attachScalar(input *algebra.Node, e *algebra.Expr, at positio
 		r.because(reason)
 	}
 	return joined, value
+}
+
+// attachRow handles "(a, b) = (select x, y ...)", where no row compares as a row of NULLs.
+func (r *rewriter) attachRow(input *algebra.Node, e *algebra.Expr) (*algebra.Node, *algebra.Expr) {
+	test := comparison(e, r.q.ReadAll(e.Subquery.Columns), false)
+	if test == nil || r.mayYieldTooMany(e.Subquery) {
+		return nil, nil
+	}
+	joined, items := r.flatten(input, algebra.Join{Kind: algebra.Left}, e.Subquery.Root)
+	if joined != nil {
+		r.because("The subquery gives at most one row for each row, so a join finds them all at once.")
+	}
+	return joined, test.Substitute(valuesOf(items))
 }

@@ -44,3 +44,15 @@ select shop_id from staffing where staff = (select max(staff) from staffing);
 select a.staff, b.staff from staffing a, staffing b where a.shop_id = 1 and b.shop_id = 2;
 -- stacked-operators ordered +merge-operators
 select b + 1 from (select a * 2 as b from (select id + 1 as a from (select * from (select id from clerk order by id limit 5) p limit 3) q) r) s;
+-- negated-or-drops-padding inner
+select c.id from clerk c left join sale s on s.clerk_id = c.id where not (s.qty > 1 or c.wage > 3);
+-- negated-and-keeps-padding -outer-to-inner
+select c.id from clerk c left join sale s on s.clerk_id = c.id where not (s.qty > 1 and c.wage > 3);
+-- any-drops-padding inner
+select c.id from clerk c left join sale s on s.clerk_id = c.id where s.qty = any (array[1, 2]);
+-- all-of-nothing-keeps-padding -outer-to-inner
+select c.id from clerk c left join sale s on s.clerk_id = c.id where s.qty = all ('{}') and not s.qty = any ('{}');
+-- join-above-a-grouping-drops-padding inner
+select g.n from (select s.item_id, count(*) n from clerk c left join sale s on s.clerk_id = c.id group by 1) g join item i on i.id = g.item_id;
+-- join-above-a-rollup-keeps-padding -outer-to-inner
+select g.n from (select c.id, s.qty, count(*) n from clerk c left join sale s on s.clerk_id = c.id group by rollup (c.id, s.qty)) g join item i on i.id = g.qty;

@@ -90,3 +90,6 @@ select h.id, t.* from shop h, lateral (select c.wage, count(*) from clerk c wher
 -- inside-a-recursion flat
 with recursive up (id) as (select 1 union select c.id from up join clerk c on c.boss_id = up.id
   where exists (select from sale s where s.clerk_id = c.id and s.qty >= up.id)) select * from up;
+-- row-against-one-row flat
+select c.id, (c.wage, 1) = (select max(b.wage), count(*) from clerk b where b.boss_id = c.id), (c.id, 'a') < (select h.id, h.city from shop h where h.id = c.shop_id)
+from clerk c;
