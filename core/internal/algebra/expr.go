@@ -283,9 +283,10 @@ func ColumnsOf(exprs ...*Expr) ColumnSet {
 }
 
 func (e *Expr) addColumns(set *ColumnSet) {
-	if e.Kind == ColumnRef {
+	switch e.Kind {
+	case ColumnRef:
 		set.Add(e.Column)
-	} else if e.Kind == Nested {
+	case Nested:
 		set.AddAll(e.Subquery.Root.Free())
 	}
 	for _, arg := range e.Args {

@@ -65,9 +65,10 @@ func (op Project) mapped(m mapper) Operator {
 
 func (op Join) mapped(m mapper) Operator {
 	op.Conditions, op.Test = m.exprs(op.Conditions), m.optional(op.Test)
-	if op.Kind == Mark {
+	switch op.Kind {
+	case Mark:
 		op.Result = m.define(op.Result)
-	} else if op.Kind == Single {
+	case Single:
 		op.Result = m.read(op.Result)
 	}
 	return &op

@@ -94,8 +94,8 @@ func (t *translation) unreachable(table *catalog.Table, sites []catalog.SiteID) 
 	for _, from := range sites {
 		for to, route := range t.network.Routes[from] {
 			if route.Forbidden && t.reaches(catalog.SiteID(to)) {
-				message += fmt.Sprintf(", as the link between %q and %q is forbidden", t.siteName(from), t.siteName(catalog.SiteID(to)))
-				return &api.Error{Code: api.Unreachable, Path: "links", Message: message}
+				cause := fmt.Sprintf(", as the link between %q and %q is forbidden", t.siteName(from), t.siteName(catalog.SiteID(to)))
+				return &api.Error{Code: api.Unreachable, Path: "links", Message: message + cause}
 			}
 		}
 	}

@@ -50,12 +50,13 @@ func TestOutcomes(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	doubling := "create view v0 as select id from customer;"
+	var doubling strings.Builder
+	doubling.WriteString("create view v0 as select id from customer;")
 	for i := 1; i < 40; i++ {
-		doubling += fmt.Sprintf("create view v%d as select a.id from v%d a, v%[2]d b;", i, i-1)
+		fmt.Fprintf(&doubling, "create view v%d as select a.id from v%d a, v%[2]d b;", i, i-1)
 	}
 	for name, sql := range map[string]string{
-		"views that double": doubling + "select * from v39",
+		"views that double": doubling.String() + "select * from v39",
 		"repeated stars":    "select " + strings.Repeat("*, ", 2000) + "1 from customer",
 		"grouping sets":     "select 1 from customer group by cube (" + strings.Repeat("id, ", 12) + "name)",
 	} {

@@ -98,7 +98,7 @@ func (b *binder) storedViewNamed(name catalog.Name) *catalog.View {
 }
 
 func (b *binder) storedTable(name catalog.Name, location int32, s *scope) *catalog.Table {
-	if t := b.catalog.Table(name); t != nil && !(t.Open && t.RowsGuessed && !t.Name.Is(name)) {
+	if t := b.catalog.Table(name); t != nil && (!t.Open || !t.RowsGuessed || t.Name.Is(name)) {
 		return t
 	}
 	if !b.catalog.InferTables {

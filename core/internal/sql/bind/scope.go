@@ -238,13 +238,14 @@ func fieldNames(r *relation) []string {
 func (b *binder) star(ref *ast.ColumnRef, s *scope) []field {
 	var fields []field
 	owner := s
-	if len(ref.GetFields()) > 1 {
+	switch {
+	case len(ref.GetFields()) > 1:
 		var r *relation
 		r, owner = b.qualifier(ref, s)
 		fields = slices.Clone(r.fields)
-	} else if len(s.relations) == 0 {
+	case len(s.relations) == 0:
 		b.invalid(ref.GetLocation(), "SELECT * needs a FROM clause")
-	} else {
+	default:
 		fields = visibleFields(s.relations)
 	}
 	b.reserve(len(fields))

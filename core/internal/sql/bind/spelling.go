@@ -41,13 +41,12 @@ func (s *spelling) list(exprs []*algebra.Expr) *spelling {
 	return s
 }
 
-func (s *spelling) sortKeys(keys []algebra.SortKey) *spelling {
+func (s *spelling) sortKeys(keys []algebra.SortKey) {
 	for i, key := range keys {
 		if s.comma(i).arg(key.Expr); key.Direction != "" {
 			s.text(" " + key.Direction)
 		}
 	}
-	return s
 }
 
 func (s *spelling) form(name string, traits algebra.Traits) *algebra.Expr {

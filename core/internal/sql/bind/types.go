@@ -105,7 +105,7 @@ func castTo(e *algebra.Expr, to catalog.Type, sql string) *algebra.Expr {
 	}
 	widens := numericRank(e.Type) >= 0 && numericRank(to) >= numericRank(e.Type) && to.Length == 0
 	isTime := func(t catalog.Type) bool { return listed(t.Name, " date timestamp timestamptz ") }
-	if e.Kind != algebra.Constant && e.Kind != algebra.Null && !toString && !widens && !(isTime(e.Type) && isTime(to)) {
+	if e.Kind != algebra.Constant && e.Kind != algebra.Null && !toString && !widens && (!isTime(e.Type) || !isTime(to)) {
 		cast.Traits |= algebra.MayFail
 	}
 	return cast
