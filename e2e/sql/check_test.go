@@ -31,14 +31,14 @@ type verdict struct {
 	failure  *failure
 	// plans are those made with the schema.
 	plans []api.Plan
-	// rules holds the rewrite rules that applied.
+	// rules holds the rewrite rules and reducers that applied.
 	rules map[string]bool
 	// statements counts the plans' different SQL texts.
 	statements int
 	hasRows    bool
 }
 
-// check plans a query under three sets of statistics and then without its schema,
+// check plans a query under three sets of statistics, sites and fragments, and then without its schema,
 // and runs every plan on every data set.
 func check(ctx context.Context, databases []database, query string, ordered bool, seed uint64) verdict {
 	v := verdict{rules: map[string]bool{}}
@@ -51,7 +51,10 @@ func check(ctx context.Context, databases []database, query string, ordered bool
 		c.want, v.hasRows = append(c.want, want), v.hasRows || len(want.rows) > 0
 	}
 	random := rand.New(rand.NewPCG(seed, 2))
-	for _, s := range []api.Scenario{scenario(query, random), scenario(query, random), scenario(query, random), {SQL: query}} {
+	placed := func(fragmented float64) api.Scenario {
+		return generate.Scenario(query, generate.Placement(random, fragmented), random)
+	}
+	for _, s := range []api.Scenario{placed(0), placed(0.2), placed(0.8), {SQL: query}} {
 		var result *api.Result
 		if result, v.failure = optimize(ctx, s); v.failure == nil {
 			v.record(s, result)
@@ -74,6 +77,15 @@ func (v *verdict) record(s api.Scenario, result *api.Result) {
 		for _, rule := range rulesOf(result) {
 			v.rules[rule] = true
 		}
+		for _, plan := range result.Plans {
+			v.recordReducers(plan)
+		}
+	}
+}
+
+func (v *verdict) recordReducers(plan api.Plan) {
+	for _, reducer := range plan.Reducers {
+		v.rules[reducer] = true
 	}
 }
 
@@ -156,26 +168,6 @@ func optimize(ctx context.Context, s api.Scenario) (_ *api.Result, failed *failu
 		return nil, &failure{"no plan", "the front is empty"}
 	}
 	return result, nil
-}
-
-// scenario invents sizes and places that have nothing to do with the data, so that join orders vary.
-func scenario(query string, random *rand.Rand) api.Scenario {
-	upTo := func(limit float64) *float64 { return new(math.Ceil(math.Pow(limit, random.Float64()))) }
-	s := api.Scenario{SQL: query, Schema: generate.Schema, Sites: []api.Site{{Name: "eu"}, {Name: "us"}, {Name: "ap"}}}
-	s.Search.Method = []api.Method{api.Auto, api.Auto, api.Approximate, api.Greedy}[random.IntN(4)]
-	for _, stored := range generate.Tables() {
-		table := api.Table{Name: stored.Name, Rows: upTo(1e7)}
-		for _, site := range random.Perm(len(s.Sites))[:1+random.IntN(4)/3] {
-			table.Sites = append(table.Sites, s.Sites[site].Name)
-		}
-		for _, name := range stored.Columns {
-			if random.IntN(3) > 0 {
-				table.Columns = append(table.Columns, api.Column{Name: name, Distinct: upTo(*table.Rows), Width: upTo(200)})
-			}
-		}
-		s.Tables = append(s.Tables, table)
-	}
-	return s
 }
 
 func nodes(tree *api.Node) []*api.Node {

@@ -111,14 +111,18 @@ func read(result *pgconn.ResultReader) answer {
 	for _, field := range result.FieldDescriptions() {
 		a.names, a.types = append(a.names, field.Name), append(a.types, field.DataTypeOID)
 	}
-	cells := make([]string, len(a.names))
 	for result.NextRow() {
-		for i, value := range result.Values() {
-			cells[i] = cell(value, a.types[i])
-		}
-		a.rows = append(a.rows, strings.Join(cells, " "))
+		a.add(result.Values())
 	}
 	return a
+}
+
+func (a *answer) add(values [][]byte) {
+	cells := make([]string, len(values))
+	for i, value := range values {
+		cells[i] = cell(value, a.types[i])
+	}
+	a.rows = append(a.rows, strings.Join(cells, " "))
 }
 
 // cell rounds fractions: 1.0 and 1.00 are equal, so either may stand for a group of both.
@@ -135,7 +139,7 @@ func cell(value []byte, oid uint32) string {
 	return strconv.Quote(string(value))
 }
 
-func (a answer) differenceFrom(want answer) *failure {
+func (a *answer) differenceFrom(want answer) *failure {
 	switch {
 	case !slices.Equal(a.names, want.names):
 		return &failure{"other column names", fmt.Sprintf("got %q, want %q", a.names, want.names)}

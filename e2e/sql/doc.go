@@ -6,7 +6,8 @@
 //
 //	go test ./e2e/sql -v -run Generated -timeout 0 -queries 20000 -seed 1 -data 1
 //
-// A failure is shrunk, and printed with the flags that repeat it.
+// TestAcrossSites runs the plans' stages on three databases through postgres_fdw;
+// its count is the flag -across. A failure is shrunk, and printed with the flags that repeat it.
 //
 // One more test compares the estimates with PostgreSQL's and with the true counts.
 package sql

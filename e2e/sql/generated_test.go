@@ -17,48 +17,20 @@ var (
 	mostShrunk = flag.Int("shrink", 3, "number of failures of each kind to shrink and print")
 )
 
-// campaign hands out seeds until enough queries are compared, and counts what came of them.
-type campaign struct {
-	sync.Mutex
-	next                                       uint64
-	started, rejected, empty, flat, statements int
-	// failures counts queries by kind of failure, and rules by rewrite rule.
-	failures, rules map[string]int
-}
-
 func TestGenerated(t *testing.T) {
-	c := &campaign{next: *firstSeed, failures: map[string]int{}, rules: map[string]int{}}
-	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		databases := connect(t)
-		workers.Go(func() {
-			for seed, ok := c.take(); ok; seed, ok = c.take() {
-				c.try(t, databases, seed)
-			}
-		})
-	}
-	workers.Wait()
-
-	compared := c.started - c.rejected
-	t.Logf("seeds %d to %d: %d queries compared, with %d plan statements; %d return no rows, %d have no apply left; PostgreSQL rejected %d more",
-		*firstSeed, c.next-1, compared, c.statements, c.empty, c.flat, c.rejected)
-	t.Logf("queries by rewrite rule: %v", c.rules)
-	if len(c.failures) > 0 {
-		t.Errorf("failures by kind: %v", c.failures)
-	}
+	applied := runCampaign(t, *queryCount, "queries", func(databases []database, q generate.Query, seed uint64) verdict {
+		return check(t.Context(), databases, q.SQL, q.Ordered, seed)
+	})
 	// The rarest rule applies to about one query in a hundred.
 	const enoughForEveryRule = 400
-	for _, rule := range ruleNames(t) {
-		if *queryCount >= enoughForEveryRule && c.rules[rule] == 0 {
+	for _, rule := range append(ruleNames(t), "semijoin") {
+		if *queryCount >= enoughForEveryRule && applied[rule] == 0 {
 			t.Errorf("no generated query makes the rule %s apply", rule)
 		}
 	}
-	if c.wasteful() {
-		t.Error("too many queries are invalid or return nothing for the comparison to mean much")
-	}
 }
 
-// ruleNames reads the rules' declarations, so that a new rule cannot go untested.
+// ruleNames reads the declarations of rules and reductions, so that a new one cannot go untested.
 func ruleNames(t *testing.T) (names []string) {
 	declaration := regexp.MustCompile(`(?m)^var \w+ = \w+\{"([a-z-]+)",`)
 	files, _ := filepath.Glob("../../core/internal/rewrite/*.go")
@@ -73,12 +45,51 @@ func ruleNames(t *testing.T) (names []string) {
 	return names
 }
 
-func (c *campaign) wasteful() bool { return c.rejected+c.empty > 2**queryCount+100 }
+// campaign hands out seeds until enough queries are compared, and counts what came of them.
+type campaign struct {
+	sync.Mutex
+	wanted int
+	// countFlag is the flag that sets wanted.
+	countFlag                                  string
+	check                                      func([]database, generate.Query, uint64) verdict
+	next                                       uint64
+	started, rejected, empty, flat, statements int
+	// failures counts queries by kind of failure, and rules by rewrite rule.
+	failures, rules map[string]int
+}
+
+// runCampaign returns the number of queries that each rule applied to.
+func runCampaign(t *testing.T, wanted int, countFlag string, check func([]database, generate.Query, uint64) verdict) map[string]int {
+	c := &campaign{wanted: wanted, countFlag: countFlag, check: check, next: *firstSeed, failures: map[string]int{}, rules: map[string]int{}}
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		databases := connect(t)
+		workers.Go(func() {
+			for seed, ok := c.take(); ok; seed, ok = c.take() {
+				c.try(t, databases, seed)
+			}
+		})
+	}
+	workers.Wait()
+
+	t.Logf("seeds %d to %d: %d queries compared, with %d statements; %d return no rows, %d have no apply left; PostgreSQL rejected %d more",
+		*firstSeed, c.next-1, c.started-c.rejected, c.statements, c.empty, c.flat, c.rejected)
+	t.Logf("queries by rule: %v", c.rules)
+	if len(c.failures) > 0 {
+		t.Errorf("failures by kind: %v", c.failures)
+	}
+	if c.wasteful() {
+		t.Error("too many queries are invalid or return nothing for the comparison to mean much")
+	}
+	return c.rules
+}
+
+func (c *campaign) wasteful() bool { return c.rejected+c.empty > 2*c.wanted+100 }
 
 func (c *campaign) take() (seed uint64, ok bool) {
 	c.Lock()
 	defer c.Unlock()
-	if c.started-c.rejected-c.empty >= *queryCount || c.wasteful() {
+	if c.started-c.rejected-c.empty >= c.wanted || c.wasteful() {
 		return 0, false
 	}
 	c.started++
@@ -87,22 +98,21 @@ func (c *campaign) take() (seed uint64, ok bool) {
 }
 
 func (c *campaign) try(t *testing.T, databases []database, seed uint64) {
-	run := func(q generate.Query) verdict { return check(t.Context(), databases, q.SQL, q.Ordered, seed) }
 	query := generate.New(seed)
-	v := run(query)
+	v := c.check(databases, query, seed)
 	if !c.record(v) {
 		return
 	}
 	smallest := v.failure
 	query = query.Shrink(func(q generate.Query) bool {
-		f := run(q).failure
+		f := c.check(databases, q, seed).failure
 		if f == nil || f.kind != smallest.kind {
 			return false
 		}
 		smallest = f
 		return true
 	})
-	t.Errorf("-seed %d -queries 1 -data %d\nquery: %s\n%v\n", seed, *dataSeed, query.SQL, smallest)
+	t.Errorf("-run %s -seed %d -%s 1 -data %d\nquery: %s\n%v\n", t.Name(), seed, c.countFlag, *dataSeed, query.SQL, smallest)
 }
 
 // record reports whether v is a failure to print.

@@ -1,4 +1,4 @@
-// Package generate writes random SELECT statements, with data to run them on.
+// Package generate writes random SELECT statements, with data to run them on and sites to hold it.
 //
 // Every query is deterministic: whatever picks among rows (LIMIT, DISTINCT ON,
 // row_number) does so under an order that ties only equal rows. A few break a
@@ -68,7 +68,12 @@ func run(c chooser) Query {
 	c.made = &choices{}
 	g := &generator{chooser: &c}
 	g.tables = []int{12, 3, 5, 8}[g.pick(1, 3, 4, 3)]
-	r := g.query(&scope{}, nil)
+	var r result
+	if g.chance(25) {
+		r = g.report()
+	} else {
+		r = g.query(&scope{}, nil)
+	}
 	return Query{SQL: r.sql, Ordered: r.ordered, choices: c.made}
 }
 

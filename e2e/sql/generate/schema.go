@@ -53,26 +53,6 @@ func storedTables() []table {
 	}
 }
 
-// Table names one of Schema's tables and its columns, without quotes.
-type Table struct {
-	Name    string
-	Columns []string
-}
-
-// Tables lists the tables that generated queries read.
-func Tables() []Table {
-	const views = 2
-	stored := storedTables()
-	tables := make([]Table, len(stored)-views)
-	for i := range tables {
-		tables[i].Name = strings.ReplaceAll(stored[i].name, `"`, "")
-		for _, f := range stored[i].fields {
-			tables[i].Columns = append(tables[i].Columns, strings.Trim(f.name, `"`))
-		}
-	}
-	return tables
-}
-
 // literals are few, so that the data and the queries often meet.
 func literals(k kind) []string {
 	switch k {
