@@ -1,7 +1,12 @@
 #!/usr/bin/env bash
 # Times planning natively and as WebAssembly, beside PostgreSQL. The arguments are those of ./bench.
+# With "federation" first, runs plans across sites instead, with the arguments of ./bench/federation.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+
+if [[ ${1:-} == federation ]]; then
+  exec go run ./bench/federation "${@:2}"
+fi
 
 out=$(mktemp -d)
 trap 'rm -rf "$out"' EXIT

@@ -1,0 +1,116 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/planfront/planfront/core"
+	"github.com/planfront/planfront/core/api"
+)
+
+// join is the true rows of one join, and what each optimizer expected.
+type join struct {
+	query                      string
+	tables                     []string
+	actual, planfront, explain float64
+}
+
+// compareEstimates uses one database with every table, so that both optimizers have the same statistics.
+func (s settings) compareEstimates(ctx context.Context, c *cluster, w io.Writer) error {
+	const whole = "all tables"
+	scenario, err := c.load(ctx, site{whole, c.allTables()})
+	if err != nil {
+		return err
+	}
+	var joins []join
+	err = connected(ctx, c.server.URL(whole), func(conn *pgx.Conn) error {
+		for _, name := range slices.Sorted(maps.Keys(c.queries)) {
+			scenario.SQL = c.queries[name]
+			found, err := countJoins(ctx, conn, name, scenario)
+			if err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
+			joins = append(joins, found...)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return reportEstimates(w, joins, s.verbose)
+}
+
+// countJoins measures each inner and left join of the plan that has only tables and such joins below it.
+func countJoins(ctx context.Context, conn *pgx.Conn, query string, scenario api.Scenario) (joins []join, err error) {
+	result, err := core.Optimize(ctx, scenario, core.Options{})
+	if err != nil {
+		return nil, err
+	}
+	for pending := []*api.Node{result.Plans[0].Tree}; len(pending) > 0; pending = pending[1:] {
+		n := pending[0]
+		pending = append(pending, n.Inputs...)
+		from, tables := fromClause(n)
+		if len(tables) < 2 {
+			continue
+		}
+		var explained [1]struct {
+			Plan struct {
+				Rows float64 `json:"Plan Rows"`
+			}
+		}
+		if err := conn.QueryRow(ctx, "explain (format json) select from "+from).Scan(&explained); err != nil {
+			return nil, fmt.Errorf("%s: %w", from, err)
+		}
+		j := join{query: query, tables: tables, planfront: n.Rows, explain: explained[0].Plan.Rows}
+		if err := conn.QueryRow(ctx, "select count(*) from "+from).Scan(&j.actual); err != nil {
+			return nil, err
+		}
+		joins = append(joins, j)
+	}
+	return joins, nil
+}
+
+// fromClause writes a tree of joins from its labels. It returns no aliases for any other tree.
+func fromClause(n *api.Node) (from string, aliases []string) {
+	condition := cmp.Or(n.Detail, "true")
+	switch {
+	case n.Op == "scan" && len(n.Inputs) == 0:
+		alias := cmp.Or(n.Alias, n.Table)
+		return fmt.Sprintf("(select * from %s %[2]s where %s) %[2]s", n.Table, identifier(alias), condition), []string{alias}
+	case n.Op == "join" && (n.Kind == "inner" || n.Kind == "left") && len(n.Inputs) == 2:
+		left, leftAliases := fromClause(n.Inputs[0])
+		right, rightAliases := fromClause(n.Inputs[1])
+		if leftAliases != nil && rightAliases != nil {
+			return fmt.Sprintf("(%s %s join %s on %s)", left, n.Kind, right, condition), append(leftAliases, rightAliases...)
+		}
+	}
+	return "", nil
+}
+
+func reportEstimates(w io.Writer, joins []join, verbose bool) error {
+	table := newTable(w)
+	var ours, theirs []float64
+	for i, j := range joins {
+		ours, theirs = append(ours, qError(j.planfront, j.actual)), append(theirs, qError(j.explain, j.actual))
+		if verbose && i == 0 {
+			fmt.Fprintln(table, "query\ttrue rows\tPlanfront\tPostgreSQL\t tables")
+		}
+		if verbose {
+			fmt.Fprintf(table, "%s\t%.0f\t%.0f\t%.0f\t %s\n", j.query, j.actual, j.planfront, j.explain, strings.Join(j.tables, " "))
+		}
+	}
+	fmt.Fprintf(table, "q-error of %d joins\tmedian\t95th percentile\tworst\t\n", len(joins))
+	row := func(name string, errors []float64) {
+		fmt.Fprintf(table, "%s\t%.2f\t%.2f\t%.2f\t\n", name, quantile(errors, 0.5), quantile(errors, 0.95), quantile(errors, 1))
+	}
+	row("Planfront", ours)
+	row("PostgreSQL", theirs)
+	return table.Flush()
+}
