@@ -25,9 +25,10 @@ type placedTable struct {
 	name, label, where string
 	// fragment is the fragment's index, or -1.
 	fragment int
-	// rows is empty, and sites holds the client, where the scenario does not say.
-	rows  string
-	sites []string
+	// rows is empty, and sites holds the planner's guess, where the scenario does not say.
+	rows    string
+	sites   []string
+	guessed bool
 }
 
 // answered reports whether the result on view comes from this scenario, if perhaps before an edit.
@@ -83,16 +84,26 @@ func (c *Placement) allTables() []placedTable {
 			entry = c.scenario.Tables[at]
 		}
 		for i, f := range entry.Fragments {
-			tables = append(tables, placedTable{name, draw.Printable(draw.FragmentName(name, f.Name)), f.Where, i, rowsText(f.Rows), f.Sites})
+			tables = append(tables, placedTable{name, draw.Printable(draw.FragmentName(name, f.Name)), f.Where, i, rowsText(f.Rows), f.Sites, false})
 		}
-		if len(entry.Sites) == 0 {
-			entry.Sites = []string{c.client()}
+		guessed := len(entry.Sites) == 0
+		if guessed {
+			entry.Sites = []string{c.assumedSite(name)}
 		}
 		if len(entry.Fragments) == 0 {
-			tables = append(tables, placedTable{name, draw.Printable(name), "", -1, rowsText(entry.Rows), entry.Sites})
+			tables = append(tables, placedTable{name, draw.Printable(name), "", -1, rowsText(entry.Rows), entry.Sites, guessed})
 		}
 	}
 	return tables
+}
+
+// assumedSite returns where the planner took a table without sites to be.
+func (c *Placement) assumedSite(table string) string {
+	at := slices.IndexFunc(c.view.nodes, func(n draw.Placed) bool { return n.Op == "scan" && n.Table == table })
+	if at < 0 || !c.answered() {
+		return c.client()
+	}
+	return c.view.nodes[at].Site
 }
 
 func rowsText(rows *float64) string {
@@ -138,6 +149,11 @@ func (c *Placement) edit(change func(*draft.Draft)) {
 		c.change(func(d *draft.Draft) {
 			if len(c.scenario.Sites) == 0 {
 				d.ListSites(c.allSites()...) // or a site would vanish with its last table
+			}
+			for _, table := range c.tables() {
+				if table.guessed { // one table's entry would shift the guesses for the others
+					d.Describe(table.name, func(entry *api.Table) { entry.Sites = table.sites })
+				}
 			}
 			change(d)
 		})

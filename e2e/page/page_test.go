@@ -113,11 +113,18 @@ func TestPastedQueryOverUndeclaredTables(t *testing.T) {
 	scenario.InferTables = true
 	p.shows(native(t, scenario), 0)
 
-	p.press("rental at us")
-	p.press("rental at eu")
+	assumed := p.each(`.tree [data-op="scan"]`, `e.textContent.match(/Scan (\w+)/)[1] + " at " + e.dataset.site`)
+	slices.Sort(assumed)
+	p.equal("the placement", p.each(".replicas [aria-pressed=true]", "e.ariaLabel"), assumed)
+	p.click(`[aria-label^="rental at"][aria-pressed=false]`)
+	p.planned()
+	sites := p.texts(`[aria-label^="rental at"][aria-pressed=true]`)
+	p.equal("replicas", len(sites), 2)
 	p.paste(`[aria-label="Rows of rental"]`, "2.5M")
 	p.keys(kb.Enter)
-	scenario.Tables = append(scenario.Tables, api.Table{Name: "rental", Rows: new(2.5e6), Sites: []string{"us"}})
+	scenario.Tables = append(scenario.Tables,
+		api.Table{Name: "film", Sites: []string{strings.TrimPrefix(assumed[0], "film at ")}},
+		api.Table{Name: "rental", Rows: new(2.5e6), Sites: sites})
 	p.shows(native(t, scenario), 0)
 
 	p.paste(`[aria-label="Rows of rental"]`, "many")

@@ -119,7 +119,7 @@ func checkFiles(files []File) *Refusal {
 		}
 		slot, role := f.slot(), f.Role()
 		joins := role == AsSchema || role == AsSite
-		if other, taken := filled[slot]; taken && !(joins && other.Role() == role) {
+		if other, taken := filled[slot]; taken && (!joins || other.Role() != role) {
 			return &Refusal{f, errors.New("this and " + other.Name + " would both be " + slot + ": open only one")}
 		}
 		filled[slot] = f
