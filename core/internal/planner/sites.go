@@ -69,20 +69,23 @@ func (t *translation) rankSites() error {
 // warnings names the guesses about the tables that the query reads.
 func (t *translation) warnings() []string {
 	var warnings, unsized, unplaced []string
+	assumed := "the client, " + t.siteName(t.network.Client)
 	for _, scan := range t.scans {
 		name := scan.Table.Name.String()
 		if scan.Table.RowsGuessed && !slices.Contains(unsized, name) {
 			unsized = append(unsized, name)
 		}
 		if scan.Table.SitesGuessed && !slices.Contains(unplaced, name) {
-			unplaced = append(unplaced, name)
+			if unplaced = append(unplaced, name); scan.Table.Sites[0] != t.network.Client {
+				assumed = "one site after another"
+			}
 		}
 	}
 	if len(unsized) > 0 {
 		warnings = append(warnings, fmt.Sprintf(`no row count for %s: assuming %d rows; set "rows" in "tables"`, listed(unsized, 6), catalog.DefaultRows))
 	}
 	if len(unplaced) > 0 {
-		warnings = append(warnings, fmt.Sprintf(`no site for %s: assuming the client, %s; set "sites" in "tables"`, listed(unplaced, 6), t.siteName(t.network.Client)))
+		warnings = append(warnings, fmt.Sprintf(`no site for %s: assuming %s; set "sites" in "tables"`, listed(unplaced, 6), assumed))
 	}
 	return warnings
 }
