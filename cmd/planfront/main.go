@@ -63,7 +63,7 @@ plan that no other beats on all of time, work, traffic and money.`,
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 	}
-	root.AddCommand(optimizeCommand(), importCommand(), runCommand(), cleanCommand(), serveCommand())
+	root.AddCommand(optimizeCommand(), dqpgCommand(), importCommand(), runCommand(), cleanCommand(), serveCommand())
 	return root
 }
 

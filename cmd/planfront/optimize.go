@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
@@ -19,6 +20,7 @@ type optimizeFlags struct {
 	inputs       inputFlags
 	json         bool
 	format, pick string
+	robustness   bool
 }
 
 func optimizeCommand() *cobra.Command {
@@ -36,18 +38,26 @@ what the scenario says.`,
   echo 'select * from a join b using (id)' | planfront optimize -
   planfront optimize --schema dump.sql --csv orders.csv query.sql
   planfront optimize shop.json --pick money --max latency=2s --format psql`,
-		RunE: flags.run,
+		RunE: func(command *cobra.Command, args []string) error { return flags.run(command, args, core.Optimize) },
 	}
 	set := command.Flags()
 	set.SortFlags = false
 	flags.inputs.register(set)
-	set.StringVar(&flags.pick, "pick", "1", pickUsage)
-	set.StringVar(&flags.format, "format", "text", "`form` of the output: text, or the picked plan as sql, psql, mermaid, dot or svg")
-	set.BoolVar(&flags.json, "json", false, "print the whole result, or the error, as JSON")
+	set.BoolVar(&flags.robustness, "robustness", false, "show how far each plan falls behind when estimates are off")
+	flags.registerOutput(set, pickUsage)
 	return command
 }
 
-func (f *optimizeFlags) run(command *cobra.Command, args []string) error {
+func (f *optimizeFlags) registerOutput(set *pflag.FlagSet, pickUsage string) {
+	set.StringVar(&f.pick, "pick", "1", pickUsage)
+	set.StringVar(&f.format, "format", "text", "`form` of the output: text, or the picked plan as sql, psql, mermaid, dot or svg")
+	set.BoolVar(&f.json, "json", false, "print the whole result, or the error, as JSON")
+}
+
+// operation is a function of the library that plans a scenario.
+type operation func(context.Context, api.Scenario, core.Options) (*api.Result, error)
+
+func (f *optimizeFlags) run(command *cobra.Command, args []string, plan operation) error {
 	if f.json && (command.Flags().Changed("format") || command.Flags().Changed("pick")) {
 		return usageError("--json prints every plan, so it cannot go with --format or --pick")
 	}
@@ -64,7 +74,8 @@ func (f *optimizeFlags) run(command *cobra.Command, args []string) error {
 	}
 	request.aimAt(f.pick)
 	request.scenario.Stages = request.scenario.Stages || f.format == "psql"
-	result, err := optimize(command.Context(), request.scenario, command.ErrOrStderr())
+	request.scenario.Robustness = request.scenario.Robustness || f.robustness
+	result, err := plan.interruptibly(command.Context(), request.scenario, command.ErrOrStderr())
 	if err != nil {
 		return request.diagnose(err)
 	}
@@ -84,8 +95,8 @@ func (f *optimizeFlags) run(command *cobra.Command, args []string) error {
 	return writeText(command.OutOrStdout(), strings.TrimSuffix(text, "\n")+"\n")
 }
 
-// optimize lets Ctrl-C cancel the search. A second one, or one at any other time, ends the process at once.
-func optimize(ctx context.Context, scenario api.Scenario, stderr io.Writer) (*api.Result, error) {
+// interruptibly lets Ctrl-C cancel the search. A second one, or one at any other time, ends the process at once.
+func (plan operation) interruptibly(ctx context.Context, scenario api.Scenario, stderr io.Writer) (*api.Result, error) {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
 	defer stop()
 	context.AfterFunc(ctx, stop)
@@ -95,5 +106,5 @@ func optimize(ctx context.Context, scenario api.Scenario, stderr io.Writer) (*ap
 		defer line.erase()
 		options.Progress = line.update
 	}
-	return core.Optimize(ctx, scenario, options)
+	return plan(ctx, scenario, options)
 }

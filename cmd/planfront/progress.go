@@ -14,10 +14,11 @@ const progressDelay, progressInterval = 400 * time.Millisecond, 100 * time.Milli
 
 // progressLine is one line of a terminal that a running search rewrites.
 type progressLine struct {
-	terminal io.Writer
-	now      func() time.Time
-	due      time.Time
-	plans    int
+	terminal   io.Writer
+	now        func() time.Time
+	due        time.Time
+	plans      int
+	generation int
 	// width is that of the longest text shown.
 	width int
 }
@@ -30,12 +31,16 @@ func (l *progressLine) update(progress api.Progress) {
 	if progress.Early != nil {
 		l.plans = len(progress.Early.Plans)
 	}
+	l.generation = max(l.generation, progress.Generation)
 	now := l.now()
 	if now.Before(l.due) {
 		return
 	}
 	l.due = now.Add(progressInterval)
 	text := fmt.Sprintf("%s search: %d%% of the budget spent", progress.Method, min(100, 100*progress.Steps/max(1, progress.Budget)))
+	if l.generation > 0 {
+		text = fmt.Sprintf("%s search: generation %d", progress.Method, l.generation)
+	}
 	if l.plans > 0 {
 		text += ", " + draw.Counted(float64(l.plans), "plan") + " so far"
 	}

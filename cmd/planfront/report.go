@@ -43,7 +43,7 @@ func renderer(format string) (render, error) {
 // report is the front as a table, followed by the picked plan's tree.
 func report(result *api.Result, picked int) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s on the front (%s)\n\n", draw.Counted(float64(len(result.Plans)), "plan"), guarantee(result.Search))
+	fmt.Fprintf(&b, "%s (%s)\n\n", heading(result), guarantee(result.Search))
 	writeFront(&b, result, picked)
 	if rules := rulesApplied(result); len(rules) > 0 {
 		fmt.Fprintf(&b, "\nRewrites: %s\n", strings.Join(rules, ", "))
@@ -56,9 +56,21 @@ func report(result *api.Result, picked int) string {
 	return b.String()
 }
 
+func heading(result *api.Result) string {
+	plans := draw.Counted(float64(len(result.Plans)), "plan")
+	// The top plans of dqpg may come from several fronts, which their summaries name.
+	if slices.Contains(result.Objectives, api.TCC) {
+		return plans
+	}
+	return plans + " on the front"
+}
+
 func guarantee(search api.SearchReport) string {
 	switch search.Bound {
 	case 0:
+		if search.Generations > 0 {
+			return fmt.Sprintf("%s search of %s; better plans may exist", search.Method, draw.Counted(float64(search.Generations), "generation"))
+		}
 		return fmt.Sprintf("%s search; better plans may exist", search.Method)
 	case 1:
 		return fmt.Sprintf("%s search", search.Method)
@@ -72,6 +84,10 @@ func writeFront(b *strings.Builder, result *api.Result, picked int) {
 	for _, objective := range result.Objectives {
 		fmt.Fprintf(table, "%s\t", objective)
 	}
+	rated := result.Plans[0].Robustness != nil
+	if rated {
+		fmt.Fprint(table, "robustness\t")
+	}
 	fmt.Fprintln(table)
 	for i, plan := range draw.Choices(result) {
 		if i == picked {
@@ -80,6 +96,11 @@ func writeFront(b *strings.Builder, result *api.Result, picked int) {
 		fmt.Fprintf(table, "%s\t", label(result, i))
 		for _, objective := range result.Objectives {
 			fmt.Fprintf(table, "%s\t", draw.Quantity(objective, plan.Cost.Of(objective)))
+		}
+		if plan.Robustness != nil {
+			fmt.Fprintf(table, "%.3g×\t", *plan.Robustness)
+		} else if rated {
+			fmt.Fprint(table, "\t")
 		}
 		note := plan.Summary
 		if plan.Name != "" {

@@ -22,22 +22,21 @@ type inputFlags struct {
 	scenario           string
 	schemas, samples   []string
 	objectives, limits []string
-	readOnly           bool
-	method             string
-	bound              float64
-	budget             int64
+	search             searchFlags
 }
 
+// register adds the flags of the commands that optimize.
 func (f *inputFlags) register(set *pflag.FlagSet) {
+	f.registerFiles(set)
+	set.StringSliceVar(&f.objectives, "objectives", nil, "comma-separated `list` of latency, work, network, money and rows")
+	set.StringSliceVar(&f.limits, "max", nil, "`limits` on objectives, such as latency=2s,network=10MB")
+	f.search.registerForOptimize(set)
+}
+
+func (f *inputFlags) registerFiles(set *pflag.FlagSet) {
 	set.StringVar(&f.scenario, "scenario", "", "JSON `file` of tables and sites, the same as SCENARIO")
 	set.StringArrayVar(&f.schemas, "schema", nil, "`file` of DDL, such as a pg_dump; may be repeated")
 	set.StringArrayVar(&f.samples, "csv", nil, "sample data, as `[table=]file`; may be repeated")
-	set.StringSliceVar(&f.objectives, "objectives", nil, "comma-separated `list` of latency, work, network, money and rows")
-	set.StringSliceVar(&f.limits, "max", nil, "`limits` on objectives, such as latency=2s,network=10MB")
-	set.BoolVar(&f.readOnly, "read-only", false, "keep to plans that one statement over foreign tables can express")
-	set.StringVar(&f.method, "method", "", "search `method`: auto, exact, approximate or greedy")
-	set.Float64Var(&f.bound, "bound", 0, "`factor` within which the approximate method matches every plan")
-	set.Int64Var(&f.budget, "budget", 0, "most `steps` of work that the search may do")
 }
 
 // request is a scenario with the origin of each part, so that errors can point into files.
@@ -208,17 +207,7 @@ func (r *request) applySearchFlags(f *inputFlags) {
 		r.scenario.Objectives = append(r.scenario.Objectives, api.Objective(strings.TrimSpace(objective)))
 		r.origins[fmt.Sprintf("objectives[%d]", i)] = &file{name: "--objectives"}
 	}
-	search := &r.scenario.Search
-	search.ReadOnly = search.ReadOnly || f.readOnly
-	if f.method != "" {
-		search.Method, r.origins["search.method"] = api.Method(f.method), &file{name: "--method"}
-	}
-	if f.bound != 0 {
-		search.Bound, r.origins["search.bound"] = f.bound, &file{name: "--bound"}
-	}
-	if f.budget != 0 {
-		search.Budget, r.origins["search.budget"] = f.budget, &file{name: "--budget"}
-	}
+	f.search.apply(&r.scenario.Search, r.origins)
 }
 
 // diagnose ties an *api.Error to the file or flag that caused it.

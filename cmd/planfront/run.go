@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
 	"github.com/planfront/planfront/core/pgimport"
@@ -194,7 +195,7 @@ func (r *runner) runOnLiveSites(ctx context.Context, out *postgres.CSV) (api.Pla
 }
 
 func (r *runner) plan(ctx context.Context, scenario api.Scenario) (api.Plan, error) {
-	result, err := optimize(ctx, scenario, r.stderr)
+	result, err := operation(core.Optimize).interruptibly(ctx, scenario, r.stderr)
 	if err != nil {
 		return api.Plan{}, err
 	}

@@ -170,6 +170,9 @@ type SearchReport struct {
 	Bound float64 `json:"bound,omitzero"`
 	// Steps is the work done, in the unit of Search.Budget.
 	Steps int64 `json:"steps"`
+	// Generations counts those that a genetic method completed, which are fewer
+	// than asked for if the budget ran out.
+	Generations int `json:"generations,omitzero"`
 }
 
 // Progress is a report from a running search.

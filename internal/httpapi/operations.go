@@ -15,6 +15,8 @@ func Operations() []Operation {
 	return []Operation{
 		NewOperation("optimize", "Find the Pareto front of a scenario's plans.",
 			api.DecodeScenario, core.Optimize, drawFront),
+		NewOperation("dqpg", "Choose the replica that supplies each table, for the least communication and processing cost.",
+			api.DecodeScenario, core.DQPG, drawFront),
 	}
 }
 

@@ -11,6 +11,8 @@ type Site struct {
 	MemoryBytes        float64
 	DiskBytesPerSecond float64
 	USDPerSecond       float64
+	// CostPerByte is dqpg's cost of processing.
+	CostPerByte float64
 }
 
 // Route is the way from one site to another, over one link or several.
@@ -20,6 +22,8 @@ type Route struct {
 	BytesPerSecond   float64
 	RoundTripSeconds float64
 	USDPerByte       float64
+	// CostPerByte is dqpg's cost of communication.
+	CostPerByte float64
 	// Via lists, in order, the sites between the two ends.
 	Via []SiteID
 	// Forbidden is set when the scenario forbids the direct link.

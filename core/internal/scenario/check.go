@@ -34,6 +34,21 @@ func Check(s api.Scenario, limits api.Limits) error {
 	return check(s, limits, api.Objectives(), []api.Method{api.Auto, api.Exact, api.Approximate, api.Linearized, api.Greedy, api.NSGA2})
 }
 
+// CheckDQPG is Check for the dqpg operation. It lets the objectives of optimize
+// pass, so that one scenario can serve both, but not a promise that dqpg would break.
+func CheckDQPG(s api.Scenario, limits api.Limits) error {
+	err := check(s, limits, append(api.Objectives(), api.TCC, api.TPC), []api.Method{api.NSGA2, api.GA, api.Exact, api.Auto})
+	switch {
+	case err != nil:
+		return err
+	case s.Max != api.Max{}:
+		return &api.Error{Code: api.Unsupported, Path: "max", Message: "dqpg cannot keep to max; optimize can"}
+	case s.Search.ReadOnly:
+		return &api.Error{Code: api.Unsupported, Path: "search.read_only", Message: "dqpg passes rows from site to site, which read_only forbids"}
+	}
+	return nil
+}
+
 func check(s api.Scenario, limits api.Limits, objectives []api.Objective, methods []api.Method) error {
 	limits = limits.OrDefault()
 	c := &checker{}

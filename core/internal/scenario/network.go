@@ -12,14 +12,15 @@ import (
 
 // The defaults describe small cloud servers in different regions.
 const (
-	defaultSite       = "local"
-	defaultSpeed      = 1
-	defaultMemoryMB   = 1000
-	defaultDiskMBPerS = 500
-	defaultUSDPerHour = 0.10
-	defaultMbps       = 100
-	defaultLatencyMS  = 40
-	defaultUSDPerGB   = 0.02
+	defaultSite        = "local"
+	defaultSpeed       = 1
+	defaultMemoryMB    = 1000
+	defaultDiskMBPerS  = 500
+	defaultUSDPerHour  = 0.10
+	defaultMbps        = 100
+	defaultLatencyMS   = 40
+	defaultUSDPerGB    = 0.02
+	defaultCostPerByte = 1
 )
 
 const (
@@ -67,6 +68,7 @@ func (b *builder) addNetwork(s api.Scenario) {
 			MemoryBytes:        valueOr(site.MemoryMB, defaultMemoryMB) * mega,
 			DiskBytesPerSecond: valueOr(site.DiskMBPerS, defaultDiskMBPerS) * mega,
 			USDPerSecond:       valueOr(site.USDPerHour, defaultUSDPerHour) / secondsPerHour,
+			CostPerByte:        valueOr(site.CostPerByte, defaultCostPerByte),
 		})
 	}
 	network.Client = b.siteIDs[cmp.Or(s.Client, names[0])]
@@ -82,6 +84,10 @@ func (b *builder) addNetwork(s api.Scenario) {
 	links := b.links(s)
 	network.Routes = routes(links)
 	b.eachDirection(s.Links, func(from, to catalog.SiteID, link api.Link) { network.Routes[from][to].Forbidden = link.Forbidden })
+	if slices.Contains(s.Objectives, api.TCC) {
+		b.warnOfCostsPerByte(sitesOf(s), links)
+		return
+	}
 	b.warnOfLinks(links)
 	if slices.Contains(s.Objectives, api.Money) {
 		b.warnOfPrices(sitesOf(s), links)
@@ -104,9 +110,10 @@ func (b *builder) links(s api.Scenario) [][]*api.LinkQuality {
 		links[from][to] = nil
 		if !link.Forbidden {
 			links[from][to] = &api.LinkQuality{
-				Mbps:      cmp.Or(link.Mbps, fallback.Mbps),
-				LatencyMS: cmp.Or(link.LatencyMS, fallback.LatencyMS),
-				USDPerGB:  cmp.Or(link.USDPerGB, fallback.USDPerGB),
+				Mbps:        cmp.Or(link.Mbps, fallback.Mbps),
+				LatencyMS:   cmp.Or(link.LatencyMS, fallback.LatencyMS),
+				USDPerGB:    cmp.Or(link.USDPerGB, fallback.USDPerGB),
+				CostPerByte: cmp.Or(link.CostPerByte, fallback.CostPerByte),
 			}
 		}
 	})
@@ -148,6 +155,15 @@ func (b *builder) warnOfPrices(sites []api.Site, links [][]*api.LinkQuality) {
 	}
 	if slices.ContainsFunc(sites, func(site api.Site) bool { return site.USDPerHour == nil }) {
 		b.warn(fmt.Sprintf(`sites without "usd_per_hour" are assumed to cost $%.2f per hour`, defaultUSDPerHour))
+	}
+}
+
+func (b *builder) warnOfCostsPerByte(sites []api.Site, links [][]*api.LinkQuality) {
+	if anyLink(links, func(link *api.LinkQuality) bool { return link.CostPerByte == nil }) {
+		b.warn(fmt.Sprintf(`links without "cost_per_byte" are assumed to cost %d`, defaultCostPerByte))
+	}
+	if slices.ContainsFunc(sites, func(site api.Site) bool { return site.CostPerByte == nil }) {
+		b.warn(fmt.Sprintf(`sites without "cost_per_byte" are assumed to cost %d`, defaultCostPerByte))
 	}
 }
 

@@ -47,6 +47,7 @@ func hop(link *api.LinkQuality) catalog.Route {
 		BytesPerSecond:   valueOr(link.Mbps, defaultMbps) * mega / bitsPerByte,
 		RoundTripSeconds: valueOr(link.LatencyMS, defaultLatencyMS) / msPerSecond,
 		USDPerByte:       valueOr(link.USDPerGB, defaultUSDPerGB) / giga,
+		CostPerByte:      valueOr(link.CostPerByte, defaultCostPerByte),
 	}
 }
 
@@ -70,6 +71,7 @@ func quickestFrom(origin int, direct [][]catalog.Route) []catalog.Route {
 					BytesPerSecond:   min(found[via].BytesPerSecond, link.BytesPerSecond),
 					RoundTripSeconds: found[via].RoundTripSeconds + link.RoundTripSeconds,
 					USDPerByte:       found[via].USDPerByte + link.USDPerByte,
+					CostPerByte:      found[via].CostPerByte + link.CostPerByte,
 				}
 				if via != origin {
 					found[to].Via = append(slices.Clip(found[via].Via), catalog.SiteID(via))
