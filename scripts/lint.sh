@@ -15,12 +15,13 @@ if ! diff <(echo "$before") <(checksums); then
   exit 1
 fi
 
-# golangci-lint includes go vet.
+# golangci-lint includes go vet. A cache shared with another checkout would report that one's files.
+export GOLANGCI_LINT_CACHE=$PWD/.cache/lint
 echo "== Go, native"
-golangci-lint run ./...
+golangci-lint run --allow-parallel-runners ./...
 
 echo "== Go, wasm"
-GOOS=js GOARCH=wasm golangci-lint run ./wasm/... ./e2e/http/testdata/faulty
+GOOS=js GOARCH=wasm golangci-lint run --allow-parallel-runners ./wasm/... ./e2e/http/testdata/faulty
 
 echo "== JavaScript and CSS"
 node_modules/.bin/biome ci --error-on-warnings
