@@ -42,7 +42,7 @@ func (s *Set[T]) grow(words int) {
 
 // Has reports whether m is a member.
 func (s Set[T]) Has(m T) bool {
-	return s.word(int(m)/64)&(1<<(m%64)) != 0
+	return s.word(int(uint(m)/64))&(1<<(uint(m)%64)) != 0
 }
 
 func (s Set[T]) word(i int) uint64 {

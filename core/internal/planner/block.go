@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/bitset"
 	"github.com/planfront/planfront/core/internal/cost"
 	"github.com/planfront/planfront/core/internal/estimate"
 	"github.com/planfront/planfront/core/internal/search"
@@ -39,8 +40,18 @@ type cargo struct {
 type key struct {
 	column algebra.ColumnID
 	width  float64
-	// until are the tables that are present once the last of those conditions has been applied.
-	until joins.Set
+	// until are the other tables that are present once the last of those conditions has been applied.
+	until []int
+}
+
+// needed reports whether the join of some tables still has to hand the key on.
+func (k *key) needed(tables joins.Set) bool {
+	for _, table := range k.until {
+		if !tables.Has(table) {
+			return true
+		}
+	}
+	return false
 }
 
 func (t *translation) block(root *algebra.Node, needed algebra.ColumnSet, out cost.Flow) *search.Node {
@@ -64,7 +75,7 @@ func (t *translation) block(root *algebra.Node, needed algebra.ColumnSet, out co
 				var column algebra.ColumnSet
 				column.Add(id)
 				carried.Add(id)
-				load.keys = append(load.keys, key{column: id, width: t.estimator.Width(column), until: tables})
+				load.keys = append(load.keys, key{column: id, width: t.estimator.Width(column), until: slices.Collect(tables.Without(bitset.Of(i)).All())})
 			}
 		}
 		b.cargo, node.Inputs = append(b.cargo, load), append(node.Inputs, t.node(leaf, carried, out.Runs))
@@ -157,7 +168,7 @@ func (b *block) size(tables joins.Set) joins.Size {
 		load := &b.cargo[leaf]
 		size.Width += load.kept
 		for i := range load.keys {
-			if k := &load.keys[i]; !k.until.SubsetOf(tables) {
+			if k := &load.keys[i]; k.needed(tables) {
 				size.Width += k.width
 			}
 		}

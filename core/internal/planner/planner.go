@@ -114,6 +114,7 @@ func searchOptions(s api.Search, limits api.Limits) search.Options {
 		Bound:    cmp.Or(s.Bound, search.DefaultBound),
 		Budget:   cmp.Or(s.Budget, min(budget, limits.Budget)),
 		MaxBytes: limits.SearchBytes,
+		LeftDeep: s.LeftDeep,
 	}
 }
 

@@ -70,7 +70,7 @@ func (b *block) carried(tables joins.Set) algebra.ColumnSet {
 	for leaf := range tables.All() {
 		columns.AddAll(b.cargo[leaf].columns)
 		for _, k := range b.cargo[leaf].keys {
-			if !k.until.SubsetOf(tables) {
+			if k.needed(tables) {
 				columns.Add(k.column)
 			}
 		}

@@ -7,34 +7,33 @@ import (
 	"github.com/planfront/planfront/core/internal/search/joins"
 )
 
-// tablesPerStep prices the estimate of a set's size.
-const tablesPerStep = 2
-
 // blockBuilder adds the groups of one block to a space.
 type blockBuilder struct {
 	*space
 	operator
 	orders *joins.Orders
+	// deep keeps the inputs of inner joins on their sides.
+	deep bool
 	// groupOf holds the group of each of the orders' sets.
 	groupOf []int32
 	// probed holds the indexed groups of each table.
 	probed [][]int32
-	// estimates counts the semijoins estimated since the meter last heard of them.
-	estimates int
+	// owed counts the steps that the meter has not heard of.
+	owed int
 }
 
 func (s *space) addBlock(op operator, inputs []int32, orders *joins.Orders, m *meter) error {
 	s.complete = s.complete && orders.Complete
-	b := blockBuilder{space: s, operator: op, orders: orders, groupOf: make([]int32, len(orders.Sets)), probed: make([][]int32, len(inputs))}
+	b := blockBuilder{space: s, operator: op, orders: orders, deep: orders.Deep, groupOf: make([]int32, len(orders.Sets)), probed: make([][]int32, len(inputs))}
 	for table, input := range inputs {
 		b.addTable(table, input)
 	}
-	splits := bucket(len(orders.Splits), len(orders.Sets), func(i int) int { return int(orders.Splits[i].Set) })
-	sizes := bucket(len(orders.Sets), len(inputs)+1, func(i int) int { return orders.Sets[i].Len() })
-	for _, set := range sizes.items[len(inputs):] {
-		b.estimates = 0
-		b.addJoin(set, splits.of(set))
-		if err := m.spend(int64(len(splits.of(set)) + 1 + orders.Sets[set].Len()/tablesPerStep + b.estimates*fetchSteps)); err != nil {
+	splits := joins.Bucket(len(orders.Splits), len(orders.Sets), func(i int) int { return int(orders.Splits[i].Set) })
+	sizes := joins.Bucket(len(orders.Sets), len(inputs)+1, func(i int) int { return orders.Sets[i].Len() })
+	for _, set := range sizes.Items[len(inputs):] {
+		b.owed = 1 + len(splits.Of(set))
+		b.addJoin(set, splits.Of(set))
+		if err := m.spend(int64(b.owed)); err != nil {
 			return err
 		}
 	}
@@ -57,7 +56,7 @@ func (b *blockBuilder) addTable(table int, input int32) {
 func (b *blockBuilder) addJoin(set int32, splits []int32) {
 	tables := b.orders.Sets[set]
 	g := group{variant: joined, share: b.share, node: b.Node, tables: tables}
-	size := b.Block.Size(tables)
+	size := b.size(set)
 	g.flow = cost.Flow{Rows: size.Rows, Width: size.Width, Runs: b.Output.Runs}
 	first := &b.orders.Splits[splits[0]]
 	one, other := &b.groups[b.groupOf[first.Left]], &b.groups[b.groupOf[first.Right]]
@@ -74,10 +73,18 @@ func (b *blockBuilder) addJoin(set int32, splits []int32) {
 	b.groupOf[set] = b.add(g)
 }
 
+func (b *blockBuilder) size(set int32) joins.Size {
+	if b.orders.Sizes != nil {
+		return b.orders.Sizes[set]
+	}
+	b.owed += b.orders.Sets[set].Len() / joins.TablesPerStep
+	return b.Block.Size(b.orders.Sets[set])
+}
+
 func (b *blockBuilder) addSplit(split *joins.Split, tables joins.Set) {
 	left, right := b.groupOf[split.Left], b.groupOf[split.Right]
 	filters := split.Kind == joins.Semi || split.Kind == joins.Anti
-	join := step{left: left, right: right, hashable: split.Hashable, commutes: split.Kind == joins.Inner, atClient: filters}
+	join := step{left: left, right: right, hashable: split.Hashable, commutes: split.Kind == joins.Inner && !b.deep, atClient: filters}
 	if int(split.Right) < len(b.probed) && split.Kind != joins.Full {
 		b.addLookups(step{left: left, atClient: filters}, split.Right, tables)
 	}
@@ -91,7 +98,7 @@ func (b *blockBuilder) addSplit(split *joins.Split, tables joins.Set) {
 	// The rows of a left or anti join's left input count without a match too.
 	join.commutes = false
 	b.addFetches(split.Left, split.Right, join, tables)
-	if join.swapped = split.Kind == joins.Semi; split.Kind == joins.Inner || split.Kind == joins.Semi {
+	if join.swapped = split.Kind == joins.Semi || b.deep; split.Kind == joins.Inner || split.Kind == joins.Semi {
 		b.addFetches(split.Right, split.Left, join, tables)
 	}
 }
@@ -114,26 +121,3 @@ func (b *blockBuilder) supplies(tables joins.Set, lookup *Lookup) bool {
 	}
 	return true
 }
-
-// buckets is the numbers from zero up, sorted by a small key.
-type buckets struct {
-	items, starts []int32
-}
-
-func bucket(items, keys int, key func(int) int) buckets {
-	b := buckets{items: make([]int32, items), starts: make([]int32, keys+2)}
-	for i := range items {
-		b.starts[key(i)+2]++
-	}
-	for k := 2; k < len(b.starts); k++ {
-		b.starts[k] += b.starts[k-1]
-	}
-	for i := range items {
-		next := &b.starts[key(i)+1]
-		b.items[*next] = int32(i)
-		*next++
-	}
-	return b
-}
-
-func (b buckets) of(key int32) []int32 { return b.items[b.starts[key]:b.starts[key+1]] }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/cost"
+	"github.com/planfront/planfront/core/internal/pareto"
 )
 
 // deliver moves the group's made fronts to every host, and stores the outcome.
@@ -49,8 +50,16 @@ func (p *pass) collect(g *group, to catalog.SiteID, rest *remainder) error {
 	}
 	steps := int64(len(p.inbox))
 	var transfer cost.Vector
+	dimension, sole := p.order.Sole()
 	for _, from := range origins {
-		if from != to && len(p.made[from]) > 0 && p.transfer(&transfer, g, from, to) {
+		if from == to || len(p.made[from]) == 0 {
+			continue
+		}
+		// With one objective, most plans have lost before they set out.
+		if sole && len(p.inbox) > 0 && pareto.Less(p.inbox[0].Cost[dimension], p.madeFloors[from][dimension]) {
+			continue
+		}
+		if p.transfer(&transfer, g, from, to) {
 			steps += p.receive(from, &transfer, rest)
 		}
 	}

@@ -39,7 +39,7 @@ func (b *blockBuilder) addFetches(kept, reduced int32, join step, tables joins.S
 	if len(right.homes) == 0 || left.stays || right.stays {
 		return
 	}
-	b.estimates++
+	b.owed += fetchSteps
 	semijoin, ok := b.Block.Semijoin(b.orders.Sets[reduced], b.orders.Sets[kept])
 	matches := cost.Flow{Rows: semijoin.Matches, Width: right.flow.Width, Runs: 1}
 	if !ok || semijoin.Keys.TotalBytes()+matches.TotalBytes() > (1-leastSaved)*right.flow.TotalBytes() {

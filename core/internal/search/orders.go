@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -13,14 +14,13 @@ const (
 	// splitSteps are spent once, and hostSteps at each host.
 	splitSteps, hostSteps = 16, 4
 	// mostHosts is where giving up hosts starts to beat giving up join orders.
-	mostHosts  = 16
-	splitBytes = 56
-	setBytes   = 208
-	slotBytes  = 280
+	mostHosts = 16
+	// frontTables is the size of a block at which fronts double the work.
+	frontTables = 20
+	splitBytes  = 56
+	setBytes    = 208
+	slotBytes   = 280
 )
-
-// fewestParts is the number of parts whose orders are always worth trying to enumerate.
-const fewestParts = 4
 
 // errTooLarge stops an enumeration that has outgrown its allowance.
 var errTooLarge = errors.New("the space is too large")
@@ -47,16 +47,29 @@ func (s *searcher) spaceOf(choose func(block int) (*joins.Orders, error)) (*spac
 		if orders[block], err = choose(block); err != nil {
 			return nil, err
 		}
+		if o := s.orderings[block]; o != nil {
+			s.meter.steps += o.pool.Spent()
+		}
 	}
 	return newSpace(s.operators, orders, s.fetching, &s.meter)
 }
 
-func (s *searcher) greedyOrders(block int) (orders []joins.Order, err error) {
-	if s.greedy[block] == nil {
+func (s *searcher) ordering(block int) *ordering {
+	if s.orderings[block] == nil {
 		b := s.operators[block].Block
-		s.greedy[block], err = b.Graph.Greedy(b.Size, s.meter.spend)
+		s.orderings[block] = &ordering{pool: b.Graph.NewPool(b.Size, s.LeftDeep)}
 	}
-	return s.greedy[block], err
+	return s.orderings[block]
+}
+
+func (s *searcher) greedyOrders(block int) (orders []joins.Order, err error) {
+	o, b := s.ordering(block), s.operators[block].Block
+	if o.greedy == nil {
+		if o.greedy, err = b.Graph.Greedy(b.Size, s.meter.spend); s.LeftDeep {
+			o.greedy = append(o.greedy, o.pool.IKKBZ(1)...)
+		}
+	}
+	return o.greedy, err
 }
 
 // greedySpace holds a few orders of each block. It has no limit but the number of tables.
@@ -67,7 +80,9 @@ func (s *searcher) greedySpace() (*space, error) {
 		if err != nil {
 			return nil, err
 		}
-		return s.operators[block].Block.Graph.Only(orders), nil
+		pool := s.ordering(block).pool
+		pool.Add(orders...)
+		return pool.Take(), nil
 	})
 }
 
@@ -80,21 +95,30 @@ func (s *searcher) completeSpace() (*space, error) {
 			return nil, err
 		}
 		orders, err := graph.All(func(steps int64, o *joins.Orders, scratch int64) error {
-			return errors.Join(s.meter.spend(steps), s.meter.hold(held+scratch+ordersBytes(o, 0)))
+			return errors.Join(s.meter.spend(steps), s.meter.hold(held+scratch+ordersBytes(o)))
 		})
 		if errors.Is(err, joins.ErrTooMany) {
 			return nil, ErrBudget
 		}
-		if err == nil {
-			held += ordersBytes(orders, 0)
+		if err != nil {
+			return nil, err
 		}
-		return orders, err
+		held += ordersBytes(orders)
+		return s.shaped(orders), nil
 	})
 }
 
-func ordersBytes(o *joins.Orders, hosts int) int64 {
+// shaped returns the orders that have the shape that was asked for.
+func (s *searcher) shaped(orders *joins.Orders) *joins.Orders {
+	if s.LeftDeep {
+		return orders.LeftDeep()
+	}
+	return orders
+}
+
+func ordersBytes(o *joins.Orders) int64 {
 	words := len(o.Sets[len(o.Sets)-1])
-	return int64(len(o.Splits))*splitBytes + int64(len(o.Sets))*int64(setBytes+8*words+hosts*slotBytes)
+	return int64(len(o.Splits))*splitBytes + int64(len(o.Sets))*int64(setBytes+8*words)
 }
 
 // allowance is the part of the budget and the memory that a space may take up.
@@ -102,69 +126,55 @@ type allowance struct {
 	steps, bytes int64
 }
 
-// affordableSpace holds as many orders as the limits allow, and never fails on one.
+// affordableSpace holds every order, or is nil when they do not fit the limits.
 func (s *searcher) affordableSpace() (*space, error) {
 	left := allowance{steps: s.meter.left(), bytes: s.meter.maxBytes}
 	defer s.meter.unlimited()()
-	return s.spaceOf(func(block int) (*joins.Orders, error) {
-		orders, err := s.affordableOrders(block, left)
-		if err == nil {
-			used := s.upkeep(orders)
-			left = allowance{left.steps - used.steps, left.bytes - used.bytes}
-		}
-		return orders, err
-	})
+	space, err := s.spaceOf(func(block int) (*joins.Orders, error) { return s.allOrders(block, &left) })
+	if tooLarge(err) {
+		return nil, nil
+	}
+	return space, err
 }
 
-// upkeep estimates what searching the orders will take.
-func (s *searcher) upkeep(o *joins.Orders) allowance {
-	hosts := min(len(s.problem.Sites), mostHosts)
-	perSplit, perSet := splitSteps+hostSteps*hosts, splitSteps+len(o.Sets[len(o.Sets)-1])*64/tablesPerStep+hostSteps*hosts*hosts/2
+// upkeep estimates what searching so many splits and sets of some tables will take.
+func (s *searcher) upkeep(splits, sets int64, tables int) allowance {
+	hosts := int64(min(len(s.problem.Sites), mostHosts))
+	perSplit, perSet := splitSteps+hostSteps*hosts, splitSteps+int64(tables)/joins.TablesPerStep+hostSteps*hosts*hosts/2
 	if s.fetching {
 		// About one split in four has a side that lies whole at one site.
 		perSplit += (fetchSteps + 2*perSplit) / 4
 	}
-	return allowance{steps: int64(len(o.Splits))*int64(perSplit) + int64(len(o.Sets))*int64(perSet), bytes: ordersBytes(o, hosts)}
+	steps := splits*perSplit + sets*perSet
+	if len(s.Objectives) > 1 {
+		// Fronts grow with the joins below them, and a split pairs two.
+		steps *= 1 + int64(tables*tables)/(frontTables*frontTables)
+	}
+	return allowance{steps: steps, bytes: splits*splitBytes + sets*(setBytes+int64(tables)/8+hosts*slotBytes)}
 }
 
-// affordableOrders returns all of a block's orders if they fit. Otherwise greedy
-// ordering makes the first joins, and leaves as many parts as can be ordered exactly.
-func (s *searcher) affordableOrders(block int, left allowance) (*joins.Orders, error) {
+// allOrders returns all of a block's orders, and takes their upkeep out of the allowance. It fails if that is too small.
+func (s *searcher) allOrders(block int, left *allowance) (*joins.Orders, error) {
 	graph := s.operators[block].Block.Graph
-	if sets := graph.FewestSets(); sets*splitSteps <= left.steps && sets*(setBytes+slotBytes) <= left.bytes || graph.Tables() == 2 {
-		if all, err := graph.All(s.within(&left, graph.Tables() == 2)); !tooLarge(err) {
-			return all, err
-		}
+	tables := graph.Tables()
+	exceeds := func(needs allowance) bool {
+		return tables > 2 && (needs.steps > left.steps || needs.bytes > left.bytes)
 	}
-	greedy, err := s.greedyOrders(block)
+	// A set of k tables has at least k-1 splits, and the sets of a tree have a third of its tables on average, or more.
+	if sets := graph.FewestSets(); exceeds(s.upkeep(min(sets, 1<<30)*int64(tables-1)/3, min(sets, 1<<30), tables)) {
+		return nil, errTooLarge
+	}
+	var needs allowance
+	orders, err := graph.All(func(steps int64, o *joins.Orders, scratch int64) error {
+		left.steps -= steps
+		if needs = s.upkeep(int64(len(o.Splits)), int64(len(o.Sets)), tables); exceeds(allowance{needs.steps, needs.bytes + scratch}) {
+			return cmp.Or(s.meter.spend(steps), errTooLarge)
+		}
+		return s.meter.spend(steps)
+	})
 	if err != nil {
 		return nil, err
 	}
-	// This leaves steps for any other large block.
-	left.steps /= 2
-	best := graph.Only(greedy)
-	for parts := fewestParts; parts < graph.Tables(); parts += 1 + parts/8 {
-		wider, err := graph.Above(greedy, parts, s.within(&left, false))
-		if tooLarge(err) {
-			break
-		} else if err != nil {
-			return nil, err
-		}
-		best = wider
-	}
-	return best, nil
-}
-
-// within returns the meter of one enumeration. What the enumeration spends comes out of the allowance.
-func (s *searcher) within(left *allowance, free bool) joins.Meter {
-	return func(steps int64, o *joins.Orders, scratch int64) error {
-		if err := s.meter.spend(steps); err != nil {
-			return err
-		}
-		left.steps -= steps
-		if needs := s.upkeep(o); !free && (needs.steps > left.steps || needs.bytes+scratch > left.bytes) {
-			return errTooLarge
-		}
-		return nil
-	}
+	*left = allowance{left.steps - needs.steps, left.bytes - needs.bytes}
+	return s.shaped(orders), nil
 }

@@ -1,48 +1,83 @@
 package search
 
 import (
+	"slices"
+
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/cost"
+	"github.com/planfront/planfront/core/internal/pareto"
+	"github.com/planfront/planfront/core/internal/plan"
 )
 
 const (
-	// reducerShare is the part of the budget that reducers may take, as a divisor.
-	reducerShare = 5
-	// leastReducerSteps is what they may take however quick the search without them was.
-	leastReducerSteps = 5_000_000
+	// reducerShare is the part of the search's effort that each tree with reducers gets, as a divisor.
+	reducerShare = 3
+	// worthReducing is the factor by which a reduced plan must beat every known one somewhere. A reducer
+	// makes a plan harder to read and more exposed to wrong estimates, so it has to gain something.
+	worthReducing = 1.01
 )
 
 // tryReducers searches the problem again with semijoins, and then each of its alternatives. The
 // plans that are already known prune these searches, and whatever they prove still holds after them.
 func (s *searcher) tryReducers() error {
-	roots := append([]*Node{s.problem.Root}, s.problem.Alternatives...)
-	left := min(min(s.Budget, DefaultBudget)/reducerShare, max(s.meter.steps, leastReducerSteps))
-	for i, root := range roots {
+	for i, root := range append([]*Node{s.problem.Root}, s.problem.Alternatives...) {
 		problem, options := *s.problem, s.Options
-		problem.Root, options.Budget, options.Progress = root, left/int64(len(roots)-i), nil
+		problem.Root, options.Progress = root, nil
 		if options.Method != api.Greedy {
-			options.Method = api.Auto
+			options.Method = api.Linearized
 		}
 		reduced := newSearcher(s.meter.ctx, &problem, options)
-		reduced.fetching, reduced.known, reduced.meter.tick = true, s.known, s.tick
-		space, err := reduced.reducerSpace()
-		if err == nil {
-			err = reduced.refine(space)
+		reduced.fetching, reduced.known, reduced.meter.tick = true, slices.Clone(s.known), s.tick
+		reduced.effort = s.effort / reducerShare
+		reduced.meter.limit = min(s.Budget, reducerSteps*reduced.effort)
+		if i == 0 {
+			reduced.leads, _ = s.known.Thinned(&s.order, len(s.Objectives))
+			reduced.orderings = s.orderings
 		}
-		if err != nil && !exhausted(err) {
+		if err := reduced.search(); err != nil {
 			return err
 		}
-		s.known, s.unreported = reduced.known, true
-		s.meter.steps += reduced.meter.steps
-		if left -= reduced.meter.steps; left <= 0 && len(s.known) > 0 {
+		s.keepReduced(reduced.known)
+		if s.meter.steps += reduced.meter.steps; !Strict(s.Method) && s.meter.left() <= 0 && len(s.known) > 0 {
 			break
 		}
 	}
 	return nil
 }
 
-func (s *searcher) reducerSpace() (*space, error) {
-	if s.Method == api.Greedy {
-		return s.greedySpace()
+// reducerSteps caps the search of one tree, in multiples of its effort.
+const reducerSteps = 8
+
+func (s *searcher) search() error {
+	rough, err := s.roughSpace()
+	if err != nil {
+		return err
 	}
-	return s.affordableSpace()
+	space, err := s.widen(rough)
+	if err != nil {
+		return err
+	}
+	if err := s.explore(space); err != nil {
+		return err
+	}
+	return s.rescue()
+}
+
+func (s *searcher) keepReduced(found pareto.Front[*plan.Node]) {
+	before, near := slices.Clone(s.known), s.order.Within(worthReducing)
+	for i := range found {
+		// A known plan that breaks Max is no substitute for one that keeps to it.
+		p := &found[i]
+		if stand := before.Covering(&near, &p.Cost); stand == nil || !s.withinMax(&stand.Cost) && s.withinMax(&p.Cost) {
+			s.known.Keep(&s.order, &p.Cost, p.Value)
+			s.unreported = true
+		}
+	}
+}
+
+func (s *searcher) withinMax(c *cost.Vector) bool {
+	return !slices.ContainsFunc(api.Objectives(), func(objective api.Objective) bool {
+		most := s.Max.Of(objective)
+		return most != nil && pareto.Less(*most, cost.Named(*c).Of(objective))
+	})
 }

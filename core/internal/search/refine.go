@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/pareto"
 )
 
@@ -11,18 +12,11 @@ import (
 // cheap, and its plans let the next one discard most of the space unseen. When a
 // limit stops a pass, the front and the bound of the one before still stand.
 func (s *searcher) refine(space *space) error {
-	hosts := s.problem.Sites
-	if !Strict(s.Method) {
-		passes := 1
-		if len(s.Objectives) > 1 {
-			passes = 6
-		}
-		hosts = s.affordableHosts(space, passes)
-	}
+	hosts := s.refiningHosts(space)
 	p := s.place(space, hosts)
 	proves := space.complete && len(hosts) == len(s.problem.Sites)
-	if !proves {
-		s.running = api.Greedy
+	if s.hosts = max(s.hosts, len(hosts)); !proves {
+		s.running = s.unproven
 	}
 	if len(s.Objectives) == 1 {
 		return s.solveOnce(p, proves)
@@ -55,6 +49,18 @@ func (s *searcher) refine(space *space) error {
 		}
 	}
 	return s.pinStages(pass, last.order, last)
+}
+
+// refiningHosts returns the sites at which refine can afford to run operators.
+func (s *searcher) refiningHosts(space *space) []catalog.SiteID {
+	const frontPasses = 6
+	switch {
+	case Strict(s.Method):
+		return s.problem.Sites
+	case len(s.Objectives) == 1:
+		return s.affordableHosts(space, s.meter.left())
+	}
+	return s.affordableHosts(space, s.meter.left()/frontPasses)
 }
 
 // solveOnce handles one objective, where every front is a single point and a factor saves nothing.
@@ -101,7 +107,10 @@ func (s *searcher) settled(p *placement, factor float64, lastSteps int64) bool {
 	const fineSteps = 32
 	next := 2 * lastSteps
 	if factor <= DefaultBound {
-		next = max(next, fineSteps*int64(len(p.steps))*int64(len(p.hosts)))
+		// That last few per cent is worth having only where it comes quickly.
+		if next = max(next, fineSteps*int64(len(p.steps))*int64(len(p.hosts))); next > s.effort {
+			return true
+		}
 	}
 	return len(s.known) > MaxPlans || next > s.meter.left()
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/cost"
 	"github.com/planfront/planfront/core/internal/pareto"
 	"github.com/planfront/planfront/core/internal/plan"
 )
@@ -19,10 +18,10 @@ func (s *searcher) result() *Result {
 		plans.Sort(&s.wanted)
 		bound *= loss
 	}
-	r := &Result{Least: s.known.Floor(), Report: api.SearchReport{Method: s.running, Steps: s.meter.steps}}
+	r := &Result{Least: s.known.Floor(), Exhaustive: s.bound != 0, Hosts: s.hosts, Report: api.SearchReport{Method: s.running, Steps: s.meter.steps}}
 	switch {
 	case s.bound == 0:
-		r.Report.Method = api.Greedy
+		r.Report.Method = s.unproven
 	case Strict(s.Method):
 		r.Report.Method = s.Method
 	case bound == 1:
@@ -47,11 +46,7 @@ func (s *searcher) affordable() pareto.Front[*plan.Node] {
 	}
 	var front pareto.Front[*plan.Node]
 	for _, p := range s.known {
-		exceeds := func(objective api.Objective) bool {
-			most := s.Max.Of(objective)
-			return most != nil && pareto.Less(*most, cost.Named(p.Cost).Of(objective))
-		}
-		if !slices.ContainsFunc(api.Objectives(), exceeds) {
+		if s.withinMax(&p.Cost) {
 			front.Keep(&s.wanted, &p.Cost, p.Value)
 		}
 	}
@@ -63,7 +58,9 @@ func (s *searcher) tick() {
 		return
 	}
 	var early *Result
-	if s.unreported && s.meter.steps >= earlySteps {
+	if s.unreported && s.meter.steps >= s.nextEarly {
+		// Writing a front out takes time too, so they come ever more rarely.
+		s.nextEarly = s.meter.steps * 3 / 2
 		if early, s.unreported = s.result(), false; len(early.Plans) == 0 {
 			early = nil
 		}

@@ -9,7 +9,6 @@ import (
 	"github.com/planfront/planfront/core/internal/cost"
 	"github.com/planfront/planfront/core/internal/pareto"
 	"github.com/planfront/planfront/core/internal/plan"
-	"github.com/planfront/planfront/core/internal/search/joins"
 )
 
 const (
@@ -23,12 +22,14 @@ const (
 	MaxPlans = 100
 
 	// earlySteps is the work after which a search counts as long, and reports fronts as it finds them.
-	earlySteps = 2_000_000
+	earlySteps = 1_000_000
 	// roughTables is the size from which a block may take that long to enumerate.
 	roughTables = 12
 	// resultBytes is what one operator of one plan takes once it is written out,
 	// as a tree, as SQL and as JSON. It keeps a front that is never thinned within the memory limit.
 	resultBytes = 2000
+	// fewHosts is the number of sites that a search keeps, however few steps it has.
+	fewHosts = 8
 	// prunerPlans caps the known plans that each partial plan is compared with.
 	prunerPlans = 32
 )
@@ -41,6 +42,8 @@ type Options struct {
 	Method api.Method
 	// Reducers adds semijoins and the problem's alternatives to what Method searches.
 	Reducers bool
+	// LeftDeep keeps to the orders in which each join adds one table.
+	LeftDeep bool
 	// Bound is the factor of Approximate.
 	Bound    float64
 	Budget   int64
@@ -61,7 +64,11 @@ type Result struct {
 	// Baselines has nil for one that breaks a restriction.
 	Baselines []*plan.Node
 	// Least is the least cost found on each objective, Max apart. It is infinite when there is no plan at all.
-	Least  cost.Vector
+	Least cost.Vector
+	// Exhaustive is set when no join order or site was left out, so that a lack of plans is proven.
+	Exhaustive bool
+	// Hosts counts the sites that the search considered for operators other than scans.
+	Hosts  int
 	Report api.SearchReport
 }
 
@@ -75,18 +82,31 @@ type searcher struct {
 	meter    meter
 	// order also has the objectives that only Max names, and wanted does not.
 	order, wanted pareto.Order
-	// greedy holds the greedy orders of each operator that is a block, once they are needed.
-	greedy [][]joins.Order
+	// orderings has an entry for each operator that is a block, once it is needed.
+	orderings []*ordering
+	// leads are plans of Root from an earlier search, whose orders linearize starts from.
+	leads pareto.Front[*plan.Node]
+	// effort is the steps that linearize may spend on each objective.
+	effort int64
 
 	// known is the front of all plans found so far, and bound what is proven of it, or zero.
 	known pareto.Front[*plan.Node]
 	bound float64
-	// running is the method under way. Unreported is set while Progress has not seen known.
-	running    api.Method
+	// running is the method under way, and unproven the one to report while there is no bound.
+	running, unproven api.Method
+	// hosts counts the sites that could run operators in the widest pass so far.
+	hosts int
+	// unreported is set while Progress has not seen known, which it may from nextEarly steps on.
 	unreported bool
+	nextEarly  int64
 }
 
 func newSearcher(ctx context.Context, problem *Problem, options Options) *searcher {
+	if !Strict(options.Method) {
+		// Memory steers these methods. Taking a byte per step, not all that the
+		// host allows, gives the same plans on every host that allows that much.
+		options.MaxBytes = min(options.MaxBytes, max(options.Budget, DefaultBudget))
+	}
 	s := &searcher{Options: options, problem: problem, operators: flatten(problem.Root), wanted: cost.Order(options.Objectives...)}
 	for _, objective := range api.Objectives() {
 		if s.Max.Of(objective) != nil && !slices.Contains(s.Objectives, objective) {
@@ -94,13 +114,12 @@ func newSearcher(ctx context.Context, problem *Problem, options Options) *search
 		}
 	}
 	s.order = cost.Order(s.Objectives...)
-	if !Strict(options.Method) {
-		// Memory steers these methods. Taking a byte per step, not all that the
-		// host allows, gives the same plans on every host that allows that much.
-		options.MaxBytes = min(options.MaxBytes, max(options.Budget, DefaultBudget))
-	}
 	s.meter = meter{ctx: ctx, tick: s.tick, limit: options.Budget, maxBytes: options.MaxBytes}
-	s.greedy = make([][]joins.Order, len(s.operators))
+	s.orderings, s.effort = make([]*ordering, len(s.operators)), options.Budget/effortShare
+	if Strict(options.Method) {
+		s.effort = min(options.Budget, DefaultBudget) / effortShare
+	}
+	s.unproven, s.nextEarly = api.Greedy, earlySteps
 	s.shared = slices.ContainsFunc(s.operators, func(op operator) bool { return op.Shared })
 	return s
 }
@@ -121,10 +140,10 @@ func Run(ctx context.Context, problem *Problem, options Options) (*Result, error
 	if err != nil {
 		return nil, err
 	}
-	if err := s.insure(rough, space); err != nil {
+	if err := s.explore(space); err != nil {
 		return nil, err
 	}
-	if err := s.refine(space); err != nil && (Strict(s.Method) || !exhausted(err)) {
+	if err := s.rescue(); err != nil {
 		return nil, err
 	}
 	if s.Reducers {
@@ -146,14 +165,16 @@ func Run(ctx context.Context, problem *Problem, options Options) (*Result, error
 // show early, to prune against, and to fall back on. It is nil where that is of no use.
 func (s *searcher) roughSpace() (*space, error) {
 	large := slices.ContainsFunc(s.operators, func(op operator) bool { return op.Block != nil && len(op.inputs) >= roughTables })
-	if s.running = api.Greedy; !large && len(s.Objectives) == 1 && s.Method != api.Greedy {
+	// Greedy orders may be bushier than the least that LeftDeep allows.
+	useless := !large && len(s.Objectives) == 1 || s.LeftDeep || s.Method == api.Linearized
+	if s.running = api.Greedy; useless && s.Method != api.Greedy {
 		return nil, nil
 	}
 	space, err := s.greedySpace()
 	if err != nil {
 		return nil, err
 	}
-	return space, s.extremes(space, 8)
+	return space, s.extremes(space, s.effort/fewestRounds)
 }
 
 // widen returns the space that the method searches.
@@ -161,59 +182,86 @@ func (s *searcher) widen(rough *space) (*space, error) {
 	switch {
 	case s.Method == api.Greedy:
 		return rough, nil
+	case s.Method == api.Linearized:
+		return s.linearize()
 	case Strict(s.Method):
 		s.running = s.Method
 		return s.completeSpace()
 	}
 	s.running = api.Exact
-	return s.affordableSpace()
+	whole, err := s.affordableSpace()
+	if err != nil || whole != nil && s.safe(whole) {
+		return whole, err
+	}
+	linear, err := s.linearize()
+	if err != nil || whole == nil {
+		return linear, err
+	}
+	// The passes over the whole space may not finish, so a good front comes first.
+	return whole, s.explore(linear)
 }
 
-// insure finds a good front cheaply when the passes over a wide space may not
-// finish: the rough space's whole front, and the ends of the wide one's.
-func (s *searcher) insure(rough, wide *space) error {
+// safe reports whether a first pass over a space will finish, at all sites.
+func (s *searcher) safe(space *space) bool {
 	// A first pass with its bounds takes up to this much per step and host.
-	const passSteps = 16
-	safe := wide.complete && passSteps*int64(len(wide.steps))*int64(len(s.problem.Sites)) < s.meter.left()
-	if safe || s.Method != api.Auto || len(s.Objectives) == 1 {
-		return nil
+	const passSteps = 8
+	hosts := s.refiningHosts(space)
+	return len(hosts) == len(s.problem.Sites) && (len(s.Objectives) == 1 || passSteps*int64(len(space.steps)*len(hosts)) < s.meter.left())
+}
+
+// explore refines a space as far as the method's limits allow.
+func (s *searcher) explore(space *space) error {
+	if limit := s.meter.limit; !space.complete && s.Method != api.Greedy {
+		// Where nothing can be proven, finer passes soon gain too little for their time.
+		s.meter.limit = min(limit, s.meter.steps+frontEfforts*s.effort)
+		defer func() { s.meter.limit = limit }()
 	}
-	if err := s.extremes(wide, 2); err != nil {
+	if err := s.refine(space); Strict(s.Method) || !exhausted(err) {
 		return err
 	}
-	limit, running := s.meter.limit, s.running
-	s.meter.limit = s.meter.steps + s.meter.left()/4
-	err := s.refine(rough)
-	if s.meter.limit, s.running = limit, running; exhausted(err) {
-		return nil
-	}
+	return nil
+}
+
+// extremes finds the best plan of a space on each objective alone, in about so many steps.
+func (s *searcher) extremes(space *space, steps int64) error {
+	_, err := s.solve(space, s.affordableHosts(space, steps), s.Objectives...)
 	return err
 }
 
-// extremes finds the best plan of a space on each objective alone, with one of
-// a number of shares of the remaining steps.
-func (s *searcher) extremes(space *space, shares int) error {
-	p := s.place(space, s.affordableHosts(space, len(s.Objectives)*shares))
+// solve returns the best plans of a space on each of some objectives alone, whatever the limits. They also become known.
+func (s *searcher) solve(space *space, hosts []catalog.SiteID, objectives ...api.Objective) ([]pareto.Front[*plan.Node], error) {
 	defer s.meter.unlimited()()
-	pass, err := newPass(p, &s.meter)
-	for _, objective := range s.Objectives {
-		if err == nil {
-			_, err = s.learn(pass, cost.Order(objective), nil)
-		}
+	pass, err := newPass(s.place(space, hosts), &s.meter)
+	if err != nil {
+		return nil, err
 	}
-	return err
+	s.hosts = max(s.hosts, len(hosts))
+	best := make([]pareto.Front[*plan.Node], len(objectives))
+	for i, objective := range objectives {
+		order := cost.Order(objective)
+		points, err := pass.solve(order, nil)
+		if err != nil {
+			return nil, err
+		}
+		s.realize(pass, points, func(root *plan.Node, c *cost.Vector) {
+			best[i].Keep(&order, c, root)
+			s.known.Keep(&s.order, c, root)
+		})
+		s.unreported = true
+	}
+	return best, nil
 }
 
 func (s *searcher) place(space *space, hosts []catalog.SiteID) placement {
 	return placement{space: space, model: s.problem.Model, hosts: hosts, coordinated: s.problem.Coordinated}
 }
 
-// affordableHosts returns the sites that leave steps for the given number of
-// simple passes, and memory for one with bounds. There is always at least one.
-func (s *searcher) affordableHosts(space *space, passes int) []catalog.SiteID {
+// affordableHosts returns the sites for which a simple pass takes about so many
+// steps, and one with bounds fits the memory. There is always at least one.
+func (s *searcher) affordableHosts(space *space, allowed int64) []catalog.SiteID {
 	groups, steps := int64(len(space.groups)), int64(len(space.steps))
 	hosts := int64(len(s.problem.Sites))
-	for hosts > 1 && (int64(passes)*hosts*(steps+groups*hosts) > s.meter.left() || space.bytes()+groups*hosts*slotBytes > s.meter.maxBytes) {
+	for hosts > 1 && (hosts > fewHosts && hosts*(steps+groups*hosts/2) > allowed || space.bytes()+groups*hosts*slotBytes > s.MaxBytes) {
 		hosts--
 	}
 	return s.problem.Sites[:hosts]
@@ -226,27 +274,16 @@ func (s *searcher) baselines(space *space) ([]*plan.Node, error) {
 	if len(s.problem.Sites) == 1 {
 		return plans, nil
 	}
-	defer s.meter.unlimited()()
 	for i, site := range s.Baselines {
 		if earlier := slices.Index(s.Baselines, site); earlier < i {
 			plans[i] = plans[earlier]
 			continue
 		}
-		pass, err := newPass(s.place(space, []catalog.SiteID{site}), &s.meter)
+		found, err := s.solve(space, []catalog.SiteID{site}, api.Latency)
 		if err != nil {
 			return nil, err
 		}
-		order := cost.Order(api.Latency)
-		points, err := pass.solve(order, nil)
-		if err != nil {
-			return nil, err
-		}
-		var found pareto.Front[*plan.Node]
-		s.realize(pass, points, func(root *plan.Node, c *cost.Vector) {
-			found.Keep(&order, c, root)
-			s.known.Keep(&s.order, c, root)
-		})
-		plans[i] = quickest(found)
+		plans[i] = quickest(found[0])
 	}
 	return plans, nil
 }

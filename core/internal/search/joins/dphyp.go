@@ -23,23 +23,15 @@ func (g *Graph) All(meter Meter) (*Orders, error) {
 	}
 	o := g.newOrders()
 	o.Complete = true
-	return o, g.enumerate(o, firstIDs(g.tables), meter)
-}
-
-// Above returns every order that starts as the first of the given ones does,
-// until only the given number of parts is left, along with all the given orders.
-func (g *Graph) Above(orders []Order, parts int, meter Meter) (*Orders, error) {
-	o := g.newOrders()
-	start := Order{orders[0].merges[:g.tables-parts]}
-	sets := g.include(o, []Order{start})
-	for _, m := range start.merges {
-		sets[m.left], sets[m.right] = -1, -1
+	switch n := g.tables; {
+	case n <= 64:
+		return o, dphyp[[1]uint64](g, o, meter)
+	case n <= 4*64:
+		return o, dphyp[[4]uint64](g, o, meter)
+	case n <= 32*64:
+		return o, dphyp[[32]uint64](g, o, meter)
 	}
-	err := g.enumerate(o, slices.DeleteFunc(sets, func(id int32) bool { return id < 0 }), meter)
-	if err == nil {
-		g.include(o, orders)
-	}
-	return o, err
+	return nil, ErrTooMany
 }
 
 func firstIDs(n int) []int32 {
@@ -48,19 +40,6 @@ func firstIDs(n int) []int32 {
 		ids[i] = int32(i)
 	}
 	return ids
-}
-
-// enumerate adds to o every way to join the given sets, which hold each table once.
-func (g *Graph) enumerate(o *Orders, vertices []int32, meter Meter) error {
-	switch n := len(vertices); {
-	case n <= 64:
-		return dphyp[[1]uint64](g, o, vertices, meter)
-	case n <= 4*64:
-		return dphyp[[4]uint64](g, o, vertices, meter)
-	case n <= 32*64:
-		return dphyp[[32]uint64](g, o, vertices, meter)
-	}
-	return ErrTooMany
 }
 
 // enumerator finds each pair of connected, adjacent sets of vertices once, and
@@ -91,36 +70,30 @@ type subgraph[M mask] struct {
 	vertices, near M
 }
 
-func dphyp[M mask](g *Graph, o *Orders, vertices []int32, meter Meter) error {
+func dphyp[M mask](g *Graph, o *Orders, meter Meter) error {
 	var all M
-	e := &enumerator[M]{graph: g, orders: o, meter: meter, neighbours: make([]M, len(vertices))}
-	e.mapLinks(vertices)
+	e := &enumerator[M]{graph: g, orders: o, meter: meter, neighbours: make([]M, g.tables)}
+	e.mapLinks()
 	e.visitSteps = int64(1 + len(all)/2 + len(all)*len(e.hyperlinks)/8)
-	for v, id := range vertices {
-		e.built.add(only[M](v), id)
+	for v := range g.tables {
+		e.built.add(only[M](v), int32(v))
 	}
-	for v := len(vertices) - 1; v >= 0 && e.err == nil; v-- {
+	for v := g.tables - 1; v >= 0 && e.err == nil; v-- {
 		s := subgraph[M]{only[M](v), e.neighbours[v]}
-		e.emitCsg(s, vertices[v])
+		e.emitCsg(s, int32(v))
 		e.enumerateCsgRec(s, upTo[M](v))
 	}
 	if e.err == nil {
 		e.report()
 	}
-	o.Root = e.built.find(upTo[M](len(vertices) - 1)).value
+	o.Root = e.built.find(upTo[M](g.tables - 1)).value
 	return e.err
 }
 
-func (e *enumerator[M]) mapLinks(vertices []int32) {
-	vertexOf := make([]int, e.graph.tables)
-	for v, id := range vertices {
-		for table := range e.orders.Sets[id].All() {
-			vertexOf[table] = v
-		}
-	}
+func (e *enumerator[M]) mapLinks() {
 	covering := func(tables Set) (m M) {
 		for table := range tables.All() {
-			m = or(m, only[M](vertexOf[table]))
+			m = or(m, only[M](table))
 		}
 		return m
 	}
@@ -205,7 +178,7 @@ func (e *enumerator[M]) emitCsgCmp(s subgraph[M], id int32, partner M) {
 	if !other.full || !e.linked(s, partner) {
 		return
 	}
-	split, legal := e.graph.split(e.orders, id, other.value)
+	split, legal := e.graph.split(e.orders.Sets[id], e.orders.Sets[other.value], id, other.value)
 	if !legal {
 		return
 	}

@@ -199,7 +199,7 @@ func (t *Tree) String() string {
 
 func unmetered(int64, *Orders, int64) error { return nil }
 
-// everyKindOfOrders returns all orders, the greedy ones, and those above a greedy start.
+// everyKindOfOrders returns all orders, the greedy ones, those near greedy and IKKBZ orders, and the left-deep ones among these.
 func everyKindOfOrders(t *testing.T, g *Graph) []*Orders {
 	t.Helper()
 	all, err := g.All(unmetered)
@@ -211,12 +211,18 @@ func everyKindOfOrders(t *testing.T, g *Graph) []*Orders {
 	if err != nil {
 		t.Fatal(err)
 	}
-	above, err := g.Above(greedy, min(3, g.Tables()), unmetered)
-	if err != nil {
-		t.Fatal(err)
+	pool := g.NewPool(size, false)
+	pool.Add(greedy...)
+	few := pool.Take()
+	for _, order := range slices.Concat(greedy, pool.IKKBZ(2)) {
+		pool.AddIntervals(pool.Oriented(order), anyNumber)
+		pool.AddWindows(order, 4, anyNumber)
 	}
-	return []*Orders{all, g.Only(greedy), above}
+	near := pool.Take()
+	return []*Orders{all, few, near, near.LeftDeep()}
 }
+
+func anyNumber(_, _ int) bool { return true }
 
 func TestEveryOrderGivesTheWrittenRows(t *testing.T) {
 	queries := uint64(12000)

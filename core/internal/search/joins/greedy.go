@@ -17,7 +17,7 @@ type score func(a, b, out Size) float64
 
 // freshEstimates caps the tables that one greedy order may have estimated again.
 // Past it a link keeps its last selectivity, which is exact unless links close a cycle.
-const freshEstimates = 200_000
+const freshEstimates = 100_000
 
 // Greedy returns a few orders, each of which always makes the best join next: the
 // one with the fewest rows, with the fewest bytes, or that shrinks its larger input most.
@@ -54,11 +54,15 @@ type greedy struct {
 type sizedPart struct {
 	tables Set
 	Size
+	// latestPartner is the last part with which this one was found to have a usable candidate.
+	latestPartner int
 }
 
 // candidate is a link with what is known of the join that it suggests.
 type candidate struct {
-	link
+	*link
+	// simple is set when each end is one table.
+	simple bool
 	// first and second are a table of each end.
 	first, second int
 	// a and b are the parts that held those when the link was last looked at.
@@ -73,10 +77,10 @@ func (g *Graph) newGreedy(size func(Set) Size) *greedy {
 	s := &greedy{graph: g, size: size, partOf: make([]int, g.tables)}
 	for table := range g.tables {
 		tables := bitset.Of(table)
-		s.parts, s.partOf[table] = append(s.parts, sizedPart{tables, size(tables)}), table
+		s.parts, s.partOf[table] = append(s.parts, sizedPart{tables: tables, Size: size(tables)}), table
 	}
-	for _, l := range g.links {
-		s.candidates = append(s.candidates, candidate{link: l, first: l.left.First(), second: l.right.First(), a: -1})
+	for i, l := range g.links {
+		s.candidates = append(s.candidates, candidate{link: &g.links[i], simple: l.left.Len()+l.right.Len() == 2, first: l.left.First(), second: l.right.First(), a: -1})
 	}
 	s.refresh()
 	s.allowance = freshEstimates
@@ -121,7 +125,7 @@ func (s *greedy) best(rate score) *candidate {
 			}
 		}
 	}
-	s.steps += int64(len(s.candidates))
+	s.steps += int64(1 + len(s.candidates)/4)
 	return best
 }
 
@@ -130,33 +134,36 @@ func (s *greedy) merge(a, b int) {
 	for table := range tables.All() {
 		s.partOf[table] = len(s.parts)
 	}
-	s.parts = append(s.parts, sizedPart{tables, s.size(tables)})
+	s.parts = append(s.parts, sizedPart{tables: tables, Size: s.size(tables)})
 	s.refresh()
 }
 
 // refresh brings the candidates up to date with the parts, keeping one usable candidate per pair.
 func (s *greedy) refresh() {
-	seen := map[merge]bool{}
-	kept := s.candidates[:0]
-	for _, c := range s.candidates {
+	kept := 0
+	for i := range s.candidates {
+		c := &s.candidates[i]
 		a, b := s.partOf[c.first], s.partOf[c.second]
 		if a == b {
 			continue
 		}
 		if a != c.a || b != c.b {
 			c.a, c.b = a, b
-			if c.usable = c.left.SubsetOf(s.parts[a].tables) && c.right.SubsetOf(s.parts[b].tables); c.usable {
-				pair := merge{min(a, b), max(a, b)}
-				if seen[pair] {
+			if c.usable = c.simple || c.left.SubsetOf(s.parts[a].tables) && c.right.SubsetOf(s.parts[b].tables); c.usable {
+				older := &s.parts[min(a, b)]
+				if older.latestPartner == max(a, b) {
 					continue
 				}
-				seen[pair] = true
-				s.estimate(&c)
+				older.latestPartner = max(a, b)
+				s.estimate(c)
 			}
 		}
-		kept = append(kept, c)
+		if kept != i {
+			s.candidates[kept] = *c
+		}
+		kept++
 	}
-	s.candidates = kept
+	s.candidates = s.candidates[:kept]
 }
 
 func (s *greedy) estimate(c *candidate) {
@@ -169,5 +176,5 @@ func (s *greedy) estimate(c *candidate) {
 	c.out, c.estimated = s.size(union), true
 	c.selectivity = c.out.Rows / max(1, a.Rows*b.Rows)
 	s.allowance -= union.Len()
-	s.steps += int64(union.Len())
+	s.steps += int64(2 + union.Len()/TablesPerStep)
 }

@@ -1,21 +1,26 @@
 package joins
 
 import (
-	"encoding/binary"
+	"slices"
 
 	"github.com/planfront/planfront/core/internal/bitset"
+	"github.com/planfront/planfront/core/internal/pareto"
 )
 
 // Orders holds many join orders at once: sets of tables, and the ways to build
 // each from two others. Every way to choose splits down from Root is an order.
 type Orders struct {
-	// Sets starts with the single tables.
-	Sets   []Set
+	// Sets starts with the single tables. Sizes, if not nil, has their sizes.
+	Sets  []Set
+	Sizes []Size
+	// Splits lists all that build a set before any that uses it.
 	Splits []Split
 	// Root indexes the set of all tables.
 	Root int32
-	// Complete is set when no legal order is missing.
+	// Complete is set when no legal order is missing, or none of those that LeftDeep keeps.
 	Complete bool
+	// Deep is set on the outcome of LeftDeep, whose inner joins have their table on the right.
+	Deep bool
 }
 
 // Split builds a set from two others, which are already on their proper sides.
@@ -33,16 +38,98 @@ func (g *Graph) newOrders() *Orders {
 	return o
 }
 
-// split returns the way to join two of the orders' sets, with Set left unset.
-func (g *Graph) split(o *Orders, a, b int32) (Split, bool) {
+// split returns the way to join two sets that have the given numbers, with Set left unset.
+func (g *Graph) split(one, other Set, a, b int32) (Split, bool) {
 	if g.plain {
 		return Split{Left: a, Right: b, Hashable: true}, true
 	}
-	join, legal := g.Join(o.Sets[a], o.Sets[b])
+	join, legal := g.Join(one, other)
 	if join.Swapped {
 		a, b = b, a
 	}
 	return Split{Left: a, Right: b, Kind: join.Kind, Hashable: join.Hashable}, legal
+}
+
+// LeftDeep returns the orders in which every join's right input is a table. Where
+// outer joins or cross products allow none, it returns those with the fewest other joins.
+func (o *Orders) LeftDeep() *Orders {
+	deep, kept := trim(o.Splits, o.Sets[o.Root].Len(), len(o.Sets), o.Root, true)
+	for i, id := range kept {
+		deep.Sets[i] = o.Sets[id]
+	}
+	deep.Complete = o.Complete
+	return deep
+}
+
+// trim returns the splits that lead to root, once each, with their sets numbered
+// anew. It leaves the caller to fill in Sets, and returns their old numbers.
+func trim(splits []Split, tables, sets int, root int32, leftDeep bool) (*Orders, []int32) {
+	t := trimmer{splits: splits, tables: int32(tables), bySet: Bucket(len(splits), sets, func(i int) int { return int(splits[i].Set) })}
+	t.kept, t.numbers, t.seenIn = firstIDs(tables), slices.Repeat([]int32{none}, sets), make([]int32, sets)
+	if copy(t.numbers, t.kept); leftDeep {
+		t.bushiness = slices.Repeat([]int32{none}, sets)
+		clear(t.bushiness[:tables])
+	}
+	t.visit(root)
+	return &Orders{Sets: make([]Set, len(t.kept)), Splits: t.trimmed, Root: t.numbers[root], Deep: leftDeep}, t.kept
+}
+
+type trimmer struct {
+	splits, trimmed []Split
+	bySet           Buckets
+	tables          int32
+	// kept holds the old number of each new set, and numbers the reverse.
+	kept, numbers []int32
+	// seenIn holds the last set that each one was a side of.
+	seenIn []int32
+	// bushiness holds each set's fewest joins whose right input is no table. It is nil when any number will do.
+	bushiness []int32
+}
+
+func (t *trimmer) visit(set int32) {
+	if t.numbers[set] != none {
+		return
+	}
+	ways := t.bySet.Of(set)
+	if t.bushiness != nil {
+		fewest := t.fewestBushy(set)
+		ways = slices.DeleteFunc(ways, func(i int32) bool { return t.bushyWith(&t.splits[i]) > fewest })
+	}
+	for _, i := range ways {
+		t.visit(t.splits[i].Left)
+		t.visit(t.splits[i].Right)
+	}
+	t.numbers[set], t.kept = int32(len(t.kept)), append(t.kept, set)
+	for _, i := range ways {
+		if s := t.splits[i]; t.seenIn[s.Left] != set {
+			t.seenIn[s.Left], t.seenIn[s.Right] = set, set
+			s.Set, s.Left, s.Right = t.numbers[set], t.numbers[s.Left], t.numbers[s.Right]
+			t.trimmed = append(doubled(t.trimmed), s)
+		}
+	}
+}
+
+func (t *trimmer) fewestBushy(set int32) int32 {
+	if t.bushiness[set] == none {
+		fewest := t.tables
+		for _, i := range t.bySet.Of(set) {
+			fewest = min(fewest, t.bushyWith(&t.splits[i]))
+		}
+		t.bushiness[set] = fewest
+	}
+	return t.bushiness[set]
+}
+
+// bushyWith counts the bushy joins of the best order that ends in a split. It turns the split's table to the right if it can.
+func (t *trimmer) bushyWith(s *Split) int32 {
+	if s.Kind == Inner && s.Left < t.tables && s.Right >= t.tables {
+		s.Left, s.Right = s.Right, s.Left
+	}
+	below := t.fewestBushy(s.Left) + t.fewestBushy(s.Right)
+	if s.Right >= t.tables {
+		below++
+	}
+	return below
 }
 
 // Order is one legal way to join all the tables.
@@ -50,53 +137,33 @@ type Order struct {
 	merges []merge
 }
 
-// Only returns the given orders, and those that mix them where they share a set.
-func (g *Graph) Only(orders []Order) *Orders {
-	o := g.newOrders()
-	g.include(o, orders)
-	return o
+// Joins counts the joins.
+func (o *Order) Joins() int { return len(o.merges) }
+
+// Then adds the join of two parts to an order of so many tables, and returns the new part. The tables are the first parts.
+func (o *Order) Then(tables, left, right int) int {
+	o.merges = append(o.merges, merge{left, right})
+	return tables + len(o.merges) - 1
 }
 
-// include adds orders to o. It returns the set of each part of the last one.
-func (g *Graph) include(o *Orders, orders []Order) []int32 {
-	ids := make(map[string]int32, len(o.Sets))
-	for id, set := range o.Sets {
-		ids[key(set)] = int32(id)
-	}
-	seen := map[Split]bool{}
-	var sets []int32
-	for _, order := range orders {
-		sets = sets[:0]
-		for table := range g.tables {
-			sets = append(sets, int32(table))
+// Cheapest returns the order with the least sum of weights over its joins. It needs Sizes.
+func (o *Orders) Cheapest(weight func(Size) float64) Order {
+	tables := o.Sets[o.Root].Len()
+	costs, best := make([]float64, len(o.Sets)), make([]*Split, len(o.Sets))
+	for i := range o.Splits {
+		s := &o.Splits[i]
+		if c := costs[s.Left] + costs[s.Right] + weight(o.Sizes[s.Set]); best[s.Set] == nil || pareto.Less(c, costs[s.Set]) {
+			costs[s.Set], best[s.Set] = c, s
 		}
-		for _, m := range order.merges {
-			a, b := sets[m.left], sets[m.right]
-			split, _ := g.split(o, min(a, b), max(a, b))
-			union := o.Sets[a].Union(o.Sets[b])
-			id, known := ids[key(union)]
-			if !known {
-				id, o.Sets = int32(len(o.Sets)), append(o.Sets, union)
-				ids[key(union)] = id
-			}
-			if split.Set = id; !seen[split] {
-				seen[split], o.Splits = true, append(o.Splits, split)
-			}
-			sets = append(sets, id)
+	}
+	var order Order
+	var build func(set int32) int
+	build = func(set int32) int {
+		if best[set] == nil {
+			return int(set)
 		}
-		o.Root = sets[len(sets)-1]
+		return order.Then(tables, build(best[set].Left), build(best[set].Right))
 	}
-	return sets
-}
-
-// key returns a text that equal sets share.
-func key(s Set) string {
-	for len(s) > 0 && s[len(s)-1] == 0 {
-		s = s[:len(s)-1]
-	}
-	text := make([]byte, 0, 8*len(s))
-	for _, word := range s {
-		text = binary.LittleEndian.AppendUint64(text, word)
-	}
-	return string(text)
+	build(o.Root)
+	return order
 }

@@ -16,7 +16,8 @@
 // order applies it exactly once. A join is legal when all that is due may apply.
 //
 // The Graph yields Orders: all of them by DPhyp (Moerkotte and Neumann), or a
-// few by greedy operator ordering (Fegaras).
+// Pool of those near a few good ones, which come from greedy operator ordering
+// (Fegaras) and from IKKBZ.
 package joins
 
 import "github.com/planfront/planfront/core/internal/bitset"

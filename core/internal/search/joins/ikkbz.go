@@ -1,0 +1,191 @@
+package joins
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// rootedTables caps the tables that IKKBZ ranks, summed over the roots that it tries.
+const rootedTables = 1 << 16
+
+// IKKBZ returns up to a number of left-deep orders, those that make the fewest rows first.
+// On an acyclic graph of inner joins no left-deep order makes fewer than the first (Ibaraki and
+// Kameda; Krishnamurthy, Boral and Zaniolo). Of another graph it ranks the most selective spanning tree.
+func (p *Pool) IKKBZ(most int) []Order {
+	k := ranker{branches: p.spanningTree(), runs: make([]run, p.graph.tables), next: make([]int, p.graph.tables), growth: make([]float64, p.graph.tables)}
+	type candidate struct {
+		root int
+		rows float32
+	}
+	var candidates []candidate
+	for _, root := range p.roots(k.branches) {
+		candidates = append(candidates, candidate{root, float32(k.rows(k.sequence(root), p.sizeOf(int32(root)).Rows))})
+		p.steps += int64(2 * p.graph.tables)
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.rows, b.rows) })
+	// The two tables of a first join give the same order.
+	candidates = slices.CompactFunc(candidates, func(a, b candidate) bool { return a.rows == b.rows })
+	var orders []Order
+	for _, c := range candidates[:min(most, len(candidates))] {
+		if order, ok := p.follow(k.sequence(c.root)); ok {
+			orders = append(orders, order)
+		}
+	}
+	return orders
+}
+
+// branch leads to a neighbour in the spanning tree. Joining that table multiplies the rows by growth.
+type branch struct {
+	table  int
+	growth float64
+}
+
+// spanningTree returns the branches at each table. A link's ends count as their first tables.
+func (p *Pool) spanningTree() [][]branch {
+	rows := func(tables Set) float64 {
+		if tables.Len() == 1 {
+			return p.sizeOf(int32(tables.First())).Rows
+		}
+		p.steps += int64(2 + tables.Len()/TablesPerStep)
+		return p.size(tables).Rows
+	}
+	type tie struct {
+		a, b        int
+		selectivity float64
+	}
+	var ties []tie
+	for _, l := range p.graph.links {
+		ties = append(ties, tie{l.left.First(), l.right.First(), rows(l.left.Union(l.right)) / max(1, rows(l.left)*rows(l.right))})
+	}
+	slices.SortStableFunc(ties, func(x, y tie) int { return cmp.Compare(float32(x.selectivity), float32(y.selectivity)) })
+	branches, leader := make([][]branch, p.graph.tables), firstIDs(p.graph.tables)
+	find := func(table int32) int32 {
+		for leader[table] != table {
+			leader[table], table = leader[leader[table]], leader[table]
+		}
+		return table
+	}
+	for _, t := range ties {
+		if a, b := find(int32(t.a)), find(int32(t.b)); a != b {
+			leader[a] = b
+			branches[t.a] = append(branches[t.a], branch{t.b, bounded(p.sizeOf(int32(t.b)).Rows * t.selectivity)})
+			branches[t.b] = append(branches[t.b], branch{t.a, bounded(p.sizeOf(int32(t.a)).Rows * t.selectivity)})
+		}
+	}
+	return branches
+}
+
+// roots returns the tables to start from, those with the smallest first join first.
+// What an outer, semi or anti join attaches cannot come first.
+func (p *Pool) roots(branches [][]branch) []int {
+	var attached Set
+	for _, e := range p.graph.edges {
+		if e.kind != Inner && e.kind != Full {
+			attached.AddAll(e.right)
+		}
+	}
+	var roots []int
+	first := make([]float32, len(branches))
+	for table, near := range branches {
+		if len(near) > 0 && !attached.Has(table) {
+			least := slices.MinFunc(near, func(a, b branch) int { return cmp.Compare(a.growth, b.growth) })
+			roots, first[table] = append(roots, table), float32(p.sizeOf(int32(table)).Rows*least.growth)
+		}
+	}
+	slices.SortStableFunc(roots, func(a, b int) int { return cmp.Compare(first[a], first[b]) })
+	return roots[:min(len(roots), max(1, rootedTables/len(branches)))]
+}
+
+// bounded keeps a factor where the product of two is still a positive number.
+func bounded(factor float64) float64 { return min(max(factor, 1e-150), 1e150) }
+
+// ranker finds the best sequence of a tree's tables from one root after another.
+type ranker struct {
+	branches [][]branch
+	// runs holds the run that starts at each table, next the table after it in its run, and growth that of its branch.
+	runs   []run
+	next   []int
+	growth []float64
+}
+
+// run is tables that are best joined one straight after the other. It is a node of a skew heap, by rising rank.
+type run struct {
+	first, last int
+	// For each row that comes in, growth rows go out and made rows are made in all.
+	growth, made, rank float64
+	left, right        *run
+}
+
+func meld(a, b *run) *run {
+	if a == nil || b == nil {
+		return cmp.Or(a, b)
+	}
+	if b.rank < a.rank {
+		a, b = b, a
+	}
+	a.left, a.right = meld(a.right, b), a.left
+	return a
+}
+
+// below returns the heap of the runs under a table.
+func (k *ranker) below(table, parent int) (heap *run) {
+	for _, b := range k.branches[table] {
+		if b.table == parent {
+			continue
+		}
+		rest, head := k.below(b.table, table), &k.runs[b.table]
+		*head = run{first: b.table, last: b.table, growth: b.growth, made: b.growth, rank: (b.growth - 1) / b.growth}
+		// A run that should come sooner than the table it hangs from follows that table at once.
+		for ; rest != nil && rest.rank <= head.rank; rest = meld(rest.left, rest.right) {
+			k.next[head.last], head.last = rest.first, rest.last
+			head.growth, head.made = bounded(head.growth*rest.growth), bounded(head.made+head.growth*rest.made)
+			head.rank = (head.growth - 1) / head.made
+		}
+		head.left, k.growth[b.table] = rest, b.growth
+		heap = meld(heap, head)
+	}
+	return heap
+}
+
+func (k *ranker) sequence(root int) []int {
+	sequence := append(make([]int, 0, len(k.runs)), root)
+	for heap := k.below(root, root); heap != nil; heap = meld(heap.left, heap.right) {
+		for table := heap.first; table != heap.last; table = k.next[table] {
+			sequence = append(sequence, table)
+		}
+		sequence = append(sequence, heap.last)
+	}
+	return sequence
+}
+
+// rows sums the rows that the joins of the latest sequence make, given those of its root.
+func (k *ranker) rows(sequence []int, rootRows float64) (total float64) {
+	// A long sequence can shrink the product past the range of a float, and grow it back.
+	fraction, exponent := rootRows, 0
+	for _, table := range sequence[1:] {
+		f, e := math.Frexp(fraction * k.growth[table])
+		fraction, exponent = f, exponent+e
+		total += max(1, math.Ldexp(fraction, exponent))
+	}
+	return total
+}
+
+// follow returns the order that joins each table of a sequence as soon as that is legal.
+// It fails when conflicts leave parts that no join combines.
+func (p *Pool) follow(sequence []int) (order Order, ok bool) {
+	sets := firstIDs(p.graph.tables)
+	var open []int
+	for _, part := range sequence {
+		for i := len(open) - 1; i >= 0; i-- {
+			p.steps++
+			if _, legal := p.joinable(sets[open[i]], sets[part]); legal {
+				order.merges, sets = append(order.merges, merge{open[i], part}), append(sets, p.union(sets[open[i]], sets[part]))
+				open, part = slices.Delete(open, i, i+1), len(sets)-1
+				i = len(open)
+			}
+		}
+		open = append(open, part)
+	}
+	return order, len(order.merges) == p.graph.tables-1
+}

@@ -1,0 +1,232 @@
+package search
+
+import (
+	"math"
+	"slices"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/cost"
+	"github.com/planfront/planfront/core/internal/pareto"
+	"github.com/planfront/planfront/core/internal/plan"
+	"github.com/planfront/planfront/core/internal/search/joins"
+)
+
+const (
+	// effortShare is the part of the budget that improving the orders for one objective may take, as a divisor.
+	effortShare = 128
+	// frontEfforts is how many times as much may then go to their front.
+	frontEfforts = 2
+	// linearizedRoots is the number of IKKBZ orders whose sequences are searched, and placedRoots the most that are placed as they are.
+	linearizedRoots, placedRoots = 3, 24
+	// firstWindow is the number of parts that are reordered at once, until that gains nothing.
+	firstWindow = 4
+	// fewestRounds is the number of rounds that an objective's effort must last for.
+	fewestRounds = 4
+	// leastGain is the factor by which a round must improve its objective for its window to be tried again.
+	leastGain = 1.002
+)
+
+// ordering is what a search knows of one block's join orders.
+type ordering struct {
+	pool *joins.Pool
+	// greedy and ranked are the orders of greedy ordering and of IKKBZ.
+	greedy, ranked []joins.Order
+	// whole holds every order of a block that is small enough to need no choosing.
+	whole *joins.Orders
+	// good collects the orders that the front will be made from, and leading the last of each objective.
+	good, leading []joins.Order
+}
+
+// linearize returns a small space of good orders, having found its best plan on each objective.
+//
+// It starts from the best orders over the sequences that IKKBZ and greedy ordering
+// suggest, by rows and by bytes. Then, objective by objective, it places all the
+// orders near the best plan so far, and moves to the best of those.
+// No objective's course depends on the others, so the ends of a front are what a search for each alone finds.
+func (s *searcher) linearize() (*space, error) {
+	defer s.meter.unlimited()()
+	s.running, s.unproven = api.Linearized, api.Linearized
+	start, err := s.startingSpace()
+	if err != nil {
+		return nil, err
+	}
+	best, err := s.solve(start, s.affordableHosts(start, s.effort/2), s.Objectives...)
+	if err != nil || start.complete {
+		return start, err
+	}
+	for i, objective := range s.Objectives {
+		if len(best[i]) > 0 {
+			if err := s.improve(objective, best[i][0]); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return s.chosenSpace(func(o *ordering, share func(int64) joins.Fits) {
+		o.pool.Add(o.good...)
+		// A front costs many times what one plan does.
+		fits := share(s.effort / int64(32*max(1, len(o.leading))))
+		for _, order := range o.leading {
+			o.pool.AddIntervals(order, fits)
+			o.pool.AddWindows(order, firstWindow, fits)
+		}
+	})
+}
+
+// startingSpace holds all orders of the small blocks, and of the others the best over their linearizations.
+func (s *searcher) startingSpace() (*space, error) {
+	blocks := s.blocks()
+	for _, block := range blocks {
+		if err := s.prepare(block, s.effort/int64(len(blocks))); err != nil {
+			return nil, err
+		}
+	}
+	for _, lead := range s.leads {
+		s.adopt(lead.Value)
+	}
+	return s.chosenSpace(func(o *ordering, share func(int64) joins.Fits) {
+		o.pool.Add(slices.Concat(o.good, o.greedy)...)
+		// Which tables come first matters most to the traffic, and sums of rows cannot tell.
+		fits := share(s.effort / fewestRounds)
+		for i, order := range o.ranked {
+			if added := (i + 1) * order.Joins(); fits(added, added) {
+				o.pool.Add(order)
+			}
+		}
+	})
+}
+
+// prepare lists all of a block's orders if that takes no more than some steps. Otherwise it finds its starting orders, once.
+func (s *searcher) prepare(block int, steps int64) (err error) {
+	o := s.ordering(block)
+	if o.whole, err = s.allOrders(block, &allowance{steps: steps, bytes: s.MaxBytes}); !tooLarge(err) {
+		return err
+	}
+	if o.leading = nil; o.good != nil {
+		o.good = o.good[:len(weights)]
+		return nil
+	}
+	greedy, err := s.greedyOrders(block)
+	if err != nil {
+		return err
+	}
+	o.ranked = o.pool.IKKBZ(placedRoots)
+	sequences := slices.Clone(o.ranked[:min(len(o.ranked), linearizedRoots)])
+	for _, order := range greedy {
+		sequences = append(sequences, o.pool.Oriented(order))
+	}
+	// Sums of rows and bytes are far cheaper than placing: only estimates count for much.
+	perSet := int64(2 + len(s.operators[block].inputs)/2/joins.TablesPerStep)
+	for _, order := range sequences {
+		o.pool.AddIntervals(order, func(splits, sets int) bool { return int64(splits)/2+int64(sets)*perSet <= steps/2 })
+	}
+	intervals := o.pool.Take()
+	for _, weight := range weights {
+		o.good = append(o.good, intervals.Cheapest(weight))
+	}
+	return nil
+}
+
+// weights stand in for the objectives before any order is placed.
+var weights = [...]func(joins.Size) float64{
+	func(size joins.Size) float64 { return size.Rows },
+	func(size joins.Size) float64 { return size.Rows * size.Width },
+}
+
+// improve moves from a plan to ever better ones near it, on one objective.
+func (s *searcher) improve(objective api.Objective, best pareto.Point[*plan.Node]) error {
+	end, gained := s.meter.steps+s.effort, s.adopt(best.Value)
+	for width := firstWindow; width <= joins.WidestWindow && s.meter.steps < end; {
+		near, err := s.chosenSpace(func(o *ordering, share func(int64) joins.Fits) {
+			current, fits := o.good[len(o.good)-1], share(s.effort/fewestRounds/2)
+			o.pool.AddIntervals(current, fits)
+			o.pool.AddWindows(current, width, fits)
+		})
+		if err != nil {
+			return err
+		}
+		found, err := s.solve(near, s.affordableHosts(near, s.effort/2), objective)
+		if err != nil {
+			return err
+		}
+		before, after := cost.Named(best.Cost).Of(objective), math.Inf(1)
+		if len(found[0]) > 0 {
+			after = cost.Named(found[0][0].Cost).Of(objective)
+		}
+		if pareto.Less(after, before) {
+			best, gained = found[0][0], s.adopt(found[0][0].Value)
+		}
+		if !pareto.Less(after*leastGain, before) {
+			width += 2
+		}
+	}
+	for _, o := range gained {
+		o.leading = append(o.leading, o.good[len(o.good)-1])
+	}
+	return nil
+}
+
+// chosenSpace returns the space of the small blocks' orders, and of those that add puts into each
+// other block's pool. Share turns steps for one pass over the whole space into that block's limit.
+func (s *searcher) chosenSpace(add func(o *ordering, share func(steps int64) joins.Fits)) (*space, error) {
+	hosts := int64(min(len(s.problem.Sites), fewHosts))
+	tables := 0
+	for _, block := range s.blocks() {
+		tables += len(s.operators[block].inputs)
+	}
+	return s.spaceOf(func(block int) (*joins.Orders, error) {
+		o, own := s.ordering(block), len(s.operators[block].inputs)
+		if o.whole != nil {
+			return o.whole, nil
+		}
+		perSplit, perSet := 1+hosts, int64(2+own/2/joins.TablesPerStep)+hosts*hosts/4
+		if s.fetching {
+			perSplit += fetchSteps / 2
+		}
+		add(o, func(steps int64) joins.Fits {
+			return func(splits, sets int) bool {
+				return int64(splits)*perSplit+int64(sets)*perSet <= steps*int64(own)/int64(tables)
+			}
+		})
+		return o.pool.Take(), nil
+	})
+}
+
+// adopt adds a plan's join orders to the good ones, and returns the orderings that gained one.
+func (s *searcher) adopt(root *plan.Node) (gained []*ordering) {
+	wanted := map[int]int{}
+	for _, block := range s.blocks() {
+		if s.ordering(block).whole == nil {
+			wanted[s.operators[block].ID] = block
+		}
+	}
+	var stages []*plan.Node
+	var visit func(n *plan.Node)
+	visit = func(n *plan.Node) {
+		if block, ok := wanted[n.Operator]; ok && n.Tables != nil {
+			var order joins.Order
+			readOrder(&order, len(s.operators[block].inputs), n, n.Tables)
+			o := s.ordering(block)
+			o.good, gained = append(o.good, o.pool.Oriented(order)), append(gained, o)
+			delete(wanted, n.Operator)
+		}
+		if n.Shared {
+			if slices.Contains(stages, n) {
+				return
+			}
+			stages = append(stages, n)
+		}
+		for _, input := range n.Inputs {
+			visit(input)
+		}
+	}
+	visit(root)
+	return gained
+}
+
+// readOrder adds to an order the joins by which a node combines some of a block's tables, and returns their part.
+func readOrder(order *joins.Order, all int, n *plan.Node, tables joins.Set) int {
+	if tables.Len() == 1 {
+		return tables.First()
+	}
+	return order.Then(all, readOrder(order, all, n.Inputs[0], n.LeftTables), readOrder(order, all, n.Inputs[1], tables.Without(n.LeftTables)))
+}
