@@ -20,6 +20,7 @@ import (
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/emit"
 	"github.com/planfront/planfront/core/internal/estimate"
+	"github.com/planfront/planfront/core/internal/evolve"
 	"github.com/planfront/planfront/core/internal/rewrite"
 	"github.com/planfront/planfront/core/internal/scenario"
 	"github.com/planfront/planfront/core/internal/search"
@@ -106,15 +107,16 @@ func prepare(ctx context.Context, s api.Scenario, limits api.Limits) (*prepared,
 
 func searchOptions(s api.Search, limits api.Limits) search.Options {
 	budget := int64(search.DefaultBudget)
-	if search.Strict(s.Method) {
+	if search.Strict(s.Method) || s.Method == api.NSGA2 {
 		budget = search.DefaultStrictBudget
 	}
 	return search.Options{
-		Method:   cmp.Or(s.Method, api.Auto),
-		Bound:    cmp.Or(s.Bound, search.DefaultBound),
-		Budget:   cmp.Or(s.Budget, min(budget, limits.Budget)),
-		MaxBytes: limits.SearchBytes,
-		LeftDeep: s.LeftDeep,
+		Method:    cmp.Or(s.Method, api.Auto),
+		Bound:     cmp.Or(s.Bound, search.DefaultBound),
+		Budget:    cmp.Or(s.Budget, min(budget, limits.Budget)),
+		MaxBytes:  limits.SearchBytes,
+		Evolution: evolve.SettingsOf(s),
+		LeftDeep:  s.LeftDeep,
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/cost"
+	"github.com/planfront/planfront/core/internal/evolve"
 	"github.com/planfront/planfront/core/internal/pareto"
 	"github.com/planfront/planfront/core/internal/plan"
 )
@@ -48,6 +49,8 @@ type Options struct {
 	Bound    float64
 	Budget   int64
 	MaxBytes int64
+	// Evolution holds the parameters of NSGA2.
+	Evolution evolve.Settings
 	// Baselines asks, for each of these sites, for the quickest plan that runs all but its scans there.
 	Baselines []catalog.SiteID
 	// Progress, if set, hears of the work every few milliseconds, and of early fronts.
@@ -127,6 +130,9 @@ func newSearcher(ctx context.Context, problem *Problem, options Options) *search
 // Run searches a problem. It fails with the context's error or, if the method is
 // Strict, with ErrBudget or ErrMemory.
 func Run(ctx context.Context, problem *Problem, options Options) (*Result, error) {
+	if options.Method == api.NSGA2 {
+		return runNSGA2(ctx, problem, options)
+	}
 	s := newSearcher(ctx, problem, options)
 	rough, err := s.roughSpace()
 	if err != nil {

@@ -1,0 +1,70 @@
+package search
+
+import (
+	"github.com/planfront/planfront/core/internal/search/joins"
+)
+
+// tree lays a genome out over some operators: one gene for each, or for each link of one that is a block.
+type tree struct {
+	operators []operator
+	// firstGene and decoders are indexed like operators.
+	firstGene []int
+	decoders  []*joins.Decoder
+	genes     int
+	// positions holds the gene of each group of the latest genome.
+	positions map[groupKey]int
+}
+
+// groupKey tells the groups of one plan apart. Within a tree of joins, a set is known by its first table and its size.
+type groupKey struct {
+	node          *Node
+	first, tables int
+}
+
+func keyOfGroup(node *Node, tables joins.Set) groupKey {
+	return groupKey{node, tables.First(), tables.Len()}
+}
+
+func newTree(root *Node, leftDeep bool) *tree {
+	t := &tree{operators: flatten(root), positions: map[groupKey]int{}}
+	t.firstGene, t.decoders = make([]int, len(t.operators)), make([]*joins.Decoder, len(t.operators))
+	for i, op := range t.operators {
+		if t.firstGene[i] = t.genes; op.Block == nil {
+			t.genes++
+			continue
+		}
+		t.decoders[i] = op.Block.Graph.NewDecoder(leftDeep)
+		t.genes += t.decoders[i].Links()
+	}
+	return t
+}
+
+// express returns the space of the genome's one join order, and the gene of each of its groups.
+func (t *tree) express(genome []gene, fetching bool, m *meter) (*space, []gene, error) {
+	clear(t.positions)
+	orders := make([]*joins.Orders, len(t.operators))
+	for i, op := range t.operators {
+		first := t.firstGene[i]
+		if op.Block == nil {
+			t.positions[keyOfGroup(op.Node, nil)] = first
+			continue
+		}
+		order, links, err := t.decoders[i].Decode(func(link int) uint32 { return genome[first+link].rank }, m.spend)
+		if err != nil {
+			return nil, nil, err
+		}
+		orders[i] = order
+		for j, split := range order.Splits {
+			t.positions[keyOfGroup(op.Node, order.Sets[split.Set])] = first + links[j]
+		}
+	}
+	s, err := newSpace(t.operators, orders, fetching, m)
+	if err != nil {
+		return nil, nil, err
+	}
+	genes := make([]gene, len(s.groups))
+	for id := nothing + 1; id < len(genes); id++ {
+		genes[id] = genome[t.positions[keyOfGroup(s.groups[id].node, s.groups[id].tables)]]
+	}
+	return s, genes, nil
+}
