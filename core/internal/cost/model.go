@@ -127,6 +127,12 @@ func (m *Model) Run(v *Vector, d *Demand, runs float64, at catalog.SiteID) {
 	v[Latency], v[Work], v[Network], v[Money], v[Rows] = seconds, seconds, 0, seconds*site.USDPerSecond, runs*d.Joined
 }
 
+// Alike reports whether Run gives the same costs at two sites.
+func (m *Model) Alike(a, b catalog.SiteID) bool {
+	x, y := &m.network.Sites[a], &m.network.Sites[b]
+	return x.Speed == y.Speed && x.MemoryBytes == y.MemoryBytes && x.DiskBytesPerSecond == y.DiskBytesPerSecond && x.USDPerSecond == y.USDPerSecond
+}
+
 // Route returns the way from one site to another.
 func (m *Model) Route(from, to catalog.SiteID) *catalog.Route { return &m.network.Routes[from][to] }
 

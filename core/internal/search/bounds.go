@@ -1,6 +1,9 @@
 package search
 
 import (
+	"math"
+	"slices"
+
 	"github.com/planfront/planfront/core/internal/cost"
 	"github.com/planfront/planfront/core/internal/pareto"
 	"github.com/planfront/planfront/core/internal/plan"
@@ -55,13 +58,17 @@ type bounds struct {
 func boundsBytes(slots int) int64 { return bytesOf[remainder](2*slots) + bytesOf[cost.Vector](slots) }
 
 // newBounds sweeps the space twice: up for the least cost of each part, then down for the remainders.
-func newBounds(p *placement, m *meter) (*bounds, error) {
+// It goes no further down from what the pruner discards, so later pruners must have no smaller factor.
+func newBounds(p *placement, pruner *pruner, m *meter) (*bounds, error) {
 	if err := m.hold(p.bytes() + bytesOf[delivery](p.slots()) + boundsBytes(p.slots())); err != nil {
 		return nil, err
 	}
-	s := sweep{placement: p, parts: make([]cost.Vector, p.slots()), madeAt: make([]cost.Vector, p.model.Sites())}
+	s := sweep{placement: p, pruner: pruner, parts: make([]cost.Vector, p.slots()), madeAt: make([]cost.Vector, p.model.Sites())}
 	// Going down, a group's part costs are last needed before its least costs are known.
 	s.bounds = &bounds{made: make([]remainder, p.slots()), delivered: make([]remainder, p.slots()), least: s.parts}
+	for host, site := range p.hosts {
+		s.likePrevious = append(s.likePrevious, host > 0 && p.model.Alike(site, p.hosts[host-1]))
+	}
 	for slot := range s.delivered {
 		s.delivered[slot] = unreachedRemainder()
 	}
@@ -72,8 +79,7 @@ func newBounds(p *placement, m *meter) (*bounds, error) {
 		}
 	}
 	for id := p.root(); id > nothing; id-- {
-		s.down(id)
-		if err := m.spend(2 * s.sweepSteps(id)); err != nil {
+		if err := m.spend(s.down(id)); err != nil {
 			return nil, err
 		}
 	}
@@ -83,6 +89,11 @@ func newBounds(p *placement, m *meter) (*bounds, error) {
 type sweep struct {
 	*placement
 	*bounds
+	pruner *pruner
+	// likePrevious marks the hosts at which work costs what it does at the one before.
+	likePrevious []bool
+	// open lists the hosts at which the current group is worth making.
+	open []int
 	// parts holds the least cost of each group delivered to each host.
 	parts []cost.Vector
 	// madeAt holds the least cost of the current group at each site.
@@ -100,22 +111,30 @@ func (s *sweep) up(id int32) {
 	for _, site := range origins {
 		s.madeAt[site] = pareto.Unreached()
 	}
-	var v cost.Vector
+	var own, v cost.Vector
 	for _, st := range s.steps[g.first:g.end] {
 		demand, _ := s.work(g, st)
-		for host, site := range origins {
-			s.run(&v, g, st, &demand, site)
-			if g.replicas() == nil {
-				other := s.rightHost(st, host)
-				if other < 0 {
-					continue
-				}
-				cost.Combine(&v, &s.parts[s.slot(st.left, host)], &s.parts[s.slot(st.right, other)], &v)
+		if g.replicas() != nil {
+			for _, site := range origins {
+				s.run(&own, g, st, &demand, site)
+				s.madeAt[site].Lower(&own)
 			}
-			s.madeAt[site].Lower(&v)
+			continue
+		}
+		lefts, rights := s.parts[s.slot(st.left, 0):], s.parts[s.slot(st.right, 0):]
+		for host, site := range s.hosts {
+			if st.fetch != 0 || !s.likePrevious[host] {
+				s.run(&own, g, st, &demand, site)
+			}
+			if other := s.rightHost(st, host); other >= 0 {
+				cost.Combine(&v, &lefts[host], &rights[other], &own)
+				s.madeAt[site].Lower(&v)
+			}
 		}
 	}
 	for host, to := range s.hosts {
+		// The way down needs this cost before it knows the remainder that belongs here.
+		s.made[s.slot(id, host)].after = s.madeAt[to]
 		part := &s.parts[s.slot(id, host)]
 		*part = pareto.Unreached()
 		for _, from := range origins {
@@ -127,34 +146,40 @@ func (s *sweep) up(id int32) {
 	}
 }
 
-func (s *sweep) down(id int32) {
+// down returns the steps that it took.
+func (s *sweep) down(id int32) int64 {
 	g := &s.groups[id]
 	if g.replicas() != nil {
-		return
+		return 0
 	}
-	for host := range s.hosts {
-		s.made[s.slot(id, host)], s.madeAt[host] = s.afterMaking(id, host), pareto.Unreached()
-	}
-	var own, v cost.Vector
-	for _, st := range s.steps[g.first:g.end] {
-		demand, _ := s.work(g, st)
-		for host, site := range s.hosts {
-			other := s.rightHost(st, host)
-			if other < 0 {
-				continue
-			}
-			left, right, above := s.slot(st.left, host), s.slot(st.right, other), &s.made[s.slot(id, host)]
-			s.run(&own, g, st, &demand, site)
-			s.delivered[left].lower(&s.parts[right], &own, above)
-			s.delivered[right].lower(&s.parts[left], &own, above)
-			cost.Combine(&v, &s.parts[left], &s.parts[right], &own)
-			s.madeAt[host].Lower(&v)
-		}
-	}
+	s.open = s.open[:0]
+	used := id == s.root() || slices.ContainsFunc(s.delivered[s.slot(id, 0):s.slot(id+1, 0)], func(r remainder) bool { return !math.IsInf(r.wait, 0) })
 	for host := range s.hosts {
 		slot := s.slot(id, host)
-		s.made[slot].whole(&s.least[slot], &s.madeAt[host])
+		made := s.made[slot].after
+		if s.made[slot] = unreachedRemainder(); used {
+			s.made[slot] = s.afterMaking(id, host)
+		}
+		if s.made[slot].whole(&s.least[slot], &made); used && s.pruner.worth(&s.least[slot]) {
+			s.open = append(s.open, host)
+		} else {
+			s.least[slot] = pareto.Unreached()
+		}
 	}
+	var own cost.Vector
+	for i := g.first; i < g.end && len(s.open) > 0; i++ {
+		st := s.steps[i]
+		demand, _ := s.work(g, st)
+		for _, host := range s.open {
+			if other := s.rightHost(st, host); other >= 0 {
+				left, right, above := s.slot(st.left, host), s.slot(st.right, other), &s.made[s.slot(id, host)]
+				s.run(&own, g, st, &demand, s.hosts[host])
+				s.delivered[left].lower(&s.parts[right], &own, above)
+				s.delivered[right].lower(&s.parts[left], &own, above)
+			}
+		}
+	}
+	return int64((int(g.end-g.first)+len(s.hosts))*len(s.open) + len(s.hosts))
 }
 
 // afterMaking returns the remainder of a group made at a host, from those of its deliveries.
@@ -182,7 +207,9 @@ type pruner struct {
 	known pareto.Front[*plan.Node]
 }
 
-func (p *pruner) worthMaking(slot int) bool { return p.worth(&p.least[slot]) }
+func (p *pruner) worthMaking(slot int) bool {
+	return !math.IsInf(p.least[slot][cost.Latency], 0) && p.worth(&p.least[slot])
+}
 
 func (p *pruner) worthMade(slot int, part *cost.Vector) bool { return p.worthPart(&p.made[slot], part) }
 

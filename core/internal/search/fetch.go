@@ -39,8 +39,7 @@ func (b *blockBuilder) addFetches(kept, reduced int32, join step, tables joins.S
 	if len(right.homes) == 0 || left.stays || right.stays {
 		return
 	}
-	b.owed += fetchSteps
-	semijoin, ok := b.Block.Semijoin(b.orders.Sets[reduced], b.orders.Sets[kept])
+	semijoin, ok := b.semijoin(b.orders.Sets[reduced], b.orders.Sets[kept])
 	matches := cost.Flow{Rows: semijoin.Matches, Width: right.flow.Width, Runs: 1}
 	if !ok || semijoin.Keys.TotalBytes()+matches.TotalBytes() > (1-leastSaved)*right.flow.TotalBytes() {
 		return
@@ -64,6 +63,26 @@ func (b *blockBuilder) addFetches(kept, reduced int32, join step, tables joins.S
 			b.steps = append(b.steps, join)
 		}
 	}
+}
+
+// semijoins remembers a block's estimates from one space to the next. A pool hands
+// out each set at one address, which stands for it. An impossible semijoin is nil.
+type semijoins map[[2]*uint64]*Semijoin
+
+func (b *blockBuilder) semijoin(reduced, by joins.Set) (Semijoin, bool) {
+	key := [2]*uint64{&reduced[0], &by[0]}
+	known, met := b.semijoins[key]
+	if !met {
+		b.owed += fetchSteps
+		if estimate, ok := b.Block.Semijoin(reduced, by); ok {
+			known = &estimate
+		}
+		b.semijoins[key] = known
+	}
+	if b.owed += 2; known == nil {
+		return Semijoin{}, false
+	}
+	return *known, true
 }
 
 // mostHomes bounds the replicas that a fetch chooses from.

@@ -135,7 +135,13 @@ var weights = [...]func(joins.Size) float64{
 // improve moves from a plan to ever better ones near it, on one objective.
 func (s *searcher) improve(objective api.Objective, best pareto.Point[*plan.Node]) error {
 	end, gained := s.meter.steps+s.effort, s.adopt(best.Value)
-	for width := firstWindow; width <= joins.WidestWindow && s.meter.steps < end; {
+	// Nothing is wider than the largest block, and wide windows are not worth their semijoins' estimates.
+	blocks := s.blocks()
+	widest := min(joins.WidestWindow, len(s.operators[blocks[len(blocks)-1]].inputs)+1)
+	if s.fetching {
+		widest = firstWindow
+	}
+	for width := firstWindow; width <= widest && s.meter.steps < end; {
 		near, err := s.chosenSpace(func(o *ordering, share func(int64) joins.Fits) {
 			current, fits := o.good[len(o.good)-1], share(s.effort/fewestRounds/2)
 			o.pool.AddIntervals(current, fits)

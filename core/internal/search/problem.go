@@ -117,6 +117,8 @@ type operator struct {
 	// inputs ends with Instead, if there is one.
 	inputs []int
 	share  float64
+	// semijoins is set on a block.
+	semijoins semijoins
 }
 
 // flatten lists the nodes under root once each, inputs before consumers.
@@ -138,7 +140,9 @@ func flatten(root *Node) []operator {
 		if n.Shared {
 			stages[n] = len(operators)
 		}
-		operators = append(operators, operator{Node: n, inputs: inputs})
+		if operators = append(operators, operator{Node: n, inputs: inputs}); n.Block != nil {
+			operators[len(operators)-1].semijoins = semijoins{}
+		}
 		return len(operators) - 1
 	}
 	last := visit(root)

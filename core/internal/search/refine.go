@@ -21,7 +21,8 @@ func (s *searcher) refine(space *space) error {
 	if len(s.Objectives) == 1 {
 		return s.solveOnce(p, proves)
 	}
-	bounds, err := newBounds(&p, &s.meter)
+	factors := s.factors(&p, proves)
+	bounds, err := newBounds(&p, s.pruner(nil, factors[len(factors)-1]), &s.meter)
 	if err != nil {
 		return err
 	}
@@ -30,21 +31,20 @@ func (s *searcher) refine(space *space) error {
 		return err
 	}
 	var last *pruner
-	for _, factor := range s.factors(proves) {
+	for _, factor := range factors {
 		if proves && !Strict(s.Method) {
 			s.running = methodOf(factor)
 		}
-		before, order := s.meter.steps, s.order.Within(factor)
-		known, _ := s.known.Thinned(&s.order, prunerPlans)
-		last = &pruner{bounds: bounds, order: order, known: slices.Clone(known)}
-		points, err := s.learn(pass, order, last)
+		before := s.meter.steps
+		last = s.pruner(bounds, factor)
+		points, err := s.learn(pass, last.order, last)
 		if err != nil {
 			return err
 		}
 		if proves {
 			s.prove(factor, points)
 		}
-		if !Strict(s.Method) && s.settled(&p, factor, s.meter.steps-before) {
+		if !Strict(s.Method) && s.settled(factor, s.meter.steps-before) {
 			break
 		}
 	}
@@ -81,16 +81,28 @@ func (s *searcher) solveOnce(p placement, proves bool) error {
 	return s.pinStages(pass, s.order, nil)
 }
 
+// pruner returns one that discards what the known plans cover within a factor.
+func (s *searcher) pruner(bounds *bounds, factor float64) *pruner {
+	known, _ := s.known.Thinned(&s.order, prunerPlans)
+	return &pruner{bounds: bounds, order: s.order.Within(factor), known: slices.Clone(known)}
+}
+
 // factors returns the factor of each pass.
-func (s *searcher) factors(proves bool) []float64 {
-	ladder := []float64{1.5, 1.15, 1.05, 1.01}
+func (s *searcher) factors(p *placement, proves bool) []float64 {
+	// Below the default bound pruning gives out, and a pass takes about this much per step and host.
+	const fineSteps = 32
+	finest := 1.0
 	switch {
 	case s.Method == api.Approximate:
-		return append(slices.DeleteFunc(ladder, func(factor float64) bool { return factor <= s.Bound }), s.Bound)
-	case proves:
-		return append(ladder, 1)
+		finest = s.Bound
+	case s.Method == api.Exact:
+	case fineSteps*int64(len(p.steps))*int64(len(p.hosts)) > s.effort:
+		// The last few per cent are worth having only where they come quickly.
+		finest = DefaultBound
+	case !proves || s.fetching:
+		finest = worthReducing
 	}
-	return ladder
+	return append(slices.DeleteFunc([]float64{1.5, 1.15, 1.05, 1.01}, func(factor float64) bool { return factor <= finest }), finest)
 }
 
 func methodOf(factor float64) api.Method {
@@ -102,17 +114,8 @@ func methodOf(factor float64) api.Method {
 
 // settled reports whether a finer pass than the last is pointless: it could not
 // finish, or its extra plans would be thinned away.
-func (s *searcher) settled(p *placement, factor float64, lastSteps int64) bool {
-	// Below the default bound pruning gives out, and a pass takes about this much per step and host.
-	const fineSteps = 32
-	next := 2 * lastSteps
-	if factor <= DefaultBound {
-		// That last few per cent is worth having only where it comes quickly.
-		if next = max(next, fineSteps*int64(len(p.steps))*int64(len(p.hosts))); next > s.effort {
-			return true
-		}
-	}
-	return len(s.known) > MaxPlans || next > s.meter.left()
+func (s *searcher) settled(factor float64, lastSteps int64) bool {
+	return len(s.known) > MaxPlans && (factor <= DefaultBound || s.bound == 0) || 2*lastSteps > s.meter.left()
 }
 
 // prove records the bound after a pass over every possible plan. A plan is either

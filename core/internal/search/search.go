@@ -196,15 +196,32 @@ func (s *searcher) widen(rough *space) (*space, error) {
 	}
 	s.running = api.Exact
 	whole, err := s.affordableSpace()
-	if err != nil || whole != nil && s.safe(whole) {
-		return whole, err
+	if err != nil {
+		return nil, err
+	} else if whole != nil {
+		return whole, s.scout(whole)
 	}
+	s.nextEarly = s.meter.steps
+	s.tick()
+	return s.linearize()
+}
+
+// scout finds a good front before the passes over a large space: to prune them, and to stand if they do not finish.
+func (s *searcher) scout(whole *space) error {
+	const share, leastEffort = 32, 2000
+	effort, running, full := s.effort, s.running, s.effort
+	if s.safe(whole) {
+		if effort = min(effort, int64(len(whole.steps)*len(s.problem.Sites)/share)); effort < leastEffort || len(s.Objectives) == 1 {
+			return nil
+		}
+	}
+	s.effort = effort
 	linear, err := s.linearize()
-	if err != nil || whole == nil {
-		return linear, err
+	if err == nil && !linear.complete {
+		err = s.explore(linear)
 	}
-	// The passes over the whole space may not finish, so a good front comes first.
-	return whole, s.explore(linear)
+	s.effort, s.running = full, running
+	return err
 }
 
 // safe reports whether a first pass over a space will finish, at all sites.

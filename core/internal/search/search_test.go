@@ -143,7 +143,7 @@ func TestAPassAllocatesNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	placed := s.place(space, p.Sites)
-	bounds, err := newBounds(&placed, &s.meter)
+	bounds, err := newBounds(&placed, s.pruner(nil, 1), &s.meter)
 	if err != nil {
 		t.Fatal(err)
 	}
