@@ -42,6 +42,10 @@ type App struct {
 	asking bool
 	view   view
 
+	searches searches
+	// evolution is nil unless the method is genetic.
+	evolution *evolution
+
 	afterRender []func()
 }
 
@@ -157,7 +161,7 @@ func (a *App) store() {
 // exampleTables reports whether the tables are still those of an example.
 func (a *App) exampleTables() bool {
 	return !a.embedded && slices.ContainsFunc(a.examples, func(example draft.Draft) bool {
-		return example.Schema == a.draft.Schema && example.Setup == a.draft.Setup
+		return example.SameTables(a.draft)
 	})
 }
 
@@ -237,6 +241,10 @@ func (a *App) plan() {
 		return
 	}
 	a.scenario = scenario
+	a.searches.ask(scenario)
+	if a.view.fresh || scenario.Search.Method != api.NSGA2 {
+		a.evolution = nil
+	}
 	if a.embedded {
 		a.fragment, _ = draft.Fragment(scenario) // empty when too large, which hides the link
 	}

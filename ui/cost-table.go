@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"cmp"
+
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
 )
@@ -10,13 +12,17 @@ type CostTable struct {
 	*App
 	Plans      []int
 	Objectives []api.Objective
-	// Summaries adds each plan's sentence.
+	// Summaries adds each plan's robustness and sentence.
 	Summaries bool
 }
+
+const robustnessMeaning = "How far the plan falls behind when estimates are off: nine times in ten, " +
+	"no other plan beats it on every objective by more than this factor. 1× is best."
 
 type costRow struct {
 	index                 int
 	letter, name, summary string
+	robustness            string
 	costs                 []string
 }
 
@@ -24,6 +30,7 @@ func (c *CostTable) rows() []costRow {
 	plans, rows := draw.Choices(c.result()), make([]costRow, len(c.Plans))
 	for i, index := range c.Plans {
 		row := costRow{index: index, name: draw.Printable(draw.PlanName(c.result(), index)), summary: draw.Printable(plans[index].Summary)}
+		row.robustness = cmp.Or(draw.Robustness(plans[index]), "–")
 		if baseline := index - len(c.result().Plans); baseline >= 0 {
 			row.letter = draw.BaselineLetter(baseline)
 		}

@@ -23,6 +23,7 @@ func (c *Exports) exports() []export {
 	}
 	return []export{
 		{"Tree", "The selected plan as a picture", "plan.svg", svg, ofPlan(draw.TreeSVG)},
+		{"Timeline", "When its operators run, and the critical path", "timeline.svg", svg, ofPlan(draw.TimelineSVG)},
 		{"Front", "The plot, on the chosen axes", "front.svg", svg, c.front},
 		{"Mermaid", "The plan, for Markdown pages", "plan.mmd", plain, ofPlan(draw.Mermaid)},
 		{"DOT", "The plan, for Graphviz", "plan.dot", plain, ofPlan(draw.DOT)},

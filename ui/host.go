@@ -1,6 +1,10 @@
 package ui
 
-import "github.com/planfront/planfront/ui/draft"
+import (
+	"time"
+
+	"github.com/planfront/planfront/ui/draft"
+)
 
 // Engine plans in the background and answers through App's Engine methods.
 type Engine interface {
@@ -26,6 +30,14 @@ type Host interface {
 	Address() string
 	// Reveal scrolls an element's own pane, never the page, until the element is in view.
 	Reveal(selector string)
+	// Zoom scales the plan's picture by a factor, around the middle of its pane.
+	Zoom(factor float64)
+	// Fit scales the plan's picture so that all of it is in view.
+	Fit()
+	// ResetZoom leaves the picture's scale to the styles again.
+	ResetZoom()
+	// After runs an action after a pause, and has the page redrawn.
+	After(pause time.Duration, action func())
 	// Focus moves the keyboard to an element.
 	Focus(selector string)
 	// ChooseFiles lets the user pick files for App.Open.

@@ -45,11 +45,12 @@ func (c *Inputs) choose(value string) {
 // These stand among the editors below the SQL, but have no text.
 const (
 	placementTab draft.Part = "Placement"
+	searchTab    draft.Part = "Search"
 	importTab    draft.Part = "Import"
 )
 
 func (c *Inputs) lowerTabs() []draft.Part {
-	tabs := []draft.Part{placementTab, draft.Setup, draft.Schema}
+	tabs := []draft.Part{placementTab, draft.Setup, draft.Schema, searchTab}
 	if !c.embedded {
 		tabs = append(tabs, importTab)
 	}

@@ -28,6 +28,10 @@ func (c *NodeDetails) facts() []fact {
 	if n.Transfer() {
 		output = "Sent to " + n.To
 	}
+	period := draw.Period(n.Node)
+	if n.Critical {
+		period += ", on the critical path"
+	}
 	facts := []fact{
 		{"Site", n.Site, ""},
 		{"Method", draw.Capitalized(n.Method), ""},
@@ -37,6 +41,7 @@ func (c *NodeDetails) facts() []fact {
 		{"Predicted", strings.TrimPrefix(draw.Prediction(n.Node), "predicted "), ""},
 		{"Size", draw.Bytes(n.Bytes), ""},
 		{"Output", output, ""},
+		{"Runs", period, ""},
 		{"Estimate from", n.Estimate, "wide"},
 		{"Detail", n.Detail, "wide code"},
 	}

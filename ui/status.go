@@ -41,6 +41,9 @@ func (a *App) EngineLoading(share float64) {
 
 // EngineSearching reports a search's progress.
 func (a *App) EngineSearching(progress api.Progress) {
+	if a.status.progress.Population != nil {
+		return // generations are the better measure
+	}
 	a.status.phase, a.status.progress = searching, progress
 	a.status.share = float64(progress.Steps) / float64(max(progress.Budget, 1))
 }
@@ -48,6 +51,7 @@ func (a *App) EngineSearching(progress api.Progress) {
 // EngineAnswered shows a front, which the search may still improve unless it is final.
 func (a *App) EngineAnswered(answer *protocol.Answer, final bool) {
 	a.show(answer)
+	a.searches.found(searchName(a.scenario.Search), answer.Result)
 	next := a.status
 	next.current = true
 	if final {
@@ -106,6 +110,9 @@ func (a *App) statusText() string {
 }
 
 func searchingText(s status) string {
+	if s.progress.Population != nil {
+		return "Evolving a population of plans…"
+	}
 	if s.progress.Steps == 0 {
 		return "Planning…"
 	}
@@ -118,6 +125,9 @@ func searchingText(s status) string {
 
 func reportText(result *api.Result) string {
 	text := draw.Counted(float64(len(result.Plans)), "plan") + " from " + string(result.Search.Method) + " search. "
+	if result.Search.Method == api.NSGA2 {
+		text = draw.Counted(float64(len(result.Plans)), "plan") + " after " + draw.Counted(float64(result.Search.Generations), "generation") + " of NSGA-II. "
+	}
 	switch bound := result.Search.Bound; bound {
 	case 0:
 		return text + "Better plans may exist."

@@ -12,26 +12,123 @@ import (
 // TreePanel draws the selected plan.
 type TreePanel struct{ *App }
 
+// look is a way to draw a plan, and the title of its button.
+type look string
+
+const (
+	asTree     look = "Tree"
+	asOutline  look = "Outline"
+	asTimeline look = "Timeline"
+)
+
+const zoomStep = 1.3
+
+// looks offers the outline only where the tree cannot show everything.
+func (c *TreePanel) looks() []look {
+	if len(c.view.nodes) > nodesInTree {
+		return []look{asTree, asOutline, asTimeline}
+	}
+	return []look{asTree, asTimeline}
+}
+
+func (c *TreePanel) look() look {
+	if slices.Contains(c.looks(), c.view.look) {
+		return c.view.look
+	}
+	return asTree
+}
+
+func (c *TreePanel) setLook(l look) {
+	c.view.look = l
+	c.host.ResetZoom()
+	c.later(c.revealNode)
+}
+
+// partial reports whether the picture starts below the top of the plan.
+func (c *TreePanel) partial() bool {
+	return c.view.root != 0 && (c.look() == asTree || c.look() == asOutline && len(c.view.nodes) > nodesInOutline)
+}
+
 func (c *TreePanel) picture() draw.Picture {
-	return draw.Tree(c.view.plan, c.result(), draw.TreeView{Root: c.view.root, Selected: c.view.node, Limit: nodesInTree})
+	view := draw.TreeView{Selected: c.view.node, Limit: nodesInTree, Folded: c.view.folded}
+	if c.partial() {
+		view.Root = c.view.root
+	}
+	switch c.look() {
+	case asOutline:
+		view.Limit = nodesInOutline
+		return draw.Outline(c.view.plan, c.result(), view)
+	case asTimeline:
+		return draw.Timeline(c.view.plan, c.result(), draw.TimelineView{Selected: c.view.node, Limit: rowsInTimeline})
+	}
+	return draw.Tree(c.view.plan, c.result(), view)
 }
 
 func (c *TreePanel) name() string { return draw.Printable(c.planName()) }
 
 func (c *TreePanel) summary() string { return draw.Capitalized(draw.Printable(c.view.plan.Summary)) }
 
+func (c *TreePanel) robustness() string { return "Robustness " + draw.Robustness(c.view.plan) }
+
+// pick selects a clicked node, and opens it if it is folded.
+func (c *TreePanel) pick(index int) {
+	delete(c.view.folded, index)
+	c.selectNode(index)
+}
+
+func (c *TreePanel) foldable() bool {
+	return c.look() != asTimeline && c.view.node >= 0 && len(c.view.nodes[c.view.node].Inputs) > 0
+}
+
+func (c *TreePanel) foldLabel() string {
+	if c.view.folded[c.view.node] {
+		return "Unfold"
+	}
+	return "Fold"
+}
+
+func (c *TreePanel) toggleFold() {
+	c.view.folded[c.view.node] = !c.view.folded[c.view.node]
+	c.later(c.revealNode)
+}
+
 func (c *TreePanel) key(event vugu.DOMEvent) {
-	move(event, c.view.node, len(c.view.nodes), c.selectNode)
+	zoomable := c.look() != asTimeline && !modified(event)
+	switch key := event.PropString("key"); {
+	case key == "Enter" && c.foldable():
+		c.toggleFold()
+	case zoomable && (key == "+" || key == "="):
+		c.host.Zoom(zoomStep)
+	case zoomable && key == "-":
+		c.host.Zoom(1 / zoomStep)
+	case zoomable && key == "0":
+		c.host.Fit()
+	default:
+		move(event, c.view.node, len(c.view.nodes), c.selectNode)
+	}
 }
 
 func (c *TreePanel) showTop() {
 	c.view.root, c.view.node = 0, -1
-	c.later(func() { c.host.Reveal(".tree .caption") })
+	c.later(c.revealNode)
 }
 
 func (c *TreePanel) toggleWide() {
 	c.view.wide = !c.view.wide
-	c.later(func() { c.host.Reveal(".tree .caption") })
+	c.later(c.revealNode)
+}
+
+// mark is an entry of the legend.
+type mark struct{ class, name string }
+
+func (c *TreePanel) marks() []mark {
+	switch c.look() {
+	case asOutline:
+		return []mark{{"apart wire critical", "Critical path"}, {"wire transfer", "Transfer"}}
+	case asTimeline:
+		return []mark{{"apart wire outlined", "Critical path"}, {"wire waiting", "Waiting"}, {"", "Bars include transfers"}}
+	}
+	return []mark{{"apart wire", "Local"}, {"wire transfer", "Transfer"}, {"", "Width shows bytes"}}
 }
 
 // siteKey is a site as the scenario spells it, and as the page shows it.

@@ -13,10 +13,12 @@ import (
 
 // vugu redraws every element on every event, so each view has a cap.
 const (
-	plansInPlot  = 200
-	nodesInTree  = 45
-	nodesInStep  = 24
-	itemsPerPage = 12
+	plansInPlot    = 200
+	nodesInTree    = 45
+	nodesInOutline = 260
+	rowsInTimeline = 50
+	nodesInStep    = 24
+	itemsPerPage   = 12
 )
 
 // view is the result on show and the user's place in it.
@@ -36,6 +38,9 @@ type view struct {
 	nodes    []draw.Placed
 	// node and root index nodes: the selected one, or -1, and the one drawn on top.
 	node, root int
+	// folded holds the nodes that the user has folded.
+	folded map[int]bool
+	look   look
 
 	tab tab
 	// asScript shows the plan as a psql script instead of one statement.
@@ -48,7 +53,8 @@ type view struct {
 func (a *App) show(answer *protocol.Answer) {
 	v := &a.view
 	if v.fresh {
-		*v = view{tab: v.tab, wide: v.wide}
+		*v = view{tab: v.tab, wide: v.wide, look: v.look}
+		a.host.ResetZoom()
 	}
 	v.answer = answer
 	if !v.axesChosen {
@@ -67,7 +73,8 @@ func (a *App) showPlan(index int) {
 		a.Notify("This plan cannot be shown: " + err.Error())
 	}
 	v.selected, v.plan, v.nodes, v.node, v.root = index, plan, draw.Nodes(plan, a.result()), -1, 0
-	a.later(func() { a.host.Reveal(".tree .caption") })
+	v.folded = map[int]bool{}
+	a.later(a.revealNode)
 }
 
 func (a *App) selectPlan(index int) {
@@ -78,7 +85,11 @@ func (a *App) selectPlan(index int) {
 }
 
 func (a *App) frontView() draw.FrontView {
-	return draw.FrontView{X: a.view.x, Y: a.view.y, Selected: a.view.selected, Limit: plansInPlot, Close: a.view.close}
+	other := a.rival()
+	return draw.FrontView{
+		X: a.view.x, Y: a.view.y, Selected: a.view.selected, Limit: plansInPlot, Close: a.view.close,
+		Other: other.costs, OtherName: other.name,
+	}
 }
 
 func (a *App) planName() string { return draw.PlanName(a.result(), a.view.selected) }
@@ -87,6 +98,9 @@ func (a *App) planName() string { return draw.PlanName(a.result(), a.view.select
 func (a *App) selectNode(index int) {
 	v := &a.view
 	v.node, v.tab = index, nodeTab
+	for at := v.nodes[index].Parent; at >= 0; at = v.nodes[at].Parent {
+		delete(v.folded, at)
+	}
 	const levelsAbove = nodesInTree / 5
 	ancestors := []int{index}
 	for at := index; v.nodes[at].Parent >= 0 && len(ancestors) <= levelsAbove; at = v.nodes[at].Parent {
@@ -98,7 +112,16 @@ func (a *App) selectNode(index int) {
 			v.root = ancestors[min(2, len(ancestors)-1)]
 		}
 	}
-	a.later(func() { a.host.Reveal(".tree .marked") })
+	a.later(a.revealNode)
+}
+
+// revealNode scrolls to the selected node, or else to the top of the picture.
+func (a *App) revealNode() {
+	if a.view.node >= 0 {
+		a.host.Reveal(".tree .marked")
+	} else {
+		a.host.Reveal(".tree .caption, .tree [data-look=Outline] .node, .tree [data-look=Timeline] text")
+	}
 }
 
 func (a *App) showStep(step int) {
@@ -115,7 +138,7 @@ func (a *App) showStep(step int) {
 
 // move answers an arrow, Home or End key with a place among count items.
 func move(event vugu.DOMEvent, from, count int, to func(int)) {
-	if event.PropBool("altKey") || event.PropBool("ctrlKey") || event.PropBool("metaKey") {
+	if modified(event) {
 		return
 	}
 	switch event.PropString("key") {
@@ -132,6 +155,11 @@ func move(event vugu.DOMEvent, from, count int, to func(int)) {
 	}
 	event.PreventDefault()
 	to(max(0, min(from, count-1)))
+}
+
+// modified reports whether a key is one of the browser's shortcuts.
+func modified(event vugu.DOMEvent) bool {
+	return event.PropBool("altKey") || event.PropBool("ctrlKey") || event.PropBool("metaKey")
 }
 
 // pageAround lists the indexes on the page that holds one of count items.

@@ -15,6 +15,10 @@ type card struct {
 	index int
 	// marked cards stand out, and folding keeps them in view.
 	marked bool
+	// closed cards are folded even if there is room.
+	closed bool
+	// leadsTo is the node that a click on a caption goes to, if any.
+	leadsTo *int
 
 	size   int // cards in the subtree, before folding
 	marks  int // marked cards among them
@@ -64,7 +68,7 @@ func (c *card) fold(limit int) {
 		next := max(slices.IndexFunc(waiting, func(c *card) bool { return c.marks > 0 }), 0)
 		current := waiting[next]
 		waiting = slices.Delete(waiting, next, next+1)
-		if len(current.inputs) > 0 && shown+len(current.inputs) > limit {
+		if len(current.inputs) > 0 && (current.closed || shown+len(current.inputs) > limit) {
 			current.inputs, current.folded = nil, true
 		}
 		shown += len(current.inputs)

@@ -18,13 +18,10 @@ type FrontView struct {
 	Limit int
 	// Close leaves out the baselines, which often lie so far off that the front shrinks to a speck.
 	Close bool
+	// Other is the front of another search, drawn as squares for comparison, and OtherName names it in a file.
+	Other     []api.Cost
+	OtherName string
 }
-
-const (
-	frontWidth, frontHeight = 400.0, 380.0
-	plotLeft, plotRight     = 64.0, frontWidth - 12
-	plotTop, plotBottom     = 28.0, frontHeight - 44
-)
 
 // Front plots the plans as dots and the baselines as lettered diamonds. A line
 // joins the plans that none beats on both axes; the others, which are on the
@@ -34,13 +31,12 @@ func Front(result *api.Result, view FrontView) Picture {
 	if view.Close {
 		plans = result.Plans
 	}
-	p := plot{result: result, view: view, plans: plans}
-	p.x, p.y = view.X.scale(plans), view.Y.scale(plans)
+	p := plot{newSpace(frontHeight, view.X, view.Y, append(Costs(plans), view.Other...)), result, view, plans}
 	return Picture{
 		Title: "Pareto front of " + Counted(float64(len(result.Plans)), "plan") + ": " +
 			string(view.Y.Objective) + " against " + string(view.X.Objective),
 		Width: frontWidth, Height: frontHeight,
-		Shapes: slices.Concat(p.axes(), p.baselines(), p.dots()),
+		Shapes: slices.Concat(p.axes(), p.other(view.Other), p.baselines(), p.dots()),
 	}
 }
 
@@ -61,58 +57,10 @@ func (v FrontView) Order(plans []api.Plan) []int {
 func BaselineLetter(baseline int) string { return string(rune('A' + baseline)) }
 
 type plot struct {
+	space
 	result *api.Result
 	view   FrontView
 	plans  []api.Plan
-	x, y   scale
-}
-
-func across(share float64) float64 { return plotLeft + share*(plotRight-plotLeft) }
-func up(share float64) float64     { return plotBottom - share*(plotBottom-plotTop) }
-
-func (p plot) place(index int) point {
-	cost := p.plans[index].Cost
-	return point{across(p.x.share(cost.Of(p.view.X.Objective))), up(p.y.share(cost.Of(p.view.Y.Objective)))}
-}
-
-func (p plot) axes() []Shape {
-	var shapes []Shape
-	for _, tick := range p.x.ticks {
-		x := across(p.x.share(tick))
-		label := p.x.label(p.view.X.Objective, tick)
-		shapes = append(shapes, line(point{x, plotTop}, point{x, plotBottom}).stroked(rule(), 1),
-			text(point{min(x, frontWidth-textWidth(label, 11)/2), plotBottom + 17}, 11, muted(), label).anchored("middle"))
-	}
-	for _, tick := range p.y.ticks {
-		y := up(p.y.share(tick))
-		shapes = append(shapes, line(point{plotLeft, y}, point{plotRight, y}).stroked(rule(), 1),
-			text(point{plotLeft - 7, y + 4}, 11, muted(), p.y.label(p.view.Y.Objective, tick)).anchored("end"))
-	}
-	origin := point{plotLeft, plotBottom}
-	shapes = append(shapes,
-		path("M", point{plotLeft, plotTop}.String(), "L", origin.String(), "H", number(plotRight)).stroked(wire(), 1),
-		text(point{across(0.5), frontHeight - 7}, 12, ink(), axisTitle(p.view.X)).anchored("middle").bold(),
-		text(point{8, 15}, 12, ink(), axisTitle(p.view.Y)).bold())
-	if p.x.zeroSlot > 0 {
-		shapes = append(shapes, axisBreak(point{across(p.x.zeroSlot * 0.7), plotBottom}, 4, 0))
-	}
-	if p.y.zeroSlot > 0 {
-		shapes = append(shapes, axisBreak(point{plotLeft, up(p.y.zeroSlot * 0.7)}, 0, 5))
-	}
-	return shapes
-}
-
-func axisTitle(axis Axis) string {
-	if axis.Log {
-		return Capitalized(string(axis.Objective)) + " (log scale)"
-	}
-	return Capitalized(string(axis.Objective))
-}
-
-// axisBreak draws two slashes, dx and dy apart, between zero and the rest of a log scale.
-func axisBreak(at point, dx, dy float64) Shape {
-	return path("M", at.plus(-4, 4).String(), "l 8 -8 M", at.plus(dx-4, dy+4).String(), "l 8 -8").
-		stroked(muted(), 1).with("class", "break")
 }
 
 // dots draws the front: its line, then its plans with the selected one on top.
@@ -121,7 +69,7 @@ func (p plot) dots() []Shape {
 	var hollow, filled, selected []Shape
 	lowest := math.Inf(1)
 	for _, index := range p.thinned() {
-		at, radius := p.place(index), 5.0
+		at, radius := p.place(p.plans[index].Cost), 5.0
 		if len(p.result.Plans) > 40 {
 			radius = 4
 		}
@@ -157,7 +105,7 @@ func (p plot) thinned() []int {
 	for cell := 2.0; len(order) > max(p.view.Limit, 2); cell *= 1.3 {
 		taken := map[point]bool{}
 		order = slices.DeleteFunc(order, func(index int) bool {
-			at := p.place(index)
+			at := p.place(p.plans[index].Cost)
 			key := point{math.Floor(at.x / cell), math.Floor(at.y / cell)}
 			crowded := taken[key]
 			taken[key] = true
@@ -173,7 +121,7 @@ func (p plot) baselines() []Shape {
 	var letters []point
 	for i := range p.plans[len(p.result.Plans):] {
 		index := len(p.result.Plans) + i
-		at := p.place(index)
+		at := p.place(p.plans[index].Cost)
 		diamond := path("M", at.plus(0, -9).String(), "l 9 9 l -9 9 l -9 -9 Z").filled(paper()).stroked(muted(), 1.5).
 			with("class", "point", "data-baseline", strconv.Itoa(i)).picks(index, p.tooltip(index)...)
 		if index == p.view.Selected {
@@ -195,6 +143,9 @@ func (p plot) tooltip(index int) []string {
 		if slices.Contains(p.result.Objectives, objective) || objective == p.view.X.Objective || objective == p.view.Y.Objective {
 			lines = append(lines, string(objective)+": "+Quantity(objective, p.plans[index].Cost.Of(objective)))
 		}
+	}
+	if figure := Robustness(p.plans[index]); figure != "" {
+		lines = append(lines, "robustness: "+figure)
 	}
 	return lines
 }

@@ -57,7 +57,7 @@ func TestFrontMarksPlansBaselinesAndZero(t *testing.T) {
 	if dots["1"].attr("fill") != paper().Hex || dots["0"].attr("fill") == paper().Hex {
 		t.Error("only the plan that is beaten on both axes should be hollow")
 	}
-	if zero := attrNumber(t, dots["3"], "cy"); zero <= attrNumber(t, dots["2"], "cy") || zero > plotBottom || len(root.ofClass("break")) != 1 {
+	if zero := attrNumber(t, dots["3"], "cy"); zero <= attrNumber(t, dots["2"], "cy") || zero > (frontHeight-plotFoot) || len(root.ofClass("break")) != 1 {
 		t.Errorf("no traffic lies at %g, and should lie lowest, behind a break in the log axis", zero)
 	}
 }
@@ -76,7 +76,7 @@ func TestLargeFrontIsThinnedAroundTheSelection(t *testing.T) {
 }
 
 func TestLongTimesGetRoundTicks(t *testing.T) {
-	s := Axis{Objective: api.Latency}.scale([]api.Plan{{Cost: api.Cost{Latency: 912}}, {Cost: api.Cost{Latency: 1650}}})
+	s := Axis{Objective: api.Latency}.scale(Costs([]api.Plan{{Cost: api.Cost{Latency: 912}}, {Cost: api.Cost{Latency: 1650}}}))
 	var labels []string
 	for _, tick := range s.ticks {
 		labels = append(labels, s.label(api.Latency, tick))

@@ -24,6 +24,7 @@ func muted() Paint    { return Paint{"muted", "#596174"} }
 func rule() Paint     { return Paint{"rule", "#e3e6ed"} }
 func wire() Paint     { return Paint{"wire", "#aab1c0"} }
 func accent() Paint   { return Paint{"accent", "#5a46d6"} }
+func rival() Paint    { return Paint{"rival", "#c2570c"} }
 func siteText() Paint { return Paint{"site-text", "#10131a"} }
 
 // SitePaint returns a site's colour. The colours follow Okabe and Ito's palette

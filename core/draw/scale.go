@@ -15,7 +15,11 @@ type Axis struct {
 
 // AxisFor returns an objective's axis, logarithmic if the costs lie far apart.
 func AxisFor(result *api.Result, objective api.Objective) Axis {
-	least, most := positiveRange(costs(Choices(result), objective))
+	return axisOver(Costs(Choices(result)), objective)
+}
+
+func axisOver(costs []api.Cost, objective api.Objective) Axis {
+	least, most := positiveRange(valuesOf(costs, objective))
 	return Axis{Objective: objective, Log: most > 10*least}
 }
 
@@ -31,17 +35,26 @@ func DefaultAxes(result *api.Result) (x, y Axis) {
 		second = api.Latency
 	}
 	for _, objective := range result.Objectives {
-		if s := spread(costs(result.Plans, objective)); objective != first && (s > widest || s == widest && objective == api.Network) {
+		if s := spread(valuesOf(Costs(result.Plans), objective)); objective != first && (s > widest || s == widest && objective == api.Network) {
 			second, widest = objective, s
 		}
 	}
 	return AxisFor(result, first), AxisFor(result, second)
 }
 
-func costs(plans []api.Plan, objective api.Objective) []float64 {
-	values := make([]float64, len(plans))
+// Costs returns the cost of each plan.
+func Costs(plans []api.Plan) []api.Cost {
+	costs := make([]api.Cost, len(plans))
 	for i, plan := range plans {
-		values[i] = plan.Cost.Of(objective)
+		costs[i] = plan.Cost
+	}
+	return costs
+}
+
+func valuesOf(costs []api.Cost, objective api.Objective) []float64 {
+	values := make([]float64, len(costs))
+	for i, cost := range costs {
+		values[i] = cost.Of(objective)
 	}
 	return values
 }
@@ -76,8 +89,8 @@ type scale struct {
 	clock unit
 }
 
-func (a Axis) scale(plans []api.Plan) scale {
-	values := costs(plans, a.Objective)
+func (a Axis) scale(costs []api.Cost) scale {
+	values := valuesOf(costs, a.Objective)
 	s := newScale(values, a.Log)
 	if _, most := positiveRange(values); !a.Log && (a.Objective == api.Latency || a.Objective == api.Work) && onTheClock(most) {
 		s.clock = largestFilled(most, clockUnits())

@@ -12,7 +12,9 @@ type Picture struct {
 	// Title says what the picture shows, for readers who cannot see it.
 	Title         string
 	Width, Height float64
-	Shapes        []Shape
+	// Stretches holds when the shapes are placed across in percent, so that a page may give them any width.
+	Stretches bool
+	Shapes    []Shape
 }
 
 // Shape is an SVG element. Its strings are not escaped yet.
@@ -44,10 +46,11 @@ func (s Shape) Attributes(colour func(Paint) string) []Attr {
 // Root returns the picture as an svg element.
 func (p Picture) Root() Shape {
 	width, height := number(p.Width), number(p.Height)
-	return Shape{Tag: "svg", Children: p.Shapes}.with("width", width, "height", height,
-		"viewBox", "0 0 "+width+" "+height, "preserveAspectRatio", "xMidYMin",
-		"role", "img", "aria-label", p.Title,
-		"font-family", sansFont, "font-size", "12", "fill", "none")
+	root := Shape{Tag: "svg", Children: p.Shapes}.with("width", width, "height", height)
+	if !p.Stretches {
+		root = root.with("viewBox", "0 0 "+width+" "+height, "preserveAspectRatio", "xMidYMin")
+	}
+	return root.with("role", "img", "aria-label", p.Title, "font-family", sansFont, "font-size", "12", "fill", "none")
 }
 
 const (

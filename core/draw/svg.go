@@ -15,6 +15,15 @@ const (
 // TreeSVG returns a plan's tree as an SVG document.
 func TreeSVG(plan api.Plan, result *api.Result) string { return SVG(wholeTree(plan, result)) }
 
+// TimelineSVG returns a plan's timeline as an SVG document.
+func TimelineSVG(plan api.Plan, result *api.Result) string {
+	picture := Timeline(plan, result, TimelineView{Selected: -1, Limit: nodesInFile})
+	inner := Shape{Tag: "svg", Children: picture.Shapes}.with("x", number(treeMargin), "y", number(treeMargin),
+		"width", number(picture.Width), "height", number(picture.Height), "overflow", "visible")
+	key := text(point{treeMargin, picture.Height + 28}, 11.5, muted(), "The outlined bars are the critical path. A bar includes the transfer of its output.")
+	return SVG(Picture{Title: picture.Title, Width: picture.Width + 2*treeMargin, Height: picture.Height + 40, Shapes: []Shape{inner, key}})
+}
+
 // FrontSVG returns the front as an SVG document, with one plan marked.
 func FrontSVG(result *api.Result, selected int) string {
 	return SVG(CaptionedFront(result, defaultView(result, selected)))
@@ -57,6 +66,9 @@ func CaptionedFront(result *api.Result, view FrontView) Picture {
 		for i := range result.Baselines {
 			write(muted(), BaselineLetter(i)+": "+PlanName(result, len(result.Plans)+i))
 		}
+	}
+	if len(view.Other) > 0 {
+		write(rival(), "Squares: "+view.OtherName)
 	}
 	if plans := Choices(result); view.Selected >= 0 && view.Selected < len(plans) {
 		picture.Height += 6

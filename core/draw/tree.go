@@ -15,27 +15,39 @@ type TreeView struct {
 	Selected int
 	// Limit is the most nodes drawn; the rest are folded away.
 	Limit int
+	// Folded holds the nodes whose inputs are folded away even if there is room.
+	Folded map[int]bool
+}
+
+// cards returns the top of the folded tree, or nil if there is no such node.
+func (v TreeView) cards(nodes []Placed) *card {
+	cards := planCards(nodes)
+	if v.Root < 0 || v.Root >= len(cards) {
+		return nil
+	}
+	for i, c := range cards {
+		c.marked, c.closed = i == v.Selected, v.Folded[i]
+	}
+	root := cards[v.Root]
+	root.count()
+	root.fold(v.Limit)
+	return root
 }
 
 // Tree draws a plan with the client at the top and the scans at the bottom.
 // Edges widen with their bytes. A transfer is striped in the sender's colour.
 func Tree(plan api.Plan, result *api.Result, view TreeView) Picture {
 	nodes := Nodes(plan, result)
-	cards := planCards(nodes)
-	if view.Root < 0 || view.Root >= len(cards) {
+	root := view.cards(nodes)
+	if root == nil {
 		return Picture{Title: "No plan"}
 	}
-	if view.Selected >= 0 && view.Selected < len(cards) {
-		cards[view.Selected].marked = true
-	}
-	root := cards[view.Root]
-	root.count()
-	root.fold(view.Limit)
-	if view.Root == 0 {
-		root = &card{title: "Client at " + result.Client, inputs: []*card{root}}
+	top := &card{title: "Client at " + result.Client, inputs: []*card{root}}
+	if view.Root > 0 {
+		top.title, top.leadsTo = "↑ "+Counted(float64(len(nodes)-root.size), "more operator"), &root.node.Parent
 	}
 	painter := treePainter{result: result, mostBytes: mostBytes(nodes)}
-	return painter.picture(root, "Plan tree of "+Counted(float64(len(cards)), "operator"))
+	return painter.picture(top, "Plan tree of "+Counted(float64(len(nodes)), "operator"))
 }
 
 // Step draws a query's tree before or after a rewrite in at most limit
@@ -174,10 +186,14 @@ func (p treePainter) card(c *card) Shape {
 func caption(c *card) Shape {
 	label := clip(c.title, 25)
 	width := min(textWidth(label, 11.5)+20, cardWidth)
-	return group(c.top,
+	shape := group(c.top,
 		box(point{-width / 2, 0}, width, c.height(), c.height()/2).filled(paper()).stroked(wire(), 1),
 		text(point{0, 17}, 11.5, ink(), label).anchored("middle"),
-	).with("class", "caption")
+	)
+	if c.leadsTo != nil {
+		return shape.with("class", "caption node").picks(*c.leadsTo, "Go up")
+	}
+	return shape.with("class", "caption")
 }
 
 // frame draws a card's box and its tags.

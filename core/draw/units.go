@@ -48,6 +48,20 @@ func Counted(value float64, noun string) string {
 	return count + " " + noun
 }
 
+// Fraction returns a number between 0 and 1 in three digits.
+func Fraction(value float64) string { return scaled(value, unit{1, ""}) }
+
+// Robustness returns a plan's figure, such as "1.25×", or nothing if it has none.
+func Robustness(plan api.Plan) string {
+	switch {
+	case plan.Robustness == nil:
+		return ""
+	case *plan.Robustness < 10:
+		return strconv.FormatFloat(*plan.Robustness, 'f', 2, 64) + "×"
+	}
+	return Count(*plan.Robustness) + "×"
+}
+
 func seconds(value float64) string {
 	if value == 0 {
 		return "0 s"

@@ -7,18 +7,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"time"
 
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/wasm/jsvalue"
 	"github.com/planfront/planfront/wasm/protocol"
-)
-
-const (
-	// A busy worker sees no messages, so a search pauses this often to hear a cancel.
-	listenEvery = 40 * time.Millisecond
-	reportEvery = 200 * time.Millisecond
 )
 
 type request struct {
@@ -69,43 +62,14 @@ func (r request) optimize() ([]byte, error) {
 		return nil, err
 	}
 	scenario.Stages = true // any plan can be exported as a script
-	result, err := core.Optimize(r.ctx, scenario, core.Options{Progress: r.reporter()})
+	scenario.Robustness = true
+	reporter := newReporter(r, scenario.Search)
+	result, err := core.Optimize(r.ctx, scenario, core.Options{Progress: reporter.progress})
 	if err != nil {
 		return nil, err
 	}
+	reporter.sendGeneration()
 	return protocol.Pack(result)
-}
-
-// reporter passes progress on at a pace that the page can draw. A search that
-// ends before its first report shows no early front, so the page does not flicker.
-func (r request) reporter() func(api.Progress) {
-	listened, reported := time.Now(), time.Now()
-	var early *api.Result
-	return func(progress api.Progress) {
-		if progress.Early != nil {
-			early, progress.Early = progress.Early, nil
-		}
-		if time.Since(listened) < listenEvery {
-			return
-		}
-		if time.Since(reported) >= reportEvery {
-			r.report(progress, early)
-			early, reported = nil, time.Now()
-		}
-		time.Sleep(time.Millisecond)
-		listened = time.Now()
-	}
-}
-
-func (r request) report(progress api.Progress, early *api.Result) {
-	if early != nil {
-		packed, err := protocol.Pack(early)
-		check(err)
-		r.reply(protocol.Early, packed)
-	}
-	body, err := json.Marshal(progress)
-	check(err)
-	r.reply(protocol.Searching, body)
 }
 
 func (r request) reply(kind protocol.Kind, body []byte) {

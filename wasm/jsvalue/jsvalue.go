@@ -98,6 +98,12 @@ func (v Value) Int() int {
 	return number
 }
 
+// Float returns a number, or zero for anything else.
+func (v Value) Float() float64 {
+	number, _ := v.value.Float()
+	return number
+}
+
 // Bytes copies a Uint8Array.
 func (v Value) Bytes() []byte {
 	data := make([]byte, v.Get("length").Int())

@@ -4,6 +4,7 @@ package main
 
 import (
 	"strings"
+	"time"
 
 	"github.com/planfront/planfront/ui"
 	"github.com/planfront/planfront/ui/draft"
@@ -13,6 +14,7 @@ import (
 // browser implements ui.Host.
 type browser struct {
 	loader jsvalue.Value
+	update updater
 	// copied and copyRefused settle the clipboard's promises.
 	copied, copyRefused jsvalue.Value
 }
@@ -21,7 +23,7 @@ func newBrowser(loader jsvalue.Value, update updater) *browser {
 	notify := func(notice string) jsvalue.Value {
 		return jsvalue.Func(func(jsvalue.Value) { update(func(app *ui.App) { app.Notify(notice) }) })
 	}
-	return &browser{loader: loader, copied: notify("Copied"), copyRefused: notify("The browser did not allow copying")}
+	return &browser{loader: loader, update: update, copied: notify("Copied"), copyRefused: notify("The browser did not allow copying")}
 }
 
 func element(selector string) jsvalue.Value {
@@ -100,6 +102,10 @@ func (b *browser) Reveal(selector string) {
 		return (before + after) / 2
 	}
 	report(pane.Call("scrollBy", shift("left", "right"), shift("top", "bottom")).Err())
+}
+
+func (b *browser) After(pause time.Duration, action func()) {
+	time.AfterFunc(pause, func() { b.update(func(*ui.App) { action() }) })
 }
 
 func (b *browser) Focus(selector string) { report(element(selector).Call("focus").Err()) }

@@ -20,8 +20,9 @@ const patience = 2 * time.Second
 // crashes or stops listening.
 type engine struct {
 	loader jsvalue.Value
-	// advance stands in for update where only the progress changes.
-	update, advance updater
+	// advance stands in for update where only the progress changes, and animate
+	// where changes may come faster than the page can draw them.
+	update, advance, animate updater
 
 	// worker is nil when there is none; the next request starts one.
 	worker *jsvalue.Value
@@ -129,6 +130,8 @@ func (e *engine) deliver(message protocol.Message) {
 		e.request.Kind = protocol.Cancel
 	case protocol.Loading, protocol.Searching:
 		update = e.advance
+	case protocol.Evolved:
+		update = e.animate
 	}
 	update(func(app *ui.App) {
 		if err := apply(message, app); err != nil {
@@ -143,6 +146,8 @@ func apply(message protocol.Message, app *ui.App) error {
 		return decodeFor(message, app.EngineLoading)
 	case protocol.Searching:
 		return decodeFor(message, app.EngineSearching)
+	case protocol.Evolved:
+		return decodeFor(message, app.EngineEvolved)
 	case protocol.Failed:
 		return decodeFor(message, func(failure api.Error) { app.EngineFailed(&failure) })
 	}

@@ -6,6 +6,7 @@ package main
 import (
 	"errors"
 	"runtime/debug"
+	"time"
 
 	"github.com/vugu/vugu"
 	"github.com/vugu/vugu/domrender"
@@ -65,7 +66,7 @@ func run() error {
 		}
 	}
 	loader := jsvalue.Global("planfront")
-	engine := &engine{loader: loader, update: update, advance: advance}
+	engine := &engine{loader: loader, update: update, advance: advance, animate: animator(events, func() *ui.App { return app })}
 	app = ui.New(newBrowser(loader, update), engine, scenarios)
 	if embed := loader.Get("embed"); embed.Truthy() {
 		app.Embed(embed.Get("scenario").String(), embed.Get("editable").Truthy())
@@ -73,7 +74,7 @@ func run() error {
 		app.Start(fragment(), stored(), narrow())
 		err = errors.Join(watchFiles(update), watchAddress(update))
 	}
-	if err := errors.Join(err, watchEditors(engine, update), watchNotice(update)); err != nil {
+	if err := errors.Join(err, watchEditors(engine, update), watchNotice(update), watchPane()); err != nil {
 		return err
 	}
 
@@ -87,6 +88,25 @@ func run() error {
 		app.Settle()
 	}
 	return nil
+}
+
+// animator returns an updater that draws all the changes of a short while at once.
+func animator(events vugu.EventEnv, app func() *ui.App) updater {
+	const frame = 20 * time.Millisecond
+	due := false
+	return func(change func(*ui.App)) {
+		events.Lock()
+		defer events.UnlockOnly()
+		change(app())
+		if !due {
+			due = true
+			time.AfterFunc(frame, func() {
+				events.Lock()
+				defer events.UnlockRender()
+				due = false
+			})
+		}
+	}
 }
 
 // newRenderer keeps vugu from loading its script with eval, which a strict

@@ -25,8 +25,10 @@ const (
 	Crashed Kind = "crashed"
 	// Heard says that all earlier requests have stopped.
 	Heard Kind = "heard"
-	// Searching holds an api.Progress without its early front.
+	// Searching holds an api.Progress without its early front or population.
 	Searching Kind = "searching"
+	// Evolved holds the api.Progress that ends a generation, without its early front.
+	Evolved Kind = "evolved"
 	// Early holds a packed result that the search may still improve.
 	Early Kind = "early"
 	// Done holds the packed result.

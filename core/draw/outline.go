@@ -1,0 +1,74 @@
+package draw
+
+import "github.com/planfront/planfront/core/api"
+
+const (
+	outlineColumn, outlineLevel = 46.0, 22.0
+	outlineLabelColumns         = 6
+)
+
+// Outline draws the shape of a plan that is too large for Tree: a dot for each
+// operator and a label for each table, with the critical path marked.
+func Outline(plan api.Plan, result *api.Result, view TreeView) Picture {
+	nodes := Nodes(plan, result)
+	root := view.cards(nodes)
+	if root == nil {
+		return Picture{Title: "No plan"}
+	}
+	const shrink = outlineColumn / (cardWidth + cardGap)
+	cards, width, _ := arrange(root)
+	levels := root.levels()
+	for depth, level := range levels {
+		for _, c := range level {
+			c.top = point{treeMargin + c.top.x*shrink, treeMargin + outlineLevel*(float64(depth)+0.5)}
+		}
+	}
+	var edges, marks []Shape
+	for _, c := range cards {
+		for _, input := range c.inputs {
+			edges = append(edges, outlineEdge(c, input))
+		}
+		marks = append(marks, outlineMark(c, result)...)
+	}
+	return Picture{
+		Title: "Outline of " + Counted(float64(len(nodes)), "operator"),
+		Width: width*shrink + 2*treeMargin, Height: outlineLevel*float64(len(levels)) + 2*treeMargin,
+		Shapes: append(edges, marks...),
+	}
+}
+
+func outlineEdge(parent, input *card) Shape {
+	edge := line(input.top, parent.top)
+	if input.transfer() {
+		edge = edge.with("stroke-dasharray", "4 2")
+	}
+	if parent.node.Critical && input.node.Critical {
+		return edge.stroked(accent(), 3)
+	}
+	return edge.stroked(wire(), 1.5)
+}
+
+func outlineMark(c *card, result *api.Result) []Shape {
+	label, class, note := "", "node", ""
+	switch {
+	case c.folded:
+		label, class, note = "+"+Count(float64(c.size-1)), "node folded", Counted(float64(c.size-1), "operator")+" below"
+	case len(c.inputs) == 0:
+		label = clip(append(nonEmpty(c.node.Alias, c.node.Table), c.op)[0], outlineLabelColumns)
+	}
+	mark := circle(c.top, 6)
+	if label != "" {
+		width := max(textWidth(label, 10)+6, 18)
+		mark = box(c.top.plus(-width/2, -7.5), width, 15, 4)
+	}
+	var shapes []Shape
+	if c.marked {
+		shapes, class = append(shapes, halo(c.top, 17)), class+" marked"
+	}
+	shapes = append(shapes, mark.filled(SitePaint(result, c.node.Site)).with("class", class, "data-op", c.op, "data-site", clip(c.node.Site, 400)).
+		picks(c.index, c.title+" at "+c.node.Site, c.detail, output(c.node.Node), note))
+	if label != "" {
+		shapes = append(shapes, text(c.top.plus(0, 3.5), 10, siteText(), label).anchored("middle").with("pointer-events", "none"))
+	}
+	return shapes
+}

@@ -1,0 +1,99 @@
+//go:build js
+
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"time"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/draw"
+	"github.com/planfront/planfront/wasm/protocol"
+)
+
+const (
+	// A busy worker sees no messages, so a search pauses this often to hear a cancel.
+	listenEvery = 40 * time.Millisecond
+	reportEvery = 200 * time.Millisecond
+
+	// A genetic search is there to be watched, so a quick one is slowed to this
+	// long a generation, but to no more than longestShow in all.
+	generationPace = 30 * time.Millisecond
+	longestShow    = 3 * time.Second
+	// Of a longer run or a larger population, the page gets a sample.
+	generationsSent = 200
+	plansSent       = 200
+)
+
+// reporter passes progress on at a pace that the page can draw. A search that
+// ends before its first report shows no early front, so the page does not flicker.
+type reporter struct {
+	request
+	generations int
+
+	listened, reported, evolved, started time.Time
+	// early and generation wait to be sent.
+	early      *api.Result
+	generation *api.Progress
+}
+
+func newReporter(r request, search api.Search) *reporter {
+	return &reporter{request: r, generations: cmp.Or(search.Generations, api.DefaultGenerations), listened: time.Now(), reported: time.Now()}
+}
+
+func (r *reporter) progress(progress api.Progress) {
+	if progress.Early != nil {
+		r.early, progress.Early = progress.Early, nil
+	}
+	if progress.Population != nil {
+		r.evolve(progress)
+		progress.Population = nil
+	}
+	if time.Since(r.listened) < listenEvery {
+		return
+	}
+	if time.Since(r.reported) >= reportEvery {
+		r.sendEarly()
+		r.send(protocol.Searching, progress)
+		r.reported = time.Now()
+	}
+	time.Sleep(time.Millisecond)
+	r.listened = time.Now()
+}
+
+func (r *reporter) evolve(progress api.Progress) {
+	if r.started.IsZero() {
+		r.started = time.Now()
+		r.sendEarly() // so that stopping at any generation leaves a front
+	}
+	progress.Population = draw.Sampled(progress.Population, plansSent)
+	r.generation = &progress
+	if r.generations <= generationsSent || time.Since(r.evolved) >= generationPace {
+		r.sendGeneration()
+	}
+	pace := min(generationPace, longestShow/time.Duration(r.generations))
+	time.Sleep(time.Until(r.started.Add(pace * time.Duration(progress.Generation))))
+}
+
+func (r *reporter) sendGeneration() {
+	if r.generation != nil {
+		r.send(protocol.Evolved, *r.generation)
+		r.generation, r.evolved = nil, time.Now()
+	}
+}
+
+func (r *reporter) sendEarly() {
+	if r.early != nil {
+		packed, err := protocol.Pack(r.early)
+		check(err)
+		r.reply(protocol.Early, packed)
+		r.early = nil
+	}
+}
+
+func (r *reporter) send(kind protocol.Kind, progress api.Progress) {
+	body, err := json.Marshal(progress)
+	check(err)
+	r.reply(kind, body)
+}
