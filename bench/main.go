@@ -1,11 +1,13 @@
-// Command bench times Planfront, natively and as WebAssembly, beside
-// PostgreSQL's exhaustive planner. Run it as ./build.sh bench [flags] [FOLDER].
+// Command bench times Planfront, natively and as WebAssembly in Chromium, beside
+// PostgreSQL's planners. Run it as ./build.sh bench [flags] [FOLDER].
 //
 // FOLDER holds scenario.json, whose schema PostgreSQL must accept, and
 // queries/*.sql. Without one, a workload of chains, stars, cycles and cliques is generated.
+// Queries of 100 and 1,000 tables always follow.
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -26,6 +28,7 @@ import (
 type settings struct {
 	native, wasm, wasmExec, profiles string
 	rounds                           int
+	exactBudget                      int64
 }
 
 func main() {
@@ -33,9 +36,10 @@ func main() {
 	var s settings
 	flag.StringVar(&s.native, "native", "", "the timer, built natively")
 	flag.StringVar(&s.wasm, "wasm", "", "the timer, built as WebAssembly")
-	flag.StringVar(&s.wasmExec, "wasm-exec", "", "Go's wasm_exec_node.js")
+	flag.StringVar(&s.wasmExec, "wasm-exec", "", "Go's wasm_exec.js")
 	flag.StringVar(&s.profiles, "profiles", "", "`folder` for the native runs' CPU profiles")
 	flag.IntVar(&s.rounds, "rounds", 3, "how often both passes are run; a query's quickest time in each counts")
+	flag.Int64Var(&s.exactBudget, "exact", 100_000_000, "`steps` for each exact front that the default search is held to; 0 leaves them out")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := s.run(ctx, flag.Arg(0))
@@ -48,7 +52,7 @@ func main() {
 // is still compiling during the first pass, so the two are reported apart.
 type outcome struct {
 	runs []timing.Run
-	// cpu varies less than the runs' times when the machine is busy.
+	// cpu varies less than the runs' times when the machine is busy. A browser's is not known.
 	cpu time.Duration
 }
 
@@ -72,20 +76,38 @@ func (s settings) run(ctx context.Context, folder string) error {
 		return err
 	}
 	defer os.RemoveAll(scratch) //nolint:errcheck // a temporary folder
-	peer, err := startPostgres(ctx, slices.Repeat(queries, 2))
+
+	runs, err := s.race(ctx, scratch, exhaustive, queries,
+		mode{"exact, one objective, one site", "single", onOneSite(queries, api.Exact)}, mode{"default search, all sites", "default", queries})
+	if err == nil && s.exactBudget > 0 {
+		err = compareWithExact(ctx, os.Stdout, queries, runs, s.exactBudget)
+	}
 	if err != nil {
 		return err
 	}
-	defer peer.stop()
+	_, err = s.race(ctx, scratch, genetic, large(100),
+		mode{"100 tables, three objectives, eight sites", "hundred", large(100)}, mode{"1,000 tables, one objective, one site", "thousand", onOneSite(large(1000), api.Auto)})
+	return err
+}
 
-	contestants := []*contestant{{name: "PostgreSQL " + peer.version + ", exhaustive", plan: peer.plan}}
-	for _, mode := range []struct {
-		name, file string
-		scenarios  []api.Scenario
-	}{{"exact, one objective, one site", "single", onOneSite(queries)}, {"default search, all sites", "default", queries}} {
-		pair, err := s.builds(mode.name, filepath.Join(scratch, mode.file), mode.scenarios)
+// mode is one way to ask Planfront a workload's queries.
+type mode struct {
+	name, file string
+	scenarios  []api.Scenario
+}
+
+// race times the modes beside one of PostgreSQL's planners, prints the outcome, and returns the last mode's runs.
+func (s settings) race(ctx context.Context, scratch string, p planner, queries []api.Scenario, modes ...mode) ([]timing.Run, error) {
+	peer, err := startPostgres(ctx, p, slices.Repeat(queries, 2))
+	if err != nil {
+		return nil, err
+	}
+	defer peer.stop()
+	contestants := []*contestant{{name: "PostgreSQL " + peer.version + ", " + p.name, plan: peer.plan}}
+	for _, m := range modes {
+		pair, err := s.builds(m.name, filepath.Join(scratch, m.file), m.scenarios)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		contestants = append(contestants, pair...)
 	}
@@ -94,18 +116,20 @@ func (s settings) run(ctx context.Context, folder string) error {
 		for _, c := range contestants {
 			log.Printf("round %d of %d: %s", round+1, s.rounds, c.name)
 			if err := c.round(ctx); err != nil {
-				return fmt.Errorf("%s: %w", c.name, err)
+				return nil, fmt.Errorf("%s: %w", c.name, err)
 			}
 		}
 	}
-	return report(os.Stdout, queries, contestants)
+	return contestants[len(contestants)-1].runs, report(os.Stdout, queries, contestants)
 }
 
 // builds returns the native and the WebAssembly contestant for some scenarios.
 func (s settings) builds(name, path string, scenarios []api.Scenario) ([]*contestant, error) {
-	text, err := json.Marshal(slices.Repeat(scenarios, 2))
-	if err != nil {
-		return nil, err
+	var text bytes.Buffer
+	for _, scenario := range slices.Repeat(scenarios, 2) {
+		if err := json.NewEncoder(&text).Encode(scenario); err != nil {
+			return nil, err
+		}
 	}
 	native := []string{path}
 	if s.profiles != "" {
@@ -113,16 +137,15 @@ func (s settings) builds(name, path string, scenarios []api.Scenario) ([]*contes
 	}
 	return []*contestant{
 		{name: name + ", native", plan: timer(s.native, native...)},
-		{name: name + ", wasm", plan: timer("node", s.wasmExec, s.wasm, path)},
-	}, os.WriteFile(path, text, 0o600)
+		{name: name + ", wasm", plan: s.inChromium(path)},
+	}, os.WriteFile(path, text.Bytes(), 0o600)
 }
 
-// timer runs a process. Its CPU time includes starting up and, for WebAssembly, compiling.
+// timer runs a process. Its CPU time includes starting up and reading the scenarios.
 func timer(program string, args ...string) func(context.Context) (outcome, error) {
 	return func(ctx context.Context) (o outcome, err error) {
 		cmd := exec.CommandContext(ctx, program, args...)
-		// A wasm program has only 8 kB for its arguments and environment.
-		cmd.Env, cmd.Stderr = []string{"PATH=" + os.Getenv("PATH")}, os.Stderr
+		cmd.Stderr = os.Stderr
 		output, err := cmd.Output()
 		if err != nil {
 			return o, err

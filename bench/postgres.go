@@ -14,8 +14,18 @@ import (
 	"github.com/planfront/planfront/internal/pgtest"
 )
 
-// exhaustive makes PostgreSQL consider every join order of any query.
-const exhaustive = "set geqo = off; set join_collapse_limit = 1000; set from_collapse_limit = 1000; set max_parallel_workers_per_gather = 0"
+// planner is a way for PostgreSQL to order joins.
+type planner struct {
+	name, setting string
+}
+
+var (
+	exhaustive = planner{"exhaustive", "set geqo = off"}
+	genetic    = planner{"GEQO on 100 tables", "set geqo = on"}
+)
+
+// reorderAll leaves the whole order of any query to the planner.
+const reorderAll = "set join_collapse_limit = 1000; set from_collapse_limit = 1000; set max_parallel_workers_per_gather = 0"
 
 // reportUsage makes the planner send its CPU time in a notice.
 const reportUsage = "set log_planner_stats = on; set client_min_messages = log"
@@ -45,13 +55,13 @@ type postgres struct {
 	cpu time.Duration
 }
 
-func startPostgres(ctx context.Context, queries []api.Scenario) (*postgres, error) {
+func startPostgres(ctx context.Context, planner planner, queries []api.Scenario) (*postgres, error) {
 	server, err := pgtest.Start()
 	if err != nil {
 		return nil, err
 	}
 	p := &postgres{server: server, queries: queries}
-	if err := p.load(ctx, queries[0]); err != nil {
+	if err := p.load(ctx, planner); err != nil {
 		p.stop()
 		return nil, fmt.Errorf("loading PostgreSQL: %w", err)
 	}
@@ -60,7 +70,7 @@ func startPostgres(ctx context.Context, queries []api.Scenario) (*postgres, erro
 
 func (p *postgres) stop() { p.server.Stop() }
 
-func (p *postgres) load(ctx context.Context, s api.Scenario) error {
+func (p *postgres) load(ctx context.Context, planner planner) error {
 	config, err := pgx.ParseConfig(p.server.URL("postgres"))
 	if err != nil {
 		return err
@@ -70,6 +80,20 @@ func (p *postgres) load(ctx context.Context, s api.Scenario) error {
 		return err
 	}
 	p.version, _, _ = strings.Cut(p.conn.PgConn().ParameterStatus("server_version"), " ")
+	created := map[string]bool{}
+	for _, s := range p.queries {
+		if !created[s.Schema] {
+			if err := p.create(ctx, s); err != nil {
+				return err
+			}
+		}
+		created[s.Schema] = true
+	}
+	_, err = p.conn.Exec(ctx, strings.Join([]string{"analyze", planner.setting, reorderAll, reportUsage}, "; "))
+	return err
+}
+
+func (p *postgres) create(ctx context.Context, s api.Scenario) error {
 	if _, err := p.conn.Exec(ctx, s.Schema); err != nil {
 		return err
 	}
@@ -85,8 +109,7 @@ func (p *postgres) load(ctx context.Context, s api.Scenario) error {
 			return err
 		}
 	}
-	_, err = p.conn.Exec(ctx, "analyze; "+exhaustive+"; "+reportUsage)
-	return err
+	return nil
 }
 
 func (p *postgres) noteUsage(_ *pgconn.PgConn, notice *pgconn.Notice) {

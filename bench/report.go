@@ -13,18 +13,22 @@ import (
 	"github.com/planfront/planfront/core/api"
 )
 
+// fewQueries is the most whose times are also given one by one.
+const fewQueries = 3
+
 // report prints the times. The peer comes first, then pairs of a native and a
 // WebAssembly contestant; it fails if the two of a pair found different plans.
 func report(w io.Writer, queries []api.Scenario, contestants []*contestant) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	n, peer := len(queries), contestants[0]
-	fmt.Fprintf(table, "%d queries, in ms (speed-up)\tfirst pass\tsecond pass\tits median\tits worst\tCPU of both\n", n)
+	fmt.Fprintf(table, "\n%d queries, in ms (speed-up)\tfirst pass\tsecond pass\tits median\tits worst\tCPU of both\tpeak MB\n", n)
 	peerFirst, _, _ := summary(peer.runs[:n])
 	peerSecond, _, _ := summary(peer.runs[n:])
 	for _, c := range contestants {
 		first, _, _ := summary(c.runs[:n])
 		second, median, worst := summary(c.runs[n:])
-		fmt.Fprintf(table, "%s\t%s\t%s\t%.1f\t%.0f\t%s\n", c.name, versus(first, peerFirst), versus(second, peerSecond), ms(median), ms(worst), versus(c.cpu, peer.cpu))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%.2f\t%.0f\t%s\t%s\n",
+			c.name, versus(first, peerFirst), versus(second, peerSecond), ms(median), ms(worst), versus(c.cpu, peer.cpu), megabytes(c.runs[2*n-1].Memory))
 	}
 	if err := table.Flush(); err != nil {
 		return err
@@ -36,14 +40,29 @@ func report(w io.Writer, queries []api.Scenario, contestants []*contestant) erro
 				return fmt.Errorf("%s: the front of %q differs from that of %q", q.Title, pair[0].name, pair[1].name)
 			}
 		}
-		fmt.Fprintf(w, "%s: %s; the same plans as wasm\n", pair[0].name, guarantees(pair[0].runs[:n]))
+		native, _, _ := summary(pair[0].runs[n:])
+		wasm, _, _ := summary(pair[1].runs[n:])
+		fmt.Fprintf(w, "%s: %s; wasm finds the same plans in %.1f times as long\n", pair[0].name, guarantees(pair[0].runs[:n]), ms(wasm)/ms(native))
+		for i := 0; n <= fewQueries && i < n; i++ {
+			fmt.Fprintf(w, "  beside the %s: %s ms\n", queries[i].Title, versus(pair[0].runs[n+i].Elapsed, peer.runs[n+i].Elapsed))
+		}
 	}
 	return nil
 }
 
 func ms(d time.Duration) float64 { return d.Seconds() * 1000 }
 
+func megabytes(bytes uint64) string {
+	if bytes == 0 {
+		return ""
+	}
+	return fmt.Sprint(bytes / 1e6)
+}
+
 func versus(own, peer time.Duration) string {
+	if own == 0 {
+		return ""
+	}
 	return fmt.Sprintf("%.0f (%.2f)", ms(own), ms(peer)/ms(own))
 }
 

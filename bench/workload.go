@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planfront/planfront/bench/acyclic"
 	"github.com/planfront/planfront/core/api"
 )
 
@@ -47,18 +48,27 @@ func workload(folder string) ([]api.Scenario, error) {
 }
 
 // onOneSite asks the queries what PostgreSQL is asked: the one cheapest plan on one server.
-func onOneSite(queries []api.Scenario) []api.Scenario {
+func onOneSite(queries []api.Scenario, method api.Method) []api.Scenario {
 	single := make([]api.Scenario, len(queries))
 	for i, s := range queries {
 		single[i] = api.Scenario{
 			Title: s.Title, SQL: s.SQL, Schema: s.Schema, Tables: slices.Clone(s.Tables),
-			Objectives: []api.Objective{api.Work}, Search: api.Search{Method: api.Exact},
+			Objectives: []api.Objective{api.Work}, Search: api.Search{Method: method},
 		}
 		for j := range s.Tables {
 			single[i].Tables[j].Sites = nil
 		}
 	}
 	return single
+}
+
+// large returns a chain, a star and a tree of so many tables, on eight sites.
+func large(tables int) []api.Scenario {
+	var queries []api.Scenario
+	for _, shape := range []acyclic.Shape{acyclic.Chain, acyclic.Star, acyclic.Tree} {
+		queries = append(queries, acyclic.Query{Shape: shape, Joins: tables - 1, MostRows: 100_000, Seed: 1}.On(acyclic.Sites(8)))
+	}
+	return queries
 }
 
 // generated returns joins of 4 to 14 tables on four sites. Column k<j> of each table refers to table j.

@@ -1,15 +1,21 @@
 #!/usr/bin/env bash
-# Times planning natively and as WebAssembly, beside PostgreSQL. The arguments are those of ./bench.
-# With "federation" first, runs plans across sites instead, with the arguments of ./bench/federation.
+# Times planning natively and in Chromium beside PostgreSQL, with the arguments of ./bench, and then compares search methods.
+# With "times" first, stops after the times. With "bushy", "evolve" or "federation", runs only that command of ./bench.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-if [[ ${1:-} == federation ]]; then
-  exec go run ./bench/federation "${@:2}"
-fi
+comparisons=(bushy evolve)
+case ${1:-} in
+  bushy | evolve | federation) exec go run "./bench/$1" "${@:2}" ;;
+  times) comparisons=() && shift ;;
+esac
 
 out=$(mktemp -d)
 trap 'rm -rf "$out"' EXIT
 go build -o "$out" ./bench ./bench/timer
 GOOS=js GOARCH=wasm go build -o "$out/timer.wasm" ./bench/timer
-"$out/bench" -native "$out/timer" -wasm "$out/timer.wasm" -wasm-exec "$(go env GOROOT)/lib/wasm/wasm_exec_node.js" "$@"
+"$out/bench" -native "$out/timer" -wasm "$out/timer.wasm" -wasm-exec "$(go env GOROOT)/lib/wasm/wasm_exec.js" "$@"
+for comparison in "${comparisons[@]}"; do
+  echo
+  go run "./bench/$comparison"
+done

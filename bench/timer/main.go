@@ -1,8 +1,9 @@
-// Command timer plans each scenario of a JSON list once and prints a
+// Command timer plans each of a series of JSON scenarios once, and prints a
 // timing.Run for each. It is built both natively and as WebAssembly.
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,6 +13,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"runtime"
 	"runtime/pprof"
 	"time"
 
@@ -23,18 +25,14 @@ import (
 func main() {
 	profile := flag.String("cpuprofile", "", "write a CPU profile to `file`")
 	flag.Parse()
-	if err := run(flag.Arg(0), *profile); err != nil {
+	if err := run(*profile); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(path, profile string) (err error) {
-	text, err := os.ReadFile(path)
+func run(profile string) (err error) {
+	text, err := scenarioText()
 	if err != nil {
-		return err
-	}
-	var scenarios []api.Scenario
-	if err := json.Unmarshal(text, &scenarios); err != nil {
 		return err
 	}
 	if profile != "" {
@@ -47,13 +45,23 @@ func run(path, profile string) (err error) {
 			return err
 		}
 	}
-	runs := make([]timing.Run, len(scenarios))
-	for i, s := range scenarios {
-		if runs[i], err = timed(s); err != nil {
+	// Scenarios are decoded one by one, so that memory is that of one request.
+	var runs []timing.Run
+	for scenarios := json.NewDecoder(bytes.NewReader(text)); scenarios.More(); {
+		var s api.Scenario
+		if err := scenarios.Decode(&s); err != nil {
+			return err
+		}
+		run, err := timed(s)
+		if err != nil {
 			return fmt.Errorf("%s: %w", s.Title, err)
 		}
+		runs = append(runs, run)
 	}
-	return json.NewEncoder(os.Stdout).Encode(runs)
+	if text, err = json.Marshal(runs); err != nil {
+		return err
+	}
+	return hand(text)
 }
 
 func timed(s api.Scenario) (timing.Run, error) {
@@ -68,7 +76,9 @@ func timed(s api.Scenario) (timing.Run, error) {
 		fmt.Fprintln(shape, plan.SQL, plan.Summary)
 		writeShape(shape, plan.Tree)
 	}
-	run.Shape = shape.Sum64()
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	run.Shape, run.Memory = shape.Sum64(), memory.Sys
 	return run, nil
 }
 

@@ -14,4 +14,6 @@ type Run struct {
 	Front   []api.Cost
 	// Shape is a hash of every plan's operators, methods, sites and SQL.
 	Shape uint64
+	// Memory is the most bytes that the process has held so far.
+	Memory uint64
 }
