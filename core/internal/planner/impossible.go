@@ -18,12 +18,16 @@ const mostRelaxed = 20
 // impossible says which constraint left a search without a plan.
 func (p *prepared) impossible(ctx context.Context, found *search.Result, options search.Options) error {
 	if !math.IsInf(found.Least[cost.Latency], 0) {
-		return pastMax(cost.Named(found.Least), options.Max)
+		return pastMax(cost.Named(found.Least), options.Max, found.Exhaustive)
 	}
 	for _, rule := range p.residencies {
 		if !search.Allows(confine(p.query, p.query.Root, []residency{rule}).of(p.query.OutputSet()), p.network.Client) {
 			return blocked(p.pathOf(rule), "%s, but the result would take its values to the client %q", p.stays(rule), p.siteName(p.network.Client))
 		}
+	}
+	if !found.Exhaustive {
+		const message = "none of the join orders that the search tried keeps to the constraints, though another may; raise search.budget"
+		return &api.Error{Code: api.BudgetExceeded, Path: "search.budget", Message: message}
 	}
 	if p.readOnly && p.plannable(ctx, options, constraints{residencies: p.residencies}) {
 		return blocked("search.read_only", "every read_only plan breaks a stay_in, or needs a link that the client %q lacks", p.siteName(p.network.Client))
@@ -77,16 +81,20 @@ func (p *prepared) plannable(ctx context.Context, options search.Options, relaxe
 	return err == nil && len(found.Plans) > 0
 }
 
-func pastMax(least api.Cost, most api.Max) error {
+func pastMax(least api.Cost, most api.Max, exhaustive bool) error {
+	none := "no plan"
+	if !exhaustive {
+		none = "no plan that the search tried"
+	}
 	var limited []string
 	for _, objective := range api.Objectives() {
 		if limit := most.Of(objective); limit != nil && *limit < least.Of(objective) {
-			return blocked("max."+string(objective), "no plan keeps %s within %.4g; the least found is %.4g", objective, *limit, least.Of(objective))
+			return blocked("max."+string(objective), "%s keeps %s within %.4g; the least found is %.4g", none, objective, *limit, least.Of(objective))
 		} else if limit != nil {
 			limited = append(limited, string(objective))
 		}
 	}
-	return blocked("max", "each limit can be kept alone, but no plan keeps those on %s together", listed(limited, len(limited)))
+	return blocked("max", "each limit can be kept alone, but %s keeps those on %s together", none, listed(limited, len(limited)))
 }
 
 func (t *translation) unreachable(table *catalog.Table, sites []catalog.SiteID) error {

@@ -2,6 +2,7 @@ package planner
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/planfront/planfront/core/api"
@@ -17,6 +18,10 @@ var baselineNames = [...]string{"ship everything to the client", "run at the big
 func (p *prepared) result(ctx context.Context, found *search.Result) (*api.Result, error) {
 	result := p.common
 	result.Search, result.Baselines = found.Report, []api.Plan{}
+	if found.SitesLeftOut > 0 {
+		warning := fmt.Sprintf("the search tried only scans at %d sites, those with the least data; raise search.budget to try more", found.SitesLeftOut)
+		result.Warnings = append(slices.Clip(result.Warnings), warning)
+	}
 	trees, statements := newTreeWriter(p.translation), &sqlWriter{p.translation, map[string]string{}}
 	written := func(root *plan.Node) api.Plan {
 		w := api.Plan{Cost: cost.Named(root.Cost(p.problem.Model)), Tree: trees.tree(root), SQL: statements.sql(root), Reducers: p.reducersOf(root)}

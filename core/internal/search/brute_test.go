@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/bitset"
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/cost"
 	"github.com/planfront/planfront/core/internal/plan"
@@ -21,11 +22,41 @@ type brute struct {
 func everyCost(p *Problem) []api.Cost {
 	var costs []api.Cost
 	for _, root := range (brute{p.Sites, map[*Node][]*plan.Node{}}).plans(p.Root) {
-		if runsStagesOnce(root, map[int]*plan.Node{}) {
+		if runsStagesOnce(root, map[int]*plan.Node{}) && staysConfined(p.Root, root, p.Model.Client()) {
 			costs = append(costs, cost.Named(root.Cost(p.Model)))
 		}
 	}
 	return costs
+}
+
+// staysConfined reports whether no rows or keys of a plan for a block reach a site that is closed to them.
+func staysConfined(block *Node, n *plan.Node, to catalog.SiteID) bool {
+	if block.Block == nil || block.Block.Confined == nil {
+		return true
+	}
+	tables := n.Tables
+	if tables == nil {
+		tables = bitset.Of(slices.IndexFunc(block.Inputs, func(table *Node) bool { return table.ID == n.Operator }))
+	}
+	if n.Site != to && !Allows(block.Block.Confined(tables), to) {
+		return false
+	}
+	if n.Fetch != nil {
+		semijoin, _ := block.Block.Semijoin(tables.Without(n.LeftTables), n.LeftTables)
+		if !Allows(semijoin.KeysConfined, n.Fetch.Site) || !Allows(block.Block.Confined(tables.Without(n.LeftTables)), n.Site) {
+			return false
+		}
+	}
+	for i, input := range n.Inputs {
+		at := n.Site
+		if n.Fetch != nil && n.Fetch.Input == i {
+			at = n.Fetch.Site
+		}
+		if !staysConfined(block, input, at) {
+			return false
+		}
+	}
+	return true
 }
 
 func runsStagesOnce(n *plan.Node, stages map[int]*plan.Node) bool {
@@ -90,13 +121,54 @@ func (b brute) joins(n *Node, tables uint64) []*plan.Node {
 		if len(conditions) == 0 {
 			continue
 		}
-		rights := b.joins(n, right)
+		rights, first := b.joins(n, right), len(plans)
 		for _, l := range b.joins(n, left) {
+			plans = append(plans, b.fetches(n, l, rights, left, right, out)...)
 			if right&(right-1) == 0 {
 				plans = append(plans, lookups(n, l, bits.TrailingZeros64(right), conditions, out)...)
 			}
 			if left < right {
 				plans = append(plans, b.pairs(l, rights, out)...)
+			}
+		}
+		for _, join := range plans[first:] {
+			join.Tables, join.LeftTables = joins.Set{tables}, joins.Set{left}
+		}
+	}
+	return plans
+}
+
+// fetches returns the joins that reduce the right tables, at a site that holds them all, by the keys of a plan for the left ones.
+func (b brute) fetches(n *Node, kept *plan.Node, rights []*plan.Node, left, right uint64, out cost.Flow) (plans []*plan.Node) {
+	if n.Block.Semijoin == nil || len(rights) == 0 {
+		return nil
+	}
+	semijoin, _ := n.Block.Semijoin(joins.Set{right}, joins.Set{left})
+	reduced := rights[0].Output
+	matches := cost.Flow{Rows: semijoin.Matches, Width: reduced.Width, Runs: 1}
+	if semijoin.Keys.TotalBytes()+matches.TotalBytes() > (1-leastSaved)*reduced.TotalBytes() {
+		return nil
+	}
+	demand, _ := cost.Join(&kept.Output, &matches, &out, true)
+	add := func(from catalog.SiteID, probe *cost.Probe, inputs ...*plan.Node) {
+		fetch, _ := cost.NewFetch(kept.Output, semijoin.Keys, reduced, matches, probe)
+		for _, site := range b.sites {
+			if site != from {
+				plans = append(plans, &plan.Node{Site: site, Demand: demand, Output: out, Inputs: inputs, Fetch: &plan.Fetch{Fetch: fetch, Input: 1, Site: from}})
+			}
+		}
+	}
+	tables, conditions := slices.Collect(joins.Set{right}.All()), n.Block.Graph.Conditions(joins.Set{left}, joins.Set{right})
+	for _, from := range b.sites {
+		if slices.ContainsFunc(tables, func(table int) bool { return !slices.Contains(n.Inputs[table].Replicas, from) }) {
+			continue
+		}
+		for _, input := range rights {
+			add(from, nil, kept, input)
+		}
+		for _, lookup := range n.Block.Lookups[tables[0]] {
+			if len(tables) == 1 && slices.Contains(conditions, lookup.Keys[0][0]) {
+				add(from, &lookup.Probe, kept)
 			}
 		}
 	}
@@ -205,7 +277,8 @@ func TestFrontsMatchBruteForce(t *testing.T) {
 			approximate := Options{Objectives: objectives, Method: api.Approximate, Bound: m.between(1.01, 3), Budget: DefaultStrictBudget}
 			hurried := Options{Objectives: objectives, Method: api.Auto, Budget: int64(m.between(100, 30000))}
 			greedy := Options{Objectives: objectives, Method: api.Greedy, Budget: DefaultBudget}
-			for _, o := range []Options{exact, approximate, hurried, greedy} {
+			linearized := Options{Objectives: objectives, Method: api.Linearized, Budget: int64(m.between(1e4, 1e6))}
+			for _, o := range []Options{exact, approximate, hurried, greedy, linearized} {
 				r := mustRun(t, p, o)
 				if Strict(o.Method) && (r.Report.Bound < 1 || r.Report.Bound > o.Bound) {
 					t.Fatalf("seed %d, %+v: the bound is %g", seed, o, r.Report.Bound)
@@ -213,6 +286,53 @@ func TestFrontsMatchBruteForce(t *testing.T) {
 				checkFront(t, p, o, r, possible)
 			}
 		}
+	}
+}
+
+func TestSemijoinsAndConfinementMatchBruteForce(t *testing.T) {
+	var reduced, impossible int
+	for seed := range uint64(120) {
+		m := newMaker(seed, 3)
+		p := m.problem(m.block(3, []shape{chain, clique}[seed%2]))
+		if m.allowSemijoins(p.Root); seed%3 != 0 {
+			m.confine(p.Root, 0, 1, 2)
+		}
+		o := Options{Objectives: m.someObjectives(), Method: api.Exact, Reducers: true, Budget: DefaultStrictBudget}
+		r, possible := mustRun(t, p, o), everyCost(p)
+		if len(possible) == 0 && r.Exhaustive {
+			impossible++
+		}
+		if slices.ContainsFunc(r.Plans, func(root *plan.Node) bool { return root.Fetch != nil }) {
+			reduced++
+		}
+		// The reported bound is of the plans without reducers. Those with them lose a little twice.
+		r.Report.Bound = worthReducing * worthReducing
+		checkFront(t, p, o, r, possible)
+	}
+	if reduced < 10 || impossible == 0 {
+		t.Errorf("only %d fronts have a semijoin, and %d problems no plan", reduced, impossible)
+	}
+}
+
+func TestSitesThatAreAlikeLoseNoPlan(t *testing.T) {
+	for seed := range uint64(20) {
+		m := newMaker(seed, 2)
+		root := m.block(3, chain)
+		m.sites = 5
+		p := m.problem(root)
+		// The last site becomes a copy of the one before it.
+		network := m.network
+		network.Sites[4] = network.Sites[3]
+		for other := range 3 {
+			network.Routes[4][other], network.Routes[other][4] = network.Routes[3][other], network.Routes[other][3]
+		}
+		if got := len(withoutTwins(p).Sites); got < 4 {
+			t.Fatalf("seed %d: %d sites are left", seed, got)
+		} else if network.Client == 2 && got != 4 {
+			t.Fatalf("seed %d: the twin is left", seed)
+		}
+		o := Options{Objectives: m.someObjectives(), Method: api.Exact, Budget: DefaultStrictBudget}
+		checkFront(t, p, o, mustRun(t, p, o), everyCost(p))
 	}
 }
 

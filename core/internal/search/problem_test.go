@@ -3,6 +3,7 @@ package search
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/planfront/planfront/core/internal/bitset"
 	"github.com/planfront/planfront/core/internal/catalog"
@@ -14,6 +15,8 @@ import (
 type maker struct {
 	*rand.Rand
 	sites, ids int
+	// network is that of the latest problem.
+	network *catalog.Network
 }
 
 func newMaker(seed uint64, sites int) *maker {
@@ -25,6 +28,7 @@ func (m *maker) between(low, high float64) float64 { return low * math.Pow(high/
 
 func (m *maker) problem(root *Node) *Problem {
 	network := &catalog.Network{Client: catalog.SiteID(m.IntN(m.sites))}
+	m.network = network
 	p := &Problem{Root: root, Model: cost.NewModel(network), Sites: []catalog.SiteID{network.Client}}
 	for site := range catalog.SiteID(m.sites) {
 		network.Sites = append(network.Sites, catalog.Site{
@@ -109,6 +113,34 @@ func (m *maker) block(tables int, linked shape) *Node {
 	whole := n.Block.Size(upTo(tables))
 	n.Output.Rows, n.Output.Width = whole.Rows, whole.Width
 	return n
+}
+
+// allowSemijoins lets a block's joins reduce their inputs, by a share that depends on the tables.
+func (m *maker) allowSemijoins(n *Node) {
+	shares := make([]float64, len(n.Inputs))
+	for i := range shares {
+		shares[i] = m.between(0.01, 1)
+	}
+	n.Block.Semijoin = func(reduced, by joins.Set) (Semijoin, bool) {
+		keys := cost.Flow{Rows: n.Block.Size(by).Rows * shares[reduced.First()], Width: 4, Runs: 1}
+		return Semijoin{Keys: keys, Matches: n.Block.Size(reduced).Rows * shares[by.First()], KeysConfined: n.Block.Confined(by)}, true
+	}
+	n.Block.Confined = func(joins.Set) Sites { return nil }
+}
+
+// confine keeps each of some tables' rows, and those of its joins short of the last, at its replicas and one site more.
+func (m *maker) confine(n *Node, tables ...int) {
+	for _, table := range tables {
+		n.Inputs[table].Confined = bitset.Of(append(slices.Clone(n.Inputs[table].Replicas), catalog.SiteID(m.IntN(m.sites)))...)
+	}
+	n.Block.Confined = func(set joins.Set) (sites Sites) {
+		for table := range set.All() {
+			if set.Len() < len(n.Inputs) {
+				sites = Both(sites, n.Inputs[table].Confined)
+			}
+		}
+		return sites
+	}
 }
 
 // upTo returns the tables before the given one.

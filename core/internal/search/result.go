@@ -18,7 +18,7 @@ func (s *searcher) result() *Result {
 		plans.Sort(&s.wanted)
 		bound *= loss
 	}
-	r := &Result{Least: s.known.Floor(), Exhaustive: s.bound != 0, Hosts: s.hosts, Report: api.SearchReport{Method: s.running, Steps: s.meter.steps}}
+	r := &Result{Least: s.known.Floor(), Exhaustive: s.bound != 0, Report: api.SearchReport{Method: s.running, Steps: s.meter.steps}}
 	switch {
 	case s.bound == 0:
 		r.Report.Method = s.unproven

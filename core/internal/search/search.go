@@ -29,8 +29,6 @@ const (
 	// resultBytes is what one operator of one plan takes once it is written out,
 	// as a tree, as SQL and as JSON. It keeps a front that is never thinned within the memory limit.
 	resultBytes = 2000
-	// fewHosts is the number of sites that a search keeps, however few steps it has.
-	fewHosts = 8
 	// prunerPlans caps the known plans that each partial plan is compared with.
 	prunerPlans = 32
 )
@@ -70,9 +68,9 @@ type Result struct {
 	Least cost.Vector
 	// Exhaustive is set when no join order or site was left out, so that a lack of plans is proven.
 	Exhaustive bool
-	// Hosts counts the sites that the search considered for operators other than scans.
-	Hosts  int
-	Report api.SearchReport
+	// SitesLeftOut counts the sites at which the search could afford to try nothing but scans.
+	SitesLeftOut int
+	Report       api.SearchReport
 }
 
 type searcher struct {
@@ -133,7 +131,7 @@ func Run(ctx context.Context, problem *Problem, options Options) (*Result, error
 	if options.Method == api.NSGA2 {
 		return runNSGA2(ctx, problem, options)
 	}
-	s := newSearcher(ctx, problem, options)
+	s := newSearcher(ctx, withoutTwins(problem), options)
 	rough, err := s.roughSpace()
 	if err != nil {
 		return nil, err
@@ -161,6 +159,7 @@ func Run(ctx context.Context, problem *Problem, options Options) (*Result, error
 		return nil, ErrMemory
 	}
 	result := s.result()
+	result.SitesLeftOut = len(s.problem.Sites) - s.hosts
 	if result.Baselines = baselines; len(problem.Sites) == 1 {
 		result.Baselines = slices.Repeat([]*plan.Node{quickest(s.known)}, len(baselines))
 	}
@@ -277,17 +276,6 @@ func (s *searcher) solve(space *space, hosts []catalog.SiteID, objectives ...api
 
 func (s *searcher) place(space *space, hosts []catalog.SiteID) placement {
 	return placement{space: space, model: s.problem.Model, hosts: hosts, coordinated: s.problem.Coordinated}
-}
-
-// affordableHosts returns the sites for which a simple pass takes about so many
-// steps, and one with bounds fits the memory. There is always at least one.
-func (s *searcher) affordableHosts(space *space, allowed int64) []catalog.SiteID {
-	groups, steps := int64(len(space.groups)), int64(len(space.steps))
-	hosts := int64(len(s.problem.Sites))
-	for hosts > 1 && (hosts > fewHosts && hosts*(steps+groups*hosts/2) > allowed || space.bytes()+groups*hosts*slotBytes > s.MaxBytes) {
-		hosts--
-	}
-	return s.problem.Sites[:hosts]
 }
 
 // baselines returns the plans that Options.Baselines asks for. With a single site
