@@ -7,7 +7,7 @@ import (
 	"github.com/planfront/planfront/core/internal/planner"
 )
 
-// DQPG, for distributed query plan generation, chooses the replica that supplies
+// DQPG (distributed query plan generation) chooses the replica that supplies
 // each table of an inner join. It returns the choices that no other beats on both
 // total communication cost and total processing cost, or the best Search.Top.
 //

@@ -108,26 +108,31 @@ func (s *searcher) report(progress api.Progress) {
 	}
 }
 
-// enumerate tries every selection, counting through the replicas as an odometer does.
+// enumerate tries every selection.
 func (s *searcher) enumerate() error {
 	if s.selections()*float64(s.tourSteps(1)) > float64(s.Budget) {
 		return search.ErrBudget
 	}
 	digits, selection := make([]int, len(s.Tables)), make([]catalog.SiteID, len(s.Tables))
-	for turned := 0; turned < len(digits); {
+	for more := true; more; more = s.advance(digits) {
 		for table, digit := range digits {
 			selection[table] = s.Tables[table].Replicas[digit]
 		}
 		if _, err := s.try(selection); err != nil {
 			return err
 		}
-		for turned = 0; turned < len(digits); turned++ {
-			if digits[turned] = (digits[turned] + 1) % len(s.Tables[turned].Replicas); digits[turned] != 0 {
-				break
-			}
-		}
 	}
 	return nil
+}
+
+// advance counts through the replicas as an odometer does, and reports whether any selection was left.
+func (p *Problem) advance(digits []int) bool {
+	for table := range digits {
+		if digits[table] = (digits[table] + 1) % len(p.Tables[table].Replicas); digits[table] != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *searcher) evolve() (generations int, err error) {

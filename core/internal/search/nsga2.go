@@ -105,7 +105,7 @@ func newEvolution(s *searcher) *evolution {
 		roots = append(roots, s.problem.Alternatives...)
 	}
 	for _, root := range roots {
-		t := newTree(root, s.LeftDeep)
+		t := newTree(root, s.LeftDeep, remembered/len(roots))
 		e.trees, e.genes = append(e.trees, t), max(e.genes, t.genes)
 	}
 	if len(e.trees) > 1 {
@@ -161,16 +161,17 @@ func (e *evolution) excess(c *cost.Vector) float64 {
 
 func (e *evolution) keep(root *plan.Node, c *cost.Vector) {
 	e.known.Keep(&e.wanted, c, root)
-	if e.changed = true; len(e.known) > 3*MaxPlans {
-		e.known, _ = e.known.Thinned(&e.wanted, 2*MaxPlans)
+	if e.changed = true; len(e.known) > 2*MaxPlans {
+		e.known, _ = e.known.Thinned(&e.wanted, 3*MaxPlans/2)
 	}
 }
 
-// observe reports a generation. Fronts take long to write out, so they come at ever longer intervals.
+// observe reports a generation. Fronts take long to write out, so they come at growing intervals.
 func (e *evolution) observe(g evolve.Generation) {
+	const longestInterval = 20
 	var early *Result
 	if e.generations = g.Number; e.changed && g.Number >= e.nextEarly {
-		early, e.changed, e.nextEarly = e.front(), false, g.Number+1+g.Number/4
+		early, e.changed, e.nextEarly = e.front(), false, g.Number+min(1+g.Number/2, longestInterval)
 	}
 	report := g.Progress(cost.Named)
 	report.Method, report.Steps, report.Budget = api.NSGA2, e.meter.steps, e.Budget

@@ -30,7 +30,8 @@ func newSiter(p placement, genes []gene) *siter {
 		placement: p, genes: genes, wishes: make([]catalog.SiteID, len(p.groups)),
 		store: make([]point, 1, len(p.groups)), made: make([]int32, len(p.groups)*p.model.Sites()),
 	}
-	s.wishes[nothing] = anywhere
+	const slotsPerStep = 32
+	s.wishes[nothing], s.spent = anywhere, int64(len(s.made)/slotsPerStep)
 	for id := int32(nothing + 1); id <= p.root(); id++ {
 		s.wishes[id] = s.wish(id)
 	}
