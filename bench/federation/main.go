@@ -14,6 +14,7 @@ import (
 	"os"
 	"os/signal"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -29,13 +30,13 @@ func main() {
 	var s settings
 	flag.DurationVar(&s.roundTrip, "round-trip", 40*time.Millisecond, "the links' round-trip time")
 	flag.Float64Var(&s.mbps, "mbps", 100, "each site's bandwidth in Mbit/s, in each direction")
-	flag.IntVar(&s.rounds, "rounds", 3, "how often each plan runs; its quickest time counts")
+	flag.IntVar(&s.rounds, "rounds", 3, "how often each plan runs, unless it has taken 5 s already; its quickest time counts")
 	flag.IntVar(&s.plans, "plans", 5, "the most plans of a front to run, besides the two obvious ones")
 	flag.StringVar(&s.queries, "queries", "", "comma-separated `names` of the queries to time, instead of the workload's measured ones")
 	flag.StringVar(&s.part, "only", "", `"times" or "estimates", to leave out the other`)
 	flag.BoolVar(&s.verbose, "v", false, "print every plan's times and every join's estimates")
 	flag.Parse()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := s.run(ctx, flag.Args())
 	if stop(); err != nil {
 		log.Fatal("federation: ", err)

@@ -112,9 +112,12 @@ func sameStages(a, b []api.Stage) bool {
 	return slices.EqualFunc(a, b, func(x, y api.Stage) bool { return x.Site == y.Site && x.SQL == y.SQL })
 }
 
+// quickest repeats short measurements, which a busy moment distorts most.
 func (s settings) quickest(measure func() (measurement, error)) (measurement, error) {
+	const enough = 5 * time.Second
+	start := time.Now()
 	best, err := measure()
-	for round := 1; round < s.rounds && err == nil; round++ {
+	for round := 1; round < s.rounds && err == nil && time.Since(start) < enough; round++ {
 		var m measurement
 		m, err = measure()
 		best.run, best.total = min(best.run, m.run), min(best.total, m.total)

@@ -71,7 +71,8 @@ func Scenario(query string, placement []api.Table, random *rand.Rand) api.Scenar
 	for _, name := range Sites() {
 		s.Sites = append(s.Sites, api.Site{Name: name})
 	}
-	s.Search.Method = []api.Method{api.Auto, api.Auto, api.Approximate, api.Greedy}[random.IntN(4)]
+	methods := []api.Method{api.Auto, api.Auto, api.Approximate, api.Greedy, api.NSGA2}
+	s.Search = api.Search{Method: methods[random.IntN(len(methods))], Population: 6, Generations: 2}
 	for i, stored := range tablesOnly() {
 		table := &s.Tables[i]
 		table.Rows = upTo(1e8)
