@@ -61,7 +61,15 @@ func goodExchanges(t testing.TB) []exchange {
 		SQL:   `select * from "<img src=x onerror=alert(1)>" join "a'b""c" using (id)`,
 		Sites: []api.Site{{Name: "</svg>\"\n&"}, {Name: "us"}},
 	})
-	var all []exchange
+	// One comparison that went the other way in WebAssembly would change a whole run.
+	genetic := spread(star(12), 12, 8, api.Search{Method: api.NSGA2, Population: 30, Generations: 20})
+	for i := range genetic.Tables {
+		genetic.Tables[i].Sites = []string{genetic.Sites[i%8].Name, genetic.Sites[(i+3)%8].Name}
+	}
+	scenarios["nsga2"] = encode(t, genetic)
+	all := []exchange{
+		{"dqpg", authorized(request{path: "/v1/dqpg", body: scenarios["nsga2"]}), http.StatusOK, sameAsCommand(t, "dqpg", scenarios["nsga2"])},
+	}
 	for _, name := range slices.Sorted(maps.Keys(scenarios)) {
 		post := request{body: scenarios[name]}
 		all = append(all,
@@ -131,7 +139,12 @@ func encode(t testing.TB, scenario api.Scenario) string {
 // sameAsCLI requires the command line's result or error, with numbers within 1e-9.
 func sameAsCLI(t testing.TB, scenario string) func(response) error {
 	t.Helper()
-	command := exec.Command(cliPath(), "optimize", "--json", "-")
+	return sameAsCommand(t, "optimize", scenario)
+}
+
+func sameAsCommand(t testing.TB, operation, scenario string) func(response) error {
+	t.Helper()
+	command := exec.Command(cliPath(), operation, "--json", "-")
 	command.Stdin = strings.NewReader(scenario)
 	printed, exit := command.Output()
 	var want any
