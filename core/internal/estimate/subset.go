@@ -34,6 +34,11 @@ func (b *Block) subset(leaves leafSet) *relation {
 		for leaf := range leaves.All() {
 			r.output.AddAll(b.leaves[leaf].output)
 		}
+		// A genetic search meets new sets for as long as it runs.
+		const mostSubsets = 4096
+		if len(b.subsets) == mostSubsets {
+			clear(b.subsets)
+		}
 		b.subsets[key] = r
 	}
 	return r
