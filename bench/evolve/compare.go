@@ -14,28 +14,40 @@ import (
 // endless is a number of generations that leaves it to the budget to end a run.
 const endless = 100_000
 
-func compareWithAuto(ctx context.Context, out io.Writer, budget int64, queries int) error {
-	fmt.Fprintf(out, "auto and nsga2, %d steps each: latency, work and network on eight sites; means of %d queries\n\n", budget, queries)
-	fmt.Fprintln(out, "| Query | Hypervolume, auto | nsga2 | auto ahead, level, behind | Million steps, auto | nsga2 | Seconds, auto | nsga2 |\n|---|---|---|---|---|---|---|---|")
+func compareWithAuto(ctx context.Context, out io.Writer, budget int64, seeds, largest int) error {
+	fmt.Fprintf(out, "auto and nsga2, %d steps each: latency, work and network on eight sites; means of %d chains, stars and trees each\n\n", budget, seeds)
+	fmt.Fprintln(out, "| Tables | Reducers | Hypervolume, auto | nsga2 | auto ahead, level, behind | Million steps, auto | nsga2 | Seconds, auto | nsga2 |\n|---|---|---|---|---|---|---|---|---|")
 	for _, tables := range []int{4, 8, 15, 30, 100, 1000} {
-		for _, shape := range []shape{chain, star, tree} {
-			var volumes, steps, seconds tally
-			for seed := range queries {
-				s := query{shape: shape, tables: tables, sites: 8, replicas: 2}.scenario(seed)
-				s.Search.Budget, s.Search.Generations = budget, endless
-				results, times, err := runEach(ctx, core.Optimize, s, api.Auto, api.NSGA2)
-				if err != nil {
-					return err
-				}
-				share := shares(results...)
-				volumes.add(share[0], share[1])
-				steps.add(float64(results[0].Search.Steps)/1e6, float64(results[1].Search.Steps)/1e6)
-				seconds.add(times[0], times[1])
+		for _, reducers := range []bool{false, true} {
+			if tables > largest {
+				return nil
 			}
-			fmt.Fprintf(out, "| %s of %d | %.3f | %.3f | %d, %d, %d | %.1f | %.1f | %.2f | %.2f |\n", shape.name, tables, volumes.mean(0), volumes.mean(1),
-				volumes.ahead, volumes.level, volumes.behind, steps.mean(0), steps.mean(1), seconds.mean(0), seconds.mean(1))
+			if err := compareAtSize(ctx, out, tables, seeds, api.Search{Budget: budget, Reducers: &reducers, Generations: endless}); err != nil {
+				return err
+			}
 		}
 	}
+	return nil
+}
+
+func compareAtSize(ctx context.Context, out io.Writer, tables, seeds int, search api.Search) error {
+	var volumes, steps, seconds tally
+	for _, shape := range []shape{chain, star, tree} {
+		for seed := range seeds {
+			s := query{shape: shape, tables: tables, sites: 8, replicas: 2}.scenario(seed)
+			s.Search, search.Seed = search, search.Seed+1
+			results, times, err := runEach(ctx, core.Optimize, s, api.Auto, api.NSGA2)
+			if err != nil {
+				return err
+			}
+			share := shares(results...)
+			volumes.add(share[0], share[1])
+			steps.add(float64(results[0].Search.Steps)/1e6, float64(results[1].Search.Steps)/1e6)
+			seconds.add(times[0], times[1])
+		}
+	}
+	fmt.Fprintf(out, "| %d | %t | %.3f | %.3f | %d, %d, %d | %.2f | %.1f | %.2f | %.2f |\n", tables, *search.Reducers, volumes.mean(0), volumes.mean(1),
+		volumes.ahead, volumes.level, volumes.behind, steps.mean(0), steps.mean(1), seconds.mean(0), seconds.mean(1))
 	return nil
 }
 

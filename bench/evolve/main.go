@@ -11,12 +11,13 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	budget := flag.Int64("budget", 20_000_000, "`steps` that auto and nsga2 may each take")
+	budget := flag.Int64("budget", 10_000_000, "`steps` that auto and nsga2 may each take")
 	queries := flag.Int("queries", 3, "`number` of queries of each shape and size, for auto and nsga2")
+	largest := flag.Int("largest", 1000, "most `tables` in a query, for auto and nsga2")
 	seeds := flag.Int("seeds", 20, "`number` of queries of each size, for dqpg")
 	flag.Parse()
 	ctx := context.Background()
-	if err := compareWithAuto(ctx, os.Stdout, *budget, *queries); err != nil {
+	if err := compareWithAuto(ctx, os.Stdout, *budget, *queries, *largest); err != nil {
 		log.Fatal(err)
 	}
 	if err := compareWithGA(ctx, os.Stdout, *seeds); err != nil {
