@@ -3,20 +3,20 @@ package cost
 // CPU seconds on the reference machine, whose speed is 1.
 const (
 	// readRow fetches a stored row and takes it apart.
-	readRow = 50e-9
+	readRow = 100e-9
 	// passRow hands a row from one operator to the next, on each side.
-	passRow = 10e-9
+	passRow = 25e-9
 	// copyByte writes a byte of output.
-	copyByte = 0.25e-9
+	copyByte = 0.5e-9
 	// evaluate computes one condition, expression or aggregate for one row.
-	evaluate = 20e-9
+	evaluate = 50e-9
 	// hashInsert and hashProbe add a row to a hash table and look one up.
-	hashInsert = 100e-9
-	hashProbe  = 40e-9
+	hashInsert = 250e-9
+	hashProbe  = 100e-9
 	// compareRows is one comparison in a sort.
-	compareRows = 15e-9
+	compareRows = 40e-9
 	// descendIndex goes from an index's root to a leaf, through cached pages.
-	descendIndex = 1e-6
+	descendIndex = 2e-6
 )
 
 // Storage.

@@ -144,7 +144,7 @@ func (q *innerJoin) written(ctx context.Context, plans []dqpg.Plan, report api.S
 	for _, p := range plans {
 		found.Plans = append(found.Plans, q.placedAt(q.problem.Root, p.Tour[len(p.Tour)-1].Site, q.joinAlong(p.Tour)))
 	}
-	result, err := q.result(ctx, found)
+	result, err := q.result(ctx, found, false)
 	if err != nil {
 		return nil, err
 	}

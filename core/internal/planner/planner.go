@@ -45,7 +45,7 @@ func Optimize(ctx context.Context, s api.Scenario, limits api.Limits, progress f
 	if progress != nil {
 		options.Progress = func(report api.Progress, early *search.Result) {
 			if early != nil {
-				report.Early, _ = p.result(ctx, early) // the search sees a cancellation itself
+				report.Early, _ = p.result(ctx, early, true) // the search sees a cancellation itself
 			}
 			progress(report)
 		}
@@ -57,7 +57,7 @@ func Optimize(ctx context.Context, s api.Scenario, limits api.Limits, progress f
 	if len(found.Plans) == 0 {
 		return nil, cmp.Or(ctx.Err(), p.impossible(ctx, found, options))
 	}
-	return p.result(ctx, found)
+	return p.result(ctx, found, false)
 }
 
 // prepared is a query that is ready to be searched.

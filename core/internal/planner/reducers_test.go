@@ -86,7 +86,7 @@ func TestStages(t *testing.T) {
 		{"select count(*) from orders", func(*api.Scenario) {}, "us: the result"},
 		{"select count(*) from orders", relayed, "us: totals of orders; ap: totals of orders; eu: the result"},
 		{"select count(*) from orders where placed > '2021-05-01'", fragmented, "us: the result"},
-		{"select count(*) from orders", fragmented, "ap: totals of orders; us: the result"},
+		{"select count(*) from orders", fragmented, "ap: totals of orders; us: totals of orders; us: the result"},
 		{fewCustomers, func(s *api.Scenario) { s.Search.ReadOnly = true }, "eu: the result"},
 	} {
 		s := leastTraffic(c.sql)
@@ -94,6 +94,15 @@ func TestStages(t *testing.T) {
 		if got := itinerary(mustPlan(t, s).Plans[0]); got != c.want {
 			t.Errorf("%s:\ngot  %s\nwant %s", c.sql, got, c.want)
 		}
+	}
+}
+
+func TestLocalWorkGoesAheadOfAWait(t *testing.T) {
+	s := leastTraffic("select max(c.parent * o.n) from customer c join (select customer_id, count(*) n from orders group by 1) o on o.customer_id = c.id where c.country = 'NZ'")
+	s.Search.Reducers = new(false)
+	stages := mustPlan(t, s).Plans[0].Stages
+	if i := slices.IndexFunc(stages, func(stage api.Stage) bool { return stage.Summary == "totals of orders" }); i < 0 || stages[i].Inputs != nil || stages[i].Site != "us" {
+		t.Errorf("the grouping waits for the customers: %+v", stages)
 	}
 }
 

@@ -15,7 +15,8 @@ import (
 // baselineNames follows the order of the sites that the search is given for them.
 var baselineNames = [...]string{"ship everything to the client", "run at the biggest site"}
 
-func (p *prepared) result(ctx context.Context, found *search.Result) (*api.Result, error) {
+// result writes a front out. An early one goes without stages and robustness, which take long.
+func (p *prepared) result(ctx context.Context, found *search.Result, early bool) (*api.Result, error) {
 	result := p.common
 	result.Search, result.Baselines = found.Report, []api.Plan{}
 	if found.SitesLeftOut > 0 {
@@ -25,6 +26,9 @@ func (p *prepared) result(ctx context.Context, found *search.Result) (*api.Resul
 	trees, statements := newTreeWriter(p.translation), &sqlWriter{p.translation, map[string]string{}}
 	written := func(root *plan.Node) api.Plan {
 		w := api.Plan{Cost: cost.Named(root.Cost(p.problem.Model)), Tree: trees.tree(root), SQL: statements.sql(root), Reducers: p.reducersOf(root)}
+		if early {
+			return w
+		}
 		var err error
 		if w.Stages, err = p.stagesOf(root); err != nil && !slices.Contains(result.Warnings, noStages+err.Error()) {
 			result.Warnings = append(slices.Clip(result.Warnings), noStages+err.Error())
@@ -45,13 +49,13 @@ func (p *prepared) result(ctx context.Context, found *search.Result) (*api.Resul
 			result.Baselines, roots = append(result.Baselines, baseline), append(roots, root)
 		}
 	}
-	if p.scenario.Robustness {
-		for i, figure := range p.robustness(roots, len(result.Plans)) {
+	if p.scenario.Robustness && !early {
+		for i, figure := range p.robustness(ctx, roots, len(result.Plans)) {
 			result.Plans[i].Robustness = &figure
 		}
 	}
 	summarize(&result)
-	return &result, nil
+	return &result, ctx.Err()
 }
 
 const noStages = "no stages for some plans: "

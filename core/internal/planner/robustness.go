@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"context"
 	"hash/fnv"
 	"math"
 	"math/bits"
@@ -22,11 +23,14 @@ const (
 )
 
 // robustness returns, for each of the first few plans, how far some other one beats it on every objective when estimates are off.
-func (p *prepared) robustness(plans []*plan.Node, first int) []float64 {
+func (p *prepared) robustness(ctx context.Context, plans []*plan.Node, first int) []float64 {
 	t, objectives, seed := p.translation, p.common.Objectives, p.scenario.Search.Seed
 	behind := make([][]float64, first)
 	sources := map[*plan.Node][]uint64{}
 	for sample := range uint64(errorSamples) {
+		if ctx.Err() != nil {
+			return nil
+		}
 		w := world{translation: t, seed: uint64(seed)*errorSamples + sample, sources: sources, twins: map[*plan.Node]*plan.Node{}}
 		costs := make([]api.Cost, len(plans))
 		for i, root := range plans {

@@ -57,12 +57,15 @@ type placer struct {
 	with  algebra.With
 	trees []*algebra.Node
 	// ids holds the number that each of the query's own stages has among them.
-	ids map[algebra.StageID]algebra.StageID
+	ids    map[algebra.StageID]algebra.StageID
+	locals map[*plan.Node]localWork
 }
 
 // placed returns the query's tree in the plan's join order, with the place of each node.
 func (t *translation) placed(root *plan.Node) (*algebra.Node, map[*algebra.Node]stage.Placement) {
-	p := &placer{translation: t, placements: map[*algebra.Node]stage.Placement{}, ids: map[algebra.StageID]algebra.StageID{}}
+	p := &placer{
+		translation: t, placements: map[*algebra.Node]stage.Placement{}, ids: map[algebra.StageID]algebra.StageID{}, locals: map[*plan.Node]localWork{},
+	}
 	tree := p.tree(root)
 	if p.trees != nil {
 		tree = algebra.New(&p.with, append(p.trees, tree)...)
@@ -82,7 +85,11 @@ func (p *placer) tree(n *plan.Node) *algebra.Node {
 	}
 	inputs := make([]*algebra.Node, len(n.Inputs))
 	for i, input := range n.Inputs {
-		inputs[i] = p.tree(input)
+		if inputs[i] = p.tree(input); p.staged && p.runsAhead(n, i) {
+			placement := p.placements[inputs[i]]
+			placement.Ahead = true
+			p.placements[inputs[i]] = placement
+		}
 	}
 	tree := o.node
 	switch o.role {

@@ -87,7 +87,7 @@ func (c *cutter) placementOf(n *algebra.Node) Placement {
 
 func (c *cutter) part(n *algebra.Node, needed algebra.ColumnSet) part {
 	p := part{Placement: c.placementOf(n), columns: slices.Collect(needed.All()), summary: c.summary(n)}
-	p.tree = c.within(&p, n, needed)
+	p.tree = c.local(&p, n, needed)
 	return p
 }
 
@@ -103,10 +103,19 @@ func (c *cutter) add(p part) int {
 
 // within returns the tree as a part runs it, with a Ref for whatever comes from elsewhere.
 func (c *cutter) within(p *part, n *algebra.Node, needed algebra.ColumnSet) *algebra.Node {
-	placement, placed := c.placements[n]
-	if placed && c.placementOf(n).Site != p.Site {
+	if placement, placed := c.placements[n]; placed && (c.placementOf(n).Site != p.Site || placement.Ahead && !c.atClient && c.storable(needed)) {
 		return c.fetched(n, needed, p.Site)
 	}
+	return c.local(p, n, needed)
+}
+
+// storable reports whether a table is certain to be able to hold the columns, as it cannot hold a record.
+func (c *cutter) storable(columns algebra.ColumnSet) bool {
+	return !slices.ContainsFunc(slices.Collect(columns.All()), func(id algebra.ColumnID) bool { return !c.query.Columns[id].Type.Known() })
+}
+
+// local is within for a node that the part itself runs.
+func (c *cutter) local(p *part, n *algebra.Node, needed algebra.ColumnSet) *algebra.Node {
 	if ref, ok := n.Op.(*algebra.Ref); ok {
 		local := *ref
 		local.Stage = algebra.StageID(c.shared[ref.Stage])
@@ -121,7 +130,7 @@ func (c *cutter) within(p *part, n *algebra.Node, needed algebra.ColumnSet) *alg
 		inputs[i] = c.within(p, input, n.Needs(i, needed))
 	}
 	local := n.WithInputs(inputs...).MapSubqueries(func(s *algebra.Subquery) *algebra.Node { return c.within(p, s.Root, bitset.Of(s.Columns...)) })
-	if placement.Tables != nil {
+	if placement := c.placements[n]; placement.Tables != nil {
 		// Only the largest joins are counted, as counting runs them again.
 		p.measures = append(p.measures[:earlier], measure{placement, local})
 	}

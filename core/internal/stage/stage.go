@@ -17,6 +17,8 @@ import (
 type Placement struct {
 	Site        catalog.SiteID
 	Rows, Bytes float64
+	// Ahead asks for a stage even if the rows stay at their site, so that the node can run before its siblings are there.
+	Ahead bool
 	// Tables is set on a node that is exactly the filtered join of these aliases.
 	Tables []string
 }

@@ -44,7 +44,7 @@ func outcome(t *testing.T, ddl, sql string, limits api.Limits) string {
 func TestOutcomes(t *testing.T) {
 	for path, ddl := range map[string]string{"testdata/errors.txt": shop, "testdata/queries.txt": shop, "testdata/undeclared.txt": ""} {
 		golden.Run(t, path, func(t *testing.T, sql string, got *strings.Builder) {
-			got.WriteString(strings.TrimSpace(outcome(t, ddl, sql, api.Limits{})) + "\n")
+			got.WriteString(strings.TrimSpace(outcome(t, ddl, strings.TrimSpace(sql), api.Limits{})) + "\n")
 		})
 	}
 }
