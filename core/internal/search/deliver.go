@@ -27,6 +27,9 @@ func (p *pass) deliver(id int32) error {
 		if err := p.reserve(len(p.inbox)); err != nil {
 			return err
 		}
+		for i := 0; p.forgetful && i < len(p.inbox); i++ {
+			p.inbox[i].Floor = p.inbox[i].Cost
+		}
 		first := len(p.store)
 		p.store = append(p.store, p.inbox...)
 		p.deliveries[slot] = delivery{first: int32(first), end: int32(len(p.store)), floor: p.inbox.Floor()}
@@ -55,12 +58,15 @@ func (p *pass) collect(g *group, to catalog.SiteID, rest *remainder) error {
 		if from == to || len(p.made[from]) == 0 {
 			continue
 		}
-		// With one objective, most plans have lost before they set out.
-		if sole && len(p.inbox) > 0 && pareto.Less(p.inbox[0].Cost[dimension], p.madeFloors[from][dimension]) {
+		// With one objective, most plans have lost before they set out, and nearly all the rest once they arrive.
+		lost := func(extra float64) bool {
+			return sole && len(p.inbox) > 0 && pareto.Less(p.inbox[0].Cost[dimension], p.madeFloors[from][dimension]+extra)
+		}
+		if lost(0) || !p.transfer(&transfer, g, from, to) {
 			continue
 		}
-		if p.transfer(&transfer, g, from, to) {
-			steps += p.receive(from, &transfer, rest)
+		if steps++; !lost(transfer[dimension]) {
+			steps += p.receive(from, &transfer, rest) - 1
 		}
 	}
 	return p.meter.spend(steps)

@@ -22,8 +22,14 @@ const (
 	firstWindow = 4
 	// fewestRounds is the number of rounds that an objective's effort must last for.
 	fewestRounds = 4
+	// frontJoins divides the square of a block's joins to give the passes that its front is worth.
+	frontJoins = 300
 	// leastGain is the factor by which a round must improve its objective for its window to be tried again.
 	leastGain = 1.002
+	// spreadGain is the factor by which a plan must improve a front for the orders near it to be tried.
+	spreadGain = 1.02
+	// leadingPlans is the most plans of a front whose orders are followed up.
+	leadingPlans = 6
 )
 
 // ordering is what a search knows of one block's join orders.
@@ -33,7 +39,7 @@ type ordering struct {
 	greedy, ranked []joins.Order
 	// whole holds every order of a block that is small enough to need no choosing.
 	whole *joins.Orders
-	// good collects the orders that the front will be made from, and leading the last of each objective.
+	// good collects the orders that the front will be made from, and leading those whose neighbours count too.
 	good, leading []joins.Order
 }
 
@@ -61,15 +67,57 @@ func (s *searcher) linearize() (*space, error) {
 			}
 		}
 	}
+	return s.frontSpace()
+}
+
+// frontSpace holds the good orders, and what fits of those near the leading ones.
+func (s *searcher) frontSpace() (*space, error) {
+	defer s.meter.unlimited()()
 	return s.chosenSpace(func(o *ordering, share func(int64) joins.Fits) {
 		o.pool.Add(o.good...)
-		// A front costs many times what one plan does.
-		fits := share(s.effort / int64(32*max(1, len(o.leading))))
+		// A front costs many times what one plan does, and the more so the deeper its trees.
+		passes := 1 + o.good[0].Joins()*o.good[0].Joins()/frontJoins
+		fits := share(s.effort / int64(passes*max(1, len(o.leading))))
 		for _, order := range o.leading {
 			o.pool.AddIntervals(order, fits)
 			o.pool.AddWindows(order, firstWindow, fits)
 		}
 	})
+}
+
+// spread finds the front of a linearized space, then that of the orders near that front's plans, and so on while it gains.
+func (s *searcher) spread(space *space) (err error) {
+	// Where nothing can be proven, further passes soon gain too little for their time.
+	limit := s.meter.limit
+	s.meter.limit = min(limit, s.meter.steps+frontEfforts*s.effort)
+	defer func() { s.meter.limit, s.spreading = limit, false }()
+	for earlier, near := s.earlier, s.order.Within(spreadGain); err == nil; {
+		before := s.meter.steps
+		if err := s.refine(space); err != nil || len(s.Objectives) == 1 || s.meter.steps-before > s.meter.left() {
+			return err
+		}
+		fresh := slices.DeleteFunc(slices.Clone(s.known), func(p pareto.Point[*plan.Node]) bool { return earlier.Covering(&near, &p.Cost) != nil })
+		if len(fresh) == 0 {
+			break
+		}
+		earlier, s.spreading = slices.Clone(s.known), true
+		fresh, _ = fresh.Thinned(&s.order, leadingPlans)
+		for _, block := range s.blocks() {
+			s.ordering(block).leading = nil
+		}
+		for _, p := range fresh {
+			lead(s.adopt(p.Value))
+		}
+		space, err = s.frontSpace()
+	}
+	return err
+}
+
+// lead makes the latest good order of each ordering a leading one.
+func lead(orderings []*ordering) {
+	for _, o := range orderings {
+		o.leading = append(o.leading, o.good[len(o.good)-1])
+	}
 }
 
 // startingSpace holds all orders of the small blocks, and of the others the best over their linearizations.
@@ -80,8 +128,8 @@ func (s *searcher) startingSpace() (*space, error) {
 			return nil, err
 		}
 	}
-	for _, lead := range s.leads {
-		s.adopt(lead.Value)
+	for _, p := range s.leads {
+		s.adopt(p.Value)
 	}
 	return s.chosenSpace(func(o *ordering, share func(int64) joins.Fits) {
 		o.pool.Add(slices.Concat(o.good, o.greedy)...)
@@ -139,13 +187,14 @@ func (s *searcher) improve(objective api.Objective, best pareto.Point[*plan.Node
 	blocks := s.blocks()
 	widest := min(joins.WidestWindow, len(s.operators[blocks[len(blocks)-1]].inputs)+1)
 	if s.fetching {
-		widest = firstWindow
+		widest = min(widest, firstWindow+2)
 	}
 	for width := firstWindow; width <= widest && s.meter.steps < end; {
+		crowded := false
 		near, err := s.chosenSpace(func(o *ordering, share func(int64) joins.Fits) {
 			current, fits := o.good[len(o.good)-1], share(s.effort/fewestRounds/2)
 			o.pool.AddIntervals(current, fits)
-			o.pool.AddWindows(current, width, fits)
+			crowded = !o.pool.AddWindows(current, width, fits) || crowded
 		})
 		if err != nil {
 			return err
@@ -161,13 +210,16 @@ func (s *searcher) improve(objective api.Objective, best pareto.Point[*plan.Node
 		if pareto.Less(after, before) {
 			best, gained = found[0][0], s.adopt(found[0][0].Value)
 		}
-		if !pareto.Less(after*leastGain, before) {
-			width += 2
+		if pareto.Less(after*leastGain, before) {
+			continue
 		}
+		// Yet wider windows would cover ever less of the tree, or estimate semijoins that have gained nothing so far.
+		if crowded && width > firstWindow || s.fetching && !pareto.Less(cost.Named(best.Cost).Of(objective), cost.Named(s.earlier.Floor()).Of(objective)) {
+			break
+		}
+		width += 2
 	}
-	for _, o := range gained {
-		o.leading = append(o.leading, o.good[len(o.good)-1])
-	}
+	lead(gained)
 	return nil
 }
 

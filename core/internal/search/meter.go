@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"runtime"
 )
 
 // The limits that stop a search whose method promises a bound.
@@ -35,6 +36,8 @@ func (m *meter) check() error {
 	if m.steps >= m.nextTick {
 		m.nextTick = m.steps + tickSteps
 		m.tick()
+		// WebAssembly has no preemption. Without a turn, a garbage collection may never end, and memory grows without limit.
+		runtime.Gosched()
 	}
 	if err := m.ctx.Err(); err != nil {
 		return err

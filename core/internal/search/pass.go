@@ -35,6 +35,8 @@ type pass struct {
 	// pruner is nil when there are no known plans to prune against.
 	pruner *pruner
 	pins   []pin
+	// forgetful drops the floors at each delivery. Errors may then compound, but fronts stay small however deep the tree.
+	forgetful bool
 
 	// store holds the points of all deliveries, and deliveries has a slot per group and host.
 	store      []point

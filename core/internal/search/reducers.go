@@ -12,6 +12,8 @@ import (
 const (
 	// reducerShare is the part of the search's effort that each tree with reducers gets, as a divisor.
 	reducerShare = 3
+	// reducerSteps caps the search of one tree, in multiples of its effort.
+	reducerSteps = 8
 	// worthReducing is the factor by which a reduced plan must beat every known one somewhere. A reducer
 	// makes a plan harder to read and more exposed to wrong estimates, so it has to gain something.
 	worthReducing = 1.01
@@ -28,16 +30,16 @@ func (s *searcher) tryReducers() error {
 		}
 		reduced := newSearcher(s.meter.ctx, &problem, options)
 		reduced.fetching, reduced.known, reduced.meter.tick = true, slices.Clone(s.known), s.tick
-		reduced.effort = s.effort / reducerShare
+		reduced.effort, reduced.earlier = s.effort/reducerShare, slices.Clone(s.known)
 		reduced.meter.limit = min(s.Budget, reducerSteps*reduced.effort)
 		if i == 0 {
-			reduced.leads, _ = s.known.Thinned(&s.order, len(s.Objectives))
+			reduced.leads, _ = s.known.Thinned(&s.order, leadingPlans)
 			reduced.orderings = s.orderings
 		}
 		if err := reduced.search(); err != nil {
 			return err
 		}
-		s.keepReduced(reduced.known)
+		s.keepReduced(reduced.known, reduced.earlier)
 		if s.meter.steps += reduced.meter.steps; !Strict(s.Method) && s.meter.left() <= 0 && len(s.known) > 0 {
 			break
 		}
@@ -45,9 +47,7 @@ func (s *searcher) tryReducers() error {
 	return nil
 }
 
-// reducerSteps caps the search of one tree, in multiples of its effort.
-const reducerSteps = 8
-
+// search is Run without baselines and reducers.
 func (s *searcher) search() error {
 	rough, err := s.roughSpace()
 	if err != nil {
@@ -63,8 +63,9 @@ func (s *searcher) search() error {
 	return s.rescue()
 }
 
-func (s *searcher) keepReduced(found pareto.Front[*plan.Node]) {
-	before, near := slices.Clone(s.known), s.order.Within(worthReducing)
+// keepReduced adds the plans that gain enough over those that were known before.
+func (s *searcher) keepReduced(found, before pareto.Front[*plan.Node]) {
+	near := s.order.Within(worthReducing)
 	for i := range found {
 		// A known plan that breaks Max is no substitute for one that keeps to it.
 		p := &found[i]

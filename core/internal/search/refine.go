@@ -30,6 +30,7 @@ func (s *searcher) refine(space *space) error {
 	if err != nil {
 		return err
 	}
+	pass.forgetful = !space.complete
 	var last *pruner
 	for _, factor := range factors {
 		if proves && !Strict(s.Method) {
@@ -93,6 +94,11 @@ func (s *searcher) factors(p *placement, proves bool) []float64 {
 	const fineSteps = 32
 	finest := 1.0
 	switch {
+	case !p.complete && s.spreading:
+		// The front so far prunes as well as coarser passes would.
+		return []float64{1.03}
+	case !p.complete:
+		return []float64{1.3, 1.1, 1.03}
 	case s.Method == api.Approximate:
 		finest = s.Bound
 	case s.Method == api.Exact:

@@ -85,6 +85,10 @@ type searcher struct {
 	order, wanted pareto.Order
 	// orderings has an entry for each operator that is a block, once it is needed.
 	orderings []*ordering
+	// spreading is set while a front is followed into the orders near it.
+	spreading bool
+	// earlier is the front that was known before this search.
+	earlier pareto.Front[*plan.Node]
 	// leads are plans of Root from an earlier search, whose orders linearize starts from.
 	leads pareto.Front[*plan.Node]
 	// effort is the steps that linearize may spend on each objective.
@@ -232,13 +236,13 @@ func (s *searcher) safe(space *space) bool {
 }
 
 // explore refines a space as far as the method's limits allow.
-func (s *searcher) explore(space *space) error {
-	if limit := s.meter.limit; !space.complete && s.Method != api.Greedy {
-		// Where nothing can be proven, finer passes soon gain too little for their time.
-		s.meter.limit = min(limit, s.meter.steps+frontEfforts*s.effort)
-		defer func() { s.meter.limit = limit }()
+func (s *searcher) explore(space *space) (err error) {
+	if space.complete || s.Method == api.Greedy {
+		err = s.refine(space)
+	} else {
+		err = s.spread(space)
 	}
-	if err := s.refine(space); Strict(s.Method) || !exhausted(err) {
+	if Strict(s.Method) || !exhausted(err) {
 		return err
 	}
 	return nil

@@ -21,6 +21,8 @@ type Pool struct {
 	// splits are those added since the last Take, and root the set of all tables.
 	splits []Split
 	root   int32
+	// sequences are those whose every interval is among the splits.
+	sequences [][]int32
 	// ranks holds each table's place in a walk of the graph, once it is needed.
 	ranks []int
 	steps int64
@@ -65,7 +67,7 @@ func (p *Pool) Add(orders ...Order) {
 // Take empties the pool into Orders with their Sizes.
 func (p *Pool) Take() *Orders {
 	o, kept := trim(p.splits, p.graph.tables, len(p.members), p.root, p.leftDeep)
-	p.steps, p.splits = p.steps+int64(len(p.splits)/2), p.splits[:0]
+	p.steps, p.splits, p.sequences = p.steps+int64(len(p.splits)/2), p.splits[:0], nil
 	o.Sizes = make([]Size, len(kept))
 	for i, id := range kept {
 		o.Sets[i], o.Sizes[i] = p.members[id].tables, p.sizeOf(id)

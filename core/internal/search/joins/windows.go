@@ -39,6 +39,10 @@ func (t *tree) window(top, width int) (sets []int32, parts []int) {
 func (p *Pool) AddIntervals(order Order, fits Fits) {
 	const narrowest = 4
 	t := p.plant(order)
+	sequence, _ := t.window(len(t.sets)-1, t.tables)
+	if slices.ContainsFunc(p.sequences, func(added []int32) bool { return slices.Equal(added, sequence) }) {
+		return
+	}
 	before := len(p.splits)
 	for width := t.tables; width >= narrowest; width /= 2 {
 		sets, fitted := 0, true
@@ -49,6 +53,9 @@ func (p *Pool) AddIntervals(order Order, fits Fits) {
 				sets += more
 				return fits(len(p.splits)-before, sets)
 			})
+		}
+		if fitted && width == t.tables {
+			p.sequences = append(p.sequences, sequence)
 		}
 		if fitted {
 			return
@@ -91,7 +98,8 @@ const WidestWindow = 12
 
 // AddWindows adds an order, and for each of its joins every way to reorder the
 // given number of parts below it. The joins that handle the most bytes come first, while they fit.
-func (p *Pool) AddWindows(order Order, width int, fits Fits) {
+// It reports whether all did.
+func (p *Pool) AddWindows(order Order, width int, fits Fits) bool {
 	t := p.plant(order)
 	tops, bytes := make([]int, len(t.merges)), make([]float64, len(t.sets))
 	for i, m := range t.merges {
@@ -106,11 +114,12 @@ func (p *Pool) AddWindows(order Order, width int, fits Fits) {
 	before, sets, built := len(p.splits), 0, make([]int32, 1<<width)
 	for _, top := range tops {
 		if !fits(len(p.splits)-before, sets) {
-			return
+			return false
 		}
 		window, _ := t.window(top, width)
 		sets += p.addSubsets(window, built[:1<<len(window)])
 	}
+	return true
 }
 
 // addSubsets adds every way to join some sets, and counts the unions. Built is scratch space with a place per subset.
