@@ -13,7 +13,7 @@ var files embed.FS
 // All returns the examples, starting with the one that the page opens on.
 func All() ([]api.Scenario, error) {
 	var scenarios []api.Scenario
-	for _, name := range []string{"shop.json", "churn.json", "regions.json", "sensors.json", "ads.json"} {
+	for _, name := range []string{"shop.json", "churn.json", "regions.json", "sensors.json", "ads.json", "bushy.json"} {
 		data, err := files.ReadFile(name)
 		if err != nil {
 			return nil, err
