@@ -97,6 +97,10 @@ func (f federation) check(ctx context.Context, whole database, q generate.Query,
 	v.plans = []api.Plan{slices.MaxFunc(all, func(a, b api.Plan) int { return cmp.Compare(len(a.Stages), len(b.Stages)) }), all[random.IntN(len(all))]}
 	v.plans = slices.CompactFunc(v.plans, func(a, b api.Plan) bool { return a.Tree == b.Tree })
 	for _, plan := range v.plans {
+		if len(plan.Stages) == 0 {
+			v.failure = &failure{"no stages", strings.Join(result.Warnings, "\n")}
+			break
+		}
 		v.statements += len(plan.Stages)
 		v.recordReducers(plan)
 		if v.failure = f.run(ctx, plan, q.Ordered, want); v.failure != nil {
