@@ -58,6 +58,10 @@ func (b *builder) tableFor(given api.Table, d *directory) (*catalog.Table, *api.
 	if len(matches) == 0 {
 		matches = d.matches(catalog.Name{Object: given.Name})
 	}
+	if schema, object, dotted := strings.Cut(given.Name, "."); len(matches) == 0 && dotted {
+		// People leave out the quotes that SQL would need, as in archive.Price List.
+		matches = d.matches(catalog.Name{Schema: schema, Object: object})
+	}
 	if len(matches) > 1 {
 		return nil, invalid(fmt.Sprintf("%q could mean %q or %q", given.Name, matches[0].Name, matches[1].Name))
 	}

@@ -238,7 +238,7 @@ func (g *grouping) dependent(column *algebra.Expr) *algebra.Expr {
 	c := g.q.Columns[column.Column]
 	switch {
 	case g.determined(column.Column):
-	case c.Table != nil && c.Table.Open && len(g.keys) > 0:
+	case c.Table != nil && c.Table.Open && (len(g.keys) > 0 || g.approximation != ""):
 		g.approximate("the primary key of %s is unknown", c.Table.Name)
 	default:
 		g.invalid(g.scope.level.locate(column), "column %q must be in GROUP BY or inside an aggregate", c.Name)
