@@ -11,13 +11,16 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	budget := flag.Int64("budget", 10_000_000, "`steps` that auto and nsga2 may each take")
+	ample := flag.Int64("ample", 10_000_000, "`steps` of the longer run of nsga2")
 	queries := flag.Int("queries", 3, "`number` of queries of each shape and size, for auto and nsga2")
 	largest := flag.Int("largest", 1000, "most `tables` in a query, for auto and nsga2")
 	seeds := flag.Int("seeds", 20, "`number` of queries of each size, for dqpg")
 	flag.Parse()
+	if *queries < 1 || *seeds < 1 {
+		log.Fatal("-queries and -seeds must be at least 1")
+	}
 	ctx := context.Background()
-	if err := compareWithAuto(ctx, os.Stdout, *budget, *queries, *largest); err != nil {
+	if err := compareWithAuto(ctx, os.Stdout, *ample, *queries, *largest); err != nil {
 		log.Fatal(err)
 	}
 	if err := compareWithGA(ctx, os.Stdout, *seeds); err != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/planfront/planfront/core/api"
@@ -67,4 +68,8 @@ func (t *tally) add(first, second float64) {
 	t.sums[0], t.sums[1] = t.sums[0]+first, t.sums[1]+second
 }
 
-func (t *tally) mean(which int) float64 { return t.sums[which] / float64(t.ahead+t.level+t.behind) }
+func (t tally) count() int { return t.ahead + t.level + t.behind }
+
+func (t tally) mean(which int) float64 { return t.sums[which] / float64(t.count()) }
+
+func (t tally) String() string { return fmt.Sprintf("%d, %d, %d", t.ahead, t.level, t.behind) }
