@@ -127,13 +127,13 @@ func TestTableNames(t *testing.T) {
 func TestDefaults(t *testing.T) {
 	cat, _ := mustBuild(t, `"sites": [{"name": "eu"}, {"name": "us", "speed": 2, "memory_mb": 8, "disk_mb_per_s": 9, "usd_per_hour": 36}],
 		"client": "us", "schema": "create table t ()"`)
-	link := catalog.Route{Connected: true, BytesPerSecond: 12.5e6, RoundTripSeconds: 0.04, USDPerByte: 2e-11}
+	link := catalog.Route{Connected: true, BytesPerSecond: 12.5e6, RoundTripSeconds: 0.04, USDPerByte: 2e-11, CostPerByte: 1}
 	want := &catalog.Catalog{
 		Tables: []*catalog.Table{{Name: catalog.Name{Object: "t"}, Rows: 100_000, RowsGuessed: true, Sites: []catalog.SiteID{1}, SitesGuessed: true}},
 		Network: catalog.Network{
 			Sites: []catalog.Site{
-				{Name: "eu", Speed: 1, MemoryBytes: 1e9, DiskBytesPerSecond: 5e8, USDPerSecond: 0.1 / 3600},
-				{Name: "us", Speed: 2, MemoryBytes: 8e6, DiskBytesPerSecond: 9e6, USDPerSecond: 0.01},
+				{Name: "eu", Speed: 1, MemoryBytes: 1e9, DiskBytesPerSecond: 5e8, USDPerSecond: 0.1 / 3600, CostPerByte: 1},
+				{Name: "us", Speed: 2, MemoryBytes: 8e6, DiskBytesPerSecond: 9e6, USDPerSecond: 0.01, CostPerByte: 1},
 			},
 			Client: 1, Routes: [][]catalog.Route{{{}, link}, {link, {}}},
 		},
@@ -193,9 +193,9 @@ func TestRoutesAgainstEveryChain(t *testing.T) {
 			s.Sites = append(s.Sites, api.Site{Name: fmt.Sprint(from)})
 			for to := range from {
 				if mbps, ms, usd := 1+100*random.Float64(), 200*random.Float64(), random.Float64(); random.IntN(3) == 0 {
-					quality := api.LinkQuality{Mbps: &mbps, LatencyMS: &ms, USDPerGB: &usd}
+					quality := api.LinkQuality{Mbps: &mbps, LatencyMS: &ms, USDPerGB: &usd, CostPerByte: &ms}
 					s.Links = append(s.Links, api.Link{From: fmt.Sprint(from), To: fmt.Sprint(to), LinkQuality: quality})
-					direct[from][to] = catalog.Route{Connected: true, BytesPerSecond: mbps * 125e3, RoundTripSeconds: ms / 1e3, USDPerByte: usd / 1e9}
+					direct[from][to] = catalog.Route{Connected: true, BytesPerSecond: mbps * 125e3, RoundTripSeconds: ms / 1e3, USDPerByte: usd / 1e9, CostPerByte: ms}
 					direct[to][from] = direct[from][to]
 				}
 			}
@@ -234,6 +234,7 @@ func quickestChain(link func(from, to int) catalog.Route, sites int, path []int,
 			least, best = seconds, catalog.Route{
 				Connected: true, BytesPerSecond: min(hop.BytesPerSecond, rest.BytesPerSecond),
 				RoundTripSeconds: hop.RoundTripSeconds + rest.RoundTripSeconds, USDPerByte: hop.USDPerByte + rest.USDPerByte,
+				CostPerByte: hop.CostPerByte + rest.CostPerByte,
 			}
 			if next != goal {
 				best.Via = append([]catalog.SiteID{catalog.SiteID(next)}, rest.Via...)
