@@ -12,8 +12,6 @@ import (
 )
 
 const (
-	// effortShare is the part of the budget that improving the orders for one objective may take, as a divisor.
-	effortShare = 128
 	// frontEfforts is how many times as much may then go to their front.
 	frontEfforts = 2
 	// linearizedRoots is the number of IKKBZ orders whose sequences are searched, and placedRoots the most that are placed as they are.
@@ -31,6 +29,17 @@ const (
 	// leadingPlans is the most plans of a front whose orders are followed up.
 	leadingPlans = 6
 )
+
+// effortOf returns the steps that improving the orders for one objective may take. That is a
+// small share of the default budget, which is sized for proofs, and a larger one of a smaller budget.
+func effortOf(o Options) int64 {
+	const share, mostShare = 128, 24
+	usual := min(o.Budget/mostShare, DefaultBudget/share)
+	if Strict(o.Method) {
+		return usual
+	}
+	return max(usual, o.Budget/share)
+}
 
 // ordering is what a search knows of one block's join orders.
 type ordering struct {

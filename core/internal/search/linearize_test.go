@@ -21,7 +21,7 @@ func TestLinearizedComesCloseToTheOptimum(t *testing.T) {
 		m := newMaker(seed, 3)
 		p := m.problem(m.block(11, []shape{chain, star, binaryTree}[seed%3]))
 		// The budget is too small for all orders.
-		found := mustRun(t, p, Options{Objectives: threeObjectives, Method: api.Linearized, Budget: 1e6})
+		found := mustRun(t, p, Options{Objectives: threeObjectives, Method: api.Linearized, Budget: 180_000})
 		if found.Report.Method != api.Linearized || found.Report.Bound != 0 || found.Exhaustive {
 			t.Fatalf("seed %d reports %+v", seed, found.Report)
 		}

@@ -102,10 +102,12 @@ func (s *searcher) factors(p *placement, proves bool) []float64 {
 	case s.Method == api.Approximate:
 		finest = s.Bound
 	case s.Method == api.Exact:
+	case s.fetching:
+		finest = worthReducing
 	case fineSteps*int64(len(p.steps))*int64(len(p.hosts)) > s.effort:
 		// The last few per cent are worth having only where they come quickly.
 		finest = DefaultBound
-	case !proves || s.fetching:
+	case !proves:
 		finest = worthReducing
 	}
 	return append(slices.DeleteFunc([]float64{1.5, 1.15, 1.05, 1.01}, func(factor float64) bool { return factor <= finest }), finest)

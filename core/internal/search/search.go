@@ -120,10 +120,7 @@ func newSearcher(ctx context.Context, problem *Problem, options Options) *search
 	}
 	s.order = cost.Order(s.Objectives...)
 	s.meter = meter{ctx: ctx, tick: s.tick, limit: options.Budget, maxBytes: options.MaxBytes}
-	s.orderings, s.effort = make([]*ordering, len(s.operators)), options.Budget/effortShare
-	if Strict(options.Method) {
-		s.effort = min(options.Budget, DefaultBudget) / effortShare
-	}
+	s.orderings, s.effort = make([]*ordering, len(s.operators)), effortOf(options)
 	s.unproven, s.nextEarly = api.Greedy, earlySteps
 	s.shared = slices.ContainsFunc(s.operators, func(op operator) bool { return op.Shared })
 	return s
