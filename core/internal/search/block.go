@@ -18,6 +18,8 @@ type blockBuilder struct {
 	groupOf []int32
 	// probed holds the indexed groups of each table.
 	probed [][]int32
+	// gathered holds the splits of the current set.
+	gathered []joins.Split
 	// owed counts the steps that the meter has not heard of.
 	owed int
 }
@@ -67,8 +69,13 @@ func (b *blockBuilder) addJoin(set int32, splits []int32) {
 	if b.Block.Confined != nil {
 		g.confined = b.Block.Confined(tables)
 	}
+	// A set's splits lie far apart. Copying them first lets their cache misses overlap.
+	b.gathered = b.gathered[:0]
 	for _, i := range splits {
-		b.addSplit(&b.orders.Splits[i], tables)
+		b.gathered = append(b.gathered, b.orders.Splits[i])
+	}
+	for i := range b.gathered {
+		b.addSplit(&b.gathered[i], tables)
 	}
 	b.groupOf[set] = b.add(g)
 }

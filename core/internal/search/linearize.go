@@ -102,7 +102,7 @@ func (s *searcher) spread(space *space) (err error) {
 	defer func() { s.meter.limit, s.spreading = limit, false }()
 	for earlier, near := s.earlier, s.order.Within(spreadGain); err == nil; {
 		before := s.meter.steps
-		if err := s.refine(space); err != nil || len(s.Objectives) == 1 || s.meter.steps-before > s.meter.left() {
+		if err := s.refine(space); err != nil || len(s.Objectives) == 1 || 2*(s.meter.steps-before) > s.meter.left() {
 			return err
 		}
 		fresh := slices.DeleteFunc(slices.Clone(s.known), func(p pareto.Point[*plan.Node]) bool { return earlier.Covering(&near, &p.Cost) != nil })

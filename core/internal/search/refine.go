@@ -123,7 +123,12 @@ func methodOf(factor float64) api.Method {
 // settled reports whether a finer pass than the last is pointless: it could not
 // finish, or its extra plans would be thinned away.
 func (s *searcher) settled(factor float64, lastSteps int64) bool {
-	return len(s.known) > MaxPlans && (factor <= DefaultBound || s.bound == 0) || 2*lastSteps > s.meter.left()
+	growth := int64(2)
+	if s.bound == 0 {
+		// Without floors, fronts grow faster from pass to pass.
+		growth = 4
+	}
+	return len(s.known) > MaxPlans && (factor <= DefaultBound || s.bound == 0) || growth*lastSteps > s.meter.left()
 }
 
 // prove records the bound after a pass over every possible plan. A plan is either
