@@ -62,6 +62,7 @@ func extremeRequests() map[string]api.Scenario {
 		"wide tables":  {SQL: "select * from " + list(limits.Tables, "t t#", ","), Schema: "create table t(" + list(1600, "c# int", ",") + ")"},
 		"subqueries":   {SQL: "select 1 from t where " + list(limits.Tables-1, exists, " and ")},
 		"large front":  spread(longList(limits.SQLBytes), 6, 8, api.Search{}),
+		"nsga2":        spread(star(limits.Tables), limits.Tables, limits.Sites, api.Search{Method: api.NSGA2, Generations: 3}),
 		"exact search": spread(star(22), 22, limits.Sites, api.Search{Method: api.Exact}),
 	}
 }
