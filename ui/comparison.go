@@ -36,11 +36,11 @@ func (s *searches) ask(scenario api.Scenario) {
 	}
 }
 
-// found keeps a search's front, in place of any that the same settings gave before.
-func (s *searches) found(name string, result *api.Result) {
-	s.fronts = append(s.besides(name), namedFront{name, draw.Costs(result.Plans)})
+// finished keeps the current search's front, in place of any that the same settings gave before.
+func (s *searches) finished(result *api.Result) {
+	s.fronts = append(s.besides(s.current), namedFront{s.current, draw.Costs(result.Plans)})
 	s.fronts = s.fronts[max(0, len(s.fronts)-mostFronts):]
-	s.current, s.chosen = name, s.rivalOf(name).name
+	s.chosen = s.rivalOf(s.current).name
 }
 
 func (s *searches) besides(name string) []namedFront {

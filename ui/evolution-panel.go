@@ -77,7 +77,7 @@ func (c *EvolutionPanel) generation() string {
 }
 
 func (c *EvolutionPanel) hypervolume() string {
-	return "Hypervolume " + strconv.FormatFloat(c.shown().Hypervolume, 'f', 4, 64) + ": the share of a fixed box that the plans beat"
+	return "Hypervolume " + draw.Fraction(c.shown().Hypervolume) + ": the share of a fixed box beaten so far"
 }
 
 func (c *EvolutionPanel) last() int { return len(c.evolution.Generations) - 1 }

@@ -51,11 +51,12 @@ func (a *App) EngineSearching(progress api.Progress) {
 // EngineAnswered shows a front, which the search may still improve unless it is final.
 func (a *App) EngineAnswered(answer *protocol.Answer, final bool) {
 	a.show(answer)
-	a.searches.found(searchName(a.scenario.Search), answer.Result)
+	a.searches.current = searchName(a.scenario.Search)
 	next := a.status
 	next.current = true
 	if final {
 		next.phase = done
+		a.searches.finished(answer.Result)
 	}
 	a.finish(next, nil)
 }

@@ -21,7 +21,11 @@ const (
 	asTimeline look = "Timeline"
 )
 
-const zoomStep = 1.3
+const (
+	zoomStep = 1.3
+	// foldedTreeWidth is about what the pane shows legibly.
+	foldedTreeWidth = 900
+)
 
 // looks offers the outline only where the tree cannot show everything.
 func (c *TreePanel) looks() []look {
@@ -61,6 +65,7 @@ func (c *TreePanel) picture() draw.Picture {
 	case asTimeline:
 		return draw.Timeline(c.view.plan, c.result(), draw.TimelineView{Selected: c.view.node, Limit: rowsInTimeline})
 	}
+	view.Width = foldedTreeWidth
 	return draw.Tree(c.view.plan, c.result(), view)
 }
 

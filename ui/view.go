@@ -101,7 +101,7 @@ func (a *App) selectNode(index int) {
 	for at := v.nodes[index].Parent; at >= 0; at = v.nodes[at].Parent {
 		delete(v.folded, at)
 	}
-	const levelsAbove = nodesInTree / 5
+	const levelsAbove = 4
 	ancestors := []int{index}
 	for at := index; v.nodes[at].Parent >= 0 && len(ancestors) <= levelsAbove; at = v.nodes[at].Parent {
 		ancestors = append(ancestors, v.nodes[at].Parent)

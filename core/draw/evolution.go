@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -26,7 +27,7 @@ type Evolution struct {
 const (
 	evolutionHeight = 270.0
 	// pointsInPath keeps a path's text short enough for any renderer.
-	pointsInPath = 250
+	pointsInPath = 200
 )
 
 // Population plots one generation's plans, over the random start in grey.
@@ -74,7 +75,9 @@ func Sampled[T api.Cost | api.Progress](items []T, most int) []T {
 func (e Evolution) Hypervolume() Picture {
 	first, shown, last := e.Generations[0], e.Generations[e.Shown], e.Generations[len(e.Generations)-1]
 	end := float64(max(e.Planned, last.Generation, mostTicks))
-	g := grid{height: evolutionHeight, x: scale{high: end * 1.02, ticks: evenTicks(0, end)}, y: newScale([]float64{first.Hypervolume, last.Hypervolume}, false)}
+	margin := max((last.Hypervolume-first.Hypervolume)*0.08, cmp.Or(last.Hypervolume, 1)*0.015) // keeps the ticks apart in three digits
+	g := grid{height: evolutionHeight, x: scale{high: end * 1.02, ticks: evenTicks(0, end)}, y: scale{low: first.Hypervolume - margin, high: last.Hypervolume + margin}}
+	g.y.ticks = evenTicks(max(g.y.low, 0), g.y.high)
 	g.x.ticks = slices.DeleteFunc(g.x.ticks, func(tick float64) bool { return tick != float64(int(tick)) })
 	g.y.ticks = slices.DeleteFunc(g.y.ticks, func(tick float64) bool { return tick > 1+1e-9 })
 	at := func(p api.Progress) point { return g.at(float64(p.Generation), p.Hypervolume) }

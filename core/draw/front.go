@@ -139,7 +139,7 @@ func (p plot) baselines() []Shape {
 
 func (p plot) tooltip(index int) []string {
 	lines := []string{PlanName(p.result, index)}
-	for _, objective := range api.Objectives() {
+	for _, objective := range append(api.Objectives(), api.TCC, api.TPC) {
 		if slices.Contains(p.result.Objectives, objective) || objective == p.view.X.Objective || objective == p.view.Y.Objective {
 			lines = append(lines, string(objective)+": "+Quantity(objective, p.plans[index].Cost.Of(objective)))
 		}

@@ -83,12 +83,12 @@ func (s space) axes() []Shape {
 
 func axisTitle(axis Axis) string {
 	if axis.Log {
-		return Capitalized(string(axis.Objective)) + " (log scale)"
+		return objectiveName(axis.Objective) + " (log scale)"
 	}
-	return Capitalized(string(axis.Objective))
+	return objectiveName(axis.Objective)
 }
 
-// other draws a second front as squares, wide enough to show around a dot of the same cost.
+// other draws a second front as squares, which show around a dot of the same cost unless there are many.
 func (s space) other(costs []api.Cost) []Shape {
 	if len(costs) == 0 {
 		return nil
@@ -97,10 +97,14 @@ func (s space) other(costs []api.Cost) []Shape {
 		return cmp.Or(cmp.Compare(s.place(a).x, s.place(b).x), cmp.Compare(s.place(b).y, s.place(a).y))
 	})
 	var squares, steps []string
-	lowest := math.Inf(-1)
-	for _, cost := range Sampled(sorted, pointsInPath/2) {
+	lowest, side, stroke := math.Inf(-1), 12.0, 1.4
+	if len(costs) > 16 {
+		side, stroke = 7, 1.1
+	}
+	square := "h " + number(side) + " v " + number(side) + " h " + number(-side) + " Z"
+	for _, cost := range Sampled(sorted, pointsInPath) {
 		at := s.place(cost)
-		if squares = append(squares, "M", at.plus(-6, -6).String(), "h 12 v 12 h -12 Z"); len(steps) == 0 {
+		if squares = append(squares, "M", at.plus(-side/2, -side/2).String(), square); len(steps) == 0 {
 			steps = []string{"M", at.String()}
 		}
 		if at.y > lowest {
@@ -109,6 +113,6 @@ func (s space) other(costs []api.Cost) []Shape {
 	}
 	return []Shape{
 		path(steps...).stroked(rival(), 1.2).with("stroke-dasharray", "3 3", "stroke-opacity", "0.7"),
-		path(squares...).stroked(rival(), 1.4).with("class", "other"),
+		path(squares...).stroked(rival(), stroke).with("class", "other"),
 	}
 }

@@ -132,6 +132,13 @@ func nonEmpty(parts ...string) []string {
 	return slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 }
 
+func objectiveName(objective api.Objective) string {
+	if objective == api.TCC || objective == api.TPC {
+		return strings.ToUpper(string(objective))
+	}
+	return Capitalized(string(objective))
+}
+
 // Capitalized returns text with its first letter in upper case, unless it
 // starts with a piece of SQL such as o.total or count(*).
 func Capitalized(text string) string {

@@ -3,8 +3,9 @@ package draw
 import "github.com/planfront/planfront/core/api"
 
 const (
-	outlineColumn, outlineLevel = 46.0, 22.0
-	outlineLabelColumns         = 6
+	// A label takes this much room across and down, with its gaps.
+	outlineAcross, outlineDown = 48.0, 19.0
+	outlineLabelColumns        = 6
 )
 
 // Outline draws the shape of a plan that is too large for Tree: a dot for each
@@ -15,14 +16,7 @@ func Outline(plan api.Plan, result *api.Result, view TreeView) Picture {
 	if root == nil {
 		return Picture{Title: "No plan"}
 	}
-	const shrink = outlineColumn / (cardWidth + cardGap)
-	cards, width, _ := arrange(root)
-	levels := root.levels()
-	for depth, level := range levels {
-		for _, c := range level {
-			c.top = point{treeMargin + c.top.x*shrink, treeMargin + outlineLevel*(float64(depth)+0.5)}
-		}
-	}
+	cards, width, height := arrangeOutline(root)
 	var edges, marks []Shape
 	for _, c := range cards {
 		for _, input := range c.inputs {
@@ -32,9 +26,32 @@ func Outline(plan api.Plan, result *api.Result, view TreeView) Picture {
 	}
 	return Picture{
 		Title: "Outline of " + Counted(float64(len(nodes)), "operator"),
-		Width: width*shrink + 2*treeMargin, Height: outlineLevel*float64(len(levels)) + 2*treeMargin,
+		Width: width, Height: height,
 		Shapes: append(edges, marks...),
 	}
+}
+
+// arrangeOutline shrinks the tree's layout. A bushy tree is turned on its side,
+// where its labels stack more tightly.
+func arrangeOutline(root *card) (cards []*card, width, height float64) {
+	const column = cardWidth + cardGap
+	cards, width, _ = arrange(root)
+	levels := root.levels()
+	breadth, depth := width/column, float64(len(levels))
+	sideways := breadth > depth
+	for i, level := range levels {
+		for _, c := range level {
+			x, y := c.top.x/column, float64(i)+0.5
+			if sideways {
+				x, y = y, x
+			}
+			c.top = point{treeMargin + x*outlineAcross, treeMargin + y*outlineDown}
+		}
+	}
+	if sideways {
+		breadth, depth = depth, breadth
+	}
+	return cards, breadth*outlineAcross + 2*treeMargin, depth*outlineDown + 2*treeMargin
 }
 
 func outlineEdge(parent, input *card) Shape {

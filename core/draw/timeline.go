@@ -208,10 +208,11 @@ func (t *timeline) row(row []int) []Shape {
 		label += " → " + clip(first.To, 10)
 	}
 	name := text(point{6, top + 16}, 11.5, ink(), label)
-	duration := textAtShare(1, top+16, muted(), seconds(t.duration(row...))).anchored("end").with("dx", "-6")
+	duration := Shape{Tag: "tspan", Fill: muted(), Text: seconds(t.duration(row...))}.with("dx", "8")
 	if t.critical(row) {
-		name, duration = name.bold(), duration.filled(accent()).bold()
+		name, duration = name.bold(), duration.filled(accent())
 	}
+	name.Children = []Shape{duration}
 	// The band takes the clicks that miss a thin bar.
 	band := Shape{Tag: "rect"}.with("class", "band", "y", number(top+1), "width", "100%", "height", number(rowHeight-1), "rx", "4").filled(accent())
 	band.Pick = &row[0]
@@ -220,7 +221,7 @@ func (t *timeline) row(row []int) []Shape {
 	} else {
 		band = band.with("fill-opacity", "0")
 	}
-	shapes := []Shape{legible(name), legible(duration), band}
+	shapes := []Shape{legible(name), band}
 	if len(row) > 1 {
 		y := top + barTop + barHeight/2
 		shapes = append(shapes, t.span(first.Start, y, t.nodes[row[len(row)-1]].End, y).stroked(wire(), 3))

@@ -2,6 +2,7 @@ package draw
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/planfront/planfront/core/api"
@@ -15,6 +16,8 @@ type TreeView struct {
 	Selected int
 	// Limit is the most nodes drawn; the rest are folded away.
 	Limit int
+	// Width, if set, folds a plan that is past the limit further, until it is about this narrow.
+	Width float64
 	// Folded holds the nodes whose inputs are folded away even if there is room.
 	Folded map[int]bool
 }
@@ -34,11 +37,30 @@ func (v TreeView) cards(nodes []Placed) *card {
 	return root
 }
 
+// narrowed is cards within the view's width, as far as that leaves the selected node open.
+func (v TreeView) narrowed(nodes []Placed) *card {
+	const fewest = 7
+	root := v.cards(nodes)
+	if root == nil || v.Width == 0 || len(nodes) <= v.Limit {
+		return root
+	}
+	for _, width, _ := arrange(root); width > v.Width && v.Limit > fewest; _, width, _ = arrange(root) {
+		v.Limit = v.Limit * 3 / 4
+		fewer := v.cards(nodes)
+		open := func(c *card) bool { return c.marked && (c.closed || !c.folded) }
+		if fewer.marks > 0 && !slices.ContainsFunc(slices.Concat(fewer.levels()...), open) {
+			break
+		}
+		root = fewer
+	}
+	return root
+}
+
 // Tree draws a plan with the client at the top and the scans at the bottom.
 // Edges widen with their bytes. A transfer is striped in the sender's colour.
 func Tree(plan api.Plan, result *api.Result, view TreeView) Picture {
 	nodes := Nodes(plan, result)
-	root := view.cards(nodes)
+	root := view.narrowed(nodes)
 	if root == nil {
 		return Picture{Title: "No plan"}
 	}

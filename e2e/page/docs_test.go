@@ -98,7 +98,7 @@ func TestMkDocsSite(t *testing.T) {
 func TestDocumentedFormats(t *testing.T) {
 	blocks := snippets(t, "page.md")
 	_, fragment, _ := strings.Cut(strings.TrimSpace(blocks["text"][0]), "#")
-	p := openPage(t, "#"+fragment)
+	p := usePage(t, "#"+fragment)
 	p.equal("the link's query", p.value(sqlEditor), "select * from t")
 
 	p.run(script("sessionStorage.setItem(%s, %s)", draft.StorageKey, blocks["json"][0]))

@@ -28,11 +28,15 @@ func (p *tab) fitsItsContent() {
 
 func TestEmbedFromAnotherSite(t *testing.T) {
 	result := native(t, example(t, shop))
-	p, _ := openHost(t, `<plan-front src="shop.json"></plan-front>`)
+	p, files := openHost(t, strings.Repeat("<br>", 200)+`<plan-front src="shop.json"></plan-front>`)
+	p.preferScheme("dark")
+	eval[bool](p, `new Promise(done => setTimeout(() => requestAnimationFrame(() => done(true)), 300))`)
+	p.equal("bytes besides the script, before scrolling to the embed", files.bytesSent("")-files.bytesSent("embed.js"), 0)
 	p.run(`window.selections = []; addEventListener("planselect", event => selections.push(event.detail))`)
 	embed := p.embed(0)
 	embed.shows(result, 0)
 	embed.fitsItsContent()
+	p.embedFollowsTheTheme(embed)
 
 	selected := embed.clickLastPlan()
 	embed.shows(result, selected)
@@ -58,24 +62,7 @@ func TestEmbedFromAnotherSite(t *testing.T) {
 	embed.equal("a read-only query", embed.value(sqlEditor), example(t, shop).SQL)
 }
 
-func TestEditableEmbedLinksToItsEdits(t *testing.T) {
-	p, _ := openHost(t, `<plan-front src="shop.json" editable></plan-front>`)
-	embed := p.embed(0)
-	embed.planned()
-	scenario := example(t, shop)
-	scenario.SQL = "select title from product"
-	embed.paste(sqlEditor, scenario.SQL)
-	embed.shows(native(t, scenario), 0)
-	p.visit(embed.each("#full-page:not([hidden])", "e.href")[0])
-	p.shows(native(t, scenario), 0)
-	p.waitFor(".full")
-}
-
-func TestEmbedFollowsTheHostsTheme(t *testing.T) {
-	p, _ := openHost(t, `<plan-front>select * from t</plan-front>`)
-	p.preferScheme("dark")
-	embed := p.embed(0)
-	embed.planned()
+func (p *tab) embedFollowsTheTheme(embed *tab) {
 	p.equal("dark in a light page, on a dark system", eval[bool](embed, isDark), false)
 	p.run(`document.body.style.color = "oklch(0.9 0 0)"`)
 	embed.waitUntil(isDark)
@@ -83,13 +70,6 @@ func TestEmbedFollowsTheHostsTheme(t *testing.T) {
 	embed.waitUntil("!(" + isDark + ")")
 	p.run(`document.documentElement.style.colorScheme = "light dark"`)
 	embed.waitUntil(isDark)
-}
-
-func TestEmbedWaitsUntilScrolledTo(t *testing.T) {
-	p, files := openHost(t, strings.Repeat("<br>", 200)+`<plan-front src="shop.json"></plan-front>`)
-	eval[bool](p, `new Promise(done => setTimeout(() => requestAnimationFrame(() => done(true)), 300))`)
-	p.equal("bytes besides the script", files.bytesSent("")-files.bytesSent("embed.js"), 0)
-	p.embed(0).planned()
 }
 
 func TestEmbedShowsItsErrorsInPlace(t *testing.T) {

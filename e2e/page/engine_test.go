@@ -49,22 +49,17 @@ func chain(i, j int) bool { return i == j+1 }
 
 func TestFrontsEqualTheLibrarys(t *testing.T) {
 	scenarios := must(examples.All())(t)
-	for _, method := range []api.Method{api.Exact, api.Approximate, api.Greedy} {
+	for _, method := range []api.Method{api.Exact, api.Approximate, api.Greedy, api.Linearized, api.NSGA2} {
 		scenario := joinOf(7, func(i, j int) bool { return j == 0 || i == j+2 })
-		scenario.Search.Method = method
+		scenario.Search = api.Search{Method: method, Generations: 10}
 		scenarios = append(scenarios, scenario)
 	}
-	s := newServer(t)
-	p := newTab(t)
-	p.beforeEachDocument(watchWorkers)
+	p := usePage(t, "")
 	for i, scenario := range scenarios {
-		if i == 0 {
-			p.visit(s.page())
-		} else {
-			p.run(script("location.hash = %s", linkTo(t, scenario)))
-		}
-		p.waitUntil(script("answers[%s]", i))
-		got := unpack(t, eval[string](p, script("answers[%s]", i)))
+		p.run("answers.length = 0")
+		p.follow(linkTo(t, scenario))
+		p.waitUntil("answers[0]")
+		got := unpack(t, eval[string](p, "answers[0]"))
 		if diff := cmp.Diff(native(t, scenario), got, cmpopts.EquateApprox(1e-9, 0), cmpopts.EquateEmpty()); diff != "" {
 			t.Errorf("scenario %d (-native +browser):\n%s", i, diff)
 		}
@@ -89,8 +84,8 @@ func TestLongSearchLeavesThePageUsable(t *testing.T) {
 	// This search would run for far longer than any wait of the test.
 	endless := joinOf(18, func(int, int) bool { return true })
 	endless.Search = api.Search{Method: api.Exact, Budget: api.DefaultLimits().Budget}
-	p := openPage(t, "")
-	p.run(script("location.hash = %s", linkTo(t, endless)))
+	p := usePage(t, "")
+	p.follow(linkTo(t, endless))
 	p.waitForText("[role=status]", "Searching: ")
 	p.waitUntil(`document.querySelector(".status progress").position > 0`)
 	p.press("Export")

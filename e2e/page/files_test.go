@@ -26,7 +26,7 @@ func TestOpeningASchemaASampleAndAQuery(t *testing.T) {
 		sample = "City;Größe\r\n1;10\r\n2;20\r\n2;30\r\n"
 		query  = "select c.name from city c join shop_visits v on v.city = c.id"
 	)
-	p := openPage(t, "")
+	p := usePage(t, "")
 	p.openFiles("dump.sql", "\uFEFF"+dump, "Shop Visits.csv", asUTF16(sample), "report.sql", query)
 	scenario := example(t, shop)
 	scenario.SQL, scenario.Schema, scenario.Tables = query, dump, []api.Table{{Name: "shop_visits", CSV: sample}}
@@ -39,7 +39,7 @@ func TestOpeningASchemaASampleAndAQuery(t *testing.T) {
 }
 
 func TestDroppingAScenario(t *testing.T) {
-	p := openPage(t, "")
+	p := usePage(t, "")
 	p.run(script(`const dataTransfer = new DataTransfer();
 		dataTransfer.items.add(new File([%s], "churn.json"));
 		document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}))`, readFile(t, dist, "site/examples/churn.json")))
@@ -47,7 +47,7 @@ func TestDroppingAScenario(t *testing.T) {
 }
 
 func TestBadFilesChangeNothing(t *testing.T) {
-	p := openPage(t, "")
+	p := usePage(t, "")
 	for _, c := range []struct{ name, text, want string }{
 		{"a.json", "{\n \"sql\": \"select 1\",\n \"tabels\": []}", "a.json, line 3, column 2"},
 		{"b.json", `{"version": 99, "sql": "select 1"}`, "newer"},
@@ -67,7 +67,7 @@ func TestBadFilesChangeNothing(t *testing.T) {
 
 func TestUsersTextOutlivesExamplesAndReloads(t *testing.T) {
 	const unfinished = "select 'é' from orders where"
-	p := openPage(t, linkTo(t, example(t, churn)))
+	p := usePage(t, linkTo(t, example(t, churn)))
 	p.paste(sqlEditor, unfinished)
 	p.click("h1")
 	p.choose(`[aria-label="Example"]`, shop)
@@ -77,6 +77,7 @@ func TestUsersTextOutlivesExamplesAndReloads(t *testing.T) {
 	p.do(chromedp.Reload())
 	p.waitFor(alert)
 	p.equal("after a reload", []string{p.value(sqlEditor), p.value(schemaEditor)}, []string{unfinished, example(t, churn).Schema})
+	p.waitForText(alert, "SQL, line 1")
 }
 
 // copied presses a button, and returns what that puts on the clipboard.
@@ -96,7 +97,7 @@ func (p *tab) copied(button string) string {
 func TestLinksAskBeforeGivingValuesAway(t *testing.T) {
 	secret := api.Value("ann@example.com")
 	column := api.Column{Name: "email", Distinct: new(9.0), Max: &secret, CommonValues: []api.CommonValue{{Value: secret, Fraction: 0.5}}}
-	p := openPage(t, linkTo(t, api.Scenario{
+	p := usePage(t, linkTo(t, api.Scenario{
 		SQL:    "select * from person, visit",
 		Tables: []api.Table{{Name: "person", Columns: []api.Column{column}}, {Name: "visit", CSV: "email\n" + string(secret)}},
 	}))
@@ -110,11 +111,11 @@ func TestLinksAskBeforeGivingValuesAway(t *testing.T) {
 }
 
 func TestLinks(t *testing.T) {
-	p := openPage(t, "")
+	p := usePage(t, "")
 	p.choose(`[aria-label="Example"]`, churn)
 	link := p.copied("Copy link")
 
-	reader := newTab(t)
+	reader := usePage(t, "")
 	reader.visit(link)
 	reader.shows(native(t, example(t, churn)), 0)
 	reader.run(script("location.href = %s", link[:len(link)-40]))

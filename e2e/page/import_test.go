@@ -13,7 +13,7 @@ import (
 func TestImportThroughPsql(t *testing.T) {
 	postgres := must(pgtest.Start())(t)
 	defer postgres.Stop()
-	p := openPage(t, "")
+	p := usePage(t, "")
 	p.press("Import")
 	dir := filepath.Dir(p.download("↓ planfront-import.sql", "planfront-import.sql"))
 	psql := func(arguments ...string) {

@@ -6,11 +6,21 @@ import (
 )
 
 // violations runs axe-core, and lists what it finds.
-const violations = `axe.run({preload: false}).then(({violations}) =>
+const violations = `axe.run({preload: false, resultTypes: ["violations"]}).then(({violations}) =>
 	violations.flatMap(v => v.nodes.map(n => v.id + " at " + n.target + ": " + n.failureSummary)))`
 
+// audit checks that the page is accessible and fits its window.
+func (p *tab) audit(view string) {
+	p.Helper()
+	if !eval[bool](p, `"axe" in window`) {
+		eval[bool](p, readFile(p, checkout, "node_modules/axe-core/axe.min.js")+";true")
+	}
+	p.equal(view+": violations", eval[[]string](p, violations), []string{})
+	p.equal(view+": sideways overflow", eval[int](p, "document.documentElement.scrollWidth - document.documentElement.clientWidth"), 0)
+}
+
 func TestColoursLieUnderTheirText(t *testing.T) {
-	p := openPage(t, "")
+	p := usePage(t, "")
 	p.paste(sqlEditor, "select\t"+strings.Repeat("'a  string', some.long_column_name + 12345, ", 60)+strings.Repeat("x", 200))
 	p.waitUntil(`(() => {
 		const box = document.querySelector(".query textarea"), lines = box.previousElementSibling.shadowRoot.firstChild;
@@ -19,23 +29,18 @@ func TestColoursLieUnderTheirText(t *testing.T) {
 }
 
 func TestEveryViewIsAccessibleAndFitsItsWindow(t *testing.T) {
-	p := openPage(t, linkTo(t, example(t, churn)))
-	eval[bool](p, readFile(t, checkout, "node_modules/axe-core/axe.min.js")+";true")
-	audit := func(view string) {
-		p.equal(view+": violations", eval[[]string](p, violations), []string{})
-		p.equal(view+": sideways overflow", eval[int](p, "document.documentElement.scrollWidth - document.documentElement.clientWidth"), 0)
-	}
+	p := usePage(t, linkTo(t, example(t, churn)))
 	for scheme, width := range map[string]int64{"light": 1440, "dark": 390} {
 		p.preferScheme(scheme)
 		p.resize(width, 900)
 		p.equal("dark", eval[bool](p, isDark), scheme == "dark")
 		for _, view := range []string{"Plans", "Operator", "Statement", "Steps", "Warnings", "Export"} {
 			p.press(view)
-			audit(scheme + " " + view)
+			p.audit(scheme + " " + view)
 		}
 	}
 	p.press("Schema")
 	p.paste(sqlEditor, "select * from nowhere")
 	p.waitFor(alert)
-	audit("an error")
+	p.audit("an error")
 }

@@ -23,7 +23,7 @@ const checkout = "../.."
 var (
 	// dist holds site/ and planfront.html. ./build.sh test has built them already.
 	dist = os.Getenv("PLANFRONT_DIST")
-	// chromium is the browser that every test opens its own profile in.
+	// chromium is the browser of all tests.
 	chromium context.Context
 )
 
@@ -105,7 +105,7 @@ func example(t testing.TB, index int) api.Scenario {
 // native plans a scenario with the library, outside the browser.
 func native(t testing.TB, scenario api.Scenario) *api.Result {
 	t.Helper()
-	scenario.Stages = true
+	scenario.Stages, scenario.Robustness = true, true
 	return must(core.Optimize(t.Context(), scenario, core.Options{}))(t)
 }
 

@@ -58,7 +58,7 @@ func (p *tab) keepsNamesAsText(result *api.Result) {
 
 func TestNamesStayTextInThePageAndItsExports(t *testing.T) {
 	result := native(t, oddScenario())
-	p := openPage(t, linkTo(t, oddScenario()))
+	p := usePage(t, linkTo(t, oddScenario()))
 	p.waitForText(".placement", markupName)
 
 	// core/draw's tests hold these two against each format's grammar.
@@ -67,16 +67,29 @@ func TestNamesStayTextInThePageAndItsExports(t *testing.T) {
 	picture := p.export("plan.svg")
 	p.keepsNamesAsText(result)
 
+	p.press("Timeline")
+	p.waitForText(".tree .run", markupName)
+	p.equal("images in the timeline", p.count("img, image, [onerror]"), 0)
+
+	p = newTab(t)
 	p.visit("file://" + picture)
 	p.equal("errors and images in the SVG", p.count("parsererror, img, [onerror]"), 0)
 	p.waitForText("title", markupName)
 	p.waitForText("title", draw.Printable(quotedName))
 }
 
-func TestNamesStayTextInAnEmbed(t *testing.T) {
+func TestEditableEmbedKeepsNamesAsTextAndLinksToItsEdits(t *testing.T) {
 	p, _ := openHost(t, `<pre><code class="language-planfront editable">`+html.EscapeString(draft.Format(oddScenario()))+`</code></pre>`)
 	embed := p.embed(0)
 	embed.waitForText("h1", markupName)
 	embed.keepsNamesAsText(native(t, oddScenario()))
 	p.equal("images in the host", p.count("img"), 0)
+
+	scenario := oddScenario()
+	scenario.SQL = "select * from " + quoted(markupName)
+	embed.paste(sqlEditor, scenario.SQL)
+	embed.shows(native(t, scenario), 0)
+	p.visit(embed.each("#full-page:not([hidden])", "e.href")[0])
+	p.shows(native(t, scenario), 0)
+	p.waitFor(".full")
 }

@@ -15,21 +15,17 @@ import (
 )
 
 func TestFirstVisitTransfersAtMostFourAndAHalfMegabytes(t *testing.T) {
-	s := newServer(t)
-	p := newTab(t)
-	p.visit(s.page())
-	p.planned()
-	sent := s.bytesSent("")
-	t.Logf("%d bytes", sent)
-	if sent > 4_500_000 || s.bytesSent("engine.wasm.delta") == 0 {
-		t.Errorf("a first visit took %d bytes", sent)
+	usePage(t, "")
+	t.Logf("%d bytes", shared.bytes)
+	if shared.bytes > 4_500_000 || shared.engineBytes == 0 {
+		t.Errorf("a first visit took %d bytes", shared.bytes)
 	}
 }
 
 func TestSelectEditFailAndRecover(t *testing.T) {
 	scenario := example(t, shop)
 	result := native(t, scenario)
-	p := openPage(t, "")
+	p := usePage(t, "")
 	p.shows(result, 0)
 	p.shows(result, p.clickLastPlan())
 	p.keys(kb.Home)
@@ -62,7 +58,7 @@ func TestSelectEditFailAndRecover(t *testing.T) {
 }
 
 func TestErrorsInTheOtherEditors(t *testing.T) {
-	p := openPage(t, "")
+	p := usePage(t, "")
 	for _, c := range []struct{ tab, editor, text, place, cause string }{
 		{draft.Setup.Title(), setupEditor, "{\n  \"sites\": [],\n}", "line 2, column 14", "comma"},
 		{draft.Setup.Title(), setupEditor, "{\"tables\": [\n{\"name\": \"orders\", \"rows\": -5}]}", "line 2, column 28", "negative"},
@@ -82,7 +78,7 @@ func TestErrorsInTheOtherEditors(t *testing.T) {
 
 func TestAxesAndObjectives(t *testing.T) {
 	scenario := example(t, shop)
-	p := openPage(t, "")
+	p := usePage(t, "")
 	p.choose(`[aria-label="Vertical axis"]`, api.Work)
 	p.choose(`[aria-label="Horizontal axis"]`, api.Network)
 	p.waitFor(`.plot [aria-label$="work against network"]`)
@@ -105,7 +101,7 @@ func TestAxesAndObjectives(t *testing.T) {
 }
 
 func TestPastedQueryOverUndeclaredTables(t *testing.T) {
-	p := openPage(t, "")
+	p := usePage(t, "")
 	scenario := example(t, shop)
 	scenario.SQL = "select f.title from film f join rental r on r.film_id = f.id"
 	p.paste(sqlEditor, scenario.SQL)
@@ -149,7 +145,7 @@ func TestStepsLeadFromTheQueryToThePlan(t *testing.T) {
 	if len(result.Rewrites) < 3 {
 		t.Fatalf("the example has %d rewrites", len(result.Rewrites))
 	}
-	p := openPage(t, "")
+	p := usePage(t, "")
 	p.choose(`[aria-label="Example"]`, churn)
 	p.shows(result, 0)
 	p.press("Steps")
@@ -178,7 +174,7 @@ func countOperators(tree *api.Operator, onlyChanged bool) (count int) {
 func TestDetailsAndExportsFollowTheSelectedPlan(t *testing.T) {
 	scenario := example(t, shop)
 	result := native(t, scenario)
-	p := openPage(t, "")
+	p := usePage(t, "")
 	plan := result.Plans[p.clickLastPlan()]
 
 	p.click(".tree [data-op]")
@@ -200,7 +196,7 @@ func TestDetailsAndExportsFollowTheSelectedPlan(t *testing.T) {
 
 func TestFragmentsAndConstraints(t *testing.T) {
 	scenario := example(t, regions)
-	p := openPage(t, linkTo(t, scenario))
+	p := usePage(t, linkTo(t, scenario))
 	p.shows(native(t, scenario), 0)
 	p.waitForText(".tree", "patient (eu)")
 	p.waitForText(".constraints", "patient.email stays in eu, us")
@@ -222,7 +218,7 @@ func TestMeasuredRowsStandBesideTheirPrediction(t *testing.T) {
 	scenario.SQL = "select name from customer c where segment = 'business'"
 	predicted := native(t, scenario).Plans[0].Tree.Rows
 	scenario.KnownRows = []api.KnownRows{{Tables: []string{"c"}, Rows: predicted / 50}}
-	p := openPage(t, linkTo(t, scenario))
+	p := usePage(t, linkTo(t, scenario))
 	p.waitForText(".tree [data-op] text", draw.Counted(predicted/50, "row"))
 	p.waitForText(".tree [data-op] text", "predicted "+draw.Count(predicted)+", 50× too many")
 }

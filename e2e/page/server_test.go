@@ -13,7 +13,8 @@ import (
 // server is a plain file server: it does not compress, and sends no caching or CORS headers.
 type server struct {
 	*http.ServeMux
-	url string
+	url   string
+	close func()
 
 	mutex sync.Mutex
 	// sent counts the bytes of the bodies by file name.
@@ -24,14 +25,19 @@ type server struct {
 const sitePath = "/tools/planfront/"
 
 func newServer(t *testing.T) *server {
+	s := startServer()
+	t.Cleanup(s.close)
+	return s
+}
+
+func startServer() *server {
 	s := &server{ServeMux: http.NewServeMux(), sent: map[string]int{}}
 	s.Handle(sitePath, siteFiles())
 	s.HandleFunc("/favicon.ico", func(http.ResponseWriter, *http.Request) {})
 	listening := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s.ServeHTTP(countingWriter{w, s, path.Base(r.URL.Path)}, r)
 	}))
-	t.Cleanup(listening.Close)
-	s.url = listening.URL
+	s.url, s.close = listening.URL, listening.Close
 	return s
 }
 

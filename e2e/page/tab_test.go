@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -34,36 +35,53 @@ type tab struct {
 	world runtime.ExecutionContextID
 }
 
-// newTab opens an empty tab with an empty cache. Any error on its console fails
-// the test, unless it holds one of the expected texts.
-func newTab(t *testing.T, expected ...string) *tab {
-	ctx, closeTab := chromedp.NewContext(chromium, chromedp.WithNewBrowserContext())
-	messages, drained := chromedp.Console(ctx), make(chan struct{})
+// window is a tab in a profile of its own. Any error on its console fails the
+// test that uses it, unless it holds one of the expected texts.
+type window struct {
+	ctx   context.Context
+	close func()
+
+	mutex  sync.Mutex
+	errors []string
+}
+
+func openWindow(expected ...string) *window {
+	w := &window{}
+	w.ctx, w.close = chromedp.NewContext(chromium, chromedp.WithNewBrowserContext())
+	messages := chromedp.Console(w.ctx)
 	go func() {
-		defer close(drained)
 		for message, err := range messages {
 			known := slices.ContainsFunc(expected, func(text string) bool { return strings.Contains(message.Text, text) })
 			if err == nil && !known && (message.IsException() || message.Type == "error") {
-				t.Errorf("console: %s (%.100s)", message.Text, message.URL)
+				w.mutex.Lock()
+				w.errors = append(w.errors, fmt.Sprintf("%s (%.100s)", message.Text, message.URL))
+				w.mutex.Unlock()
 			}
 		}
 	}()
+	return w
+}
+
+func (w *window) lend(t *testing.T) *tab {
+	p := &tab{T: t, ctx: w.ctx}
 	t.Cleanup(func() {
-		closeTab()
-		<-drained
+		p.run("") // the answer comes after all earlier messages
+		w.mutex.Lock()
+		defer w.mutex.Unlock()
+		for _, text := range w.errors {
+			t.Errorf("console: %s", text)
+		}
+		w.errors = nil
 	})
-	p := &tab{T: t, ctx: ctx}
 	p.resize(1440, 900)
 	return p
 }
 
-// openPage opens the full page on its own server, and waits for the first front.
-func openPage(t *testing.T, fragment string) *tab {
-	s := newServer(t)
-	p := newTab(t)
-	p.visit(s.page() + fragment)
-	p.planned()
-	return p
+// newTab opens an empty tab with an empty cache. Prefer usePage, which is far quicker.
+func newTab(t *testing.T, expected ...string) *tab {
+	w := openWindow(expected...)
+	t.Cleanup(w.close)
+	return w.lend(t)
 }
 
 func (p *tab) do(actions ...chromedp.Action[chromedp.Void]) {
@@ -160,12 +178,12 @@ func (p *tab) clickOn(element string) {
 	p.Helper()
 	p.waitUntil(element)
 	p.run(element + `.scrollIntoView({block: "center", inline: "center", behavior: "instant"})`)
-	box := eval[struct{ X, Y, Width, Height float64 }](p, element+".getBoundingClientRect().toJSON()")
+	at := eval[box](p, element+".getBoundingClientRect().toJSON()")
 	if p.host != nil {
 		frame := eval[struct{ X, Y float64 }](p.host, p.frame+".getBoundingClientRect().toJSON()")
-		box.X, box.Y = box.X+frame.X, box.Y+frame.Y
+		at.X, at.Y = at.X+frame.X, at.Y+frame.Y
 	}
-	p.do(chromedp.MouseClickXY(box.X+box.Width/2, box.Y+box.Height/2))
+	p.do(chromedp.MouseClickXY(at.centre()))
 }
 
 func (p *tab) keys(keys string) { p.do(chromedp.KeyEvent(keys)) }

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/draw"
 )
 
 // These tests cover what vugu's renderer gets wrong in a browser, and the page works around.
@@ -13,7 +12,7 @@ import (
 // its one app per window by TestMkDocsSite.
 
 func TestPicturesAreInTheSVGNamespace(t *testing.T) {
-	p := openPage(t, "")
+	p := usePage(t, "")
 	p.press("Steps")
 	p.equal("HTML elements in pictures", eval[int](p, `[...document.querySelectorAll("svg, svg *")].filter(e => !(e instanceof SVGElement)).length`), 0)
 	p.waitUntil(`document.querySelector(".steps [data-op]").getBBox().width > 100`)
@@ -22,7 +21,7 @@ func TestPicturesAreInTheSVGNamespace(t *testing.T) {
 func TestEmptiedListsLoseTheirItems(t *testing.T) {
 	scenario := example(t, shop)
 	scenario.InferTables, scenario.SQL = true, "select * from undeclared"
-	p := openPage(t, linkTo(t, scenario))
+	p := usePage(t, linkTo(t, scenario))
 	p.press("Warnings")
 	p.waitFor(".warnings li")
 	p.paste(sqlEditor, example(t, shop).SQL)
@@ -36,7 +35,7 @@ func TestLongTextsStayWhole(t *testing.T) {
 	long := strings.Repeat("é注🙂<&", 5000)
 	scenario := api.Scenario{Title: long, Description: long, SQL: "select a from t where a = '" + long + "'"}
 	scenario.Tables = []api.Table{{Name: "t", Sites: []string{long}}} // a site's name goes into attributes
-	p := openPage(t, linkTo(t, scenario))
+	p := usePage(t, linkTo(t, scenario))
 	plan := native(t, scenario).Plans[0]
 	p.press("Statement")
 	for what, same := range map[string]bool{
@@ -53,21 +52,4 @@ func TestLongTextsStayWhole(t *testing.T) {
 
 	p.paste(sqlEditor, scenario.SQL+" and '"+long)
 	p.waitFor(alert)
-}
-
-func TestLargePlansAreFoldedButReachable(t *testing.T) {
-	scenario := joinOf(80, chain)
-	scenario.Search.Method, scenario.Objectives = api.Greedy, []api.Objective{api.Latency}
-	result := native(t, scenario)
-	p := openPage(t, linkTo(t, scenario))
-	p.waitFor(".tree .folded")
-	for _, name := range []string{"Plans", "Steps", "Warnings"} {
-		p.press(name)
-		if elements := p.count("body *"); elements > 1500 {
-			t.Errorf("the page has %d elements with the %s tab open", elements, name)
-		}
-	}
-	nodes := draw.Nodes(result.Plans[0], result)
-	p.run(`const pane = document.querySelector(".tree .pane"); pane.dispatchEvent(new KeyboardEvent("keydown", {key: "End"}))`)
-	p.waitForText(".tree .marked", draw.Title(nodes[len(nodes)-1].Node))
 }

@@ -92,7 +92,7 @@ func run() error {
 
 // animator returns an updater that draws all the changes of a short while at once.
 func animator(events vugu.EventEnv, app func() *ui.App) updater {
-	const frame = 20 * time.Millisecond
+	const frame = 35 * time.Millisecond
 	due := false
 	return func(change func(*ui.App)) {
 		events.Lock()
