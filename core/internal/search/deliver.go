@@ -106,6 +106,6 @@ func (p *pass) reserve(points int) error {
 	if err := p.meter.hold(bytes); err != nil {
 		return err
 	}
-	p.store = append(make([]point, 0, capacity), p.store...)
+	p.store = append(p.spares.store.take(capacity), p.store...)
 	return nil
 }

@@ -30,8 +30,9 @@ func (d *delivery) size() int { return int(d.end - d.first) }
 // pass computes the fronts of every group. Once its buffers have grown it allocates nothing.
 type pass struct {
 	placement
-	meter *meter
-	order pareto.Order
+	meter  *meter
+	spares *spares
+	order  pareto.Order
 	// pruner is nil when there are no known plans to prune against.
 	pruner *pruner
 	pins   []pin
@@ -54,13 +55,16 @@ type pass struct {
 	lefts, rights []int32
 }
 
-func newPass(p placement, m *meter) (*pass, error) {
+// newPass takes over the buffers of the pass before it.
+func newPass(p placement, m *meter, spares *spares) (*pass, error) {
 	if err := m.hold(p.bytes() + bytesOf[delivery](p.slots())); err != nil {
 		return nil, err
 	}
+	deliveries := spares.deliveries.take(p.slots())[:p.slots()]
+	clear(deliveries)
 	return &pass{
-		placement: p, meter: m,
-		deliveries: make([]delivery, p.slots()), delivered: make([]bool, len(p.groups)),
+		placement: p, meter: m, spares: spares, store: spares.store,
+		deliveries: deliveries, delivered: make([]bool, len(p.groups)),
 		made: make([]front, p.model.Sites()), madeFloors: make([]cost.Vector, p.model.Sites()),
 	}, nil
 }

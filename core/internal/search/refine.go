@@ -26,7 +26,7 @@ func (s *searcher) refine(space *space) error {
 	if err != nil {
 		return err
 	}
-	pass, err := newPass(p, &s.meter)
+	pass, err := newPass(p, &s.meter, s.spares)
 	if err != nil {
 		return err
 	}
@@ -70,7 +70,7 @@ func (s *searcher) solveOnce(p placement, proves bool) error {
 	if !Strict(s.Method) {
 		restore = s.meter.unlimited()
 	}
-	pass, err := newPass(p, &s.meter)
+	pass, err := newPass(p, &s.meter, s.spares)
 	if err != nil {
 		return err
 	}

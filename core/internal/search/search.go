@@ -81,6 +81,7 @@ type searcher struct {
 	// fetching is set while reducers are searched.
 	fetching bool
 	meter    meter
+	spares   *spares
 	// order also has the objectives that only Max names, and wanted does not.
 	order, wanted pareto.Order
 	// orderings has an entry for each operator that is a block, once it is needed.
@@ -112,7 +113,7 @@ func newSearcher(ctx context.Context, problem *Problem, options Options) *search
 		// host allows, gives the same plans on every host that allows that much.
 		options.MaxBytes = min(options.MaxBytes, max(options.Budget, DefaultBudget))
 	}
-	s := &searcher{Options: options, problem: problem, operators: flatten(problem.Root), wanted: cost.Order(options.Objectives...)}
+	s := &searcher{Options: options, problem: problem, spares: &spares{}, operators: flatten(problem.Root), wanted: cost.Order(options.Objectives...)}
 	for _, objective := range api.Objectives() {
 		if s.Max.Of(objective) != nil && !slices.Contains(s.Objectives, objective) {
 			s.Objectives = append(slices.Clip(s.Objectives), objective)
@@ -254,7 +255,7 @@ func (s *searcher) extremes(space *space, steps int64) error {
 // solve returns the best plans of a space on each of some objectives alone, whatever the limits. They also become known.
 func (s *searcher) solve(space *space, hosts []catalog.SiteID, objectives ...api.Objective) ([]pareto.Front[*plan.Node], error) {
 	defer s.meter.unlimited()()
-	pass, err := newPass(s.place(space, hosts), &s.meter)
+	pass, err := newPass(s.place(space, hosts), &s.meter, s.spares)
 	if err != nil {
 		return nil, err
 	}

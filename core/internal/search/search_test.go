@@ -147,7 +147,7 @@ func TestAPassAllocatesNothing(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	pass, err := newPass(placed, &s.meter)
+	pass, err := newPass(placed, &s.meter, s.spares)
 	if err != nil {
 		t.Fatal(err)
 	}
