@@ -127,7 +127,7 @@ func (a *App) load(d draft.Draft, example int) {
 	if d.Schema != a.draft.Schema {
 		a.importWarnings = nil
 	}
-	a.example, a.view.fresh = example, true
+	a.example, a.view.fresh, a.asking = example, true, false
 	a.replace(d)
 }
 

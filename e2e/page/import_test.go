@@ -51,4 +51,7 @@ func TestImportThroughPsql(t *testing.T) {
 	p.waitForText(`[data-site="south"]`, "7k rows")
 	p.press("Copy link")
 	p.waitForText(alert, "real values")
+	p.choose(`[aria-label="Example"]`, shop)
+	p.shows(native(t, example(t, shop)), 0)
+	p.equal("the question, with another scenario open", p.count(alert), 0)
 }
