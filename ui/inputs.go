@@ -99,7 +99,7 @@ func sampleName(sample draft.Sample) string {
 	return draw.Printable(sample.Table) + ": " + draw.Bytes(float64(len(sample.CSV))) + " of sample data"
 }
 
-func objectiveName(objective api.Objective) string { return draw.Capitalized(string(objective)) }
+func objectiveName(objective api.Objective) string { return draw.ObjectiveName(objective) }
 
 func objectiveMeaning(objective api.Objective) string {
 	return map[api.Objective]string{

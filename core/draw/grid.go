@@ -83,9 +83,9 @@ func (s space) axes() []Shape {
 
 func axisTitle(axis Axis) string {
 	if axis.Log {
-		return objectiveName(axis.Objective) + " (log scale)"
+		return ObjectiveName(axis.Objective) + " (log scale)"
 	}
-	return objectiveName(axis.Objective)
+	return ObjectiveName(axis.Objective)
 }
 
 // other draws a second front as squares, which show around a dot of the same cost unless there are many.

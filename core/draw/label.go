@@ -132,7 +132,8 @@ func nonEmpty(parts ...string) []string {
 	return slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 }
 
-func objectiveName(objective api.Objective) string {
+// ObjectiveName returns an objective as a heading.
+func ObjectiveName(objective api.Objective) string {
 	if objective == api.TCC || objective == api.TPC {
 		return strings.ToUpper(string(objective))
 	}

@@ -74,7 +74,7 @@ func CaptionedFront(result *api.Result, view FrontView) Picture {
 		picture.Height += 6
 		write(accent(), PlanName(result, view.Selected))
 		for _, objective := range result.Objectives {
-			write(ink(), objectiveName(objective)+": "+Quantity(objective, plans[view.Selected].Cost.Of(objective)))
+			write(ink(), ObjectiveName(objective)+": "+Quantity(objective, plans[view.Selected].Cost.Of(objective)))
 		}
 	}
 	picture.Height += treeMargin
