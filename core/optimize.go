@@ -21,6 +21,8 @@ type Options struct {
 	Progress func(api.Progress)
 	// Limits caps what the request may ask for.
 	Limits api.Limits
+	// Store, if set, lets a call reuse the work of earlier ones. It never changes an answer.
+	Store *Store
 }
 
 // Optimize returns the Pareto front of the scenario's plans.

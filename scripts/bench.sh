@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Times planning natively and in Chromium beside PostgreSQL, with the arguments of ./bench, and then compares search methods.
-# With "times" first, stops after the times. With "bushy", "evolve" or "federation", runs only that command of ./bench.
+# With "times" first, stops after the times. With the name of a command in ./bench first, runs only that.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 comparisons=(bushy evolve)
 case ${1:-} in
-  bushy | evolve | federation) exec go run "./bench/$1" "${@:2}" ;;
+  bushy | evolve | federation | grid | joinindex | path | skyline | warp | workload) exec go run "./bench/$1" "${@:2}" ;;
   times) comparisons=() && shift ;;
 esac
 

@@ -63,7 +63,10 @@ plan that no other beats on all of time, work, traffic and money.`,
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 	}
-	root.AddCommand(optimizeCommand(), dqpgCommand(), importCommand(), runCommand(), cleanCommand(), serveCommand())
+	root.AddCommand(
+		optimizeCommand(), dqpgCommand(), allocateCommand(), workloadCommand(), skylineCommand(), pathCommand(),
+		importCommand(), runCommand(), cleanCommand(), serveCommand(),
+	)
 	return root
 }
 

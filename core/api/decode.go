@@ -10,24 +10,32 @@ import (
 	"github.com/planfront/planfront/core/internal/textutil"
 )
 
-// DecodeScenario reads a scenario's JSON strictly. Malformed text, an unknown,
-// repeated or missing field, a value of the wrong type and a newer version each
-// give an *Error with a line and a column. Ranges and names are checked later,
-// by the operation that uses the scenario.
-func DecodeScenario(data []byte) (Scenario, error) {
+// Request is the input of any operation.
+type Request interface {
+	Scenario | AllocateRequest | WorkloadRequest | SkylineRequest | PathRequest
+}
+
+// DecodeScenario is Decode for a scenario.
+func DecodeScenario(data []byte) (Scenario, error) { return Decode[Scenario](data) }
+
+// Decode reads a request's JSON strictly. Malformed text, an unknown, repeated
+// or missing field, a value of the wrong type and a newer version each give an
+// *Error with a line and a column. Ranges and names are checked later, by the
+// operation that uses the request.
+func Decode[T Request](data []byte) (T, error) {
+	var request, none T
 	text := strings.TrimPrefix(string(data), textutil.ByteOrderMark)
 	if err := checkSyntax(text); err != nil {
-		return Scenario{}, err
+		return none, err
 	}
 	// A newer format may have new fields, so its version is the cause to name.
 	if err := checkVersion(text); err != nil {
-		return Scenario{}, err
+		return none, err
 	}
-	var scenario Scenario
-	if err := newDecoder(text).value(reflect.ValueOf(&scenario).Elem()); err != nil {
-		return Scenario{}, err
+	if err := newDecoder(text).value(reflect.ValueOf(&request).Elem()); err != nil {
+		return none, err
 	}
-	return scenario, nil
+	return request, nil
 }
 
 func checkVersion(text string) *Error {

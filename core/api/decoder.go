@@ -42,7 +42,7 @@ func (d *decoder) layoutOf(t reflect.Type) *layout {
 			continue
 		}
 		// A saved scenario may leave its query to another file.
-		if options == "" && t != reflect.TypeFor[Scenario]() {
+		if options == "" && name != "sql" {
 			l.required |= 1 << len(l.names)
 		}
 		l.names, l.indexes = append(l.names, name), append(l.indexes, field.Index)

@@ -15,6 +15,12 @@ type Limits struct {
 	Tables int `json:"tables"`
 	// Sites caps the scenario's sites.
 	Sites int `json:"sites"`
+	// GridSites caps them in place of Sites, for allocate.
+	GridSites int `json:"grid_sites"`
+	// Queries caps a workload's queries.
+	Queries int `json:"queries"`
+	// DataBytes caps a skyline's CSV files together, and an XML document.
+	DataBytes int `json:"data_bytes"`
 	// Budget caps Search.Budget.
 	Budget int64 `json:"budget"`
 	// SearchBytes caps the memory of the search's tables.
@@ -29,6 +35,9 @@ func DefaultLimits() Limits {
 		Nesting:     1000,
 		Tables:      2000,
 		Sites:       250,
+		GridSites:   2000,
+		Queries:     500,
+		DataBytes:   256 << 20,
 		Budget:      1e11,
 		SearchBytes: 1 << 30,
 	}
@@ -43,6 +52,9 @@ func (l Limits) OrDefault() Limits {
 		Nesting:     cmp.Or(l.Nesting, d.Nesting),
 		Tables:      cmp.Or(l.Tables, d.Tables),
 		Sites:       cmp.Or(l.Sites, d.Sites),
+		GridSites:   cmp.Or(l.GridSites, d.GridSites),
+		Queries:     cmp.Or(l.Queries, d.Queries),
+		DataBytes:   cmp.Or(l.DataBytes, d.DataBytes),
 		Budget:      cmp.Or(l.Budget, d.Budget),
 		SearchBytes: cmp.Or(l.SearchBytes, d.SearchBytes),
 	}

@@ -194,4 +194,8 @@ type Progress struct {
 	Population []Cost `json:"population,omitzero"`
 	// Early, when not nil, is a usable front that the search may still improve.
 	Early *Result `json:"early,omitzero"`
+	// Workload is set by the workload operation only.
+	Workload *WorkloadProgress `json:"workload,omitzero"`
+	// Skyline is set by the skyline operation only.
+	Skyline *SkylineProgress `json:"skyline,omitzero"`
 }

@@ -28,6 +28,8 @@ type Scenario struct {
 	// InferTables lets the query name undeclared tables, as it always may when
 	// Schema and Tables are both empty.
 	InferTables bool `json:"infer_tables,omitzero"`
+	// JoinIndexes are stored pairs of matching keys, which plans may join through.
+	JoinIndexes []JoinIndex `json:"join_indexes,omitzero"`
 	// Sites are the places that hold tables and run operators.
 	Sites []Site `json:"sites,omitzero"`
 	// Links hold in both directions unless the reverse is listed too.
@@ -161,6 +163,8 @@ type Site struct {
 	DiskMBPerS *float64 `json:"disk_mb_per_s,omitzero"`
 	// USDPerHour is the price of an hour of work.
 	USDPerHour *float64 `json:"usd_per_hour,omitzero"`
+	// FailuresPerHour is how often the site crashes, on average. Only allocate reads it.
+	FailuresPerHour *float64 `json:"failures_per_hour,omitzero"`
 	// CostPerByte is the cost of processing a byte. Only dqpg reads it.
 	CostPerByte *float64 `json:"cost_per_byte,omitzero"`
 }

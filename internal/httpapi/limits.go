@@ -18,7 +18,7 @@ type Limits struct {
 // line's, except that many bodies may be in memory at once.
 func ServeLimits() Limits {
 	limits := Limits{BodyBytes: 16 << 20, ResponseBytes: 64 << 20, Limits: api.DefaultLimits()}
-	limits.SchemaBytes = limits.BodyBytes
+	limits.SchemaBytes, limits.DataBytes = limits.BodyBytes, limits.BodyBytes
 	return limits
 }
 
@@ -35,6 +35,9 @@ func EdgeLimits() Limits {
 			Nesting:     200,
 			Tables:      200,
 			Sites:       64,
+			GridSites:   1000,
+			Queries:     50,
+			DataBytes:   2 << 20,
 			Budget:      2e8,
 			SearchBytes: 48 << 20,
 		},

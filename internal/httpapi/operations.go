@@ -17,6 +17,14 @@ func Operations() []Operation {
 			api.DecodeScenario, core.Optimize, drawFront),
 		NewOperation("dqpg", "Choose the replica that supplies each table, for the least communication and processing cost.",
 			api.DecodeScenario, core.DQPG, drawFront),
+		NewOperation("allocate", "Choose the grid nodes that run a plan's joins, and simulate the run with failures.",
+			api.Decode[api.AllocateRequest], core.Allocate, nil),
+		NewOperation("workload", "Plan several queries so that their shared work is done once, and advise join indexes.",
+			api.Decode[api.WorkloadRequest], core.Workload, nil),
+		NewOperation("skyline", "Find the rows that are probably the best, among uncertain rows at several sites.",
+			api.Decode[api.SkylineRequest], core.Skyline, nil),
+		NewOperation("path", "Run XPath queries over an XML document, following the shortcuts of earlier ones.",
+			api.Decode[api.PathRequest], core.Path, nil),
 	}
 }
 

@@ -1,0 +1,7 @@
+package api
+
+// PathRequest is the input of path.
+type PathRequest struct{}
+
+// PathResult is the output of path.
+type PathResult struct{}
