@@ -135,6 +135,9 @@ type Node struct {
 	End float64 `json:"end"`
 	// Critical marks the chain of operators that sets the latency.
 	Critical bool `json:"critical,omitzero"`
+	// Warp marks the top of a sub-plan that was taken from the caller's store of
+	// earlier work. The plan is the same as it would be without a store.
+	Warp bool `json:"warp,omitzero"`
 	// Inputs feed the operator.
 	Inputs []*Node `json:"inputs,omitzero"`
 }
@@ -170,6 +173,12 @@ type SearchReport struct {
 	Bound float64 `json:"bound,omitzero"`
 	// Steps is the work done, in the unit of Search.Budget.
 	Steps int64 `json:"steps"`
+	// ReusedFronts counts the fronts of sub-queries that were taken from the
+	// caller's store. It is 1 when the whole query's front was.
+	ReusedFronts int `json:"reused_fronts,omitzero"`
+	// ReusedSteps is the part of Steps that the store saved. It is still charged
+	// to the budget, so that a store never changes the plans.
+	ReusedSteps int64 `json:"reused_steps,omitzero"`
 	// Generations counts those that a genetic method completed, which are fewer
 	// than asked for if the budget ran out.
 	Generations int `json:"generations,omitzero"`

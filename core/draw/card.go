@@ -104,3 +104,5 @@ func (c *card) levels() [][]*card {
 }
 
 func (c *card) transfer() bool { return c.node != nil && c.node.Transfer() }
+
+func (c *card) warp() bool { return c.node != nil && c.node.Warp }

@@ -10,7 +10,7 @@ import (
 	"github.com/planfront/planfront/core/api"
 )
 
-// Mermaid returns a plan as a Mermaid flowchart. Transfers are thick arrows.
+// Mermaid returns a plan as a Mermaid flowchart. Transfers are thick arrows, and edges from reused sub-plans dashed.
 func Mermaid(plan api.Plan, result *api.Result) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "flowchart BT\n  client([\"%s\"])\n", mermaidText("Client at "+result.Client))
@@ -18,8 +18,10 @@ func Mermaid(plan api.Plan, result *api.Result) string {
 	for i, n := range nodes {
 		fmt.Fprintf(&b, "  %s[\"%s\"]\n", nodeID(i), graphLabel(n, mermaidText, "<br/>"))
 		arrow := "-->"
-		if n.Transfer() {
-			arrow = `==>|"` + Bytes(n.Bytes) + `"|`
+		if n.Warp {
+			arrow = `-.->|"` + edgeLabel(n) + `"|`
+		} else if n.Transfer() {
+			arrow = `==>|"` + edgeLabel(n) + `"|`
 		}
 		fmt.Fprintf(&b, "  %s %s %s\n", nodeID(i), arrow, nodeID(n.Parent))
 		fmt.Fprintf(&b, "  style %s fill:%[2]s22,stroke:%[2]s\n", nodeID(i), SitePaint(result, n.Site).Hex)
@@ -30,7 +32,7 @@ func Mermaid(plan api.Plan, result *api.Result) string {
 	return b.String()
 }
 
-// DOT returns a plan as a Graphviz graph. Transfers are dashed.
+// DOT returns a plan as a Graphviz graph. Transfers are dashed, and edges from reused sub-plans doubly so.
 func DOT(plan api.Plan, result *api.Result) string {
 	var b strings.Builder
 	b.WriteString("digraph plan {\n  rankdir=BT\n" +
@@ -43,8 +45,10 @@ func DOT(plan api.Plan, result *api.Result) string {
 		colour := SitePaint(result, n.Site).Hex
 		fmt.Fprintf(&b, "  %s [label=\"%s\", color=\"%[3]s\", fillcolor=\"%[3]s22\"]\n", nodeID(i), graphLabel(n, dotText, `\n`), colour)
 		look := fmt.Sprintf("color=%q", wire().Hex)
-		if n.Transfer() {
-			look = fmt.Sprintf("color=%q, style=dashed, label=\" %s\"", colour, Bytes(n.Bytes))
+		if n.Warp {
+			look = fmt.Sprintf("color=\"%s:invis:%[1]s\", style=dashed, label=\" %s\"", accent().Hex, edgeLabel(n))
+		} else if n.Transfer() {
+			look = fmt.Sprintf("color=%q, style=dashed, label=\" %s\"", colour, edgeLabel(n))
 		}
 		fmt.Fprintf(&b, "  %s -> %s [%s, penwidth=%s]\n", nodeID(i), nodeID(n.Parent), look, number(edgeWidth(n.Bytes, most)/2))
 		if stage := stageOf(n, nodes); stage >= 0 {
@@ -52,6 +56,15 @@ func DOT(plan api.Plan, result *api.Result) string {
 		}
 	}
 	return b.String() + "}\n"
+}
+
+// edgeLabel says what is special about the edge from a node to its parent.
+func edgeLabel(n Placed) string {
+	sent := ""
+	if n.Transfer() {
+		sent = Bytes(n.Bytes)
+	}
+	return strings.Join(nonEmpty(sent, reuse(n.Node)), ", ")
 }
 
 func nodeID(index int) string {

@@ -108,6 +108,14 @@ func stageName(n *api.Node) string {
 	return "stage " + n.ID
 }
 
+// reuse marks the top of a sub-plan that came from a store.
+func reuse(n *api.Node) string {
+	if n.Warp {
+		return "reused"
+	}
+	return ""
+}
+
 func output(n *api.Node) string { return Counted(n.Rows, "row") + ", " + Bytes(n.Bytes) }
 
 // Prediction sets the estimate beside a node's measured rows, as in "predicted

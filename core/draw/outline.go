@@ -20,6 +20,9 @@ func Outline(plan api.Plan, result *api.Result, view TreeView) Picture {
 	var edges, marks []Shape
 	for _, c := range cards {
 		for _, input := range c.inputs {
+			if input.warp() {
+				edges = append(edges, warpRails(line(input.top, c.top), 5)...)
+			}
 			edges = append(edges, outlineEdge(c, input))
 		}
 		marks = append(marks, outlineMark(c, result)...)
@@ -83,7 +86,7 @@ func outlineMark(c *card, result *api.Result) []Shape {
 		shapes, class = append(shapes, halo(c.top, 17)), class+" marked"
 	}
 	shapes = append(shapes, mark.filled(SitePaint(result, c.node.Site)).with("class", class, "data-op", c.op, "data-site", clip(c.node.Site, 400)).
-		picks(c.index, c.title+" at "+c.node.Site, c.detail, output(c.node.Node), note))
+		picks(c.index, c.title+" at "+c.node.Site, c.detail, output(c.node.Node), reuse(c.node.Node), note))
 	if label != "" {
 		shapes = append(shapes, text(c.top.plus(0, 3.5), 10, siteText(), label).anchored("middle").with("pointer-events", "none"))
 	}

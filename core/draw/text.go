@@ -10,7 +10,7 @@ import (
 const detailColumns = 100
 
 // Text returns a plan's tree for a terminal, one node a line. A double line
-// leads to each node whose output crosses the network.
+// leads to each node whose output crosses the network, and a dashed one to a reused sub-plan.
 func Text(plan api.Plan, result *api.Result) string {
 	var b strings.Builder
 	b.WriteString("Client at " + Printable(result.Client) + "\n")
@@ -29,7 +29,10 @@ func Text(plan api.Plan, result *api.Result) string {
 		if n.Transfer() {
 			branch, facts = transfer, facts+" sent to "+n.To
 		}
-		facts = strings.Join(nonEmpty(facts, Prediction(n.Node), stageName(n.Node)), "; ")
+		if n.Warp {
+			branch = strings.TrimRight(branch, "─═ ") + "╌ "
+		}
+		facts = strings.Join(nonEmpty(facts, Prediction(n.Node), stageName(n.Node), reuse(n.Node)), "; ")
 		line := Printable(Title(n.Node)+" at "+n.Site+" ("+facts+")") + "  " + clip(detail(n.Node), detailColumns)
 		b.WriteString(indents[n.Parent] + branch + strings.TrimRight(line, " ") + "\n")
 		indents[i] = indents[n.Parent] + below

@@ -57,7 +57,8 @@ func (v TreeView) narrowed(nodes []Placed) *card {
 }
 
 // Tree draws a plan with the client at the top and the scans at the bottom.
-// Edges widen with their bytes. A transfer is striped in the sender's colour.
+// Edges widen with their bytes. A transfer is striped in the sender's colour,
+// and the edge to a reused sub-plan runs between two dashed rails.
 func Tree(plan api.Plan, result *api.Result, view TreeView) Picture {
 	nodes := Nodes(plan, result)
 	root := view.narrowed(nodes)
@@ -131,12 +132,30 @@ func (p treePainter) edge(parent *card, i int) []Shape {
 	if input.node != nil {
 		width = edgeWidth(input.node.Bytes, p.mostBytes)
 	}
-	if !input.transfer() {
-		return []Shape{curve(from, to).stroked(wire(), width).with("class", "edge")}
+	switch {
+	case input.warp() && input.transfer():
+		return append(warpRails(curve(from, to), width+2), p.transfer(input.node, from, to, width)...)
+	case input.warp():
+		return warpRails(curve(from, to), width)
+	case input.transfer():
+		return p.transfer(input.node, from, to, width)
 	}
+	return []Shape{curve(from, to).stroked(wire(), width).with("class", "edge")}
+}
+
+// warpRails draws a dashed line along each side of a course, so far apart.
+func warpRails(course Shape, gap float64) []Shape {
+	const rail = 2
+	return []Shape{
+		course.stroked(accent(), gap+2*rail).with("class", "edge warp", "stroke-dasharray", "7 4"),
+		course.stroked(paper(), gap),
+	}
+}
+
+func (p treePainter) transfer(sender *Placed, from, to point, width float64) []Shape {
 	const arrowLength = 7
-	paint, base, wing := SitePaint(p.result, input.node.Site), to.plus(0, arrowLength), width/2+4
-	size := Bytes(input.node.Bytes)
+	paint, base, wing := SitePaint(p.result, sender.Site), to.plus(0, arrowLength), width/2+4
+	size := Bytes(sender.Bytes)
 	middle, labelWidth := point{(from.x + to.x) / 2, (from.y + base.y) / 2}, textWidth(size, 10.5)+12
 	if math.Abs(from.x-to.x) < labelWidth {
 		middle.x += labelWidth/2 + wing + 4
@@ -201,7 +220,7 @@ func (p treePainter) card(c *card) Shape {
 		return shape.explained(c.title, c.detail)
 	}
 	return shape.with("data-site", clip(c.node.Site, 400)).
-		picks(c.index, c.title+" at "+c.node.Site, c.detail, output(c.node.Node), Prediction(c.node.Node), c.node.Estimate)
+		picks(c.index, c.title+" at "+c.node.Site, c.detail, output(c.node.Node), Prediction(c.node.Node), c.node.Estimate, reuse(c.node.Node))
 }
 
 // caption draws the end of a tree that is no operator, such as the client.
@@ -245,6 +264,8 @@ func (p treePainter) frame(c *card) []Shape {
 		shapes = append(shapes, tag(clip(c.node.Site, 11), -1, paint, siteText())...)
 		if stage := stageName(c.node.Node); stage != "" {
 			shapes = append(shapes, tag(clip(stage, 11), 1, muted(), paper())...)
+		} else if c.warp() {
+			shapes = append(shapes, tag(reuse(c.node.Node), 1, accent(), paper())...)
 		}
 	}
 	return shapes
