@@ -22,6 +22,9 @@ const (
 	TooManyColumns = "a table can have at most 1600 columns"
 )
 
+// LongestName is the bytes at which PostgreSQL cuts an identifier.
+const LongestName = 63
+
 // Name identifies a table, view or function. Both parts are case-sensitive and unquoted.
 type Name struct {
 	// Schema is empty when the name was declared without one.

@@ -33,13 +33,18 @@ func residencies(root *algebra.Node) []residency {
 		if !ok || seen[scan.Table] {
 			continue
 		}
-		if seen[scan.Table] = true; len(scan.Table.StayIn) > 0 {
-			found = append(found, residency{scan.Table, nil, scan.Table.StayIn})
-		}
-		for _, column := range scan.Table.Columns {
-			if len(column.StayIn) > 0 {
-				found = append(found, residency{scan.Table, column, column.StayIn})
-			}
+		seen[scan.Table], found = true, append(found, residenciesOf(scan.Table)...)
+	}
+	return found
+}
+
+func residenciesOf(table *catalog.Table) (found []residency) {
+	if len(table.StayIn) > 0 {
+		found = append(found, residency{table, nil, table.StayIn})
+	}
+	for _, column := range table.Columns {
+		if len(column.StayIn) > 0 {
+			found = append(found, residency{table, column, column.StayIn})
 		}
 	}
 	return found

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/algebra"
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/cost"
@@ -47,6 +48,9 @@ func (t *translation) scan(s scan, needed algebra.ColumnSet, out cost.Flow) *sea
 		}
 	}
 	label := emit.Label(t.query, s.stored)
+	if t.isJoinIndex(s.Table) {
+		label.Kind = api.JoinIndexKind
+	}
 	if len(s.conditions) > 0 {
 		label.Detail = strings.TrimSpace(label.Detail + " " + emit.Expr(t.query, algebra.AllOf(s.conditions...)))
 	}

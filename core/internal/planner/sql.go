@@ -105,7 +105,12 @@ func (p *placer) tree(n *plan.Node) *algebra.Node {
 		tree = tree.MapSubqueries(func(s *algebra.Subquery) *algebra.Node { return inputs[own+slices.Index(subqueries, s)] }).WithInputs(inputs[:own]...)
 	case reading, staging:
 	}
-	p.placements[tree] = stage.Placement{Site: n.Site, Rows: n.Output.TotalRows(), Bytes: n.Output.TotalBytes(), Tables: p.aliasesOf(n)}
+	placement := stage.Placement{Site: n.Site, Rows: n.Output.TotalRows(), Bytes: n.Output.TotalBytes()}
+	// Beside a join index, a join of the query's own tables may lack some of the conditions between them.
+	if o.role != joining || o.of.uses == nil {
+		placement.Tables = p.aliasesOf(n)
+	}
+	p.placements[tree] = placement
 	return tree
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/joinindex"
 	"github.com/planfront/planfront/core/internal/pareto"
 )
 
@@ -39,16 +40,28 @@ func wordingOf(objective api.Objective) wording {
 func summarize(r *api.Result) {
 	leader := &r.Plans[0]
 	usual := habits(leader.Tree, r.Client)
-	leader.Summary = sentence(leading(r), usual[0])
+	leader.Summary = sentence(leading(r), usual[0]) + throughIndexes(leader.Tree)
 	mentioned := map[string]bool{}
 	for i := range r.Plans[1:] {
 		p := &r.Plans[1+i]
 		habit := distinction(habits(p.Tree, r.Client), usual, mentioned)
-		p.Summary, mentioned[habit] = sentence(comparison(p.Cost, leader.Cost, r.Objectives), habit), true
+		p.Summary, mentioned[habit] = sentence(comparison(p.Cost, leader.Cost, r.Objectives), habit)+throughIndexes(p.Tree), true
 	}
 	for i := range r.Baselines {
 		p := &r.Baselines[i]
-		p.Summary = sentence(comparison(p.Cost, leader.Cost, r.Objectives), habits(p.Tree, r.Client)[0])
+		p.Summary = sentence(comparison(p.Cost, leader.Cost, r.Objectives), habits(p.Tree, r.Client)[0]) + throughIndexes(p.Tree)
+	}
+}
+
+// throughIndexes ends the sentence of a plan that reads join indexes, as its answer rests on them.
+func throughIndexes(tree *api.Node) string {
+	switch names := joinindex.Used(tree); len(names) {
+	case 0:
+		return ""
+	case 1:
+		return ", using the join index " + names[0]
+	default:
+		return ", using the join indexes " + listed(names, namedTables)
 	}
 }
 

@@ -32,6 +32,8 @@ type translation struct {
 	// scans are those of the query's own tree.
 	scans   []*algebra.Scan
 	biggest catalog.SiteID
+	// joinIndexes are those that the scenario declares.
+	joinIndexes []*rewrite.JoinIndex
 	// staged is set when plans are to have stages, and aliases are then those that stages can count.
 	staged  bool
 	aliases map[string]bool
@@ -44,6 +46,8 @@ type variant struct {
 	estimator   *estimate.Estimator
 	confinement *confinement
 	stages      map[algebra.StageID]*search.Node
+	// uses are the joins that go through a join index.
+	uses []rewrite.IndexUse
 }
 
 // role says what part of the query a node of the problem stands for.
@@ -102,7 +106,7 @@ func (t *translation) addAlternatives(known []api.KnownRows) {
 }
 
 func (t *translation) tree(root *algebra.Node, v *variant) *search.Node {
-	t.variant, v.confinement, v.stages = v, confine(t.query, root, t.residencies), map[algebra.StageID]*search.Node{}
+	t.variant, v.confinement, v.stages = v, confine(t.query, root, append(v.indexResidencies(), t.residencies...)), map[algebra.StageID]*search.Node{}
 	if with, ok := root.Op.(*algebra.With); ok {
 		for i, stage := range with.Stages {
 			t.stages[stage.ID] = t.stage(stage, root.Inputs[i])

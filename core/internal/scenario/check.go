@@ -58,6 +58,7 @@ func check(s api.Scenario, limits api.Limits, objectives []api.Objective, method
 	}
 	c.network(s, limits)
 	c.tables(s.Tables, limits)
+	c.joinIndexes(s.JoinIndexes, limits)
 	c.knownRows(s.KnownRows)
 	c.objectives(s.Objectives, objectives)
 	for _, objective := range api.Objectives() {

@@ -50,7 +50,7 @@ func (b *builder) addTables(tables []api.Table) *api.Error {
 
 // tableFor returns the schema's table that an entry describes, or else a new one.
 func (b *builder) tableFor(given api.Table, d *directory) (*catalog.Table, *api.Error) {
-	name := tableName(given.Name)
+	name := TableName(given.Name)
 	if d.views[name.Qualified()] {
 		return nil, invalid(fmt.Sprintf("%q is a view; describe the tables that it reads instead", given.Name))
 	}
@@ -113,9 +113,9 @@ func (b *builder) newTable(name catalog.Name, given api.Table, d *directory) *ca
 	return table
 }
 
-// tableName reads "table" or "schema.table", where either part may be quoted.
+// TableName reads "table" or "schema.table", where either part may be quoted.
 // Any other text is a table's name as it stands.
-func tableName(text string) catalog.Name {
+func TableName(text string) catalog.Name {
 	first, rest := namePart(text)
 	if first != "" && rest == "" {
 		return catalog.Name{Object: first}

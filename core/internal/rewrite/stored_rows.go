@@ -1,0 +1,126 @@
+package rewrite
+
+import (
+	"slices"
+
+	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/catalog"
+)
+
+// source is a table of which each row of some tree carries one row.
+type source struct {
+	// node is a scan, or the union of the table's fragments.
+	node  *algebra.Node
+	table *catalog.Table
+	// filters hold for each row that comes from it.
+	filters []*algebra.Expr
+	// padded is set when an outer join may put NULLs in place of its row.
+	padded bool
+}
+
+// sources returns the tables whose rows reach the top of n whole, so that their keys could come along.
+func (r *rewriter) sources(n *algebra.Node) []source {
+	if table := r.tableOf(n); table != nil {
+		return []source{{node: n, table: table}}
+	}
+	var found []source
+	switch op := n.Op.(type) {
+	case *algebra.Project:
+		found = r.sources(n.Inputs[0])
+	case *algebra.Filter:
+		found = r.sources(n.Inputs[0])
+		for i := range found {
+			found[i].filters = append(found[i].filters, op.Conditions...)
+		}
+	case *algebra.Join:
+		for i, input := range n.Inputs {
+			if i == 1 && op.Kind != algebra.Inner && op.Kind != algebra.Left && op.Kind != algebra.Full {
+				break
+			}
+			for _, s := range r.sources(input) {
+				s.padded = s.padded || op.Kind == algebra.Full || i == 1 && op.Kind == algebra.Left
+				found = append(found, s)
+			}
+		}
+	}
+	return found
+}
+
+// tableOf returns the table that n scans or gathers the fragments of, or nil.
+func (r *rewriter) tableOf(n *algebra.Node) *catalog.Table {
+	if scan, ok := n.Op.(*algebra.Scan); ok {
+		return scan.Table
+	}
+	union := unionAll(n)
+	if union == nil || len(union.Columns) == 0 {
+		return nil
+	}
+	table := r.q.Columns[union.Columns[0]].Table
+	for i, branch := range n.Inputs {
+		scan, ok := unfiltered(branch).Op.(*algebra.Scan)
+		same := func(own, from algebra.ColumnID) bool { return r.q.Columns[own].Stored == r.q.Columns[from].Stored }
+		if !ok || scan.Fragment == nil || scan.Table != table || !slices.EqualFunc(union.Columns, union.Sources[i], same) {
+			return nil
+		}
+	}
+	return table
+}
+
+func unfiltered(n *algebra.Node) *algebra.Node {
+	if _, ok := n.Op.(*algebra.Filter); ok {
+		return unfiltered(n.Inputs[0])
+	}
+	return n
+}
+
+// columnFor returns the column in which a source's node yields a stored one.
+func (r *rewriter) columnFor(n *algebra.Node, stored *catalog.Column) (algebra.ColumnID, bool) {
+	i := slices.IndexFunc(n.Defines(), func(id algebra.ColumnID) bool { return r.q.Columns[id].Stored == stored })
+	if i < 0 {
+		return 0, false
+	}
+	return n.Defines()[i], true
+}
+
+// withKey returns the tree with the source that defines a column yielding a key as well, and the key's columns.
+func (r *rewriter) withKey(tree *algebra.Node, of algebra.ColumnID, key []*catalog.Column) (_ *algebra.Node, columns []algebra.ColumnID) {
+	var visit func(*algebra.Node) *algebra.Node
+	visit = func(n *algebra.Node) *algebra.Node {
+		if !slices.Contains(n.Defines(), of) {
+			return n.MapInputs(visit)
+		}
+		for _, stored := range key {
+			var id algebra.ColumnID
+			n, id = r.withColumn(n, stored)
+			columns = append(columns, id)
+		}
+		return n
+	}
+	tree = visit(tree)
+	return tree, columns
+}
+
+// withColumn makes a source's node, or a branch of one, yield a stored column.
+func (r *rewriter) withColumn(n *algebra.Node, stored *catalog.Column) (*algebra.Node, algebra.ColumnID) {
+	if id, ok := r.columnFor(n, stored); ok {
+		return n, id
+	}
+	switch op := n.Op.(type) {
+	case *algebra.Scan:
+		scan, id := *op, r.columnOf(op, stored)
+		scan.Columns = append(slices.Clip(op.Columns), id)
+		return algebra.New(&scan), id
+	case *algebra.SetOp:
+		union, branches := &algebra.SetOp{Kind: op.Kind, All: op.All}, make([]*algebra.Node, len(n.Inputs))
+		var id algebra.ColumnID
+		for i, input := range n.Inputs {
+			branches[i], id = r.withColumn(input, stored)
+			union.Sources = append(union.Sources, append(slices.Clip(op.Sources[i]), id))
+		}
+		id = r.q.AddColumn(r.q.Columns[id])
+		union.Columns = append(slices.Clip(op.Columns), id)
+		return algebra.New(union, branches...), id
+	}
+	input, id := r.withColumn(n.Inputs[0], stored)
+	return n.WithInputs(input), id
+}
