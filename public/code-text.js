@@ -8,7 +8,10 @@ const sqlKeywords = `all alter and any as asc between by case cast check constra
   not null nulls offset on only or order outer over partition primary recursive references right select
   table then true union unique using values view when where window with`.replace(/\s+/g, "|");
 
-/** Each pattern matches every token; a group's name is the token's colour. */
+/**
+ * Each pattern matches every token; a group's name is the token's colour.
+ * @type {Record<string, RegExp>}
+ */
 const tokenPatterns = {
   sql: new RegExp(
     [
@@ -71,7 +74,7 @@ class CodeText extends HTMLElement {
     const shown = plain && this.#box ? "plain" : `${fault} ${text}`;
     if (shown === this.#shown) return;
     this.#shown = shown;
-    const pattern = this.getAttribute("language") === "json" ? tokenPatterns.json : tokenPatterns.sql;
+    const pattern = tokenPatterns[this.getAttribute("language") ?? ""] ?? /\S+/g;
     if (!plain) this.#lines.replaceChildren(colour(text, pattern, fault ? Number(fault) : -1));
     else this.#lines.replaceChildren(this.#box ? "" : text);
     // Until this is set, the box shows its own text.

@@ -11,6 +11,9 @@ interface EngineMessage {
   body: Uint8Array;
 }
 
+/** The modules that run in a worker: the Plans view's, and the other views'. */
+type EngineName = "engine" | "methods";
+
 /** What the page's Go code uses of a Worker. */
 interface EnginePort {
   postMessage(message: EngineMessage): void;
@@ -36,7 +39,7 @@ type FrameMessage =
 /** What loader.js offers the page's Go code. */
 declare var planfront: {
   embed?: Embed;
-  spawnEngine(receive: (message: EngineMessage) => void): EnginePort;
+  spawnEngine(name: EngineName, receive: (message: EngineMessage) => void): EnginePort;
   download(name: string, type: string, text: string): void;
 };
 

@@ -1,7 +1,7 @@
-// Downloads the two WebAssembly modules and starts the page. scripts/site.sh
+// Downloads the WebAssembly modules and starts the page. scripts/site.sh
 // puts Go's wasm_exec.js and vugu's renderer in front of this file.
 
-const assets = /** @type {Record<"page" | "engine" | "worker", string>} */ (document.currentScript?.dataset);
+const assets = /** @type {Record<"page" | EngineName | "worker", string>} */ (document.currentScript?.dataset);
 const embedded = location.search === "?embed" && parent !== window;
 
 /** The offline page holds the script as data, but a module can only be sent to a worker of the same origin. */
@@ -10,11 +10,11 @@ const workerURL = assets.worker.startsWith("data:")
   : assets.worker;
 
 /** The share of each module that has arrived. */
-const arrived = { page: 0, engine: 0 };
+const arrived = { page: 0, engine: 0, methods: 0 };
 
 /**
  * A module's address changes with its content, so any cached copy will do.
- * @param {"page" | "engine"} name
+ * @param {"page" | EngineName} name
  */
 async function fetchModule(name) {
   const url = assets[name];
@@ -46,37 +46,52 @@ function showProgress(work, show) {
 }
 
 // Plain file servers do not compress wasm. So the page's module comes gzipped,
-// and the engine's as a difference from it, which the page's module can undo.
+// the engine's as a difference from it, and that of the other methods as a
+// difference from the engine's. The page's module can undo a difference.
 const pageBytes = fetchModule("page").then((body) =>
   readAll(body.pipeThrough(new DecompressionStream("gzip"))),
 );
 const page = pageBytes.then((bytes) => WebAssembly.compile(bytes));
 
-async function compileEngine() {
-  const delta = await readAll(await fetchModule("engine"));
+/**
+ * @param {EngineName} name
+ * @returns {Promise<Uint8Array<ArrayBuffer>>}
+ */
+async function unpack(name) {
+  const [delta, base] = await Promise.all([
+    fetchModule(name).then(readAll),
+    name === "engine" ? pageBytes : unpack("engine"),
+  ]);
   /** @type {WorkerStart} */
-  const start = { module: await page, unpackJob: { delta, base: await pageBytes } };
+  const start = { module: await page, unpackJob: { delta, base } };
   const worker = new Worker(workerURL);
   const unpacked = new Promise((resolve, reject) => {
     worker.onmessage = (event) => resolve(event.data);
     worker.onerror = () => reject(new Error("its download could not be unpacked"));
     worker.postMessage(start);
   });
-  return WebAssembly.compile(await unpacked.finally(() => worker.terminate()));
+  return unpacked.finally(() => worker.terminate());
 }
 
-/** The compiled engine, kept so that a new worker starts at once. */
-let engine = compileEngine();
+/** @param {EngineName} name */
+const compile = async (name) => WebAssembly.compile(await unpack(name));
+
+/**
+ * The compiled modules, kept so that a new worker starts at once.
+ * @type {{engine: Promise<WebAssembly.Module>, methods?: Promise<WebAssembly.Module>}}
+ */
+const compiled = { engine: compile("engine") };
 
 /** @type {typeof planfront.spawnEngine} */
-function spawnEngine(receive) {
+function spawnEngine(name, receive) {
   /** @type {(kind: string, text: string) => void} */
   const tell = (kind, text) => receive({ kind, body: new TextEncoder().encode(text) });
   const worker = new Worker(workerURL);
   worker.onmessage = (event) => receive(event.data);
   worker.onerror = (event) => tell("crashed", event.message ?? "its script did not load");
-  engine = engine.catch(compileEngine);
-  showProgress(engine, () => tell("loading", String(arrived.engine)));
+  const engine = compiled[name]?.catch(() => compile(name)) ?? compile(name);
+  compiled[name] = engine;
+  showProgress(engine, () => tell("loading", String(arrived[name])));
   engine.then((module) => worker.postMessage({ module })).catch((error) => tell("crashed", error.message));
   return worker;
 }
@@ -116,7 +131,7 @@ function meetHost() {
 async function runPage() {
   const bar = /** @type {HTMLProgressElement} */ (document.querySelector("progress"));
   showProgress(page, () => Object.assign(bar, { value: arrived.page }));
-  Promise.allSettled([page, engine]).then(() => embedded && tellHost({ type: "downloaded" }));
+  Promise.allSettled([page, compiled.engine]).then(() => embedded && tellHost({ type: "downloaded" }));
   globalThis.planfront = { embed: embedded ? await meetHost() : undefined, spawnEngine, download };
   const go = new Go();
   await go.run(await WebAssembly.instantiate(await page, go.importObject));

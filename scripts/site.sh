@@ -60,8 +60,10 @@ rm -rf "$site"
 mkdir -p "$site/examples"
 build_module page
 build_module engine
-# Neither name ends in .gz or .zst, which some servers would take for a Content-Encoding.
+build_module methods
+# No name ends in .gz or .zst, which some servers would take for a Content-Encoding.
 go run ./wasm/delta/pack "$site/engine.wasm" "$site/page.wasm" >"$site/engine.wasm.delta"
+go run ./wasm/delta/pack "$site/methods.wasm" "$site/engine.wasm" >"$site/methods.wasm.delta"
 gzip -9 -n <"$site/page.wasm" >"$site/page.wasm.gzip"
 rm "$site"/*.wasm
 
@@ -73,7 +75,7 @@ renderer=$(go list -m -f '{{.Dir}}' github.com/vugu/vugu)/domrender/renderer-js-
 cat public/styles/*.css >"$site/page.css"
 cp public/embed.js public/icon.svg "$site"
 cp public/examples/*.json "$site/examples"
-GOOS=js GOARCH=wasm scripts/licenses.sh ./wasm/page ./wasm/engine >"$site/licenses.txt"
+GOOS=js GOARCH=wasm scripts/licenses.sh ./wasm/page ./wasm/engine ./wasm/methods >"$site/licenses.txt"
 
 fill_page for_site >"$site/index.html"
 fill_page for_one_file >"$out/planfront.html"

@@ -8,12 +8,14 @@ import (
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
 	"github.com/planfront/planfront/ui/draft"
+	"github.com/planfront/planfront/ui/kit"
+	"github.com/planfront/planfront/wasm/protocol"
 )
 
 // App is the page's state. Its methods are not safe for concurrent use.
 type App struct {
 	host     Host
-	engine   Engine
+	engine   kit.Engine
 	examples []draft.Draft
 
 	embedded, readOnly bool
@@ -34,7 +36,7 @@ type App struct {
 	editor draft.Part
 
 	status  status
-	problem *problem
+	problem *kit.Problem
 	notice  string
 	// importWarnings are those of the last import.
 	importWarnings []string
@@ -46,7 +48,9 @@ type App struct {
 	// evolution is nil unless the method is genetic.
 	evolution *evolution
 
-	afterRender []func()
+	screens []*screen
+	// screen is the one on show.
+	screen *screen
 }
 
 // What the example picker offers besides the examples.
@@ -56,8 +60,9 @@ const (
 )
 
 // New returns an empty page. Start or Embed fills it.
-func New(host Host, engine Engine, examples []api.Scenario) *App {
-	a := &App{host: host, engine: engine, example: ownScenario}
+func New(host Host, examples []api.Scenario) *App {
+	a := &App{host: host, example: ownScenario, screens: screens()}
+	a.screen, a.engine = a.screens[0], host.Engine(protocol.Optimize, a.hear)
 	for _, example := range examples {
 		a.examples = append(a.examples, draft.From(example))
 	}
@@ -66,7 +71,7 @@ func New(host Host, engine Engine, examples []api.Scenario) *App {
 
 // Start opens the full page on the scenario in a link's fragment, or else on
 // the draft that was stored before a reload, or else on the first example.
-func (a *App) Start(fragment, stored string, narrow bool) {
+func (a *App) Start(fragment string, narrow bool) {
 	a.stacked, a.view.tab = narrow, plansTab
 	if !narrow {
 		a.editor = placementTab
@@ -74,20 +79,24 @@ func (a *App) Start(fragment, stored string, narrow bool) {
 	if a.OpenLink(fragment) {
 		return
 	}
-	if restored, ok := draft.Restore(stored); ok {
+	if restored, ok := draft.Restore(a.host.Stored(draft.StorageKey)); ok {
 		a.load(restored, ownScenario)
 	} else {
 		a.showExample(0)
 	}
 }
 
-// OpenLink opens the scenario in a link's fragment, and reports whether it could.
+// OpenLink opens the view or the scenario that a link's fragment names, and reports whether it was a scenario.
 func (a *App) OpenLink(fragment string) bool {
+	if a.enterAnchor(fragment) {
+		return false
+	}
+	a.enter(a.screens[0])
 	linked, err := draft.FromFragment(fragment)
 	if err == nil {
 		a.load(linked, ownScenario)
 	} else if !errors.Is(err, draft.ErrNoScenario) {
-		a.problem = &problem{message: err.Error(), lasting: true}
+		a.problem = &kit.Problem{Message: err.Error(), Lasting: true}
 	}
 	return err == nil
 }
@@ -99,7 +108,7 @@ func (a *App) Embed(text string, editable bool) {
 	if file.Role() == draft.AsScenario {
 		if _, refusal := embedded.Open(file); refusal != nil {
 			a.Refuse(file, refusal.Cause)
-			a.status.phase = failed
+			a.status.phase = kit.Failed
 			return
 		}
 	}
@@ -108,16 +117,10 @@ func (a *App) Embed(text string, editable bool) {
 
 // Settle finishes whatever had to wait for the page's elements.
 func (a *App) Settle() {
-	for _, action := range a.afterRender {
-		action()
-	}
-	a.afterRender = nil
 	if a.fragment != "" {
 		a.host.SetLink(a.fragment) // too long for vugu, which also removes it on each render
 	}
 }
-
-func (a *App) later(action func()) { a.afterRender = append(a.afterRender, action) }
 
 // load replaces the whole draft.
 func (a *App) load(d draft.Draft, example int) {
@@ -131,13 +134,7 @@ func (a *App) load(d draft.Draft, example int) {
 	a.replace(d)
 }
 
-// replace plans a new draft and brings the editors in line with it.
 func (a *App) replace(d draft.Draft) {
-	for _, part := range draft.Parts() {
-		if text := *d.Text(part); text != *a.draft.Text(part) {
-			a.later(func() { a.host.SetText(part, text) })
-		}
-	}
 	a.draft = d
 	a.plan()
 }
@@ -154,7 +151,8 @@ func (a *App) change(edit func(*draft.Draft)) {
 // store lets the user's own draft outlive a reload. An embed's belongs to its host.
 func (a *App) store() {
 	if !a.embedded && a.example == ownScenario {
-		a.host.Store(a.draft.Stored())
+		a.host.Store(draft.StorageKey, a.draft.Stored())
+		a.host.SetFragment(a.screen.anchor()) // a reload must not go back to a link's scenario
 	}
 }
 
@@ -169,23 +167,20 @@ func (a *App) adopt() {
 	if a.example != ownScenario {
 		a.example, a.draft.Title, a.draft.Description = ownScenario, "", ""
 	}
-	a.Dismiss()
+	a.dismiss()
 }
 
 func (a *App) showExample(index int) { a.load(a.examples[index], index) }
 
-// Edit takes the text of editors that the user has changed.
-func (a *App) Edit(texts map[draft.Part]string) {
-	a.adopt()
-	for part, text := range texts {
-		*a.draft.Text(part) = text
+// Typing gives up a search whose text is about to change.
+func (a *App) Typing() {
+	if a.screen.view == nil {
+		a.engine.Cancel()
 	}
-	a.plan()
-	a.store()
 }
 
-// Open reads files into the draft: all of them or, after an error, none.
-func (a *App) Open(files ...draft.File) {
+// openIntoDraft reads all of the files or, after an error, none.
+func (a *App) openIntoDraft(files []draft.File) {
 	d := a.draft
 	if a.example != ownScenario {
 		d.Title, d.Description = "", ""
@@ -204,7 +199,7 @@ func (a *App) Open(files ...draft.File) {
 	if len(draft.WithRole(files, draft.AsSchema)) > 0 && d.SQL == "" {
 		a.editor = draft.Schema // until there is a query, nothing else shows that the file arrived
 	}
-	a.Dismiss()
+	a.dismiss()
 	a.load(d, ownScenario)
 	if len(draft.WithRole(files, draft.AsSite)) > 0 {
 		a.importWarnings, a.editor = warnings, placementTab
@@ -220,24 +215,14 @@ func (a *App) Open(files ...draft.File) {
 	a.Notify("Opened " + strings.Join(opened, ", "))
 }
 
-// Refuse says why a file was not opened.
-func (a *App) Refuse(file draft.File, err error) { a.problem = fileProblem(file, err) }
-
 // Notify shows a passing message.
 func (a *App) Notify(notice string) { a.notice = notice }
-
-// Dismiss clears a message about a file or a link, which planning alone does not.
-func (a *App) Dismiss() {
-	if a.problem != nil && a.problem.lasting {
-		a.problem = nil
-	}
-}
 
 func (a *App) plan() {
 	scenario, err := a.assembler.Scenario(a.draft)
 	if err != nil {
 		a.engine.Cancel()
-		a.EngineFailed(err)
+		a.engineFailed(err)
 		return
 	}
 	a.scenario = scenario
@@ -253,15 +238,15 @@ func (a *App) plan() {
 		if a.view.fresh {
 			a.view.answer = nil // it belongs to another scenario
 		}
-		a.finish(status{phase: noQuery}, nil)
+		a.finish(status{phase: kit.Idle}, nil)
 		return
 	}
-	a.status = status{phase: searching}
-	a.engine.Optimize(draft.Encode(scenario))
+	a.status = status{phase: kit.Working}
+	a.engine.Ask(draft.Encode(scenario))
 }
 
-// validScenario returns the draft's scenario, or tells the user why there is none.
-func (a *App) validScenario() (api.Scenario, bool) {
+// Scenario returns the draft's scenario, or tells the user why there is none.
+func (a *App) Scenario() (api.Scenario, bool) {
 	scenario, err := a.assembler.Scenario(a.draft)
 	if err != nil {
 		a.Notify("Fix the error in “" + draft.Setup.Title() + "” first")

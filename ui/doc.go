@@ -1,6 +1,7 @@
 // Package ui is the page: its state, in App, and the vugu components that show
-// it. It reaches the browser and the engine only through Host and Engine, so
-// it also builds and runs natively.
+// it. App is also the Plans view; each other view is a package of its own. They
+// reach the browser and the engine only through Host, so
+// they also build and run natively.
 //
 // Each .vugu file is a component's template, and the .go file of the same name
 // is its logic. vugu matches elements by position, so an element that holds
@@ -8,4 +9,4 @@
 package ui
 
 //go:generate go tool vugugen -s -skip-go-mod -skip-main .
-//go:generate gofmt -w .
+//go:generate gofmt -w 0_components_gen.go

@@ -1,42 +1,31 @@
 package ui
 
 import (
-	"strconv"
-
 	"github.com/planfront/planfront/ui/draft"
+	"github.com/planfront/planfront/ui/kit"
 )
 
-// Editor is the text box for one part of the draft. Its text is never bound,
-// as vugu panics on a long value: Host.SetText and App.Edit carry it instead.
-type Editor struct {
-	*App
-	Part   draft.Part
-	Hidden bool
-}
-
-func (a *App) faulty(part draft.Part) bool { return a.problem != nil && a.problem.part == part }
-
-// fault is the offset that the editor underlines, or empty.
-func (c *Editor) fault() string {
-	if !c.faulty(c.Part) || !c.problem.exact {
-		return ""
+// editorOf returns the text box for one part of the draft.
+func (a *App) editorOf(part draft.Part) *kit.Editor {
+	editor := &kit.Editor{
+		Host: a.host, Name: string(part), Label: part.Title(), Language: "sql",
+		Text: *a.draft.Text(part), Change: func(text string) { a.edit(part, text) },
+		Problem: a.problem, Hidden: part != draft.SQL && part != a.editor, ReadOnly: a.readOnly,
 	}
-	return strconv.Itoa(c.problem.caret)
-}
-
-func (c *Editor) language() string {
-	if c.Part == draft.Setup {
-		return "json"
-	}
-	return "sql"
-}
-
-func (c *Editor) placeholder() string {
-	switch c.Part {
+	switch part {
 	case draft.SQL:
-		return "select … from …"
+		editor.Placeholder = "select … from …"
 	case draft.Schema:
-		return "create table …, or a whole pg_dump. With no schema and no tables, both are guessed from the query."
+		editor.Placeholder = "create table …, or a whole pg_dump. With no schema and no tables, both are guessed from the query."
+	case draft.Setup:
+		editor.Language, editor.Placeholder = "json", `{"sites": [{"name": "eu"}], "tables": […]}`
 	}
-	return `{"sites": [{"name": "eu"}], "tables": […]}`
+	return editor
+}
+
+func (a *App) edit(part draft.Part, text string) {
+	a.adopt()
+	*a.draft.Text(part) = text
+	a.plan()
+	a.store()
 }

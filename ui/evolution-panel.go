@@ -7,6 +7,7 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
+	"github.com/planfront/planfront/ui/kit"
 )
 
 const (
@@ -23,12 +24,12 @@ type evolution struct {
 	playing *int
 }
 
-// EngineEvolved adds a generation of the running search.
-func (a *App) EngineEvolved(progress api.Progress) {
+// engineEvolved adds a generation of the running search.
+func (a *App) engineEvolved(progress api.Progress) {
 	if a.status.progress.Population == nil {
 		a.startEvolution(progress)
 	}
-	a.status.phase, a.status.progress = searching, progress
+	a.status.phase, a.status.progress = kit.Working, progress
 	e := a.evolution
 	a.status.share = float64(progress.Generation) / float64(e.Planned)
 	following := e.Shown >= len(e.Generations)-1

@@ -44,7 +44,7 @@ func (c *Exports) runnable() string {
 }
 
 func (c *Exports) scenario() string {
-	if scenario, ok := c.validScenario(); ok {
+	if scenario, ok := c.Scenario(); ok {
 		return draft.Format(scenario)
 	}
 	return ""

@@ -7,6 +7,7 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
+	"github.com/planfront/planfront/ui/kit"
 )
 
 // FrontPanel plots the front and sets the selected plan beside the baselines.
@@ -34,7 +35,7 @@ func (c *FrontPanel) picture() draw.Picture { return draw.Front(c.result(), c.fr
 // key walks the plans in the order that they are plotted.
 func (c *FrontPanel) key(event vugu.DOMEvent) {
 	order := c.frontView().Order(c.result().Plans)
-	move(event, slices.Index(order, c.view.selected), len(order), func(to int) { c.selectPlan(order[to]) })
+	kit.Move(event, slices.Index(order, c.view.selected), len(order), func(to int) { c.selectPlan(order[to]) })
 }
 
 // compared lists the baselines, behind the selected plan if that is not one of them.

@@ -30,13 +30,13 @@ func (c *Inputs) choices() []choice {
 }
 
 func (c *Inputs) choose(value string) {
-	c.Dismiss()
+	c.dismiss()
 	switch index, _ := strconv.Atoi(value); index {
 	case ownScenario:
 		c.load(*c.own, ownScenario)
 	case blankScenario:
 		c.load(draft.From(api.Scenario{Sites: []api.Site{{Name: "eu"}, {Name: "us"}}}), blankScenario)
-		c.later(func() { c.host.MoveCaret(draft.SQL, 0) })
+		c.host.Later(func() { c.host.MoveCaret(string(draft.SQL), 0) })
 	default:
 		c.showExample(index)
 	}

@@ -13,11 +13,3 @@ func (c *Page) class() string {
 }
 
 func (c *Page) title() string { return cmp.Or(c.draft.Title, "Query plans") }
-
-// share is nil while the progress bar has no known length.
-func (c *Page) share() *float64 {
-	if c.status.share == 0 {
-		return nil
-	}
-	return &c.status.share
-}

@@ -145,7 +145,7 @@ func (t placedTable) at(site siteKey) bool { return slices.Contains(t.sites, sit
 
 // edit changes Setup, unless it holds an error that rewriting it would lose.
 func (c *Placement) edit(change func(*draft.Draft)) {
-	if _, ok := c.validScenario(); ok {
+	if _, ok := c.Scenario(); ok {
 		c.change(func(d *draft.Draft) {
 			if len(c.scenario.Sites) == 0 {
 				d.ListSites(c.allSites()...) // or a site would vanish with its last table
@@ -178,18 +178,18 @@ func (c *Placement) setRows(table placedTable, text string) {
 		count, err := draft.ParseRows(text)
 		if err != nil {
 			c.Notify(draw.Capitalized(err.Error()))
-			c.later(c.host.ResetFields)
+			c.host.Later(c.host.ResetFields)
 			return
 		}
 		rows = &count
 	}
 	c.edit(table.change(func(size **float64, _ *[]string) { *size = rows }))
-	c.later(c.host.ResetFields)
+	c.host.Later(c.host.ResetFields)
 }
 
 func (c *Placement) addSite(text string) {
 	if name := strings.TrimSpace(text); name != "" {
 		c.edit(func(d *draft.Draft) { d.ListSites(name) })
 	}
-	c.later(c.host.ResetFields)
+	c.host.Later(c.host.ResetFields)
 }

@@ -114,8 +114,8 @@ func (c *Settings) search() api.Search { return c.scenario.Search }
 
 // edit changes the question and not the scenario, so an example stays one.
 func (c *Settings) edit(change func(*api.Search)) {
-	c.later(c.host.ResetFields)
-	if _, ok := c.validScenario(); ok {
+	c.host.Later(c.host.ResetFields)
+	if _, ok := c.Scenario(); ok {
 		d := c.draft
 		d.ChangeSearch(change)
 		c.replace(d)
@@ -142,7 +142,7 @@ func (c *Settings) set(p parameter, text string) {
 	search := c.search()
 	if err := p.set(&search, strings.TrimSpace(text)); err != nil {
 		c.Notify(p.name + ": " + err.Error())
-		c.later(c.host.ResetFields)
+		c.host.Later(c.host.ResetFields)
 		return
 	}
 	c.edit(func(s *api.Search) { *s = search })

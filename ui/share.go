@@ -12,7 +12,7 @@ type Share struct {
 }
 
 func (c *Share) start() {
-	scenario, ok := c.validScenario()
+	scenario, ok := c.Scenario()
 	if ok && draft.HoldsValues(scenario) {
 		c.asking = !c.asking
 	} else if ok {
@@ -42,5 +42,5 @@ func (c *Share) copy(scenario api.Scenario) {
 
 func (c *Share) close() {
 	c.asking = false
-	c.later(func() { c.host.Focus(".share > button") })
+	c.host.Later(func() { c.host.Focus(".share > button") })
 }

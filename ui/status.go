@@ -1,28 +1,18 @@
 package ui
 
 import (
+	"encoding/json"
 	"math"
 	"strconv"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
+	"github.com/planfront/planfront/ui/kit"
 	"github.com/planfront/planfront/wasm/protocol"
 )
 
-// phase is how far the current draft has come. The page carries it as data-phase.
-type phase string
-
-const (
-	loading   phase = "loading"
-	searching phase = "searching"
-	done      phase = "done"
-	stopped   phase = "stopped"
-	failed    phase = "failed"
-	noQuery   phase = "empty"
-)
-
 type status struct {
-	phase phase
+	phase kit.Phase
 	// share of the work that is done; zero when unknown.
 	share    float64
 	progress api.Progress
@@ -30,52 +20,78 @@ type status struct {
 	current bool
 }
 
-func (s status) busy() bool { return s.phase == loading || s.phase == searching }
-
-// EngineLoading reports the share of the engine that has been downloaded.
-func (a *App) EngineLoading(share float64) {
-	if a.status.busy() {
-		a.status = status{phase: loading, share: share}
+// hear takes the engine's reply to the current request.
+func (a *App) hear(message protocol.Message) {
+	var err error
+	switch message.Kind {
+	case protocol.Loading:
+		a.status = status{phase: kit.Loading}
+		err = json.Unmarshal(message.Body, &a.status.share)
+	case protocol.Ready:
+		a.engineSearching(api.Progress{})
+	case protocol.Searching:
+		err = hearProgress(message, a.engineSearching)
+	case protocol.Evolved:
+		err = hearProgress(message, a.engineEvolved)
+	case protocol.Failed:
+		err = protocol.Failure(message)
+	case protocol.Early, protocol.Done:
+		var answer *protocol.Answer
+		if answer, err = protocol.Unpack(message.Body); err == nil {
+			a.engineAnswered(answer, message.Kind == protocol.Done)
+		}
+	}
+	if err != nil {
+		a.engineFailed(err)
 	}
 }
 
-// EngineSearching reports a search's progress.
-func (a *App) EngineSearching(progress api.Progress) {
+func hearProgress(message protocol.Message, use func(api.Progress)) error {
+	var progress api.Progress
+	err := json.Unmarshal(message.Body, &progress)
+	if err == nil {
+		use(progress)
+	}
+	return err
+}
+
+// engineSearching reports a search's progress.
+func (a *App) engineSearching(progress api.Progress) {
 	if a.status.progress.Population != nil {
 		return // generations are the better measure
 	}
-	a.status.phase, a.status.progress = searching, progress
+	a.status.phase, a.status.progress = kit.Working, progress
 	a.status.share = float64(progress.Steps) / float64(max(progress.Budget, 1))
 }
 
-// EngineAnswered shows a front, which the search may still improve unless it is final.
-func (a *App) EngineAnswered(answer *protocol.Answer, final bool) {
+// engineAnswered shows a front, which the search may still improve unless it is final.
+func (a *App) engineAnswered(answer *protocol.Answer, final bool) {
 	a.show(answer)
 	a.searches.current = searchName(a.scenario.Search)
 	next := a.status
 	next.current = true
 	if final {
-		next.phase = done
+		next.phase = kit.Done
 		a.searches.finished(answer.Result)
 	}
 	a.finish(next, nil)
 }
 
-// EngineFailed shows why the draft has no plan. The last good result stays on view.
-func (a *App) EngineFailed(err error) {
-	a.finish(status{phase: failed, current: a.status.busy() && a.status.current}, draftProblem(&a.draft, err))
+// engineFailed shows why the draft has no plan. The last good result stays on view.
+func (a *App) engineFailed(err error) {
+	a.finish(status{phase: kit.Failed, current: a.status.phase.Busy() && a.status.current}, draftProblem(&a.draft, err))
 }
 
-func (a *App) finish(next status, p *problem) {
+func (a *App) finish(next status, p *kit.Problem) {
 	a.status = next
-	if p != nil || a.problem == nil || !a.problem.lasting {
+	if p != nil || a.problem == nil || !a.problem.Lasting {
 		a.problem = p
 	}
 }
 
 func (a *App) stop() {
 	a.engine.Cancel()
-	a.status.phase = stopped
+	a.status.phase = kit.Stopped
 }
 
 // stale reports whether the result on view answers an earlier draft.
@@ -90,18 +106,16 @@ func (a *App) statusText() string {
 		lastGood = " Showing the last good result."
 	}
 	switch s.phase {
-	case loading:
-		return "Loading the planner…"
-	case searching:
+	case kit.Working:
 		return searchingText(s)
-	case done:
+	case kit.Done:
 		return reportText(a.view.answer.Result)
-	case stopped:
+	case kit.Stopped:
 		if s.current {
 			return "Stopped. Showing the best front found so far."
 		}
 		return "Stopped." + lastGood
-	case noQuery:
+	case kit.Idle:
 		return "Write a query to plan." + lastGood
 	}
 	if s.current {

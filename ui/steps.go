@@ -74,7 +74,7 @@ func (c *Steps) figures() []figure {
 
 func (c *Steps) goTo(step int) {
 	c.showStep(step)
-	c.later(func() {
+	c.host.Later(func() {
 		c.host.Reveal(".steps figure:first-of-type .marked")
 		c.host.Reveal(".steps figure:last-of-type .marked")
 	})

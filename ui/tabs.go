@@ -8,6 +8,7 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
+	"github.com/planfront/planfront/ui/kit"
 )
 
 // Tabs holds the details below the pictures.
@@ -35,9 +36,9 @@ func (c *Tabs) open(t tab) {
 }
 
 func (c *Tabs) key(event vugu.DOMEvent) {
-	move(event, slices.Index(tabs(), c.view.tab), len(tabs()), func(to int) {
+	kit.Move(event, slices.Index(tabs(), c.view.tab), len(tabs()), func(to int) {
 		c.view.tab = tabs()[to]
-		c.later(func() { c.host.Focus(`[role=tab][aria-selected=true]`) })
+		c.host.Later(func() { c.host.Focus(`[role=tab][aria-selected=true]`) })
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
+	"github.com/planfront/planfront/ui/kit"
 )
 
 // TreePanel draws the selected plan.
@@ -45,7 +46,7 @@ func (c *TreePanel) look() look {
 func (c *TreePanel) setLook(l look) {
 	c.view.look = l
 	c.host.ResetZoom()
-	c.later(c.revealNode)
+	c.host.Later(c.revealNode)
 }
 
 // partial reports whether the picture starts below the top of the plan.
@@ -94,11 +95,11 @@ func (c *TreePanel) foldLabel() string {
 
 func (c *TreePanel) toggleFold() {
 	c.view.folded[c.view.node] = !c.view.folded[c.view.node]
-	c.later(c.revealNode)
+	c.host.Later(c.revealNode)
 }
 
 func (c *TreePanel) key(event vugu.DOMEvent) {
-	zoomable := c.look() != asTimeline && !modified(event)
+	zoomable := c.look() != asTimeline && !kit.Modified(event)
 	switch key := event.PropString("key"); {
 	case key == "Enter" && c.foldable():
 		c.toggleFold()
@@ -109,18 +110,18 @@ func (c *TreePanel) key(event vugu.DOMEvent) {
 	case zoomable && key == "0":
 		c.host.Fit()
 	default:
-		move(event, c.view.node, len(c.view.nodes), c.selectNode)
+		kit.Move(event, c.view.node, len(c.view.nodes), c.selectNode)
 	}
 }
 
 func (c *TreePanel) showTop() {
 	c.view.root, c.view.node = 0, -1
-	c.later(c.revealNode)
+	c.host.Later(c.revealNode)
 }
 
 func (c *TreePanel) toggleWide() {
 	c.view.wide = !c.view.wide
-	c.later(c.revealNode)
+	c.host.Later(c.revealNode)
 }
 
 // mark is an entry of the legend.

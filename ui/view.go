@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/vugu/vugu"
-
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
 	"github.com/planfront/planfront/wasm/protocol"
@@ -74,7 +72,7 @@ func (a *App) showPlan(index int) {
 	}
 	v.selected, v.plan, v.nodes, v.node, v.root = index, plan, draw.Nodes(plan, a.result()), -1, 0
 	v.folded = map[int]bool{}
-	a.later(a.revealNode)
+	a.host.Later(a.revealNode)
 }
 
 func (a *App) selectPlan(index int) {
@@ -112,7 +110,7 @@ func (a *App) selectNode(index int) {
 			v.root = ancestors[min(2, len(ancestors)-1)]
 		}
 	}
-	a.later(a.revealNode)
+	a.host.Later(a.revealNode)
 }
 
 // revealNode scrolls to the selected node, or else to the top of the picture.
@@ -136,32 +134,6 @@ func (a *App) showStep(step int) {
 	}
 }
 
-// move answers an arrow, Home or End key with a place among count items.
-func move(event vugu.DOMEvent, from, count int, to func(int)) {
-	if modified(event) {
-		return
-	}
-	switch event.PropString("key") {
-	case "ArrowLeft", "ArrowUp":
-		from--
-	case "ArrowRight", "ArrowDown":
-		from++
-	case "Home":
-		from = 0
-	case "End":
-		from = count - 1
-	default:
-		return
-	}
-	event.PreventDefault()
-	to(max(0, min(from, count-1)))
-}
-
-// modified reports whether a key is one of the browser's shortcuts.
-func modified(event vugu.DOMEvent) bool {
-	return event.PropBool("altKey") || event.PropBool("ctrlKey") || event.PropBool("metaKey")
-}
-
 // pageAround lists the indexes on the page that holds one of count items.
 func pageAround(index, count int) []int {
 	var indexes []int
@@ -170,14 +142,6 @@ func pageAround(index, count int) []int {
 		indexes = append(indexes, i)
 	}
 	return indexes
-}
-
-// aria writes a boolean as ARIA wants it; vugu would drop a false attribute.
-func aria(value bool) string {
-	if value {
-		return "true"
-	}
-	return "false"
 }
 
 // firstOf returns texts as printable lines, with a count in place of those past most.

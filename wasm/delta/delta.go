@@ -10,7 +10,7 @@ import "github.com/klauspost/compress/zstd"
 const (
 	dictionaryID = 1
 	// window spans both modules, so that the end of one can refer to the start of the other.
-	window = 32 << 20
+	window = 64 << 20
 )
 
 // Pack returns what Unpack needs, besides base, to restore module.

@@ -1,84 +1,37 @@
 //go:build js
 
-// Command engine plans scenarios for the page, in a Web Worker.
+// Command engine plans scenarios for the page's Plans view, in a Web Worker.
 package main
 
 import (
-	"context"
-	"encoding/json"
-	"errors"
-
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/wasm/jsvalue"
 	"github.com/planfront/planfront/wasm/protocol"
+	"github.com/planfront/planfront/wasm/worker"
 )
 
-type request struct {
-	protocol.Message
-	ctx context.Context
-}
+// storeBytes is the memory for what one edit's search leaves to the next.
+const storeBytes = 64 << 20
 
 func main() {
-	waiting := make(chan request, 1)
-	cancel := func() {}
-	check(jsvalue.Global("self").On("message", func(event jsvalue.Value) {
-		cancel()
-		select {
-		case <-waiting: // overtaken before it started
-		default:
-		}
-		next := request{Message: protocol.Read(event.Get("data"))}
-		next.ctx, cancel = context.WithCancel(context.Background())
-		waiting <- next
-	}))
-	request{}.reply(protocol.Ready, nil)
-	for next := range waiting {
-		next.reply(protocol.Heard, nil)
-		if next.Kind == protocol.Optimize {
-			next.serve()
-		}
-	}
+	store := core.NewStore(storeBytes)
+	worker.Serve(map[protocol.Kind]worker.Handler{
+		protocol.Optimize: func(request *worker.Request) ([]byte, error) { return optimize(request, store) },
+	})
 }
 
-func (r request) serve() {
-	packed, err := r.optimize()
-	switch {
-	case r.ctx.Err() != nil: // nobody waits for the answer
-	case err == nil:
-		r.reply(protocol.Done, packed)
-	default:
-		failure := &api.Error{Code: api.Internal, Message: err.Error()}
-		errors.As(err, &failure)
-		body, err := json.Marshal(failure)
-		check(err)
-		r.reply(protocol.Failed, body)
-	}
-}
-
-func (r request) optimize() ([]byte, error) {
-	scenario, err := api.DecodeScenario(r.Body)
+func optimize(request *worker.Request, store *core.Store) ([]byte, error) {
+	scenario, err := api.DecodeScenario(request.Body)
 	if err != nil {
 		return nil, err
 	}
 	scenario.Stages = true // any plan can be exported as a script
 	scenario.Robustness = true
-	reporter := newReporter(r, scenario.Search)
-	result, err := core.Optimize(r.ctx, scenario, core.Options{Progress: reporter.progress})
+	reporter := newReporter(request, scenario.Search)
+	result, err := core.Optimize(request.Context, scenario, core.Options{Progress: reporter.progress, Store: store})
 	if err != nil {
 		return nil, err
 	}
 	reporter.sendGeneration()
 	return protocol.Pack(result)
-}
-
-func (r request) reply(kind protocol.Kind, body []byte) {
-	check(protocol.Message{Kind: kind, ID: r.ID, Body: body}.Post(jsvalue.Global("self")))
-}
-
-// check ends the worker on a fault of its own. The page says so and starts another.
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
 }

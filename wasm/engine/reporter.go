@@ -4,17 +4,15 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"time"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
 	"github.com/planfront/planfront/wasm/protocol"
+	"github.com/planfront/planfront/wasm/worker"
 )
 
 const (
-	// A busy worker sees no messages, so a search pauses this often to hear a cancel.
-	listenEvery = 40 * time.Millisecond
 	reportEvery = 200 * time.Millisecond
 
 	// A genetic search is there to be watched, so a quick one is slowed to this
@@ -29,17 +27,17 @@ const (
 // reporter passes progress on at a pace that the page can draw. A search that
 // ends before its first report shows no early front, so the page does not flicker.
 type reporter struct {
-	request
+	*worker.Request
 	generations int
 
-	listened, reported, evolved, started time.Time
+	reported, evolved, started time.Time
 	// early and generation wait to be sent.
 	early      *api.Result
 	generation *api.Progress
 }
 
-func newReporter(r request, search api.Search) *reporter {
-	return &reporter{request: r, generations: cmp.Or(search.Generations, api.DefaultGenerations), listened: time.Now(), reported: time.Now()}
+func newReporter(r *worker.Request, search api.Search) *reporter {
+	return &reporter{Request: r, generations: cmp.Or(search.Generations, api.DefaultGenerations), reported: time.Now()}
 }
 
 func (r *reporter) progress(progress api.Progress) {
@@ -50,16 +48,12 @@ func (r *reporter) progress(progress api.Progress) {
 		r.evolve(progress)
 		progress.Population = nil
 	}
-	if time.Since(r.listened) < listenEvery {
-		return
-	}
 	if time.Since(r.reported) >= reportEvery {
 		r.sendEarly()
-		r.send(protocol.Searching, progress)
+		worker.ReplyJSON(r.Request, protocol.Searching, progress)
 		r.reported = time.Now()
 	}
-	time.Sleep(time.Millisecond)
-	r.listened = time.Now()
+	r.Listen()
 }
 
 func (r *reporter) evolve(progress api.Progress) {
@@ -78,7 +72,7 @@ func (r *reporter) evolve(progress api.Progress) {
 
 func (r *reporter) sendGeneration() {
 	if r.generation != nil {
-		r.send(protocol.Evolved, *r.generation)
+		worker.ReplyJSON(r.Request, protocol.Evolved, *r.generation)
 		r.generation, r.evolved = nil, time.Now()
 	}
 }
@@ -86,14 +80,8 @@ func (r *reporter) sendGeneration() {
 func (r *reporter) sendEarly() {
 	if r.early != nil {
 		packed, err := protocol.Pack(r.early)
-		check(err)
-		r.reply(protocol.Early, packed)
+		worker.Check(err)
+		r.Reply(protocol.Early, packed)
 		r.early = nil
 	}
-}
-
-func (r *reporter) send(kind protocol.Kind, progress api.Progress) {
-	body, err := json.Marshal(progress)
-	check(err)
-	r.reply(kind, body)
 }

@@ -7,30 +7,44 @@ import (
 	"time"
 
 	"github.com/planfront/planfront/ui"
-	"github.com/planfront/planfront/ui/draft"
 	"github.com/planfront/planfront/wasm/jsvalue"
 )
 
 // browser implements ui.Host.
 type browser struct {
-	loader jsvalue.Value
-	update updater
+	*redrawer
+	loader  jsvalue.Value
+	editors map[string]binding
+	// first and then wait for the page's elements.
+	first, then []func()
 	// copied and copyRefused settle the clipboard's promises.
 	copied, copyRefused jsvalue.Value
 }
 
-func newBrowser(loader jsvalue.Value, update updater) *browser {
+func newBrowser(loader jsvalue.Value, r *redrawer) *browser {
 	notify := func(notice string) jsvalue.Value {
-		return jsvalue.Func(func(jsvalue.Value) { update(func(app *ui.App) { app.Notify(notice) }) })
+		return jsvalue.Func(func(jsvalue.Value) { r.update(func(app *ui.App) { app.Notify(notice) }) })
 	}
-	return &browser{loader: loader, update: update, copied: notify("Copied"), copyRefused: notify("The browser did not allow copying")}
+	return &browser{
+		redrawer: r, loader: loader, editors: map[string]binding{},
+		copied: notify("Copied"), copyRefused: notify("The browser did not allow copying"),
+	}
+}
+
+func (b *browser) Later(action func()) { b.then = append(b.then, action) }
+
+// settle finishes whatever had to wait for the page's elements.
+func (b *browser) settle() {
+	actions := append(b.first, b.then...)
+	b.first, b.then = nil, nil
+	for _, action := range actions {
+		action()
+	}
 }
 
 func element(selector string) jsvalue.Value {
 	return jsvalue.Global("document").Call("querySelector", selector)
 }
-
-func editor(part draft.Part) jsvalue.Value { return element("#editor-" + string(part)) }
 
 func fragment() string { return jsvalue.Global("location").Get("hash").String() }
 
@@ -46,36 +60,34 @@ func report(err error) {
 	}
 }
 
-func (b *browser) SetText(part draft.Part, text string) {
-	report(editor(part).Set("value", text))
-	report(editor(part).Call("scrollTo", 0, 0).Err())
-}
-
-func (b *browser) MoveCaret(part draft.Part, offset int) {
-	// Browsers scroll to the caret when an editor gains the focus.
-	report(editor(part).Call("setSelectionRange", offset, offset).Err())
-	report(editor(part).Call("focus").Err())
-}
-
 func (b *browser) ResetFields() {
-	if form := element("form"); form.Truthy() {
-		report(form.Call("reset").Err())
+	for forms, i := jsvalue.Global("document").Get("forms"), 0; i < forms.Get("length").Int(); i++ {
+		report(forms.Call("item", i).Call("reset").Err())
 	}
 }
 
-// stored is empty where the browser forbids storage.
-func stored() string {
-	return jsvalue.Global("sessionStorage").Call("getItem", draft.StorageKey).String()
+// Stored is empty where the browser forbids storage.
+func (b *browser) Stored(key string) string {
+	return jsvalue.Global("sessionStorage").Call("getItem", key).String()
 }
 
-func (b *browser) Store(stored string) {
+func (b *browser) Store(key, text string) {
 	storage := jsvalue.Global("sessionStorage")
-	if storage.Call("setItem", draft.StorageKey, stored).Err() != nil {
-		storage.Call("removeItem", draft.StorageKey) // past the quota, an older draft must not come back
+	if storage.Call("setItem", key, text).Err() != nil {
+		storage.Call("removeItem", key) // past the quota, an older text must not come back
 	}
-	if fragment() != "" {
-		report(jsvalue.Global("history").Call("replaceState", nil, "", b.Address()).Err())
+}
+
+func (b *browser) SetFragment(to string) {
+	if fragment() != to {
+		report(jsvalue.Global("history").Call("replaceState", nil, "", b.Address()+to).Err())
 	}
+}
+
+func (b *browser) Paint(selector string, width, height int, pixels []byte) {
+	canvas := element(selector)
+	image := jsvalue.Global("ImageData").New(jsvalue.Global("Uint8ClampedArray").New(jsvalue.FromBytes(pixels).Get("buffer")), width, height)
+	report(canvas.Call("getContext", "2d").Call("putImageData", image, 0, 0).Err())
 }
 
 func (b *browser) SetLink(fragment string) {

@@ -3,12 +3,11 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"time"
 
-	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/ui"
+	"github.com/planfront/planfront/ui/kit"
 	"github.com/planfront/planfront/wasm/jsvalue"
 	"github.com/planfront/planfront/wasm/protocol"
 )
@@ -16,24 +15,27 @@ import (
 // patience is how long a worker may ignore a request before it is replaced.
 const patience = 2 * time.Second
 
-// engine implements ui.Engine with a Web Worker, which it replaces when that
+// engine implements kit.Engine with a Web Worker, which it replaces when that
 // crashes or stops listening.
 type engine struct {
-	loader jsvalue.Value
-	// advance stands in for update where only the progress changes, and animate
-	// where changes may come faster than the page can draw them.
-	update, advance, animate updater
+	*browser
+	operation protocol.Kind
+	hear      func(protocol.Message)
 
 	// worker is nil when there is none; the next request starts one.
 	worker *jsvalue.Value
 	ready  bool
-	// request is the newest one. Its kind is Optimize while the page waits for it.
+	// request is the newest one. Its kind is the operation while the page waits for it.
 	request protocol.Message
 	// deaf runs from a request until the worker has heard the newest one.
 	deaf *time.Timer
 }
 
-func (e *engine) Optimize(scenario []byte) { e.ask(protocol.Optimize, scenario) }
+func (b *browser) Engine(operation protocol.Kind, hear func(protocol.Message)) kit.Engine {
+	return &engine{browser: b, operation: operation, hear: hear}
+}
+
+func (e *engine) Ask(request []byte) { e.ask(e.operation, request) }
 
 func (e *engine) Cancel() {
 	if e.waiting() {
@@ -41,7 +43,7 @@ func (e *engine) Cancel() {
 	}
 }
 
-func (e *engine) waiting() bool { return e.request.Kind == protocol.Optimize }
+func (e *engine) waiting() bool { return e.request.Kind == e.operation }
 
 func (e *engine) ask(kind protocol.Kind, body []byte) {
 	e.request = protocol.Message{Kind: kind, ID: e.request.ID + 1, Body: body}
@@ -64,7 +66,11 @@ func (e *engine) spawn() {
 	e.terminate()
 	worker := new(jsvalue.Value)
 	e.worker = worker
-	*worker = e.loader.Call("spawnEngine", jsvalue.Func(func(message jsvalue.Value) {
+	module := "methods"
+	if e.operation == protocol.Optimize {
+		module = "engine"
+	}
+	*worker = e.loader.Call("spawnEngine", module, jsvalue.Func(func(message jsvalue.Value) {
 		if e.worker == worker {
 			e.receive(protocol.Read(message))
 		}
@@ -93,7 +99,7 @@ func (e *engine) receive(message protocol.Message) {
 		e.ready = true
 		if e.waiting() {
 			e.post()
-			e.update(func(app *ui.App) { app.EngineSearching(api.Progress{}) })
+			e.deliver(message)
 		}
 	case message.Kind == protocol.Crashed:
 		e.crashed(string(message.Body))
@@ -118,51 +124,20 @@ func (e *engine) crashed(cause string) {
 		message = "the planner crashed on this scenario and has been restarted (" + cause + ")"
 	}
 	if waiting {
-		e.update(func(app *ui.App) { app.EngineFailed(errors.New(message)) })
+		e.deliver(protocol.Message{Kind: protocol.Failed, Body: protocol.FailureBody(errors.New(message))})
 	}
 }
 
-// deliver hands the app a reply to the current request.
+// deliver hands the view a reply to the current request.
 func (e *engine) deliver(message protocol.Message) {
 	update := e.update
 	switch message.Kind {
 	case protocol.Done, protocol.Failed:
 		e.request.Kind = protocol.Cancel
-	case protocol.Loading, protocol.Searching:
+	case protocol.Searching:
 		update = e.advance
-	case protocol.Evolved:
+	case protocol.Loading, protocol.Evolved, protocol.Report:
 		update = e.animate
 	}
-	update(func(app *ui.App) {
-		if err := apply(message, app); err != nil {
-			app.EngineFailed(err)
-		}
-	})
-}
-
-func apply(message protocol.Message, app *ui.App) error {
-	switch message.Kind {
-	case protocol.Loading:
-		return decodeFor(message, app.EngineLoading)
-	case protocol.Searching:
-		return decodeFor(message, app.EngineSearching)
-	case protocol.Evolved:
-		return decodeFor(message, app.EngineEvolved)
-	case protocol.Failed:
-		return decodeFor(message, func(failure api.Error) { app.EngineFailed(&failure) })
-	}
-	answer, err := protocol.Unpack(message.Body)
-	if err == nil {
-		app.EngineAnswered(answer, message.Kind == protocol.Done)
-	}
-	return err
-}
-
-func decodeFor[T float64 | api.Progress | api.Error](message protocol.Message, use func(T)) error {
-	var body T
-	err := json.Unmarshal(message.Body, &body)
-	if err == nil {
-		use(body)
-	}
-	return err
+	update(func(*ui.App) { e.hear(message) })
 }

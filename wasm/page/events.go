@@ -4,45 +4,11 @@ package main
 
 import (
 	"errors"
-	"time"
 
 	"github.com/planfront/planfront/ui"
 	"github.com/planfront/planfront/ui/draft"
 	"github.com/planfront/planfront/wasm/jsvalue"
 )
-
-// typingPause is how long the editors must rest before the page plans again.
-const typingPause = 250 * time.Millisecond
-
-// watchEditors listens outside vugu, which would copy the whole text and redraw
-// the whole page on every key.
-func watchEditors(engine *engine, update updater) error {
-	edited := map[draft.Part]string{}
-	rested := time.AfterFunc(typingPause, func() {
-		for part := range edited {
-			edited[part] = editor(part).Get("value").String()
-		}
-		update(func(app *ui.App) { app.Edit(edited) })
-		clear(edited)
-	})
-	rested.Stop()
-	document := jsvalue.Global("document")
-	return errors.Join(
-		document.On("input", func(event jsvalue.Value) {
-			if part := event.Get("target").Get("dataset").Get("part").String(); part != "" {
-				edited[draft.Part(part)] = ""
-				engine.Cancel()
-				rested.Reset(typingPause)
-			}
-		}),
-		// Whatever the user does next must see the text just typed.
-		document.On("focusout", func(jsvalue.Value) {
-			if rested.Stop() {
-				rested.Reset(0)
-			}
-		}),
-	)
-}
 
 // watchFiles opens the files that the user picks or drops on the page.
 func watchFiles(update updater) error {

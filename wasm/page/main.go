@@ -6,7 +6,6 @@ package main
 import (
 	"errors"
 	"runtime/debug"
-	"time"
 
 	"github.com/vugu/vugu"
 	"github.com/vugu/vugu/domrender"
@@ -29,9 +28,6 @@ func main() {
 	}
 }
 
-// updater changes the page from outside vugu's own events, and has it redrawn.
-type updater func(change func(*ui.App))
-
 func run() error {
 	scenarios, err := examples.All()
 	if err != nil {
@@ -47,34 +43,17 @@ func run() error {
 		return err
 	}
 
-	var app *ui.App
-	update := func(change func(*ui.App)) {
-		events.Lock()
-		defer events.UnlockRender()
-		change(app)
-	}
-	// Most reports only move the progress bar, which is not worth redrawing the page for.
-	advance := func(change func(*ui.App)) {
-		events.Lock()
-		before, _ := app.Progress()
-		change(app)
-		if text, share := app.Progress(); text == before {
-			events.UnlockOnly()
-			report(element(".status progress").Set("value", share))
-		} else {
-			events.UnlockRender()
-		}
-	}
-	loader := jsvalue.Global("planfront")
-	engine := &engine{loader: loader, update: update, advance: advance, animate: animator(events, func() *ui.App { return app })}
-	app = ui.New(newBrowser(loader, update), engine, scenarios)
+	loader, redrawer := jsvalue.Global("planfront"), &redrawer{events: events}
+	host, update := newBrowser(loader, redrawer), redrawer.update
+	app := ui.New(host, scenarios)
+	redrawer.app = app
 	if embed := loader.Get("embed"); embed.Truthy() {
 		app.Embed(embed.Get("scenario").String(), embed.Get("editable").Truthy())
 	} else {
-		app.Start(fragment(), stored(), narrow())
+		app.Start(fragment(), narrow())
 		err = errors.Join(watchFiles(update), watchAddress(update))
 	}
-	if err := errors.Join(err, watchEditors(engine, update), watchNotice(update), watchPane()); err != nil {
+	if err := errors.Join(err, host.watchEditors(), watchNotice(update), watchPane()); err != nil {
 		return err
 	}
 
@@ -85,28 +64,10 @@ func run() error {
 		if err := renderer.Render(built); err != nil {
 			return err
 		}
+		host.settle()
 		app.Settle()
 	}
 	return nil
-}
-
-// animator returns an updater that draws all the changes of a short while at once.
-func animator(events vugu.EventEnv, app func() *ui.App) updater {
-	const frame = 35 * time.Millisecond
-	due := false
-	return func(change func(*ui.App)) {
-		events.Lock()
-		defer events.UnlockOnly()
-		change(app())
-		if !due {
-			due = true
-			time.AfterFunc(frame, func() {
-				events.Lock()
-				defer events.UnlockRender()
-				due = false
-			})
-		}
-	}
 }
 
 // newRenderer keeps vugu from loading its script with eval, which a strict

@@ -11,6 +11,11 @@ type Kind string
 const (
 	// Optimize holds a scenario.
 	Optimize Kind = "optimize"
+	// Allocate, Workload, Skyline and Path hold what their view and its handler agree on.
+	Allocate Kind = "allocate"
+	Workload Kind = "workload"
+	Skyline  Kind = "skyline"
+	Path     Kind = "path"
 	// Cancel stops the running search.
 	Cancel Kind = "cancel"
 )
@@ -31,7 +36,9 @@ const (
 	Evolved Kind = "evolved"
 	// Early holds a packed result that the search may still improve.
 	Early Kind = "early"
-	// Done holds the packed result.
+	// Report holds the news of an operation other than Optimize.
+	Report Kind = "report"
+	// Done holds the result, packed if it is Optimize's.
 	Done Kind = "done"
 	// Failed holds an api.Error.
 	Failed Kind = "failed"

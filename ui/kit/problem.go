@@ -1,4 +1,4 @@
-package ui
+package kit
 
 import (
 	"errors"
@@ -11,63 +11,56 @@ import (
 	"github.com/planfront/planfront/ui/draft"
 )
 
-// problem is an error as the page shows it.
-type problem struct {
-	code           api.Code
-	message, place string
-	// part and caret lead to the fault, when an editor holds it.
-	part  draft.Part
+// Problem is an error as the page shows it.
+type Problem struct {
+	Code           api.Code
+	Message, Place string
+	// Editor names the editor that holds the fault, if one does.
+	Editor string
+	// Lasting problems are about a file or a link, so a new result does not end them.
+	Lasting bool
+
 	caret int
 	// exact is set when caret is the fault's own place, and not only the editor's start.
 	exact bool
 	// before, at and after are the faulty line around the fault.
 	before, at, after string
-	// lasting problems are about a file or a link, so a new result does not end them.
-	lasting bool
 }
 
-func asAPIError(err error) api.Error {
+// AsAPIError returns the api.Error in err, or one with its message.
+func AsAPIError(err error) api.Error {
 	if failure, ok := errors.AsType[*api.Error](err); ok {
 		return *failure
 	}
 	return api.Error{Message: err.Error()}
 }
 
-// draftProblem finds an error's place among the draft's editors.
-func draftProblem(d *draft.Draft, err error) *problem {
-	failure := asAPIError(err)
-	p := &problem{code: failure.Code, message: failure.Message, place: failure.Path}
-	switch {
-	case failure.Source == api.InSQL || failure.Source == "" && failure.Path == "sql":
-		p.part = draft.SQL
-	case failure.Source == api.InSchema || failure.Source == "" && failure.Path == "schema":
-		p.part = draft.Schema
-	case failure.Source == api.InCSV:
-		p.locate("Sample data in "+failure.Path, "", failure)
-		return p
-	default:
-		if failure.Locate([]byte(d.Setup)); failure.Line == 0 {
-			return p
-		}
-		p.part = draft.Setup
-	}
-	p.locate(p.part.Title(), *d.Text(p.part), failure)
+// NewProblem returns a problem that lies in none of the user's texts.
+func NewProblem(err error) *Problem {
+	failure := AsAPIError(err)
+	return &Problem{Code: failure.Code, Message: failure.Message, Place: failure.Path}
+}
+
+// ProblemIn returns a problem at the failure's line and column of a text, which
+// the user knows by its title. The editor is empty where none holds the text.
+func ProblemIn(editor, title, text string, failure api.Error) *Problem {
+	p := &Problem{Code: failure.Code, Message: failure.Message, Place: title, Editor: editor}
+	p.locate(text, failure)
 	return p
 }
 
-func fileProblem(file draft.File, err error) *problem {
-	failure := asAPIError(err)
-	p := &problem{message: failure.Message, lasting: true}
-	p.locate(draw.Printable(file.Name), file.Text, failure)
+// FileProblem says why a file was not opened.
+func FileProblem(file draft.File, err error) *Problem {
+	p := ProblemIn("", draw.Printable(file.Name), file.Text, AsAPIError(err))
+	p.Lasting = true
 	return p
 }
 
-func (p *problem) locate(name, text string, failure api.Error) {
-	p.place = name
+func (p *Problem) locate(text string, failure api.Error) {
 	if failure.Line == 0 {
 		return
 	}
-	p.place += fmt.Sprintf(", line %d, column %d", failure.Line, failure.Column)
+	p.Place += fmt.Sprintf(", line %d, column %d", failure.Line, failure.Column)
 	lines := strings.SplitN(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n", failure.Line+1)
 	if text == "" || failure.Line > len(lines) {
 		return
@@ -81,7 +74,7 @@ func (p *problem) locate(name, text string, failure api.Error) {
 }
 
 // excerpt keeps the word at start, and a little of the line on either side.
-func (p *problem) excerpt(line []rune, start int) {
+func (p *Problem) excerpt(line []rune, start int) {
 	const context = 22
 	end := min(start+1, len(line))
 	for end < min(len(line), start+2*context) && !strings.ContainsRune(" \t,;()[]{}", line[end]) {

@@ -1,0 +1,38 @@
+package kit
+
+import "github.com/planfront/planfront/core/draw"
+
+// Alert shows a problem with the ways out of it.
+type Alert struct {
+	Host    Host
+	Problem *Problem
+	// Show, if set, brings a hidden editor on screen.
+	Show    func(editor string)
+	Actions []Action
+	// Dismiss, if set, is offered for a lasting problem.
+	Dismiss func()
+}
+
+// Action is a button.
+type Action struct {
+	Label   string
+	Primary bool
+	Do      func()
+}
+
+func (a Action) class() string {
+	if a.Primary {
+		return "small primary"
+	}
+	return "small"
+}
+
+func (c *Alert) message() string { return draw.Capitalized(draw.Printable(c.Problem.Message)) }
+
+func (c *Alert) goToFault() {
+	p := c.Problem
+	if c.Show != nil {
+		c.Show(p.Editor)
+	}
+	c.Host.Later(func() { c.Host.MoveCaret(p.Editor, p.caret) })
+}

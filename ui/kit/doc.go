@@ -1,0 +1,11 @@
+// Package kit holds what the page's views share: the browser and the engine as
+// they see them, and the components that make them look alike.
+//
+// A View is a vugu component with its own state. The page gives it a Frame,
+// through which it runs its operation in a Web Worker, and builds it only while
+// it is on screen. Nothing here is safe for concurrent use: the page calls a
+// view from one event at a time, and redraws after each.
+package kit
+
+//go:generate go tool vugugen -s -skip-go-mod -skip-main .
+//go:generate gofmt -w 0_components_gen.go

@@ -1,0 +1,35 @@
+package kit
+
+import (
+	"strconv"
+
+	"github.com/vugu/vugu"
+)
+
+// Editor is a text box for code. The host carries its text, as vugu panics on a long value.
+type Editor struct {
+	Host Host
+	// Name tells the editor from all others; its element's id is "editor-" and the name.
+	Name, Label, Placeholder string
+	// Language is sql, json, xml, or empty for plain text.
+	Language string
+	Text     string
+	// Change gets the new text when the user's typing rests.
+	Change func(text string)
+	// Problem is underlined, if it lies in this editor.
+	Problem          *Problem
+	Hidden, ReadOnly bool
+}
+
+// Compute is vugu's call before each Build.
+func (c *Editor) Compute(vugu.ComputeCtx) { c.Host.Bind(c.Name, c.Text, c.Change) }
+
+func (c *Editor) faulty() bool { return c.Problem != nil && c.Problem.Editor == c.Name }
+
+// fault is the offset that the editor underlines, or empty.
+func (c *Editor) fault() string {
+	if !c.faulty() || !c.Problem.exact {
+		return ""
+	}
+	return strconv.Itoa(c.Problem.caret)
+}

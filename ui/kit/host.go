@@ -1,0 +1,56 @@
+package kit
+
+import (
+	"time"
+
+	"github.com/planfront/planfront/wasm/protocol"
+)
+
+// Host is what a view needs from the browser.
+type Host interface {
+	// Engine returns a worker of its own for an operation, which starts on the first request.
+	Engine(operation protocol.Kind, hear func(protocol.Message)) Engine
+
+	// Later runs an action once the page's elements have been redrawn.
+	Later(action func())
+	// After runs an action after a pause, and has the page redrawn.
+	After(pause time.Duration, action func())
+
+	// Bind makes an editor show a text, and has it call change when the user's typing rests.
+	Bind(editor, text string, change func(string))
+	// MoveCaret focuses an editor at an offset in UTF-16 units.
+	MoveCaret(editor string, offset int)
+	// ResetFields makes the one-line fields of forms show the page's values in place of what was typed.
+	ResetFields()
+	// Focus moves the keyboard to an element.
+	Focus(selector string)
+	// Reveal scrolls an element's own pane, never the page, until the element is in view.
+	Reveal(selector string)
+	// Paint replaces the pixels of a canvas of that size, given as red, green, blue and alpha.
+	Paint(selector string, width, height int, pixels []byte)
+
+	// Zoom scales the picture in ".tree .pane" by a factor, around the middle of the pane.
+	Zoom(factor float64)
+	// Fit scales that picture so that all of it is in view.
+	Fit()
+	// ResetZoom leaves its scale to the styles again.
+	ResetZoom()
+
+	// Store keeps a text across reloads, and Stored returns it, or nothing.
+	Store(key, text string)
+	Stored(key string) string
+	// ChooseFiles lets the user pick files for the view on screen.
+	ChooseFiles()
+	// Copy puts text on the clipboard, and tells the user.
+	Copy(text string)
+	// Download saves text as a file.
+	Download(name, mediaType, text string)
+}
+
+// Engine works in the background.
+type Engine interface {
+	// Ask starts on a request, giving up any earlier one.
+	Ask(request []byte)
+	// Cancel gives up the running request.
+	Cancel()
+}
