@@ -22,6 +22,8 @@ func usePage(t *testing.T, fragment string) *tab {
 		}
 	})
 	p.preferScheme("light")
+	p.press("Plans view")
+	p.waitFor(".plans-view")
 	p.choose(`[aria-label="Example"]`, shop)
 	p.run(`for (const name of ["Placement", "Plans", "Tree"]) [...document.querySelectorAll("button")].find(b => b.textContent === name)?.click();
 		document.querySelector(".widen[aria-pressed=true]")?.click(); document.activeElement.blur(); scrollTo(0, 0)`)
@@ -29,6 +31,14 @@ func usePage(t *testing.T, fragment string) *tab {
 		p.follow(fragment)
 	}
 	p.planned()
+	return p
+}
+
+// useView returns the shared page on another view than Plans, as the last test left it.
+func useView(t *testing.T, title string) *tab {
+	p := usePage(t, "")
+	p.press(title + " view")
+	p.waitFor("[data-phase=done] main:not(.plans-view), main:not(.plans-view) [role=alert]")
 	return p
 }
 
