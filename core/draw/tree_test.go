@@ -3,6 +3,7 @@ package draw
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -110,6 +111,28 @@ func TestWrapLosesNothingBeforeItsLastLine(t *testing.T) {
 	} {
 		if got := strings.Join(wrap(text, 10, 3), "|"); got != want {
 			t.Errorf("%q wraps as %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestEveryFormatMarksAWarpEdge(t *testing.T) {
+	result := sample(t)
+	plan := result.Plans[0]
+	nodes := Nodes(plan, result)[1:]
+	sent := nodes[slices.IndexFunc(nodes, Placed.Transfer)]
+	sent.Warp, nodes[slices.IndexFunc(nodes, func(n Placed) bool { return !n.Transfer() })].Warp = true, true
+	tree := parseSVG(t, TreeSVG(plan, result))
+	if got, want := len(tree.ofClass("transfer")), len(parseSVG(t, TreeSVG(sample(t).Plans[0], result)).ofClass("transfer")); got != want {
+		t.Errorf("%d transfers are left of %d", got, want)
+	}
+	for _, picture := range []element{tree, parseSVG(t, SVG(Outline(plan, result, TreeView{Selected: -1, Limit: 100})))} {
+		if edges := picture.ofClass("warp"); len(edges) != 2 || edges[0].attr("stroke-dasharray") == "" {
+			t.Errorf("the warp edges are %v", edges)
+		}
+	}
+	for mark, text := range map[string]string{"╌ ": Text(plan, result), `reused"|`: Mermaid(plan, result), ":invis:": DOT(plan, result)} {
+		if strings.Count(text, mark) != 2 || strings.Count(text, "reused") != 2 {
+			t.Errorf("want %q twice in\n%s", mark, text)
 		}
 	}
 }
