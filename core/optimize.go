@@ -3,8 +3,8 @@
 // beats on every objective.
 //
 // Requests, results and errors are the types of package api. Nothing here reads
-// a file, a socket or a clock, and calls share no state, so they may run
-// concurrently and the same request always gives the same result.
+// a file, a socket or a clock, and calls share nothing but a Store that the caller
+// passes, so they may run concurrently and the same request always gives the same plans.
 package core
 
 import (
@@ -29,5 +29,5 @@ type Options struct {
 //
 // A fault in the scenario is an *api.Error. If ctx ends first, the error is ctx's.
 func Optimize(ctx context.Context, scenario api.Scenario, options Options) (*api.Result, error) {
-	return planner.Optimize(ctx, scenario, options.Limits.OrDefault(), options.Progress)
+	return planner.OptimizeWith(ctx, options.Store.shared(), scenario, options.Limits.OrDefault(), options.Progress)
 }

@@ -27,6 +27,8 @@ type Node struct {
 	Output cost.Flow
 	// Shared marks a stage, which runs once however many consumers it has.
 	Shared bool
+	// Warp marks a sub-plan that came from the store of an earlier search.
+	Warp   bool
 	Inputs []*Node
 	// Fetch is set on a join that reduces one input by the other's keys.
 	Fetch *Fetch

@@ -25,19 +25,25 @@ import (
 	"github.com/planfront/planfront/core/internal/scenario"
 	"github.com/planfront/planfront/core/internal/search"
 	"github.com/planfront/planfront/core/internal/sql/bind"
+	"github.com/planfront/planfront/core/internal/warp"
 )
 
 // Optimize plans a scenario. Limits must have no zero field; progress may be nil.
 func Optimize(ctx context.Context, s api.Scenario, limits api.Limits, progress func(api.Progress)) (*api.Result, error) {
+	return OptimizeWith(ctx, nil, s, limits, progress)
+}
+
+// OptimizeWith is Optimize with a store of earlier work, which may be nil.
+func OptimizeWith(ctx context.Context, store *warp.Store, s api.Scenario, limits api.Limits, progress func(api.Progress)) (*api.Result, error) {
 	if err := scenario.Check(s, limits); err != nil {
 		return nil, err
 	}
-	p, err := prepare(ctx, s, limits)
+	p, err := prepareWith(ctx, store, s, limits)
 	if err != nil {
 		return nil, err
 	}
 	options := searchOptions(s.Search, limits)
-	options.Objectives, options.Baselines = p.common.Objectives, []catalog.SiteID{p.network.Client, p.biggest}
+	options.Objectives, options.Baselines, options.Store = p.common.Objectives, []catalog.SiteID{p.network.Client, p.biggest}, store
 	options.Max, options.Reducers = s.Max, len(p.problem.Sites) > 1 && (s.Search.Reducers == nil || *s.Search.Reducers)
 	if options.Reducers {
 		p.addAlternatives(s.KnownRows)
@@ -69,11 +75,15 @@ type prepared struct {
 }
 
 func prepare(ctx context.Context, s api.Scenario, limits api.Limits) (*prepared, error) {
-	cat, catalogWarnings, err := scenario.Catalog(s, limits)
+	return prepareWith(ctx, nil, s, limits)
+}
+
+func prepareWith(ctx context.Context, store *warp.Store, s api.Scenario, limits api.Limits) (*prepared, error) {
+	cat, err := catalogOf(s, limits, store)
 	if err != nil {
 		return nil, err
 	}
-	q, queryWarnings, err := bind.Query(s.SQL, cat, limits)
+	q, queryWarnings, err := bind.Query(s.SQL, cat.Catalog, limits)
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +111,7 @@ func prepare(ctx context.Context, s api.Scenario, limits api.Limits) (*prepared,
 		common.Sites = append(common.Sites, site.Name)
 	}
 	common.Query, common.Rewrites = emit.Rewrites(q, written, steps)
-	common.Warnings = append(common.Warnings, slices.Concat(catalogWarnings, queryWarnings, t.warnings(), estimator.Warnings())...)
+	common.Warnings = append(common.Warnings, slices.Concat(cat.warnings, queryWarnings, t.warnings(), estimator.Warnings())...)
 	return &prepared{translation: t, scenario: &s, common: common}, ctx.Err()
 }
 

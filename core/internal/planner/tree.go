@@ -44,6 +44,7 @@ func (w *treeWriter) tree(root *plan.Node) *api.Node {
 	for n := tree; n != nil; n = w.waitsFor[n] {
 		n.Critical = true
 	}
+	keepTopWarps(tree, false)
 	return tree
 }
 
@@ -141,7 +142,7 @@ func (w *treeWriter) describe(n *plan.Node) api.Node {
 	o := w.origin(n)
 	node := api.Node{
 		Label: o.label, Method: string(n.Method), Index: n.Index, Site: w.siteName(n.Site),
-		Rows: n.Output.TotalRows(), Bytes: n.Output.TotalBytes(),
+		Rows: n.Output.TotalRows(), Bytes: n.Output.TotalBytes(), Warp: n.Warp,
 	}
 	predicted, replaced := 0.0, false
 	switch {

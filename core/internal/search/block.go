@@ -22,17 +22,30 @@ type blockBuilder struct {
 	gathered []joins.Split
 	// owed counts the steps that the meter has not heard of.
 	owed int
+	// laid, if not nil, collects the joins for a layout.
+	laid []laidJoin
 }
 
-func (s *space) addBlock(op operator, inputs []int32, orders *joins.Orders, m *meter) error {
+func (s *space) addBlock(op operator, inputs []int32, orders *joins.Orders, m *meter, r *recall) error {
 	s.complete = s.complete && orders.Complete
 	b := blockBuilder{space: s, operator: op, orders: orders, deep: orders.Deep, groupOf: make([]int32, len(orders.Sets)), probed: make([][]int32, len(inputs))}
 	for table, input := range inputs {
 		b.addTable(table, input)
 	}
+	// Fewer splits are laid out as quickly as they are looked up.
+	const worthKeeping = 64
+	if r != nil && orders.Complete && !s.fetching && len(orders.Splits) >= worthKeeping {
+		return b.recallJoins(r, m)
+	}
+	return b.addJoins(m)
+}
+
+// addJoins adds a group for each set of several tables, smallest first.
+func (b *blockBuilder) addJoins(m *meter) error {
+	orders, tables := b.orders, len(b.probed)
 	splits := joins.Bucket(len(orders.Splits), len(orders.Sets), func(i int) int { return int(orders.Splits[i].Set) })
-	sizes := joins.Bucket(len(orders.Sets), len(inputs)+1, func(i int) int { return orders.Sets[i].Len() })
-	for _, set := range sizes.Items[len(inputs):] {
+	sizes := joins.Bucket(len(orders.Sets), tables+1, func(i int) int { return orders.Sets[i].Len() })
+	for _, set := range sizes.Items[tables:] {
 		b.owed = 1 + len(splits.Of(set))
 		b.addJoin(set, splits.Of(set))
 		if err := m.spend(int64(b.owed)); err != nil {
@@ -55,12 +68,12 @@ func (b *blockBuilder) addTable(table int, input int32) {
 	}
 }
 
-func (b *blockBuilder) addJoin(set int32, splits []int32) {
-	tables := b.orders.Sets[set]
+// joinOf returns the group of the set that a split builds, without its steps.
+func (b *blockBuilder) joinOf(first *joins.Split) group {
+	tables := b.orders.Sets[first.Set]
 	g := group{variant: joined, share: b.share, node: b.Node, tables: tables}
-	size := b.size(set)
+	size := b.size(first.Set)
 	g.flow = cost.Flow{Rows: size.Rows, Width: size.Width, Runs: b.Output.Runs}
-	first := &b.orders.Splits[splits[0]]
 	one, other := &b.groups[b.groupOf[first.Left]], &b.groups[b.groupOf[first.Right]]
 	g.stays = b.Block.Pinned || one.stays || other.stays
 	if b.fetching {
@@ -69,15 +82,22 @@ func (b *blockBuilder) addJoin(set int32, splits []int32) {
 	if b.Block.Confined != nil {
 		g.confined = b.Block.Confined(tables)
 	}
+	return g
+}
+
+func (b *blockBuilder) addJoin(set int32, splits []int32) {
+	g, before := b.joinOf(&b.orders.Splits[splits[0]]), len(b.steps)
 	// A set's splits lie far apart. Copying them first lets their cache misses overlap.
 	b.gathered = b.gathered[:0]
 	for _, i := range splits {
 		b.gathered = append(b.gathered, b.orders.Splits[i])
 	}
 	for i := range b.gathered {
-		b.addSplit(&b.gathered[i], tables)
+		b.addSplit(&b.gathered[i], g.tables)
 	}
-	b.groupOf[set] = b.add(g)
+	if b.groupOf[set] = b.add(g); b.laid != nil {
+		b.laid = append(b.laid, laidJoin{first: b.gathered[0], splits: int32(len(splits)), steps: int32(len(b.steps) - before)})
+	}
 }
 
 func (b *blockBuilder) size(set int32) joins.Size {

@@ -72,8 +72,16 @@ func newBounds(p *placement, pruner *pruner, m *meter) (*bounds, error) {
 	for slot := range s.delivered {
 		s.delivered[slot] = unreachedRemainder()
 	}
+	var keepable subqueries
+	if p.recall != nil {
+		keepable = p.subqueries()
+	}
 	for id := int32(nothing + 1); id <= p.root(); id++ {
-		s.up(id)
+		if key, keeps := keepable.key(p.space, id); keeps {
+			s.recallUp(id, key)
+		} else {
+			s.up(id)
+		}
 		if err := m.spend(s.sweepSteps(id)); err != nil {
 			return nil, err
 		}
@@ -98,6 +106,8 @@ type sweep struct {
 	parts []cost.Vector
 	// madeAt holds the least cost of the current group at each site.
 	madeAt []cost.Vector
+	// kept holds the group being stored.
+	kept []keptFloor
 }
 
 func (s *sweep) sweepSteps(id int32) int64 {

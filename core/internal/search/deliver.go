@@ -24,17 +24,25 @@ func (p *pass) deliver(id int32) error {
 		if err := p.collect(g, site, rest); err != nil {
 			return err
 		}
-		if err := p.reserve(len(p.inbox)); err != nil {
-			return err
-		}
 		for i := 0; p.forgetful && i < len(p.inbox); i++ {
 			p.inbox[i].Floor = p.inbox[i].Cost
 		}
-		first := len(p.store)
-		p.store = append(p.store, p.inbox...)
-		p.deliveries[slot] = delivery{first: int32(first), end: int32(len(p.store)), floor: p.inbox.Floor()}
+		if err := p.shelve(slot); err != nil {
+			return err
+		}
 	}
 	p.delivered[id] = len(p.store) > before
+	return nil
+}
+
+// shelve makes the inbox the delivery of a slot.
+func (p *pass) shelve(slot int) error {
+	if err := p.reserve(len(p.inbox)); err != nil {
+		return err
+	}
+	first := len(p.store)
+	p.store = append(p.store, p.inbox...)
+	p.deliveries[slot] = delivery{first: int32(first), end: int32(len(p.store)), floor: p.inbox.Floor()}
 	return nil
 }
 

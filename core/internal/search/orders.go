@@ -51,7 +51,7 @@ func (s *searcher) spaceOf(choose func(block int) (*joins.Orders, error)) (*spac
 			s.meter.steps += o.pool.Spent()
 		}
 	}
-	return newSpace(s.operators, orders, s.fetching, &s.meter)
+	return newSpace(s.operators, orders, s.fetching, &s.meter, s.recall)
 }
 
 func (s *searcher) ordering(block int) *ordering {
@@ -94,31 +94,32 @@ func (s *searcher) completeSpace() (*space, error) {
 		if err := s.meter.hold(held + graph.FewestSets()*setBytes); err != nil {
 			return nil, err
 		}
-		orders, err := graph.All(func(steps int64, o *joins.Orders, scratch int64) error {
-			return errors.Join(s.meter.spend(steps), s.meter.hold(held+scratch+ordersBytes(o)))
+		before := held
+		orders, err := s.enumerate(graph, func(t joins.Tally) error {
+			held = before + ordersBytes(t, graph.Tables())
+			return errors.Join(s.meter.spend(t.Steps), s.meter.hold(held+t.ScratchBytes))
 		})
 		if errors.Is(err, joins.ErrTooMany) {
 			return nil, ErrBudget
 		}
-		if err != nil {
-			return nil, err
-		}
-		held += ordersBytes(orders)
-		return s.shaped(orders), nil
+		return orders, err
 	})
 }
 
-// shaped returns the orders that have the shape that was asked for.
-func (s *searcher) shaped(orders *joins.Orders) *joins.Orders {
-	if s.LeftDeep {
-		return orders.LeftDeep()
+// shaped narrows the outcome of an enumeration to the orders that have the shape that was asked for.
+func (s *searcher) shaped(orders *joins.Orders, err error) (*joins.Orders, error) {
+	switch {
+	case err != nil:
+		return nil, err
+	case s.LeftDeep:
+		return orders.LeftDeep(), nil
 	}
-	return orders
+	return orders, nil
 }
 
-func ordersBytes(o *joins.Orders) int64 {
-	words := len(o.Sets[len(o.Sets)-1])
-	return int64(len(o.Splits))*splitBytes + int64(len(o.Sets))*int64(setBytes+8*words)
+func ordersBytes(t joins.Tally, tables int) int64 {
+	words := (tables + 63) / 64
+	return t.Splits*splitBytes + t.Sets*int64(setBytes+8*words)
 }
 
 // allowance is the part of the budget and the memory that a space may take up.
@@ -165,16 +166,16 @@ func (s *searcher) allOrders(block int, left *allowance) (*joins.Orders, error) 
 		return nil, errTooLarge
 	}
 	var needs allowance
-	orders, err := graph.All(func(steps int64, o *joins.Orders, scratch int64) error {
-		left.steps -= steps
-		if needs = s.upkeep(int64(len(o.Splits)), int64(len(o.Sets)), tables); exceeds(allowance{needs.steps, needs.bytes + scratch}) {
-			return cmp.Or(s.meter.spend(steps), errTooLarge)
+	orders, err := s.enumerate(graph, func(t joins.Tally) error {
+		left.steps -= t.Steps
+		if needs = s.upkeep(t.Splits, t.Sets, tables); exceeds(allowance{needs.steps, needs.bytes + t.ScratchBytes}) {
+			return cmp.Or(s.meter.spend(t.Steps), errTooLarge)
 		}
-		return s.meter.spend(steps)
+		return s.meter.spend(t.Steps)
 	})
 	if err != nil {
 		return nil, err
 	}
 	*left = allowance{left.steps - needs.steps, left.bytes - needs.bytes}
-	return s.shaped(orders), nil
+	return orders, nil
 }

@@ -27,7 +27,7 @@ type delivery struct {
 
 func (d *delivery) size() int { return int(d.end - d.first) }
 
-// pass computes the fronts of every group. Once its buffers have grown it allocates nothing.
+// pass computes the fronts of every group. Once its buffers have grown it allocates nothing, but to fill a store.
 type pass struct {
 	placement
 	meter  *meter
@@ -53,6 +53,11 @@ type pass struct {
 	open []int
 	// lefts and rights list the points being paired.
 	lefts, rights []int32
+
+	// reused marks the groups that an earlier search supplied. It is nil in a pass that does not use the store.
+	reused []bool
+	// kept holds the group being stored.
+	kept []keptPoint
 }
 
 // newPass takes over the buffers of the pass before it.
@@ -76,22 +81,34 @@ func (p *pass) solve(order pareto.Order, pruner *pruner) (front, error) {
 	for host := range p.hosts {
 		p.deliveries[p.slot(nothing, host)] = delivery{end: 1}
 	}
-	for id := int32(nothing + 1); ; id++ {
-		if err := p.makeGroup(id); err != nil {
-			return nil, err
+	keepable := p.keepable()
+	for id := int32(nothing + 1); id <= p.root(); id++ {
+		var err error
+		if key, keeps := keepable.key(p.space, id); keeps {
+			err = p.recallGroup(id, key)
+		} else {
+			err = p.fill(id)
 		}
-		p.applyPin(id)
-		for _, site := range p.origins(&p.groups[id]) {
-			p.madeFloors[site] = p.made[site].Floor()
-		}
-		if id == p.root() {
-			err := p.collect(&p.groups[id], p.model.Client(), nil)
-			return p.inbox, err
-		}
-		if err := p.deliver(id); err != nil {
+		if err != nil {
 			return nil, err
 		}
 	}
+	return p.inbox, nil
+}
+
+// fill makes a group and delivers it: to every host or, if it is the root, to the inbox at the client.
+func (p *pass) fill(id int32) error {
+	if err := p.makeGroup(id); err != nil {
+		return err
+	}
+	p.applyPin(id)
+	for _, site := range p.origins(&p.groups[id]) {
+		p.madeFloors[site] = p.made[site].Floor()
+	}
+	if id == p.root() {
+		return p.collect(&p.groups[id], p.model.Client(), nil)
+	}
+	return p.deliver(id)
 }
 
 // makeGroup fills made.

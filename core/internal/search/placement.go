@@ -14,6 +14,8 @@ type placement struct {
 	hosts []catalog.SiteID
 	// coordinated is the problem's.
 	coordinated bool
+	// recall is nil without a store.
+	recall *recall
 }
 
 // slot indexes tables that have an entry per group and host.

@@ -31,7 +31,7 @@ func (s *searcher) tryReducers() error {
 		reduced := newSearcher(s.meter.ctx, &problem, options)
 		reduced.fetching, reduced.known, reduced.meter.tick = true, slices.Clone(s.known), s.tick
 		reduced.effort, reduced.earlier, reduced.spares = s.effort/reducerShare, slices.Clone(s.known), s.spares
-		reduced.meter.limit = min(s.Budget, reducerSteps*reduced.effort)
+		reduced.meter.limit, reduced.recall = min(s.Budget, reducerSteps*reduced.effort), s.recall
 		if i == 0 {
 			reduced.leads, _ = s.known.Thinned(&s.order, leadingPlans)
 			reduced.orderings = s.orderings

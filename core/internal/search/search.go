@@ -10,6 +10,7 @@ import (
 	"github.com/planfront/planfront/core/internal/evolve"
 	"github.com/planfront/planfront/core/internal/pareto"
 	"github.com/planfront/planfront/core/internal/plan"
+	"github.com/planfront/planfront/core/internal/warp"
 )
 
 const (
@@ -53,6 +54,8 @@ type Options struct {
 	Baselines []catalog.SiteID
 	// Progress, if set, hears of the work every few milliseconds, and of early fronts.
 	Progress func(report api.Progress, early *Result)
+	// Store, if set, keeps work for later searches and supplies that of earlier ones. NSGA2 does not use it.
+	Store *warp.Store
 }
 
 // Strict reports whether the method fails rather than settle for less than it promises.
@@ -82,6 +85,8 @@ type searcher struct {
 	fetching bool
 	meter    meter
 	spares   *spares
+	// recall is nil without a store.
+	recall *recall
 	// order also has the objectives that only Max names, and wanted does not.
 	order, wanted pareto.Order
 	// orderings has an entry for each operator that is a block, once it is needed.
@@ -130,10 +135,18 @@ func newSearcher(ctx context.Context, problem *Problem, options Options) *search
 // Run searches a problem. It fails with the context's error or, if the method is
 // Strict, with ErrBudget or ErrMemory.
 func Run(ctx context.Context, problem *Problem, options Options) (*Result, error) {
-	if options.Method == api.NSGA2 {
+	switch {
+	case options.Method == api.NSGA2:
 		return runNSGA2(ctx, problem, options)
+	case options.Store != nil:
+		return runWarm(ctx, problem, options)
 	}
+	return run(ctx, problem, options, nil)
+}
+
+func run(ctx context.Context, problem *Problem, options Options, r *recall) (*Result, error) {
 	s := newSearcher(ctx, withoutTwins(problem), options)
+	s.recall = r
 	rough, err := s.roughSpace()
 	if err != nil {
 		return nil, err
@@ -277,7 +290,7 @@ func (s *searcher) solve(space *space, hosts []catalog.SiteID, objectives ...api
 }
 
 func (s *searcher) place(space *space, hosts []catalog.SiteID) placement {
-	return placement{space: space, model: s.problem.Model, hosts: hosts, coordinated: s.problem.Coordinated}
+	return placement{space: space, model: s.problem.Model, hosts: hosts, coordinated: s.problem.Coordinated, recall: s.recall}
 }
 
 // baselines returns the plans that Options.Baselines asks for. With a single site

@@ -7,6 +7,7 @@ import (
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/cost"
 	"github.com/planfront/planfront/core/internal/search/joins"
+	"github.com/planfront/planfront/core/internal/warp"
 )
 
 // space is every plan under consideration. A group comes after all that it is
@@ -20,6 +21,8 @@ type space struct {
 	complete bool
 	// fetching is set when joins may reduce their inputs.
 	fetching bool
+	// digested holds the groups' digests, once they are needed.
+	digested []warp.Digest
 }
 
 // nothing is the group that stands for a missing input. It is free everywhere.
@@ -109,7 +112,8 @@ func bytesOf[T any](n int) int64 {
 }
 
 // newSpace returns the plans of the operators. Orders holds the join orders of each that is a block.
-func newSpace(operators []operator, orders []*joins.Orders, fetching bool, m *meter) (*space, error) {
+// The recall may be nil.
+func newSpace(operators []operator, orders []*joins.Orders, fetching bool, m *meter, r *recall) (*space, error) {
 	groups, steps := 1+2*len(operators), 2*len(operators)
 	for _, o := range orders {
 		if o != nil {
@@ -125,7 +129,7 @@ func newSpace(operators []operator, orders []*joins.Orders, fetching bool, m *me
 		}
 		if op.Block == nil {
 			s.addOperator(op, inputs)
-		} else if err := s.addBlock(op, inputs, orders[i], m); err != nil {
+		} else if err := s.addBlock(op, inputs, orders[i], m, r); err != nil {
 			return nil, err
 		}
 		outputs[i] = s.root()

@@ -7,12 +7,8 @@ package warp
 
 import (
 	"container/list"
-	"crypto/sha256"
 	"sync"
 )
-
-// Key identifies a value by its content.
-type Key [sha256.Size]byte
 
 // Value is something that a Store keeps. It must not change once stored.
 type Value interface {
@@ -82,8 +78,14 @@ func (s *Store) remove(element *list.Element) {
 	s.used -= removed.bytes
 }
 
+// Budget returns the most memory that the store may use.
+func (s *Store) Budget() int64 { return s.budget }
+
 // Bytes returns the memory in use.
 func (s *Store) Bytes() int64 {
+	if s == nil {
+		return 0
+	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	return s.used

@@ -9,9 +9,13 @@ import (
 // ErrTooMany means that a graph has more orders than any budget covers.
 var ErrTooMany = errors.New("too many join orders")
 
-// Meter hears of work as it is done: further steps, and the sets, splits and
-// scratch memory so far. An error from it stops the work.
-type Meter func(steps int64, o *Orders, scratchBytes int64) error
+// Meter hears of work as it is done. An error from it stops the work.
+type Meter func(Tally) error
+
+// Tally is further steps of work, with the sets, splits and scratch memory so far.
+type Tally struct {
+	Steps, Sets, Splits, ScratchBytes int64
+}
 
 // meterEvery is the number of steps between two calls of a Meter.
 const meterEvery = 4096
@@ -234,6 +238,9 @@ func (e *enumerator[M]) visit() bool {
 }
 
 func (e *enumerator[M]) report() {
-	e.err = e.meter(e.steps, e.orders, int64(len(e.built.slots))*int64(unsafe.Sizeof(e.built.slots[0])))
+	e.err = e.meter(Tally{
+		Steps: e.steps, Sets: int64(len(e.orders.Sets)), Splits: int64(len(e.orders.Splits)),
+		ScratchBytes: int64(len(e.built.slots)) * int64(unsafe.Sizeof(e.built.slots[0])),
+	})
 	e.steps = 0
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/planfront/planfront/core/internal/bitset"
+	"github.com/planfront/planfront/core/internal/warp"
 )
 
 // Graph says which sets of tables may be joined, and how.
@@ -57,6 +58,20 @@ func New(tree *Tree, tables, conditions int) *Graph {
 
 // Tables counts the graph's tables.
 func (g *Graph) Tables() int { return g.tables }
+
+// Key identifies the graph by what decides the outcome of All. Of a plain graph
+// that is which tables are linked, however often and in whatever order the query says so.
+func (g *Graph) Key() warp.Key {
+	if !g.plain {
+		return warp.KeyOf("graph", g)
+	}
+	neighbours := make([]Set, g.tables)
+	for _, l := range g.links {
+		neighbours[l.left.First()].AddAll(l.right)
+		neighbours[l.right.First()].AddAll(l.left)
+	}
+	return warp.KeyOf("plain graph", neighbours)
+}
 
 // Needs returns the tables that are present once a condition has been applied.
 func (g *Graph) Needs(condition int) Set { return g.edges[condition].needs }

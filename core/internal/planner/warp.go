@@ -1,0 +1,70 @@
+package planner
+
+import (
+	"slices"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/scenario"
+	"github.com/planfront/planfront/core/internal/warp"
+)
+
+// builtCatalog is a scenario's catalog, with the warnings of building it.
+type builtCatalog struct {
+	*catalog.Catalog
+	warnings []string
+	bytes    int64
+}
+
+// Bytes implements warp.Value.
+func (c *builtCatalog) Bytes() int64 { return c.bytes }
+
+// catalogOf returns a scenario's catalog, from the store if only the question has changed. The store may be nil.
+func catalogOf(s api.Scenario, limits api.Limits, store *warp.Store) (*builtCatalog, error) {
+	var key warp.Key
+	if store != nil {
+		// Naming what does not count keeps a new field in the key. Objectives count, for the warnings.
+		data := s
+		data.Title, data.Description, data.SQL, data.KnownRows = "", "", "", nil
+		data.Search, data.Robustness, data.Stages = api.Search{}, false, false
+		key = warp.KeyOf("catalog", data, limits)
+		if built, found := warp.Get[*builtCatalog](store, key); found {
+			return built, nil
+		}
+	}
+	cat, warnings, err := scenario.Catalog(s, limits)
+	if err != nil {
+		return nil, err
+	}
+	built := &builtCatalog{Catalog: cat, warnings: warnings}
+	// A query adds the undeclared tables and columns that it names to its catalog.
+	if store != nil && !cat.InferTables && !slices.ContainsFunc(cat.Tables, func(t *catalog.Table) bool { return t.Open }) {
+		built.bytes = catalogBytes(cat, s)
+		store.Put(key, built)
+	}
+	return built, nil
+}
+
+// catalogBytes estimates a catalog's memory, with the texts that its names and values may be cut from.
+func catalogBytes(cat *catalog.Catalog, s api.Scenario) int64 {
+	const tableBytes, columnBytes, valueBytes, routeBytes = 600, 250, 50, 100
+	bytes := len(s.Schema) + len(cat.Network.Sites)*len(cat.Network.Sites)*routeBytes
+	for i := range s.Tables {
+		bytes += len(s.Tables[i].CSV)
+	}
+	for _, table := range cat.Tables {
+		bytes += (1 + len(table.Fragments)) * tableBytes
+		for _, column := range table.Columns {
+			bytes += columnBytes + (len(column.Common)+len(column.Histogram))*valueBytes
+		}
+	}
+	return int64(bytes)
+}
+
+// keepTopWarps unmarks what lies inside a reused sub-plan.
+func keepTopWarps(n *api.Node, inside bool) {
+	for _, input := range n.Inputs {
+		keepTopWarps(input, inside || n.Warp)
+	}
+	n.Warp = n.Warp && !inside
+}

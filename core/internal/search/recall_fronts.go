@@ -1,0 +1,127 @@
+package search
+
+import (
+	"github.com/planfront/planfront/core/internal/cost"
+	"github.com/planfront/planfront/core/internal/warp"
+)
+
+// keptPoint is a point of a delivery, free of its place in any one space or pass.
+type keptPoint struct {
+	cost, floor cost.Vector
+	// host has the delivery, and site made the point.
+	host, site int32
+	// step counts from the group's first, and left and right from the first points of that step's inputs.
+	step, left, right int32
+}
+
+// keptFloor is the least that a group can cost when it is made at a host, and when it is delivered there.
+type keptFloor struct {
+	made, delivered cost.Vector
+}
+
+// subqueries gives the keys of a space's groups in one setting.
+type subqueries struct {
+	setting warp.Digest
+	digests []warp.Digest
+}
+
+// subqueries returns the keys of what depends on the groups, the sites and some more.
+func (p *placement) subqueries(more ...any) subqueries {
+	return subqueries{warp.KeyOf("setting", p.recall.network, p.hosts, more).Digest(), p.digests()}
+}
+
+// key returns a group's key, if it is worth keeping. Scans are as quickly worked
+// out as looked up, and the root is delivered like no other group.
+func (q *subqueries) key(s *space, id int32) (key warp.Digest, keeps bool) {
+	if q.digests == nil || id == s.root() || s.groups[id].replicas() != nil {
+		return key, false
+	}
+	return q.setting.Then(q.digests[id]), true
+}
+
+// keepable returns the keys of the pass's fronts. There are none when those depend on the rest of the query.
+func (p *pass) keepable() subqueries {
+	if p.reused = nil; p.recall == nil || p.pruner != nil || len(p.pins) > 0 {
+		return subqueries{}
+	}
+	p.reused = make([]bool, len(p.groups))
+	return p.subqueries(p.order, p.forgetful)
+}
+
+// recallGroup is fill by way of the store.
+func (p *pass) recallGroup(id int32, key warp.Digest) error {
+	record, found := p.recall.fronts.Find(key)
+	// Where the budget would end inside the group, the pass has to stop at that very step.
+	if found && record.Steps <= p.meter.left() {
+		if p.reused[id] = record.Earlier; record.Earlier {
+			p.recall.reusedFronts++
+			p.recall.reusedSteps += record.Steps
+		}
+		return p.restore(id, record)
+	}
+	before, first := p.meter.steps, len(p.store)
+	if err := p.fill(id); err != nil {
+		return err
+	}
+	if p.kept = p.kept[:0]; len(p.store) > first {
+		p.relocate(id)
+	}
+	p.recall.fronts.Add(key, p.kept, p.meter.steps-before)
+	return nil
+}
+
+// firstPoint returns the place in the store of a delivered group's first point.
+func (p *pass) firstPoint(id int32) int32 { return p.deliveries[p.slot(id, 0)].first }
+
+// relocate fills kept with the group's deliveries.
+func (p *pass) relocate(id int32) {
+	for host := range p.hosts {
+		d := &p.deliveries[p.slot(id, host)]
+		for i := d.first; i < d.end; i++ {
+			pt := &p.store[i]
+			c, st := pt.Value, p.steps[pt.Value.step]
+			p.kept = append(p.kept, keptPoint{
+				cost: pt.Cost, floor: pt.Floor, host: int32(host), site: c.site,
+				step: c.step - p.groups[id].first, left: c.left - p.firstPoint(st.left), right: c.right - p.firstPoint(st.right),
+			})
+		}
+	}
+}
+
+// restore undoes relocate. It reserves memory just as deliver does, so that the same limits stop both.
+func (p *pass) restore(id int32, record warp.Record[keptPoint]) error {
+	rest := record.Items
+	p.delivered[id] = len(rest) > 0
+	for host := range p.hosts {
+		for p.inbox = p.inbox[:0]; len(rest) > 0 && int(rest[0].host) == host; rest = rest[1:] {
+			k := &rest[0]
+			c := choice{group: id, step: p.groups[id].first + k.step, site: k.site}
+			c.left, c.right = p.firstPoint(p.steps[c.step].left)+k.left, p.firstPoint(p.steps[c.step].right)+k.right
+			p.inbox = append(p.inbox, point{Cost: k.cost, Floor: k.floor, Value: c})
+		}
+		if err := p.shelve(p.slot(id, host)); err != nil {
+			return err
+		}
+	}
+	return p.meter.spend(record.Steps)
+}
+
+// recallUp is up by way of the store.
+func (s *sweep) recallUp(id int32, key warp.Digest) {
+	made, parts := s.made[s.slot(id, 0):], s.parts[s.slot(id, 0):]
+	if record, found := s.recall.floors.Find(key); found {
+		for host := range record.Items {
+			made[host].after, parts[host] = record.Items[host].made, record.Items[host].delivered
+		}
+		if record.Earlier {
+			s.recall.reusedSteps += record.Steps
+		}
+		return
+	}
+	s.up(id)
+	s.kept = s.kept[:0]
+	for host := range s.hosts {
+		s.kept = append(s.kept, keptFloor{made[host].after, parts[host]})
+	}
+	s.recall.floors.Add(key, s.kept, s.sweepSteps(id))
+}
