@@ -1,3 +1,8 @@
+// The XPath library links regexp even into a program that never calls Path. The
+// tag noxpath leaves both out of the module that the page loads first.
+
+//go:build !noxpath
+
 package core
 
 import (

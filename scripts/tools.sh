@@ -26,6 +26,7 @@ if [[ ${1:-} == test ]]; then
   need "the PostgreSQL server (Debian: postgresql)" initdb /usr/lib/postgresql/*/bin/initdb
   need "psql (Debian: postgresql)" psql
   need "MkDocs (Debian: mkdocs)" mkdocs
+  need "xmllint (Debian: libxml2-utils)" xmllint
 fi
 
 if ((${#missing[@]})); then

@@ -70,7 +70,7 @@ func agree(t *testing.T, request api.PathRequest) (selected int) {
 func question(query string, answer api.PathAnswer) string {
 	switch answer.Type {
 	case "node-set":
-		return "whereis " + query
+		return "whereis (" + query + ")" // without parentheses, a shortcut in libxml2 gets /.//. wrong
 	case "string":
 		if len(*answer.Value) > 40 || strings.ContainsAny(*answer.Value, "'\n") {
 			return "xpath string-length(" + query + ") = " + strconv.Itoa(len([]rune(*answer.Value)))

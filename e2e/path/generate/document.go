@@ -26,8 +26,9 @@ func (g *Generator) elementName() string {
 	return g.oneOf("a", "a", "a", "b", "b", "b", "c", "c", "div", "p:a", "né-1")
 }
 
+// text has no minus sign, because libxml2 reads one that a substring leaves alone as 0.
 func (g *Generator) text() string {
-	return g.oneOf("1", "2", "3", "1", "2", "10", "-1", "0", "2.5", " 2 ", "x", "y", "x y", "añb", "")
+	return g.oneOf("1", "2", "3", "1", "2", "10", "0", "2.5", " 2 ", "x", "y", "x y", "añb", "")
 }
 
 // Document returns a document with so many elements, which declares the prefix p.

@@ -89,51 +89,15 @@ func newReader(source string, limits api.Limits) *reader {
 	return r
 }
 
-func (r *reader) fault(code api.Code, offset int, format string, args ...any) error {
-	line, column := textutil.Position(r.source, offset)
-	return &api.Error{Code: code, Message: fmt.Sprintf(format, args...), Path: "xml", Source: api.InXML, Line: line, Column: column}
-}
-
-func (r *reader) malformed(format string, args ...any) error {
-	return r.fault(api.SyntaxError, r.start, "malformed XML: "+format, args...)
-}
-
-func (r *reader) checkCharacters() error {
-	if at := textutil.FirstNonText(r.source); at >= 0 {
-		return r.fault(api.SyntaxError, at, textutil.NonText)
-	}
-	for at, c := range r.source {
-		if c < ' ' && c != '\t' && c != '\n' || c == 0xFFFE || c == 0xFFFF {
-			return r.fault(api.SyntaxError, at, "malformed XML: the character %U is not allowed", c)
-		}
-	}
-	return nil
-}
-
-// explain turns the tokenizer's error into one with a column.
-func (r *reader) explain(err error) error {
-	at := int(r.decoder.InputOffset())
-	message := strings.TrimPrefix(err.Error(), "xml: ")
-	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
-		message = syntax.Msg
-	}
-	if reference, ok := strings.CutPrefix(message, "invalid character entity "); ok {
-		code, why := r.entities.refusal(reference)
-		return r.fault(code, max(strings.LastIndexByte(r.source[:at], '&'), 0), "%s", why)
-	}
-	if strings.HasPrefix(message, "unexpected EOF") {
-		return r.fault(api.SyntaxError, at, "malformed XML: the document ends inside %q, which starts on line %d", textutil.Excerpt(r.source[r.start:]), r.line)
-	}
-	const longest = 200
-	return r.fault(api.SyntaxError, max(at-1, r.start), "malformed XML: %.*s", longest, message)
-}
-
 // raw returns the current token as it is written.
 func (r *reader) raw() string { return r.source[r.start:r.decoder.InputOffset()] }
 
 func (r *reader) take(token xml.Token) error {
 	if int64(len(r.doc.Nodes))*nodeBytes+r.nameBytes > r.limits.SearchBytes {
 		return r.fault(api.LimitExceeded, r.start, "the document's nodes need more than the limit of %d bytes of memory", r.limits.SearchBytes)
+	}
+	if err := r.checkSurrogates(); err != nil {
+		return err
 	}
 	switch token := token.(type) {
 	case xml.StartElement:

@@ -1,0 +1,171 @@
+package main
+
+import (
+	"cmp"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/internal/querylist"
+)
+
+// pathInput is a request, with the files and flags that it came from.
+type pathInput struct {
+	request api.PathRequest
+	// document is the JSON request, if there is one.
+	document *file
+	// origins holds what replaced each part of it, by an error's Path.
+	origins map[string]*file
+	// lineOf holds the line of each query that a file lists.
+	lineOf map[string]int
+}
+
+func (f *pathFlags) load(command *cobra.Command, args []string) (*pathInput, error) {
+	if len(args) == 0 {
+		return nil, usageError("give an XML document and its queries, or a JSON request")
+	}
+	files, in := &fileReader{stdin: command.InOrStdin()}, &pathInput{origins: map[string]*file{}, lineOf: map[string]int{}}
+	if err := in.open(args[0], files); err != nil {
+		return nil, err
+	}
+	if f.queries != "" || len(args) > 1 {
+		if err := in.setQueries(f.queries, args[1:], files); err != nil {
+			return nil, err
+		}
+	} else if in.document == nil {
+		return nil, usageError("give queries after the document, or a file of them with --queries")
+	}
+	return in, f.apply(command, in)
+}
+
+func (in *pathInput) open(path string, files *fileReader) error {
+	opened, err := files.readFilled(path)
+	if err != nil {
+		return err
+	}
+	if opened.isJSON() {
+		in.document = opened
+		in.request, err = api.Decode[api.PathRequest]([]byte(opened.text))
+		return in.diagnose(err)
+	}
+	err = decodeAsDeclared(opened)
+	in.request.XML, in.origins["xml"] = opened.text, opened
+	return err
+}
+
+// decodeAsDeclared converts a document that is not UTF-8 from the encoding that it names.
+func decodeAsDeclared(document *file) error {
+	if utf8.ValidString(document.text) {
+		return nil
+	}
+	label, decoder := "", xml.NewDecoder(strings.NewReader(document.text))
+	decoder.CharsetReader = func(declared string, input io.Reader) (io.Reader, error) {
+		label = declared
+		return input, nil
+	}
+	_, _ = decoder.RawToken() // the library reports any fault, with its place
+	if label == "" || strings.HasPrefix(strings.ToLower(label), "utf") {
+		return nil
+	}
+	encoding, err := htmlindex.Get(label)
+	if err == nil {
+		document.text, err = encoding.NewDecoder().String(document.text)
+	}
+	if err != nil {
+		return fmt.Errorf("%s is in the encoding %.40q, which cannot be read; save it as UTF-8", document.name, label)
+	}
+	return nil
+}
+
+func queryField(index int) string { return fmt.Sprintf("queries[%d]", index) }
+
+func (in *pathInput) setQueries(path string, arguments []string, files *fileReader) error {
+	var queries []string
+	if path != "" {
+		list, err := files.read(path)
+		if err != nil {
+			return err
+		}
+		var numbers []int
+		if queries, numbers = querylist.Parse(list.text); len(queries) == 0 {
+			return fmt.Errorf("%s has no query", list.name)
+		}
+		for i, line := range numbers {
+			in.origins[queryField(i)], in.lineOf[queryField(i)] = list, line
+		}
+		in.origins["queries"] = list
+	}
+	for i, query := range arguments {
+		in.origins[queryField(len(queries))] = &file{name: fmt.Sprintf("query %d", i+1), text: query}
+		queries = append(queries, query)
+	}
+	in.request.Queries = queries
+	return nil
+}
+
+func (f *pathFlags) apply(command *cobra.Command, in *pathInput) error {
+	given := func(flag, field string) bool {
+		if command.Flags().Changed(flag) {
+			in.origins[field] = &file{name: "--" + flag}
+		}
+		return command.Flags().Changed(flag)
+	}
+	if given("warp", "warp") {
+		in.request.Warp = &f.warp
+	}
+	if given("matches", "matches") {
+		in.request.Matches = &f.matches
+	}
+	if given("edge-bytes", "edge_bytes") {
+		in.request.EdgeBytes = f.edgeBytes
+	}
+	if given("budget", "budget") {
+		in.request.Budget = f.budget
+	}
+	for i, argument := range f.namespaces {
+		prefix, uri, ok := strings.Cut(argument, "=")
+		if !ok {
+			return usageError(fmt.Sprintf("--namespace takes PREFIX=URI, not %q", argument))
+		}
+		in.origins[fmt.Sprintf("namespaces[%d].prefix", i)] = &file{name: "--namespace"}
+		in.request.Namespaces = append(in.request.Namespaces[:i], api.Namespace{Prefix: prefix, URI: uri})
+	}
+	return nil
+}
+
+// diagnose ties an *api.Error to the file, argument or flag that caused it.
+func (in *pathInput) diagnose(err error) error {
+	cause, ok := errors.AsType[*api.Error](err)
+	if !ok {
+		return err
+	}
+	origin := in.origins[cause.Path]
+	outside := origin != nil
+	switch line := in.lineOf[cause.Path]; {
+	case line > 0:
+		cause.Source, cause.Line, cause.Column = api.InQuery, line, max(cause.Column, 1)
+	case outside, in.document == nil:
+	case cause.Source == api.InXML, cause.Source == api.InQuery:
+		origin = &file{name: fmt.Sprintf("%s (%s)", in.document.name, cause.Path), text: in.embeddedText(cause.Path)}
+	default:
+		cause.Locate([]byte(in.document.text))
+		origin = in.document
+	}
+	return &diagnostic{cause: cause, origin: cmp.Or(origin, &file{}), outside: outside}
+}
+
+func (in *pathInput) embeddedText(field string) string {
+	for i, query := range in.request.Queries {
+		if field == queryField(i) {
+			return query
+		}
+	}
+	return in.request.XML
+}

@@ -1,0 +1,25 @@
+package main
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestDocumentsAreReadInTheEncodingTheyDeclare(t *testing.T) {
+	for _, c := range []struct{ encoding, bytes, want string }{
+		{"ISO-8859-1", "caf\xe9", "café"},
+		{"windows-1252", "\x80 5", "€ 5"},
+		{"Shift_JIS", "\x93\xfa\x96\x7b", "日本"},
+		{"ISO-8859-1", "café", "café"},
+		{"UTF-8", "caf\xe9", "caf\xe9"},
+	} {
+		document := &file{text: `<?xml version="1.0" encoding="` + c.encoding + `"?><a>` + c.bytes + "</a>"}
+		if err := decodeAsDeclared(document); err != nil || !strings.HasSuffix(document.text, "<a>"+c.want+"</a>") {
+			t.Errorf("%s: got %q, %v", c.encoding, document.text, err)
+		}
+	}
+	err := decodeAsDeclared(&file{text: `<?xml version="1.0" encoding="x-home"?><a>` + "\xe9</a>"})
+	if err == nil || !strings.Contains(err.Error(), `"x-home"`) {
+		t.Errorf("got %v, want the encoding's name", err)
+	}
+}
