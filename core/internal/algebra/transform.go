@@ -102,15 +102,7 @@ func (n *Node) MapSubqueries(f func(*Subquery) *Node) *Node {
 
 // Copy returns the tree with new columns in place of those it defines, so that
 // a query can hold both, and the new column for each old one.
-func (q *Query) Copy(n *Node) (*Node, map[ColumnID]ColumnID) {
-	renamed := map[ColumnID]ColumnID{}
-	for node := range n.Walk() {
-		for _, id := range node.Defines() {
-			renamed[id] = q.AddColumn(q.Columns[id])
-		}
-	}
-	return n.Rename(renamed), renamed
-}
+func (q *Query) Copy(n *Node) (*Node, map[ColumnID]ColumnID) { return q.Import(q, n) }
 
 // Rename returns the tree with columns replaced by others, wherever they are defined or used.
 func (n *Node) Rename(renamed map[ColumnID]ColumnID) *Node {

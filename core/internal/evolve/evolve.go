@@ -4,8 +4,9 @@
 //	random genomes ─▶ select ─▶ tournament ─▶ crossover ─▶ mutation ─┐
 //	                    ▲──────────── parents and children ──────────┘
 //
-// They differ only in what select compares. A run depends on nothing but its
-// problem and its settings, so it repeats on every host.
+// They differ only in what select compares. Roulette is a third, the classic
+// generational GA on one cost. A run depends on nothing but its problem and its
+// settings, so it repeats on every host.
 package evolve
 
 import (
@@ -180,9 +181,13 @@ func (b *breeder[Gene]) tournament(population []*individual[Gene]) []Gene {
 // cross may exchange two genomes' genes from a random point on.
 func (b *breeder[Gene]) cross(one, other []Gene) {
 	if b.Genes > 1 && b.random.Float64() < b.Crossover {
-		for position := 1 + b.random.IntN(b.Genes-1); position < b.Genes; position++ {
-			one[position], other[position] = other[position], one[position]
-		}
+		b.swapTails(one, other)
+	}
+}
+
+func (b *breeder[Gene]) swapTails(one, other []Gene) {
+	for position := 1 + b.random.IntN(b.Genes-1); position < b.Genes; position++ {
+		one[position], other[position] = other[position], one[position]
 	}
 }
 

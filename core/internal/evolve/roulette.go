@@ -1,0 +1,116 @@
+package evolve
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+	"sort"
+)
+
+// Choices is a problem in which each gene picks one of a few options, and a genome has one cost.
+type Choices struct {
+	// Options counts each gene's options, at least 1.
+	Options []int
+	// Cost must not change the genome. An error from it ends the run.
+	Cost func(genome []int) (float64, error)
+	// Start, if set, is one genome of the first generation. The others are random.
+	Start []int
+	// Improve, if set, changes a genome for the better. It is tried on one child in ten.
+	Improve func(genome []int)
+	// Observe, if set, sees the least and the mean cost of the start and of every generation after it.
+	Observe func(generation int, least, mean float64)
+}
+
+const (
+	// improvedEvery keeps most children as they were bred, so that the population stays varied.
+	improvedEvery = 10
+	// mostCuts is the most points at which two genomes cross over.
+	mostCuts = 3
+	// worstShare is the worst genome's part of the wheel, beside the best one's.
+	worstShare = 0.05
+)
+
+// Roulette evolves genomes toward the least cost. Parents are drawn by a roulette wheel and cross over at
+// one or several points, and the best genome always survives. It returns that genome, the number of
+// generations that it completed, and the error that stopped it early.
+func Roulette(c Choices, s Settings) (best []int, generations int, err error) {
+	s.Mutation = cmp.Or(s.Mutation, new(1/float64(len(c.Options))))
+	b := breeder[int]{Settings: s, random: rand.New(rand.NewPCG(uint64(s.Seed), 0)), Problem: Problem[int]{
+		Genes: len(c.Options),
+		Draw:  func(random *rand.Rand, position int) int { return random.IntN(c.Options[position]) },
+		Mutate: func(random *rand.Rand, position, gene int) int {
+			return (gene + 1 + random.IntN(max(1, c.Options[position]-1))) % c.Options[position]
+		},
+	}}
+	best = c.Start
+	var parents wheel
+	for number := 0; number <= s.Generations; number++ {
+		genomes := parents.breed(&b, best)
+		costs, sum := make([]float64, len(genomes)), 0.0
+		for i, genome := range genomes {
+			if c.Improve != nil && number > 0 && i%improvedEvery == 1 {
+				c.Improve(genome)
+			}
+			if costs[i], err = c.Cost(genome); err != nil {
+				return best, max(0, number-1), err
+			}
+			sum += costs[i]
+		}
+		parents = newWheel(genomes, costs)
+		if best = genomes[parents.best]; c.Observe != nil {
+			c.Observe(number, costs[parents.best], sum/float64(len(costs)))
+		}
+	}
+	return best, s.Generations, nil
+}
+
+// wheel gives each genome a sector that grows with what it saves against the worst one.
+type wheel struct {
+	genomes [][]int
+	// ends holds where each genome's sector ends.
+	ends []float64
+	// best is the first genome of the least cost.
+	best int
+}
+
+func newWheel(genomes [][]int, costs []float64) wheel {
+	rounded := make([]float64, len(costs))
+	for i, cost := range costs {
+		rounded[i] = coarse(cost)
+	}
+	least, most := slices.Min(rounded), slices.Max(rounded)
+	w, end := wheel{genomes: genomes, best: slices.Index(rounded, least)}, 0.0
+	for _, cost := range rounded {
+		if end += worstShare; cost < most {
+			end += (most - cost) / (most - least)
+		}
+		w.ends = append(w.ends, end)
+	}
+	return w
+}
+
+func (w *wheel) spin(random *rand.Rand) []int {
+	return slices.Clone(w.genomes[sort.SearchFloat64s(w.ends, random.Float64()*w.ends[len(w.ends)-1])])
+}
+
+// breed returns the next generation, led by the survivor. An empty wheel gives random genomes.
+func (w *wheel) breed(b *breeder[int], survivor []int) [][]int {
+	var children [][]int
+	if survivor != nil {
+		children = append(children, survivor)
+	}
+	for len(children) < b.Population {
+		if w.genomes == nil {
+			children = append(children, b.draw())
+			continue
+		}
+		one, other := w.spin(b.random), w.spin(b.random)
+		if b.Genes > 1 && b.random.Float64() < b.Crossover {
+			for range 1 + b.random.IntN(mostCuts) {
+				b.swapTails(one, other)
+			}
+		}
+		children = append(children, b.mutate(one), b.mutate(other))
+	}
+	return children[:b.Population]
+}
