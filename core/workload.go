@@ -4,9 +4,12 @@ import (
 	"context"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/workload"
 )
 
-// Workload is not built yet.
-func Workload(context.Context, api.WorkloadRequest, Options) (*api.WorkloadResult, error) {
-	return nil, &api.Error{Code: api.Unsupported, Message: "workload is not built yet"}
+// Workload plans several queries together, so that work they have in common is done once, and advises join indexes.
+//
+// A fault in the request is an *api.Error, whose Path names the query if it is in one. If ctx ends first, the error is ctx's.
+func Workload(ctx context.Context, request api.WorkloadRequest, options Options) (*api.WorkloadResult, error) {
+	return workload.Plan(ctx, request, options.Limits.OrDefault(), options.Progress)
 }

@@ -47,7 +47,7 @@ func (f *fingerprinter) node(n *Node) {
 	case *Ref:
 		op.Alias = ""
 	}
-	fmt.Fprintf(&f.text, "%T%v)", rest, rest)
+	f.text.WriteString(settings(n.Op, rest) + ")")
 }
 
 func (f *fingerprinter) expr(e *Expr) *Expr {

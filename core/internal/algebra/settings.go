@@ -11,5 +11,12 @@ func (n *Node) Settings() (text string, reads []ColumnID) {
 		read:   func(id ColumnID) ColumnID { reads = append(reads, id); return 0 },
 		define: func(ColumnID) ColumnID { return 0 },
 	})
-	return fmt.Sprintf("%T%v", rest, rest), reads
+	return settings(n.Op, rest), reads
+}
+
+// settings spells what is left of an operator once a mapper has blanked its expressions and columns.
+func settings(op, rest Operator) string {
+	// Blanked, LIMIT 5 and OFFSET 5 look alike.
+	limit, isLimit := op.(*Limit)
+	return fmt.Sprintf("%T%v%t", rest, rest, isLimit && limit.Count == nil)
 }

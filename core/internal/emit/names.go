@@ -22,3 +22,16 @@ func (ns namespace) claim(wanted string) string {
 	ns[name] = 1
 	return name
 }
+
+// Distinct returns the wanted names for a table's columns, changed where needed to differ from each other and from the reserved ones.
+func Distinct(wanted []string, reserved ...string) []string {
+	taken, names := namespace{}, make([]string, len(wanted))
+	for _, name := range reserved {
+		taken.claim(name)
+	}
+	for i, name := range wanted {
+		const longest = 63
+		names[i] = taken.claim(strings.ToValidUTF8(name[:min(len(name), longest)], ""))
+	}
+	return names
+}

@@ -1,0 +1,182 @@
+package workload
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/evolve"
+	"github.com/planfront/planfront/core/internal/pareto"
+)
+
+// choice is the problem of picking one plan for each query. A pick costs its plans, and each task that any of them needs, once.
+type choice struct {
+	tasks []float64
+	// options is indexed by query. The first of each needs no task.
+	options [][]option
+}
+
+type option struct {
+	cost  float64
+	tasks []int
+}
+
+var errExhausted = errors.New("the budget is spent")
+
+// needs counts the picked plans that need each task.
+func (c *choice) needs(picks []int) []int {
+	needs := make([]int, len(c.tasks))
+	for q, pick := range picks {
+		for _, task := range c.options[q][pick].tasks {
+			needs[task]++
+		}
+	}
+	return needs
+}
+
+func (c *choice) cost(picks []int) (total float64) {
+	for q, pick := range picks {
+		total += c.options[q][pick].cost
+	}
+	for task, count := range c.needs(picks) {
+		if count > 0 {
+			total += c.tasks[task]
+		}
+	}
+	return total
+}
+
+func (c *choice) plans() (count int) {
+	for _, options := range c.options {
+		count += len(options)
+	}
+	return count
+}
+
+// combinations counts the picks that there are.
+func (c *choice) combinations() float64 {
+	count := 1.0
+	for _, options := range c.options {
+		count *= float64(len(options))
+	}
+	return count
+}
+
+// exhaust returns the best pick. It skips only those that cannot beat the best so far.
+func (c *choice) exhaust(m *meter) ([]int, error) {
+	// floors holds the least that the queries from each one on can cost.
+	floors := make([]float64, len(c.options)+1)
+	for q, options := range slices.Backward(c.options) {
+		floors[q] = math.Inf(1)
+		for _, o := range options {
+			floors[q] = min(floors[q], floors[q+1]+o.cost)
+		}
+	}
+	picks, best, needs := make([]int, len(c.options)), make([]int, len(c.options)), make([]int, len(c.tasks))
+	least := c.cost(best)
+	var visit func(q int, sofar float64) bool
+	visit = func(q int, sofar float64) bool {
+		if !pareto.Less(sofar+floors[q], least) {
+			return true
+		} else if q == len(picks) {
+			least = sofar
+			copy(best, picks)
+			return true
+		}
+		m.spend(int64(len(c.options[q])))
+		for pick, o := range c.options[q] {
+			added := o.cost
+			for _, task := range o.tasks {
+				if needs[task]++; needs[task] == 1 {
+					added += c.tasks[task]
+				}
+			}
+			if picks[q] = pick; !visit(q+1, sofar+added) {
+				return false
+			}
+			for _, task := range o.tasks {
+				needs[task]--
+			}
+		}
+		return !m.exhausted()
+	}
+	if !visit(0, 0) {
+		return nil, errExhausted
+	}
+	return best, nil
+}
+
+// longestHistory bounds the generations that a result lists.
+const longestHistory = 200
+
+// evolve returns the best pick that the GA finds within the budget, which costs no more than the queries apart.
+func (c *choice) evolve(settings evolve.Settings, m *meter) (best []int, history []api.WorkloadProgress) {
+	const geneSteps = 2
+	problem := evolve.Choices{
+		Start: make([]int, len(c.options)),
+		Cost: func(picks []int) (float64, error) {
+			if m.spend(int64(geneSteps*len(picks) + len(c.tasks)/8)); m.exhausted() {
+				return 0, errExhausted
+			}
+			return c.cost(picks), nil
+		},
+		Improve: func(picks []int) {
+			m.spend(int64(geneSteps * c.plans()))
+			c.improve(picks)
+		},
+	}
+	for _, options := range c.options {
+		problem.Options = append(problem.Options, len(options))
+	}
+	stride := settings.Generations/longestHistory + 1
+	problem.Observe = func(generation int, least, mean float64) {
+		if (generation-1)%stride != 0 && generation > 0 {
+			history = history[:len(history)-1]
+		}
+		latest := api.WorkloadProgress{Generation: generation, Best: least, Mean: mean}
+		history = append(history, latest)
+		m.report(&latest)
+	}
+	best, _, _ = evolve.Roulette(problem, settings) // the only error is the end of the budget
+	c.improve(best)
+	return best, history
+}
+
+// improve makes the moves that take several genes at once, which mutation rarely finds: all queries
+// use the tasks that are paid for anyway, and a task that saves its readers less than it costs is given up.
+func (c *choice) improve(picks []int) {
+	paid := make([]bool, len(c.tasks))
+	for task, count := range c.needs(picks) {
+		paid[task] = count > 0
+	}
+	for q := range picks {
+		picks[q] = c.cheapest(q, paid)
+	}
+	for task := range paid {
+		if !paid[task] {
+			continue
+		}
+		paid[task] = false
+		without, loss := slices.Clone(picks), 0.0
+		for q, pick := range picks {
+			if slices.Contains(c.options[q][pick].tasks, task) {
+				without[q] = c.cheapest(q, paid)
+				loss += c.options[q][without[q]].cost - c.options[q][pick].cost
+			}
+		}
+		if paid[task] = pareto.Less(c.tasks[task], loss); !paid[task] {
+			copy(picks, without)
+		}
+	}
+}
+
+// cheapest returns a query's best plan among those whose tasks are all paid for.
+func (c *choice) cheapest(q int, paid []bool) (best int) {
+	for pick, o := range c.options[q] {
+		if pareto.Less(o.cost, c.options[q][best].cost) && all(o.tasks, func(task int) bool { return paid[task] }) {
+			best = pick
+		}
+	}
+	return best
+}

@@ -1,0 +1,120 @@
+package workload
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/planfront/planfront/core/internal/estimate"
+)
+
+// One table for all the uses of a pattern can be so large that nobody gains, where tables for a few
+// alike ones would pay. Planning every subset is out of reach, so a rough model in rows picks the
+// subsets, and decides which are planned first. It decides nothing else.
+const (
+	// rowWrites is the price of writing a row, and rowBytes the width that doubles a row's price.
+	rowWrites = 3
+	rowBytes  = 100
+	// candidatesPerQuery bounds those that are planned.
+	candidatesPerQuery = 10
+	// sizingSteps prices one part of a definition, built and estimated.
+	sizingSteps = 600
+)
+
+// cluster is some uses that might share one table.
+type cluster struct {
+	uses    []*use
+	grouped bool
+	// size is the price of reading the table once, and reads how often that happens.
+	size, reads float64
+	// gain is what the table saves.
+	gain float64
+}
+
+func (c cluster) price() float64 { return (rowWrites + c.reads) * c.size }
+
+// findClusters returns the subsets of uses that are worth planning, the most promising first.
+func findClusters(patterns []*pattern, queries int, m *meter) []cluster {
+	// The largest patterns come first, in case the budget ends before the list does.
+	slices.Reverse(patterns)
+	var found []cluster
+	for _, partial := range []bool{false, true} {
+		for _, p := range patterns {
+			if p.partial == partial && !m.exhausted() {
+				found = append(found, p.clusters(m)...)
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b cluster) int { return cmp.Compare(b.gain, a.gain) })
+	admit := quota(queries, candidatesPerQuery)
+	return slices.DeleteFunc(found, func(c cluster) bool { positions := queriesOf(c.uses); return positions.Len() < 2 || !admit(positions) })
+}
+
+func (p *pattern) clusters(m *meter) (found []cluster) {
+	for _, u := range p.uses {
+		u.prepare()
+	}
+	for _, grouped := range []bool{true, false} {
+		uses := apart(p.uses, grouped)
+		if queriesOf(uses).Len() < 2 {
+			continue
+		}
+		work := uses[0].work()
+		clusters := gather(uses, grouped, work, m)
+		// Between sites a table can pay that the rough model sees no gain in.
+		if len(clusters) > 1 {
+			if everyone, ok := measure(uses, grouped, m); ok {
+				clusters = append(clusters, everyone)
+			}
+		}
+		for _, c := range clusters {
+			c.gain = (c.reads-1)*work - c.price()
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+// gather puts each use into the cluster whose price it raises least, unless a table of its own would cost less.
+func gather(uses []*use, grouped bool, work float64, m *meter) (clusters []cluster) {
+	for _, u := range uses {
+		best, ok := measure([]*use{u}, grouped, m)
+		if !ok || m.exhausted() {
+			continue
+		}
+		at, least := len(clusters), work+min(best.price(), (best.reads-1)*work)
+		for i, c := range clusters {
+			if larger, ok := measure(append(slices.Clip(c.uses), u), grouped, m); ok && larger.price()-c.price() < least {
+				best, at, least = larger, i, larger.price()-c.price()
+			}
+		}
+		if at == len(clusters) {
+			clusters = append(clusters, best)
+		}
+		clusters[at] = best
+	}
+	return clusters
+}
+
+func measure(uses []*use, grouped bool, m *meter) (cluster, bool) {
+	c, parts := cluster{uses: uses, grouped: grouped}, uses[0].leaves.len()
+	for _, u := range uses {
+		c.reads, parts = c.reads+u.query().frequency, parts+1+len(u.filters)
+	}
+	m.spend(int64(sizingSteps*parts + len(uses[0].query().whole.Columns)))
+	defined := define(uses, grouped)
+	if defined == nil {
+		return c, false
+	}
+	q := defined.definition
+	estimator := estimate.Over(q, nil)
+	c.size = estimator.Rows(q.Root) * (1 + estimator.Width(q.OutputSet())/rowBytes)
+	return c, true
+}
+
+// work is the price of computing the use's pattern. Each join makes it dearer than reading the tables.
+func (u *use) work() (rows float64) {
+	for _, table := range u.tables() {
+		rows += table.Rows
+	}
+	return rows * float64(1+u.leaves.len())
+}
