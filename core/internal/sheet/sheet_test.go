@@ -162,3 +162,20 @@ func TestTimes(t *testing.T) {
 		}
 	}
 }
+
+func TestFloatsAreTheNumbers(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	cells := []string{"1", "-007", "1.234", "0.125", "12.5", "1,5", "1,234", "85%", "NULL", "1e3", "x"}
+	for range 3000 {
+		text, separator := "", []string{";", "\t"}[random.IntN(2)]
+		for range 1 + random.IntN(3) {
+			text += cells[random.IntN(len(cells))] + separator + cells[random.IntN(len(cells))] + "\n"
+		}
+		text = "a" + separator + "b\n" + text
+		numbers, want := read(t, text).Columns[0].Numbers()
+		floats, err := read(t, text).Columns[0].Floats()
+		if got := strings.ReplaceAll(fmt.Sprint(floats), "NaN", ""); got != fmt.Sprint(numbers) || !cmp.Equal(err, want) {
+			t.Fatalf("%q gives %v and %v, but as numbers %v and %v", text, floats, err, numbers, want)
+		}
+	}
+}

@@ -1,0 +1,78 @@
+package skyline
+
+import (
+	"context"
+	"math"
+	"slices"
+)
+
+// candidate is a tuple that may be an answer.
+type candidate struct {
+	*tuple
+	// passed counts the sites, in rotation from its own, that were probed or had no need to be.
+	passed int
+	// probedAt marks the sites that were probed, and exact is the product of their F_k.
+	probedAt []bool
+	exact    float64
+	// wave is the number of sites that it is sent to next.
+	wave int
+}
+
+const firstWave, waveGrowth = 2, 3
+
+// confirm decides the candidates that no unsent row can dominate any more.
+func (a *adsud) confirm(ctx context.Context) (err error) {
+	a.waiting = slices.DeleteFunc(a.waiting, func(c *candidate) bool {
+		if err != nil {
+			return false
+		}
+		err = a.work.check(ctx)
+		if a.nextInDoubt(c) >= 0 {
+			return false
+		}
+		a.decide(c.tuple, a.upperBound(c))
+		a.reportBatch()
+		return true
+	})
+	return err
+}
+
+// nextInDoubt returns the next site that may hold an unknown dominator of the candidate, or -1.
+func (a *adsud) nextInDoubt(c *candidate) int {
+	key := math.Inf(1)
+	if a.order != nil {
+		key = a.order.key(c.Point) + a.order.doubt(c.Point)
+	}
+	for ; c.passed < len(a.sites)-1; c.passed++ {
+		a.work.steps++
+		k := (c.site + 1 + c.passed) % len(a.sites)
+		if site := &a.sites[k]; !site.complete && site.frontier <= key && dominates(site.low, c.Point) {
+			return k
+		}
+	}
+	return -1
+}
+
+// sendProbes sends each candidate to a few more sites. Most false ones fall to
+// the first few, and so never cost a broadcast.
+func (a *adsud) sendProbes(ctx context.Context) (err error) {
+	a.waiting = slices.DeleteFunc(a.waiting, func(c *candidate) bool {
+		if err != nil {
+			return false
+		}
+		if err = a.work.check(ctx); a.upperBound(c) < a.floor {
+			return true
+		}
+		if c.probedAt == nil {
+			c.probedAt = make([]bool, len(a.sites))
+		}
+		for k, left := a.nextInDoubt(c), c.wave; k >= 0 && left > 0; k, left = a.nextInDoubt(c), left-1 {
+			a.outbox[k].Probes, a.probed[k] = append(a.outbox[k].Probes, c.probe()), append(a.probed[k], c)
+			c.probedAt[k] = true
+			c.passed++
+		}
+		c.wave *= waveGrowth
+		return false
+	})
+	return err
+}
