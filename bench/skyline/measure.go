@@ -1,0 +1,129 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/planfront/planfront/core"
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/internal/skygen"
+)
+
+// everything stands for shipping all rows to the coordinator, which indexes them and answers alone.
+const everything api.SkylineMethod = "ship everything"
+
+func contestants() []api.SkylineMethod { return append(api.SkylineMethods(), everything) }
+
+// run is one method's figures. Its times start when all sites are indexed.
+type run struct {
+	api.SkylineTraffic
+	total, first, median time.Duration
+	// index is the time that it took to read the columns and index them.
+	index   time.Duration
+	answers map[string]float64
+}
+
+type outcome struct {
+	setting
+	index time.Duration
+	runs  map[api.SkylineMethod]run
+}
+
+func measure(ctx context.Context, s setting) (outcome, error) {
+	o := outcome{setting: s, runs: map[api.SkylineMethod]run{}}
+	request := api.SkylineRequest{Probability: skygen.Probability, Minimize: s.Names(), Threshold: &s.threshold}
+	var whole strings.Builder
+	for k := range s.Sites {
+		csv := s.CSV(k)
+		table, err := core.ReadSkylineTable(csv)
+		if err != nil {
+			return o, err
+		}
+		request.Sites = append(request.Sites, api.SkylineSite{Name: skygen.SiteName(k), Source: table})
+		if k > 0 {
+			_, csv, _ = strings.Cut(csv, "\n")
+		}
+		whole.WriteString(csv)
+	}
+	if err := o.race(ctx, request); err != nil {
+		return o, err
+	}
+	if err := o.shipEverything(ctx, request, whole.String()); err != nil {
+		return o, err
+	}
+	for method, r := range o.runs {
+		if !maps.EqualFunc(r.answers, o.runs[everything].answers, func(a, b float64) bool { return math.Abs(a-b) < 1e-9 }) {
+			return o, fmt.Errorf("%s gives other answers than shipping everything, on %+v", method, s)
+		}
+	}
+	return o, nil
+}
+
+// race runs the methods in turn on the same indexes, several times if they are quick, and keeps the median run of each.
+func (o *outcome) race(ctx context.Context, request api.SkylineRequest) error {
+	const mostLaps, enough = 9, time.Second
+	laps := map[api.SkylineMethod][]run{}
+	runtime.GC()
+	for lap, spent := 0, time.Duration(0); lap < mostLaps && spent < enough; lap++ {
+		for _, request.Method = range api.SkylineMethods() {
+			r, err := timed(ctx, request)
+			if err != nil {
+				return err
+			}
+			o.index, spent = max(o.index, r.index), spent+r.total
+			laps[request.Method] = append(laps[request.Method], r)
+		}
+	}
+	for method, runs := range laps {
+		slices.SortFunc(runs, func(a, b run) int { return cmp.Compare(a.total, b.total) })
+		o.runs[method] = runs[(len(runs)-1)/2]
+	}
+	return nil
+}
+
+// shipEverything includes the time to index, which the coordinator cannot do ahead.
+func (o *outcome) shipEverything(ctx context.Context, request api.SkylineRequest, csv string) error {
+	table, err := core.ReadSkylineTable(csv)
+	if err != nil {
+		return err
+	}
+	request.Sites, request.Method = []api.SkylineSite{{Name: "coordinator", Source: table}}, api.SkylineOneRound
+	r, err := timed(ctx, request)
+	r.SkylineTraffic = api.SkylineTraffic{Tuples: o.Rows, Numbers: o.Rows * (o.Columns + 1), Messages: 2 * o.Sites, Rounds: 1}
+	r.total, r.first, r.median = r.total+r.index, r.first+r.index, r.median+r.index
+	o.runs[everything] = r
+	return err
+}
+
+func timed(ctx context.Context, request api.SkylineRequest) (run, error) {
+	var opened time.Duration
+	var arrivals []time.Duration
+	progress := func(p api.Progress) {
+		if opened == 0 {
+			opened = now()
+		}
+		if count := len(p.Skyline.Answers); count > 0 {
+			arrivals = append(arrivals, slices.Repeat([]time.Duration{now() - opened}, count)...)
+		}
+	}
+	start := now()
+	result, err := core.Skyline(ctx, request, core.Options{Progress: progress})
+	if err != nil {
+		return run{}, err
+	}
+	r := run{SkylineTraffic: result.Traffic, total: now() - opened, index: opened - start, answers: map[string]float64{}}
+	if r.first, r.median = r.total, r.total; len(arrivals) > 0 {
+		r.first, r.median = arrivals[0], arrivals[(len(arrivals)-1)/2]
+	}
+	for _, answer := range result.Answers {
+		r.answers[answer.ID] = answer.Probability
+	}
+	return r, nil
+}
