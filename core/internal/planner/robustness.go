@@ -26,15 +26,20 @@ const (
 func (p *prepared) robustness(ctx context.Context, plans []*plan.Node, first int) []float64 {
 	t, objectives, seed := p.translation, p.common.Objectives, p.scenario.Search.Seed
 	behind := make([][]float64, first)
-	sources := map[*plan.Node][]uint64{}
+	w, twins, costs := world{translation: t, byNode: map[*plan.Node]*twin{}}, make([]*twin, len(plans)), make([]api.Cost, len(plans))
+	for i, root := range plans {
+		twins[i] = w.twinOf(root)
+	}
 	for sample := range uint64(errorSamples) {
 		if ctx.Err() != nil {
 			return nil
 		}
-		w := world{translation: t, seed: uint64(seed)*errorSamples + sample, sources: sources, twins: map[*plan.Node]*plan.Node{}}
-		costs := make([]api.Cost, len(plans))
-		for i, root := range plans {
-			costs[i] = cost.Named(w.twin(root).Cost(t.problem.Model))
+		w.seed = uint64(seed)*errorSamples + sample
+		for _, n := range w.twins {
+			w.resize(n)
+		}
+		for i, root := range twins {
+			costs[i] = cost.Named(root.Cost(t.problem.Model))
 		}
 		for i, own := range costs[:first] {
 			worst := 1.0
@@ -71,33 +76,54 @@ func lead(a, b api.Cost, objectives []api.Objective) float64 {
 type world struct {
 	*translation
 	seed uint64
-	// sources identifies the estimates that each node makes. All worlds share it.
-	sources map[*plan.Node][]uint64
-	twins   map[*plan.Node]*plan.Node
+	// twins lists inputs before their consumers. They are resized from one sample to the next.
+	twins  []*twin
+	byNode map[*plan.Node]*twin
+}
+
+// twin is a plan's node with the rows that it has in a world, and its demands scaled to match.
+type twin struct {
+	plan.Node
+	of *plan.Node
+	// sources identifies the estimates that the node makes, and measured is set on a join whose rows are known.
+	sources  []uint64
+	measured bool
+}
+
+func (w *world) twinOf(n *plan.Node) *twin {
+	if t := w.byNode[n]; t != nil {
+		return t
+	}
+	t := &twin{Node: *n, of: n}
+	t.Inputs = make([]*plan.Node, len(n.Inputs))
+	for i, input := range n.Inputs {
+		t.Inputs[i] = &w.twinOf(input).Node
+	}
+	for _, text := range w.estimatedIn(n) {
+		hash := fnv.New64a()
+		_, _ = hash.Write([]byte(text)) // a hash never fails
+		t.sources = append(t.sources, hash.Sum64())
+	}
+	if o := w.origin(n); o.role == joining {
+		_, t.measured = o.block.estimates.Predicted(n.Tables)
+	}
+	w.twins, w.byNode[n] = append(w.twins, t), t
+	return t
 }
 
 // offBy returns the product of the errors of a node's own estimates. Each is a
 // power of two from 1/8 to 8, from six coin flips, which every host computes alike.
-func (w world) offBy(n *plan.Node) float64 {
-	sources, known := w.sources[n]
-	if !known {
-		for _, text := range w.estimatedIn(n) {
-			hash := fnv.New64a()
-			_, _ = hash.Write([]byte(text)) // a hash never fails
-			sources = append(sources, hash.Sum64())
-		}
-		w.sources[n] = sources
-	}
+func (w *world) offBy(t *twin) float64 {
 	const flips = 6
 	exponent := 0
-	for _, source := range sources {
+	for _, source := range t.sources {
 		exponent += bits.OnesCount64(rand.NewPCG(w.seed, source).Uint64()%(1<<flips)) - flips/2
 	}
 	return math.Ldexp(1, exponent)
 }
 
 // estimatedIn returns a text for each thing whose effect on a node's rows is estimated rather than known.
-func (w world) estimatedIn(n *plan.Node) []string {
+func (w *world) estimatedIn(n *plan.Node) []string {
 	o := w.origin(n)
 	if o.role != joining {
 		_, measured := o.of.estimator.Predicted(o.node)
@@ -115,54 +141,46 @@ func (w world) estimatedIn(n *plan.Node) []string {
 	return texts
 }
 
-// twin returns a plan with the rows that it has in this world, and its demands scaled to match.
-func (w world) twin(n *plan.Node) *plan.Node {
-	if twin := w.twins[n]; twin != nil {
-		return twin
-	}
-	twin := *n
-	twin.Inputs, w.twins[n] = make([]*plan.Node, len(n.Inputs)), &twin
+// resize fits a twin to this world, once its inputs have been.
+func (w *world) resize(t *twin) {
 	// product and before/after describe how the inputs have changed.
-	product, before, after := 1.0, 0.0, 0.0
+	n, product, before, after := t.of, 1.0, 0.0, 0.0
 	for i, input := range n.Inputs {
-		twin.Inputs[i] = w.twin(input)
-		product *= growth(input.Output, twin.Inputs[i].Output)
-		before, after = before+input.Output.Rows, after+twin.Inputs[i].Output.Rows
+		product *= growth(input.Output, t.Inputs[i].Output)
+		before, after = before+input.Output.Rows, after+t.Inputs[i].Output.Rows
 	}
-	twin.Output.Rows = min(w.rows(n, product, (after+1)/(before+1), after), cost.MaxRows)
-	work := (after + twin.Output.Rows + 1) / (before + n.Output.Rows + 1)
+	t.Output.Rows = min(w.rows(t, product, (after+1)/(before+1), after), cost.MaxRows)
+	work := (after + t.Output.Rows + 1) / (before + n.Output.Rows + 1)
 	switch n.Method {
 	case cost.TableScan:
 		work = 1
 	case cost.NestedLoop:
 		work = product
 	}
-	twin.Demand = scaled(n.Demand, work)
-	twin.Demand.Joined = n.Demand.Joined * growth(n.Output, twin.Output)
+	t.Demand = scaled(n.Demand, work)
+	t.Demand.Joined = n.Demand.Joined * growth(n.Output, t.Output)
 	if n.Fetch != nil {
-		twin.Fetch = scaledFetch(n, &twin)
+		t.Fetch = scaledFetch(n, &t.Node)
 	}
-	return &twin
 }
 
 // rows returns a node's output, given how its inputs have grown and what they now hold.
-func (w world) rows(n *plan.Node, product, total, inputRows float64) float64 {
-	o, rows := w.origin(n), n.Output.Rows
+func (w *world) rows(t *twin, product, total, inputRows float64) float64 {
+	o, rows := w.origin(t.of), t.of.Output.Rows
 	switch {
+	case t.measured:
+		return rows
 	case o.role == joining:
-		if _, measured := o.block.estimates.Predicted(n.Tables); measured {
-			return rows
-		}
-		return rows * product * w.offBy(n)
+		return rows * product * w.offBy(t)
 	case o.role == reading:
 		s, _ := asScan(o.node)
-		return min(rows*w.offBy(n), max(rows, sizeOf(s.Scan).Rows))
+		return min(rows*w.offBy(t), max(rows, sizeOf(s.Scan).Rows))
 	case o.label.Op == "aggregate" && rows > 1:
-		return min(rows*w.offBy(n), max(inputRows, 1))
-	case o.label.Op == "aggregate", o.label.Op == "limit", n.Method == cost.TopN:
+		return min(rows*w.offBy(t), max(inputRows, 1))
+	case o.label.Op == "aggregate", o.label.Op == "limit", t.Method == cost.TopN:
 		return rows
 	}
-	return rows * total * w.offBy(n)
+	return rows * total * w.offBy(t)
 }
 
 func growth(before, after cost.Flow) float64 {
