@@ -22,20 +22,16 @@ type blockBuilder struct {
 	gathered []joins.Split
 	// owed counts the steps that the meter has not heard of.
 	owed int
-	// laid, if not nil, collects the joins for a layout.
-	laid []laidJoin
 }
 
-func (s *space) addBlock(op operator, inputs []int32, orders *joins.Orders, m *meter, r *recall) error {
+func (s *space) addBlock(op operator, inputs []int32, orders *joins.Orders, m *meter) error {
 	s.complete = s.complete && orders.Complete
 	b := blockBuilder{space: s, operator: op, orders: orders, deep: orders.Deep, groupOf: make([]int32, len(orders.Sets)), probed: make([][]int32, len(inputs))}
 	for table, input := range inputs {
 		b.addTable(table, input)
 	}
-	// Fewer splits are laid out as quickly as they are looked up.
-	const worthKeeping = 64
-	if r != nil && orders.Complete && !s.fetching && len(orders.Splits) >= worthKeeping {
-		return b.recallJoins(r, m)
+	if s.ready != nil {
+		return b.addReadyJoins(m)
 	}
 	return b.addJoins(m)
 }
@@ -86,7 +82,7 @@ func (b *blockBuilder) joinOf(first *joins.Split) group {
 }
 
 func (b *blockBuilder) addJoin(set int32, splits []int32) {
-	g, before := b.joinOf(&b.orders.Splits[splits[0]]), len(b.steps)
+	g := b.joinOf(&b.orders.Splits[splits[0]])
 	// A set's splits lie far apart. Copying them first lets their cache misses overlap.
 	b.gathered = b.gathered[:0]
 	for _, i := range splits {
@@ -96,7 +92,7 @@ func (b *blockBuilder) addJoin(set int32, splits []int32) {
 		b.addSplit(&b.gathered[i], g.tables)
 	}
 	if b.groupOf[set] = b.add(g); b.laid != nil {
-		b.laid = append(b.laid, laidJoin{first: b.gathered[0], splits: int32(len(splits)), steps: int32(len(b.steps) - before)})
+		b.laid = append(b.laid, laidJoin{first: b.gathered[0], splits: int32(len(splits))})
 	}
 }
 

@@ -72,13 +72,10 @@ func newBounds(p *placement, pruner *pruner, m *meter) (*bounds, error) {
 	for slot := range s.delivered {
 		s.delivered[slot] = unreachedRemainder()
 	}
-	var keepable subqueries
-	if p.recall != nil {
-		keepable = p.subqueries()
-	}
+	keys := p.subqueries()
 	for id := int32(nothing + 1); id <= p.root(); id++ {
-		if key, keeps := keepable.key(p.space, id); keeps {
-			s.recallUp(id, key)
+		if keys.keeps(id) {
+			s.recallUp(keys, id)
 		} else {
 			s.up(id)
 		}

@@ -19,7 +19,7 @@ func (s *space) digests() []warp.Digest {
 		g := &s.groups[id]
 		d := g.digest()
 		for _, st := range s.steps[g.first:g.end] {
-			d = d.Pair(digests[st.left], digests[st.right]).Word(uint64(st.way)<<8 | warp.Bit(st.hashable) | warp.Bit(st.atClient)<<1)
+			d = d.Pair(digests[st.left], digests[st.right], uint64(st.way)<<2|warp.Bit(st.hashable)<<1|warp.Bit(st.atClient))
 			if st.fetch != 0 {
 				d = withFetch(d, &s.fetches[st.fetch-1])
 			}

@@ -25,7 +25,7 @@ func (x *extractor) plan(c choice) *plan.Node {
 	}
 	n := &plan.Node{
 		Operator: g.node.ID, Tables: g.tables, Site: catalog.SiteID(c.site), Output: g.flow,
-		Shared: g.node.Shared, Warp: x.reused != nil && x.reused[c.group], Inputs: x.appendInputs(nil, c),
+		Shared: g.node.Shared, Warp: x.keys.reused(c.group), Inputs: x.appendInputs(nil, c),
 	}
 	// By convention the input that is held in memory comes second.
 	if st.commutes && cost.Smaller(&n.Inputs[0].Output, &n.Inputs[1].Output) {

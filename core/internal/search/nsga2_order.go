@@ -76,7 +76,7 @@ func (t *tree) express(genome []gene, fetching bool, m *meter) (*space, []gene, 
 			t.positions[keyOfGroup(op.Node, order.Sets[split.Set])] = first + links[j]
 		}
 	}
-	s, err := newSpace(t.operators, orders, fetching, m, nil)
+	s, err := newSpace(t.operators, orders, fetching, m)
 	if err != nil {
 		return nil, nil, err
 	}

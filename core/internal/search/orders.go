@@ -51,7 +51,10 @@ func (s *searcher) spaceOf(choose func(block int) (*joins.Orders, error)) (*spac
 			s.meter.steps += o.pool.Spent()
 		}
 	}
-	return newSpace(s.operators, orders, s.fetching, &s.meter, s.recall)
+	if s.recall != nil && !s.fetching && worthLayingOut(orders) {
+		return s.recall.space(s.operators, orders, &s.meter)
+	}
+	return newSpace(s.operators, orders, s.fetching, &s.meter)
 }
 
 func (s *searcher) ordering(block int) *ordering {

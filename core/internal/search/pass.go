@@ -54,8 +54,8 @@ type pass struct {
 	// lefts and rights list the points being paired.
 	lefts, rights []int32
 
-	// reused marks the groups that an earlier search supplied. It is nil in a pass that does not use the store.
-	reused []bool
+	// keys is nil in a pass that does not use the store.
+	keys *subqueries
 	// kept holds the group being stored.
 	kept []keptPoint
 }
@@ -81,11 +81,14 @@ func (p *pass) solve(order pareto.Order, pruner *pruner) (front, error) {
 	for host := range p.hosts {
 		p.deliveries[p.slot(nothing, host)] = delivery{end: 1}
 	}
-	keepable := p.keepable()
+	// Pruned and pinned fronts depend on the rest of the query.
+	if p.keys = nil; p.recall != nil && pruner == nil && len(p.pins) == 0 {
+		p.keys = p.subqueries(order, p.forgetful)
+	}
 	for id := int32(nothing + 1); id <= p.root(); id++ {
 		var err error
-		if key, keeps := keepable.key(p.space, id); keeps {
-			err = p.recallGroup(id, key)
+		if p.keys.keeps(id) {
+			err = p.recallGroup(id)
 		} else {
 			err = p.fill(id)
 		}

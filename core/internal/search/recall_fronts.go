@@ -21,39 +21,64 @@ type keptFloor struct {
 
 // subqueries gives the keys of a space's groups in one setting.
 type subqueries struct {
+	*space
 	setting warp.Digest
 	digests []warp.Digest
+	// sources says where each group so far has come from.
+	sources []source
 }
 
-// subqueries returns the keys of what depends on the groups, the sites and some more.
-func (p *placement) subqueries(more ...any) subqueries {
-	return subqueries{warp.KeyOf("setting", p.recall.network, p.hosts, more).Digest(), p.digests()}
+type source uint8
+
+const (
+	// unkept groups are always worked out, and novel ones had to be.
+	unkept source = iota
+	novel
+	thisSearch
+	earlierSearch
+)
+
+// subqueries returns the keys of what depends on the groups, the sites and some more. It is nil without a store.
+func (p *placement) subqueries(more ...any) *subqueries {
+	if p.recall == nil {
+		return nil
+	}
+	return &subqueries{p.space, warp.KeyOf("setting", p.recall.network, p.hosts, more).Digest(), p.digests(), make([]source, len(p.groups))}
 }
 
-// key returns a group's key, if it is worth keeping. Scans are as quickly worked
+// keeps reports whether a group is worth keeping. Scans are as quickly worked
 // out as looked up, and the root is delivered like no other group.
-func (q *subqueries) key(s *space, id int32) (key warp.Digest, keeps bool) {
-	if q.digests == nil || id == s.root() || s.groups[id].replicas() != nil {
-		return key, false
-	}
-	return q.setting.Then(q.digests[id]), true
+func (q *subqueries) keeps(id int32) bool {
+	return q != nil && id != q.root() && q.groups[id].replicas() == nil
 }
 
-// keepable returns the keys of the pass's fronts. There are none when those depend on the rest of the query.
-func (p *pass) keepable() subqueries {
-	if p.reused = nil; p.recall == nil || p.pruner != nil || len(p.pins) > 0 {
-		return subqueries{}
+func (q *subqueries) key(id int32) warp.Digest { return q.setting.Then(q.digests[id]) }
+
+// reused reports whether an earlier search supplied a group.
+func (q *subqueries) reused(id int32) bool { return q != nil && q.sources[id] == earlierSearch }
+
+// find looks a group up, unless it is made from a novel one: inputs are stored first, so it would not be there.
+func find[T any](q *subqueries, ledger *warp.Ledger[T], id int32) (record warp.Record[T], found bool) {
+	if g := &q.groups[id]; g.first < g.end && q.sources[q.steps[g.first].left] != novel && q.sources[q.steps[g.first].right] != novel {
+		record, found = ledger.Find(q.key(id))
 	}
-	p.reused = make([]bool, len(p.groups))
-	return p.subqueries(p.order, p.forgetful)
+	switch {
+	case record.Earlier:
+		q.sources[id] = earlierSearch
+	case found:
+		q.sources[id] = thisSearch
+	default:
+		q.sources[id] = novel
+	}
+	return record, found
 }
 
 // recallGroup is fill by way of the store.
-func (p *pass) recallGroup(id int32, key warp.Digest) error {
-	record, found := p.recall.fronts.Find(key)
+func (p *pass) recallGroup(id int32) error {
+	record, found := find(p.keys, p.recall.fronts, id)
 	// Where the budget would end inside the group, the pass has to stop at that very step.
 	if found && record.Steps <= p.meter.left() {
-		if p.reused[id] = record.Earlier; record.Earlier {
+		if record.Earlier {
 			p.recall.reusedFronts++
 			p.recall.reusedSteps += record.Steps
 		}
@@ -63,10 +88,10 @@ func (p *pass) recallGroup(id int32, key warp.Digest) error {
 	if err := p.fill(id); err != nil {
 		return err
 	}
-	if p.kept = p.kept[:0]; len(p.store) > first {
+	if p.kept, p.keys.sources[id] = p.kept[:0], novel; len(p.store) > first {
 		p.relocate(id)
 	}
-	p.recall.fronts.Add(key, p.kept, p.meter.steps-before)
+	p.recall.fronts.Add(p.keys.key(id), p.kept, p.meter.steps-before)
 	return nil
 }
 
@@ -107,9 +132,9 @@ func (p *pass) restore(id int32, record warp.Record[keptPoint]) error {
 }
 
 // recallUp is up by way of the store.
-func (s *sweep) recallUp(id int32, key warp.Digest) {
+func (s *sweep) recallUp(keys *subqueries, id int32) {
 	made, parts := s.made[s.slot(id, 0):], s.parts[s.slot(id, 0):]
-	if record, found := s.recall.floors.Find(key); found {
+	if record, found := find(keys, s.recall.floors, id); found {
 		for host := range record.Items {
 			made[host].after, parts[host] = record.Items[host].made, record.Items[host].delivered
 		}
@@ -123,5 +148,5 @@ func (s *sweep) recallUp(id int32, key warp.Digest) {
 	for host := range s.hosts {
 		s.kept = append(s.kept, keptFloor{made[host].after, parts[host]})
 	}
-	s.recall.floors.Add(key, s.kept, s.sweepSteps(id))
+	s.recall.floors.Add(keys.key(id), s.kept, s.sweepSteps(id))
 }

@@ -203,7 +203,7 @@ func TestADigestCoversEveryFigure(t *testing.T) {
 		vary(reflect.TypeOf(figures).String(), reflect.ValueOf(figures).Elem())
 	}
 	for kind, fields := range map[reflect.Type]int{
-		reflect.TypeFor[group](): 11, reflect.TypeFor[step](): 8, reflect.TypeFor[fetch](): 4, reflect.TypeFor[Block](): 6, reflect.TypeFor[Semijoin](): 3,
+		reflect.TypeFor[group](): 11, reflect.TypeFor[step](): 8, reflect.TypeFor[fetch](): 4, reflect.TypeFor[Node](): 11, reflect.TypeFor[Block](): 6, reflect.TypeFor[Semijoin](): 3,
 	} {
 		if kind.NumField() != fields {
 			t.Errorf("%s has changed: see that digests, layouts and the witness cover it, then update this count", kind)

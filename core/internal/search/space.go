@@ -21,6 +21,8 @@ type space struct {
 	complete bool
 	// fetching is set when joins may reduce their inputs.
 	fetching bool
+	// laid, if not nil, collects the joins for a layout. Ready holds those that are still to come from one.
+	laid, ready []laidJoin
 	// digested holds the groups' digests, once they are needed.
 	digested []warp.Digest
 }
@@ -112,15 +114,35 @@ func bytesOf[T any](n int) int64 {
 }
 
 // newSpace returns the plans of the operators. Orders holds the join orders of each that is a block.
-// The recall may be nil.
-func newSpace(operators []operator, orders []*joins.Orders, fetching bool, m *meter, r *recall) (*space, error) {
-	groups, steps := 1+2*len(operators), 2*len(operators)
+func newSpace(operators []operator, orders []*joins.Orders, fetching bool, m *meter) (*space, error) {
+	s := emptySpace(operators, orders)
+	s.fetching = fetching
+	return s, s.addAll(operators, orders, m)
+}
+
+// emptySpace returns a space with room for the plans of the operators.
+func emptySpace(operators []operator, orders []*joins.Orders) *space {
+	steps := 2 * len(operators)
 	for _, o := range orders {
 		if o != nil {
-			groups, steps = groups+len(o.Sets), steps+len(o.Splits)
+			steps += len(o.Splits)
 		}
 	}
-	s := &space{groups: make([]group, 1, groups), steps: make([]step, 0, steps+steps/4), complete: true, fetching: fetching}
+	return &space{groups: make([]group, 1, groupsOf(operators, orders)), steps: make([]step, 0, steps+steps/4), complete: true}
+}
+
+// groupsOf estimates the groups of a space.
+func groupsOf(operators []operator, orders []*joins.Orders) int {
+	groups := 1 + 2*len(operators)
+	for _, o := range orders {
+		if o != nil {
+			groups += len(o.Sets)
+		}
+	}
+	return groups
+}
+
+func (s *space) addAll(operators []operator, orders []*joins.Orders, m *meter) error {
 	outputs := make([]int32, len(operators))
 	for i, op := range operators {
 		inputs := make([]int32, len(op.inputs))
@@ -129,12 +151,12 @@ func newSpace(operators []operator, orders []*joins.Orders, fetching bool, m *me
 		}
 		if op.Block == nil {
 			s.addOperator(op, inputs)
-		} else if err := s.addBlock(op, inputs, orders[i], m, r); err != nil {
-			return nil, err
+		} else if err := s.addBlock(op, inputs, orders[i], m); err != nil {
+			return err
 		}
 		outputs[i] = s.root()
 	}
-	return s, nil
+	return nil
 }
 
 // add appends a group that owns all the steps since the previous group's.

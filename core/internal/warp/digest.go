@@ -29,9 +29,9 @@ func (d Digest) Floats(numbers ...float64) Digest {
 // Then returns the digest of the content followed by another's.
 func (d Digest) Then(other Digest) Digest { return d.mixed(other.a, other.b) }
 
-// Pair is Then for two digests, at the price of one.
-func (d Digest) Pair(first, second Digest) Digest {
-	return d.mixed(first.a+bits.RotateLeft64(second.b, 21), first.b+bits.RotateLeft64(second.a, 39))
+// Pair is Then for two digests and a number, at the price of one.
+func (d Digest) Pair(first, second Digest, word uint64) Digest {
+	return d.mixed(first.a+bits.RotateLeft64(second.b, 21)+word, first.b+bits.RotateLeft64(second.a, 39))
 }
 
 // mixed takes the first half of the SplitMix64 finalizer in each lane, and crosses the lanes.

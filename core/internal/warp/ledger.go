@@ -2,6 +2,7 @@ package warp
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 	"unsafe"
 )
@@ -61,6 +62,10 @@ func OpenLedger[T any](store *Store, kind string, call Key, landmarks []Digest) 
 		if v, found := Get[*volume[T]](store, Key(name)); found {
 			l.earlier = append(l.earlier, v)
 		}
+	}
+	// An edited query needs about the room that it did before.
+	if len(l.earlier) > 0 && 2*votes[names[0]] > len(landmarks) {
+		l.own.slots = make([]slot, 1<<bits.Len(uint(l.earlier[0].records*4/3)))
 	}
 	return l
 }

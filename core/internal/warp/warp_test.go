@@ -61,7 +61,7 @@ func TestDigestsOfSimilarContentDiffer(t *testing.T) {
 	seen := map[Digest]bool{}
 	for i, a := range parts {
 		for j, b := range parts {
-			for _, d := range []Digest{a.Word(1 << j), a.Then(b), Digest{}.Pair(a, b), a.Floats(float64(j), 0), a.Floats(0, float64(j+1))} {
+			for _, d := range []Digest{a.Word(1 << j), a.Then(b), Digest{}.Pair(a, b, 0), Digest{}.Pair(a, b, 1), a.Floats(float64(j), 0), a.Floats(0, float64(j+1))} {
 				if seen[d] {
 					t.Fatalf("parts %d and %d give a digest again", i, j)
 				}
