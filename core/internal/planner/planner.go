@@ -21,6 +21,7 @@ import (
 	"github.com/planfront/planfront/core/internal/emit"
 	"github.com/planfront/planfront/core/internal/estimate"
 	"github.com/planfront/planfront/core/internal/evolve"
+	"github.com/planfront/planfront/core/internal/joinindex"
 	"github.com/planfront/planfront/core/internal/rewrite"
 	"github.com/planfront/planfront/core/internal/scenario"
 	"github.com/planfront/planfront/core/internal/search"
@@ -48,6 +49,7 @@ func OptimizeWith(ctx context.Context, store *warp.Store, s api.Scenario, limits
 	if options.Reducers {
 		p.addAlternatives(s.KnownRows)
 	}
+	options.Reducers = p.addJoinIndexes(ctx, s.KnownRows, options.Reducers)
 	if progress != nil {
 		options.Progress = func(report api.Progress, early *search.Result) {
 			if early != nil {
@@ -98,6 +100,9 @@ func prepareWith(ctx context.Context, store *warp.Store, s api.Scenario, limits 
 	}
 	t, err := translate(q, estimator, &cat.Network, constraints{residencies(q.Root), s.Search.ReadOnly})
 	if err != nil {
+		return nil, err
+	}
+	if t.joinIndexes, err = joinindex.Declared(ctx, s.JoinIndexes, cat.Catalog, limits); err != nil {
 		return nil, err
 	}
 	if t.staged = s.Stages; t.staged {
