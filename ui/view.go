@@ -6,6 +6,7 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
+	"github.com/planfront/planfront/ui/draft"
 	"github.com/planfront/planfront/wasm/protocol"
 )
 
@@ -24,6 +25,8 @@ type view struct {
 	answer *protocol.Answer
 	// fresh holds until a newly opened scenario has a result; its place starts anew.
 	fresh bool
+	// wanted is a link's place, until its result arrives.
+	wanted *draft.Selection
 
 	x, y draw.Axis
 	// axesChosen keeps the user's axes across edits.
@@ -51,7 +54,7 @@ type view struct {
 func (a *App) show(answer *protocol.Answer) {
 	v := &a.view
 	if v.fresh {
-		*v = view{tab: v.tab, wide: v.wide, look: v.look}
+		*v = view{tab: v.tab, wide: v.wide, look: v.look, wanted: v.wanted}
 		a.host.ResetZoom()
 	}
 	v.answer = answer
@@ -60,6 +63,10 @@ func (a *App) show(answer *protocol.Answer) {
 	}
 	a.showPlan(min(v.selected, len(answer.Plans)-1))
 	a.showStep(v.step)
+	if v.wanted != nil {
+		a.applySelection(*v.wanted)
+		v.wanted = nil
+	}
 }
 
 func (a *App) result() *api.Result { return a.view.answer.Result }
