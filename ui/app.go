@@ -28,6 +28,8 @@ type App struct {
 	// scenario is the draft as it last was valid.
 	scenario  api.Scenario
 	assembler draft.Assembler
+	// catalog lists the tables of the last scenario whose schema and tables were valid.
+	catalog api.Catalog
 	// example is the index of the example on show, ownScenario or blankScenario.
 	example int
 	// own keeps the user's scenario while an example is on show.
@@ -233,17 +235,14 @@ func (a *App) plan() {
 	if a.embedded {
 		a.fragment, _ = draft.Fragment(scenario) // empty when too large, which hides the link
 	}
-	if strings.TrimSpace(scenario.SQL) == "" {
-		a.engine.Cancel()
-		if a.view.fresh {
-			a.view.answer = nil // it belongs to another scenario
-		}
-		a.finish(status{phase: kit.Idle}, nil)
-		return
+	if a.view.fresh && !a.hasQuery() {
+		a.view.answer = nil // it belongs to another scenario
 	}
 	a.status = status{phase: kit.Working}
 	a.engine.Ask(draft.Encode(scenario))
 }
+
+func (a *App) hasQuery() bool { return strings.TrimSpace(a.draft.SQL) != "" }
 
 // Scenario returns the draft's scenario, or tells the user why there is none.
 func (a *App) Scenario() (api.Scenario, bool) {

@@ -35,9 +35,14 @@ func (a *App) hear(message protocol.Message) {
 		err = hearProgress(message, a.engineEvolved)
 	case protocol.Failed:
 		err = protocol.Failure(message)
+	case protocol.Catalog:
+		a.catalog = api.Catalog{}
+		err = json.Unmarshal(message.Body, &a.catalog)
 	case protocol.Early, protocol.Done:
 		var answer *protocol.Answer
-		if answer, err = protocol.Unpack(message.Body); err == nil {
+		if len(message.Body) == 0 {
+			a.finish(status{phase: kit.Idle}, nil)
+		} else if answer, err = protocol.Unpack(message.Body); err == nil {
 			a.engineAnswered(answer, message.Kind == protocol.Done)
 		}
 	}

@@ -103,7 +103,7 @@ func (e *engine) receive(message protocol.Message) {
 		}
 	case message.Kind == protocol.Crashed:
 		e.crashed(string(message.Body))
-	case message.Kind == protocol.Loading && e.waiting():
+	case message.Kind == protocol.Loading && e.waiting(), message.Kind == protocol.Catalog:
 		e.deliver(message)
 	case message.ID != e.request.ID: // overtaken by a newer request
 	case message.Kind == protocol.Heard:
@@ -136,7 +136,7 @@ func (e *engine) deliver(message protocol.Message) {
 		e.request.Kind = protocol.Cancel
 	case protocol.Searching:
 		update = e.advance
-	case protocol.Loading, protocol.Evolved, protocol.Report:
+	case protocol.Loading, protocol.Catalog, protocol.Evolved, protocol.Report:
 		update = e.animate
 	}
 	update(func(*ui.App) { e.hear(message) })

@@ -30,6 +30,8 @@ const (
 	Crashed Kind = "crashed"
 	// Heard says that all earlier requests have stopped.
 	Heard Kind = "heard"
+	// Catalog holds an api.Catalog, which outlasts its request: it is sent only when it changes.
+	Catalog Kind = "catalog"
 	// Searching holds an api.Progress without its early front or population.
 	Searching Kind = "searching"
 	// Evolved holds the api.Progress that ends a generation, without its early front.
