@@ -122,7 +122,7 @@ func TestDecodeRefuses(t *testing.T) {
 		code          api.Code
 		path, message string
 	}{
-		{"‸ \n", api.InvalidJSON, "", "the scenario is empty"},
+		{"‸ \n", api.InvalidJSON, "", "the JSON is empty"},
 		{"{\"sql\": \"x\"‸,\n}", api.InvalidJSON, "", "remove the comma"},
 		{"{\"sql\": \"x\"\n ‸\"client\": \"eu\"}", api.InvalidJSON, "", "a comma is missing"},
 		{`{"sites": [{"name": "a"} ‸{"name": "b"}]}`, api.InvalidJSON, "", "a comma is missing"},
@@ -140,7 +140,7 @@ func TestDecodeRefuses(t *testing.T) {
 		{"{\"sites\": [{\"name\": \"é\"}‸\n\n", api.InvalidJSON, "", "the text ends before"},
 		{`{} ‸{}`, api.InvalidJSON, "", "more text follows"},
 		{"{\"sql\": \"caf‸\xe9\"}", api.InvalidJSON, "", "not UTF-8"},
-		{"‸-- mine\nselect 1", api.InvalidJSON, "", "a scenario starts with {"},
+		{"‸-- mine\nselect 1", api.InvalidJSON, "", "must start with {"},
 		{`{"sql": "a", ‸"sql": "b"}`, api.InvalidJSON, "sql", "given twice"},
 
 		{`{‸"tabels": []}`, api.UnknownField, "tabels", `did you mean "tables"?`},
@@ -155,6 +155,7 @@ func TestDecodeRefuses(t *testing.T) {
 		{`{"known_rows": [‸{"tables": ["a"]}]}`, api.InvalidValue, "known_rows[0].rows", `"rows" is missing`},
 		{`{"tables": [{"name": ‸null}]}`, api.InvalidValue, "tables[0].name", "expected a string, found null"},
 		{`{"tables": [{"name": "t", "rows": ‸"1,500"}]}`, api.InvalidValue, "tables[0].rows", `expected a number, found "1,500"`},
+		{`{"tables": [{"name": "t", "rows": ‸"1500"}]}`, api.InvalidValue, "tables[0].rows", "remove the quotes"},
 		{`{"tables": [{"name": "t", "sites": ‸"eu"}]}`, api.InvalidValue, "tables[0].sites", "expected a list"},
 		{`{"tables": [{"name": "t", "rows": ‸1e999}]}`, api.InvalidValue, "tables[0].rows", "too large"},
 		{`{"sites": [‸"eu"]}`, api.InvalidValue, "sites[0]", "expected an object"},

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"reflect"
@@ -154,8 +155,21 @@ func (d *decoder) mismatch(offset int, want reflect.Type) *Error {
 		found = "an object"
 	case '[':
 		found = "a list"
+	case '"':
+		if fitsUnquoted(strings.Trim(found, `"`), want) {
+			found += "; remove the quotes"
+		}
 	}
 	return Error{Code: InvalidValue, Message: fmt.Sprintf("expected %s, found %s", describe(want), found)}.at(d.text, offset)
+}
+
+func fitsUnquoted(text string, want reflect.Type) bool {
+	if want.Kind() == reflect.Bool {
+		return text == "true" || text == "false"
+	}
+	zero := reflect.Zero(want)
+	_, err := strconv.ParseFloat(text, 64)
+	return (zero.CanFloat() || zero.CanInt()) && err == nil && json.Valid([]byte(text))
 }
 
 func describe(t reflect.Type) string {

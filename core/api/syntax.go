@@ -16,7 +16,7 @@ func checkSyntax(text string) *Error {
 		return (&Error{Code: InvalidJSON, Message: textutil.NonText}).at(text, offset)
 	}
 	if strings.TrimSpace(text) == "" {
-		return (&Error{Code: InvalidJSON, Message: "the scenario is empty"}).at(text, 0)
+		return (&Error{Code: InvalidJSON, Message: "the JSON is empty"}).at(text, 0)
 	}
 	data := []byte(text)
 	if json.Valid(data) {
@@ -38,13 +38,13 @@ func explainSyntax(text string, offset int, cause string) (int, string) {
 	found, _ := utf8.DecodeRuneInString(text[offset:])
 	switch {
 	case !strings.ContainsAny(strings.TrimLeft(text, space)[:1], "{[/#"):
-		return len(text) - len(strings.TrimLeft(text, space)), "a scenario starts with {"
+		return len(text) - len(strings.TrimLeft(text, space)), "the text must start with {"
 	case strings.Contains(cause, "end of JSON"):
 		return len(strings.TrimRight(text, space)), "the text ends before every bracket and quote is closed"
 	case strings.Contains(cause, "max depth"):
 		return offset, "the brackets nest too deeply"
 	case strings.Contains(cause, "after top-level value"):
-		return offset, "more text follows the scenario"
+		return offset, "more text follows the closing bracket"
 	case strings.Contains(cause, "in string literal"):
 		return offset, `a string cannot hold a line break or a tab; close it, or write \n or \t`
 	case strings.Contains(cause, "escape"):
