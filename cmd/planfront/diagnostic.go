@@ -23,6 +23,14 @@ type diagnostic struct {
 func (d *diagnostic) Error() string { return d.cause.Message }
 func (d *diagnostic) Unwrap() error { return d.cause }
 
+// asWritten returns the diagnostic with its place in the text that the user wrote.
+func (d *diagnostic) asWritten() *diagnostic {
+	if d.origin.yaml == nil {
+		return d
+	}
+	return &diagnostic{cause: d.origin.yaml.place(*d.cause), origin: &file{name: d.origin.name, text: d.origin.yaml.text}, outside: d.outside}
+}
+
 // writeError prints the cause, and below it the place, the source line and a caret.
 func writeError(w io.Writer, err error) {
 	d, ok := errors.AsType[*diagnostic](err)
@@ -30,6 +38,7 @@ func writeError(w io.Writer, err error) {
 		fmt.Fprintln(w, "error:", printableLines(strings.TrimSpace(err.Error())))
 		return
 	}
+	d = d.asWritten()
 	name, message, source := draw.Printable(d.origin.name), draw.Printable(d.cause.Message), lines(d.origin.text)
 	if d.cause.Line < 1 || d.cause.Line > len(source) {
 		if name != "" {
@@ -88,8 +97,10 @@ func writeErrorJSON(w io.Writer, err error) {
 	if cause, ok := errors.AsType[*api.Error](err); ok {
 		described.Error = cause
 	}
-	if d, ok := errors.AsType[*diagnostic](err); ok && d.outside {
-		described.Origin = d.origin.name
+	if d, ok := errors.AsType[*diagnostic](err); ok {
+		if described.Error = d.asWritten().cause; d.outside {
+			described.Origin = d.origin.name
+		}
 	}
 	// The exit status still reports the failure if standard output is closed.
 	_ = writeJSON(w, map[string]errorJSON{"error": described})

@@ -21,6 +21,8 @@ const largestFile = 256 << 20
 // file is a text with the name that messages call it by.
 type file struct {
 	name, text string
+	// yaml is set if the text was turned from YAML into JSON.
+	yaml *yamlSource
 }
 
 // isJSON goes by the extension, and without a telling one by the first character.
@@ -85,7 +87,11 @@ func readText(name string, source io.Reader) (*file, error) {
 	if text.Len() > largestFile {
 		return nil, &api.Error{Code: api.LimitExceeded, Message: fmt.Sprintf("%s is larger than %d MiB", name, largestFile>>20)}
 	}
-	return &file{name: name, text: text.String()}, nil
+	f := &file{name: name, text: text.String()}
+	if f.isYAML() {
+		return fromYAML(f)
+	}
+	return f, nil
 }
 
 func readError(name string, err error) error {

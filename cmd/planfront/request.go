@@ -34,7 +34,7 @@ func (f *inputFlags) register(set *pflag.FlagSet) {
 }
 
 func (f *inputFlags) registerFiles(set *pflag.FlagSet) {
-	set.StringVar(&f.scenario, "scenario", "", "JSON `file` of tables and sites, the same as SCENARIO")
+	set.StringVar(&f.scenario, "scenario", "", "JSON or YAML `file` of tables and sites, the same as SCENARIO")
 	set.StringArrayVar(&f.schemas, "schema", nil, "`file` of DDL, such as a pg_dump; may be repeated")
 	set.StringArrayVar(&f.samples, "csv", nil, "sample data, as `[table=]file`; may be repeated")
 }
@@ -226,7 +226,7 @@ func (r *request) diagnose(err error) error {
 		cause.Locate([]byte(r.document.text))
 		origin = r.document
 	default:
-		origin = &file{name: fmt.Sprintf("%s (%s)", r.document.name, cause.Path), text: r.embeddedText(cause)}
+		origin = r.document.inside(cause, r.embeddedText(cause))
 	}
 	return &diagnostic{cause: cause, origin: cmp.Or(origin, &file{}), outside: outside}
 }
