@@ -78,6 +78,9 @@ func (s *session) editStatistics() {
 	table := &s.Tables[s.IntN(4)]
 	oneOf(s,
 		func() { table.Rows = s.amount() },
+		func() {
+			s.JoinIndexes = []api.JoinIndex{{Name: "pairs", SQL: "select t1.id as one, t2.id as other from t1 join t2 on t2.up = t1.id", Rows: s.amount()}}
+		},
 		func() { *table.Columns[0].Distinct = float64(1 + s.IntN(100)) },
 		func() { table.Columns[0].Width = new(float64(4 + s.IntN(90))) },
 		func() { table.Columns[1].CommonValues = []api.CommonValue{{Value: "7", Fraction: s.Float64() / 2}} },

@@ -27,6 +27,9 @@ type request struct {
 
 var requests = []request{
 	{"The page's request: `auto`, three objectives, all sites, stages and robustness", func(s *api.Scenario) { s.Stages, s.Robustness = true, true }},
+	{"`exact`, one objective, all sites, no reducers", func(s *api.Scenario) {
+		s.Objectives, s.Search = []api.Objective{api.Latency}, api.Search{Method: api.Exact, Reducers: new(false)}
+	}},
 	{"`exact`, one objective, one site", func(s *api.Scenario) {
 		*s = api.Scenario{Title: s.Title, SQL: s.SQL, Schema: s.Schema, Tables: slices.Clone(s.Tables)}
 		s.Objectives, s.Search.Method = []api.Objective{api.Work}, api.Exact
@@ -38,7 +41,7 @@ var requests = []request{
 
 func main() {
 	log.SetFlags(0)
-	every := flag.Int("every", 2, "change the filter of every `n`th filtered table; 1 takes them all")
+	every := flag.Int("every", 5, "change the filter of every `n`th filtered table; 1 takes them all")
 	megabytes := flag.Int64("store", 64, "the store's budget in `MB`")
 	flag.Parse()
 	if *every < 1 {

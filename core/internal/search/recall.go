@@ -38,7 +38,7 @@ func runWarm(ctx context.Context, problem *Problem, options Options) (*Result, e
 	store, asked := options.Store, options
 	asked.Store, asked.Progress = nil, nil
 	key := warp.KeyOf("search", problem, asked)
-	watched, w := watch(problem, store.Budget())
+	watched, w := watch(problem, store.Room())
 	if earlier, found := warp.Get[*outcome](store, key); found && w.confirms(ctx, &earlier.testimony) {
 		return earlier.reused(), nil
 	}

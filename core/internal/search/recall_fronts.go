@@ -76,7 +76,7 @@ func find[T any](q *subqueries, ledger *warp.Ledger[T], id int32) (record warp.R
 // recallGroup is fill by way of the store.
 func (p *pass) recallGroup(id int32) error {
 	record, found := find(p.keys, p.recall.fronts, id)
-	// Where the budget would end inside the group, the pass has to stop at that very step.
+	// Where the budget would end inside the group, only working it out tells which limit is met first.
 	if found && record.Steps <= p.meter.left() {
 		if record.Earlier {
 			p.recall.reusedFronts++

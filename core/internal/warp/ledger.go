@@ -7,12 +7,8 @@ import (
 	"unsafe"
 )
 
-const (
-	// mostVolumes is the number of earlier calls that a ledger consults.
-	mostVolumes = 3
-	// volumeShare is the part of a store's budget that one volume may take, as a divisor.
-	volumeShare = 4
-)
+// mostVolumes is the number of earlier calls that a ledger consults.
+const mostVolumes = 3
 
 // Ledger keeps records that are too many and too small to be stored one by one.
 //
@@ -91,7 +87,7 @@ func (l *Ledger[T]) Add(digest Digest, items []T, steps int64) {
 }
 
 func (l *Ledger[T]) add(digest Digest, record Record[T]) {
-	if l.own.Bytes() < l.store.budget/volumeShare {
+	if l.own.Bytes() < l.store.Room() {
 		l.own.add(digest, record)
 	}
 }

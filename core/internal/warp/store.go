@@ -81,6 +81,10 @@ func (s *Store) remove(element *list.Element) {
 // Budget returns the most memory that the store may use.
 func (s *Store) Budget() int64 { return s.budget }
 
+// Room returns the size at which a value that a call builds up bit by bit should
+// stop growing, so as to leave space for the call's other values.
+func (s *Store) Room() int64 { return s.budget / 4 }
+
 // Bytes returns the memory in use.
 func (s *Store) Bytes() int64 {
 	if s == nil {

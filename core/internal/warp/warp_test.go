@@ -111,7 +111,7 @@ func TestALedgerStopsShortOfTheBudget(t *testing.T) {
 		l.Add(Digest{}.Word(i), []int{1, 2, 3}, 1)
 	}
 	l.Close()
-	if held := store.Bytes(); held < store.Budget()/volumeShare || held > 2*store.Budget()/volumeShare {
+	if held := store.Bytes(); held < store.Room() || held > 2*store.Room() {
 		t.Errorf("the volume takes %d bytes of %d", held, store.Budget())
 	}
 }
