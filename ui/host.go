@@ -11,6 +11,8 @@ type Host interface {
 	SetFragment(fragment string)
 	// SetLink points the link to the full page at a fragment.
 	SetLink(fragment string)
+	// WatchSize tells of an element's size, now and whenever it changes. It ignores an element that it watches already.
+	WatchSize(selector string, resized func(width, height float64))
 	// Selected tells an embedding page which plan the reader chose.
 	Selected(index int, planJSON []byte)
 }
