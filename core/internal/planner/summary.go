@@ -82,7 +82,12 @@ func comparison(c, leader api.Cost, objectives []api.Objective) string {
 	first := objectives[0]
 	words := wordingOf(first)
 	verdict := "level with " + words.best
-	if change := difference(first, c, leader); change != "" {
+	switch change := difference(first, c, leader); {
+	case change == words.none:
+		verdict = change
+	case pareto.Less(c.Of(first), leader.Of(first)): // a baseline can beat the front of a method without guarantees
+		verdict = change + " than any plan found"
+	case change != "":
 		verdict = change + " than " + words.best
 	}
 	if len(objectives) == 1 {

@@ -24,6 +24,7 @@ func TestSummaries(t *testing.T) {
 		Baselines: []api.Plan{
 			{Cost: api.Cost{Latency: 1.001, Work: 2.2, Network: 360}, Tree: joinedAt("eu")},
 			{Cost: api.Cost{Latency: 1, Work: 2, Network: 120}, Tree: joinedAt("eu")},
+			{Cost: api.Cost{Latency: 0.9, Work: 2, Network: 120}, Tree: joinedAt("eu")},
 		},
 	}
 	summarize(r)
@@ -33,6 +34,7 @@ func TestSummaries(t *testing.T) {
 		"2.5× slower than the fastest, no traffic: simply runs the query at eu",
 		"Under 1% slower than the fastest, 3× more traffic: ships customer from us to eu",
 		"Level with the fastest: ships customer from us to eu",
+		"10% faster than any plan found: ships customer from us to eu",
 	} {
 		if got := append(r.Plans, r.Baselines...)[i].Summary; got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
