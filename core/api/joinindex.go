@@ -29,6 +29,16 @@ type AdviceOptions struct {
 	Refreshes *float64 `json:"refreshes,omitzero"`
 	// FreshOnly leaves out the indexes that are stale between refreshes.
 	FreshOnly bool `json:"fresh_only,omitzero"`
+	// Pairs replaces the estimated sizes of indexes with counted ones.
+	Pairs []KnownPairs `json:"pairs,omitzero"`
+}
+
+// KnownPairs is the counted size of an index that the adviser weighs.
+type KnownPairs struct {
+	// Index is the name that the advice gives it.
+	Index string `json:"index"`
+	// Rows is the number of rows of its SQL.
+	Rows float64 `json:"rows"`
 }
 
 // TableWrites counts the changes to one table.

@@ -168,8 +168,7 @@ func (a *adviser) weighAll(ctx context.Context) error {
 	return nil
 }
 
-// among returns the offers of a set.
-func (a *adviser) among(s set) (offers []*offer) {
+func (a *adviser) offersIn(s set) (offers []*offer) {
 	for i := range s.all() {
 		offers = append(offers, a.offers[i])
 	}
@@ -192,7 +191,7 @@ func (a *adviser) choose(ctx context.Context) (set, error) {
 		if a.spent() {
 			return 0, 0, errSpent
 		}
-		saving, names, err := a.saving(ctx, a.among(allowed))
+		saving, names, err := a.saving(ctx, a.offersIn(allowed))
 		for i := range allowed.all() {
 			if slices.Contains(names, a.offers[i].name) {
 				used |= only(i)

@@ -18,8 +18,10 @@ type join struct {
 	// conditions are SQL, in rising order, and on is all of them.
 	conditions []string
 	on         string
-	// read holds the columns of each table that they read, and equated those that they equate with the other table.
-	read, equated [2][]*catalog.Column
+	// equates is set when one is an equality.
+	equates bool
+	// read holds the columns of each table that they read, and sought those in which a B-tree could find a row's matches.
+	read, sought [2][]*catalog.Column
 }
 
 // implies reports whether an index for the other join would serve this one.
@@ -77,14 +79,30 @@ func spell(q *algebra.Query, found rewrite.TableJoin) *join {
 	conditions = slices.CompactFunc(conditions, algebra.Equal)
 	for _, e := range conditions {
 		j.conditions = append(j.conditions, emit.Expr(own, e))
-		for side, operand := range e.Args {
-			if isEquality(e) && operand.Kind == algebra.ColumnRef && left.Has(operand.Column) == (side == 0) {
-				j.equated[side] = append(j.equated[side], own.Columns[operand.Column].Stored)
+	}
+	for id := range sought(conditions).All() {
+		side := slices.Index(j.aliases[:], own.Columns[id].Relation)
+		j.sought[side] = append(j.sought[side], own.Columns[id].Stored)
+	}
+	j.on, j.equates = emit.Expr(own, algebra.AllOf(conditions...)), slices.ContainsFunc(conditions, isEquality)
+	return j
+}
+
+// sought returns the columns that the conditions equate with something, or bound twice.
+func sought(conditions []*algebra.Expr) (columns algebra.ColumnSet) {
+	var bounded algebra.ColumnSet
+	for _, e := range conditions {
+		for _, operand := range e.Args {
+			switch {
+			case e.Kind != algebra.Infix || !among(e.Name, "= < <= > >=") || operand.Kind != algebra.ColumnRef:
+			case isEquality(e) || bounded.Has(operand.Column):
+				columns.Add(operand.Column)
+			default:
+				bounded.Add(operand.Column)
 			}
 		}
 	}
-	j.on = emit.Expr(own, algebra.AllOf(conditions...))
-	return j
+	return columns
 }
 
 // leftFirst makes a comparison start with the left table, and does so to the terms of a flat OR, which it sorts.

@@ -11,7 +11,7 @@ import (
 
 // report lists the chosen offers, each with what it adds to those before it, and then the others.
 func (a *adviser) report(ctx context.Context, chosen set) ([]api.JoinIndexAdvice, error) {
-	advice, taken := []api.JoinIndexAdvice{}, a.among(chosen)
+	advice, taken := []api.JoinIndexAdvice{}, a.offersIn(chosen)
 	saved, room := 0.0, a.storage
 	for i, o := range taken {
 		together, _, err := a.saving(ctx, taken[:i+1])
@@ -29,6 +29,11 @@ func (a *adviser) report(ctx context.Context, chosen set) ([]api.JoinIndexAdvice
 		if !o.Chosen {
 			o.Verdict = a.objection(o, room)
 			advice = append(advice, o.JoinIndexAdvice)
+		}
+	}
+	for i, known := range a.Options.Pairs {
+		if !slices.ContainsFunc(a.offers, func(o *offer) bool { return o.name == known.Index }) {
+			a.warn("advice.pairs[%d] had no effect: no index called %q was weighed", i, known.Index)
 		}
 	}
 	if len(a.Options.Writes) == 0 && slices.ContainsFunc(taken, func(o *offer) bool { return o.Refresh == api.ByTriggers }) {
@@ -54,11 +59,11 @@ func (a *adviser) objection(o *offer, room float64) string {
 // warnOfPlainIndex names the B-tree that a join lacks, which is the simpler cure.
 func (a *adviser) warnOfPlainIndex(o *offer) {
 	for side, table := range o.tables {
-		leads := func(index catalog.Index) bool { return slices.Contains(o.equated[side], index.Columns[0]) }
-		repeated := side == 1 && slices.Equal(o.equated[0], o.equated[1])
-		if o.Refresh == api.ByTriggers && o.equated[side] != nil && !repeated && !slices.ContainsFunc(table.Indexes, leads) {
+		leads := func(index catalog.Index) bool { return slices.Contains(o.sought[side], index.Columns[0]) }
+		repeated := side == 1 && slices.Equal(o.sought[0], o.sought[1])
+		if o.Refresh == api.ByTriggers && o.sought[side] != nil && !repeated && !slices.ContainsFunc(table.Indexes, leads) {
 			a.warn("%s has no index on %s: a plain one may save as much as the join index %s, and would lower its upkeep",
-				table.Name, strings.Join(catalog.ColumnNames(o.equated[side]), ", "), o.name)
+				table.Name, strings.Join(catalog.ColumnNames(o.sought[side]), ", "), o.name)
 		}
 	}
 }

@@ -40,11 +40,7 @@ func (a *adviser) sitesFor(c *candidate) []catalog.SiteID {
 // weigh adds a candidate to the offers, at its best site, if it can be built anywhere.
 func (a *adviser) weigh(ctx context.Context, c *candidate) error {
 	a.christen(c)
-	q, _, err := bind.Query(c.sql(), a.catalog, a.limits)
-	if err != nil {
-		return err
-	}
-	rows, err := estimated(ctx, q)
+	rows, err := a.sizeOf(ctx, c)
 	if err != nil {
 		return err
 	}
@@ -65,6 +61,20 @@ func (a *adviser) weigh(ctx context.Context, c *candidate) error {
 		a.offers = append(a.offers, best)
 	}
 	return nil
+}
+
+func (a *adviser) sizeOf(ctx context.Context, c *candidate) (float64, error) {
+	if i := slices.IndexFunc(a.Options.Pairs, func(known api.KnownPairs) bool { return known.Index == c.name }); i >= 0 {
+		return a.Options.Pairs[i].Rows, nil
+	}
+	if !c.equates {
+		a.warn(`the size of the join index %s is a rough guess, as its join has no equality; count the rows of its sql and set "pairs" in "advice"`, c.name)
+	}
+	q, _, err := bind.Query(c.sql(), a.catalog, a.limits)
+	if err != nil {
+		return 0, err
+	}
+	return estimated(ctx, q)
 }
 
 // mostPairs is the most rows that a scenario can give a table.

@@ -64,6 +64,21 @@ func TestAdviceIsOneIndexForEverySpellingOfAJoin(t *testing.T) {
 	}
 }
 
+func TestCountedPairsReplaceAGuess(t *testing.T) {
+	const sql = "select b.id, count(*) from message m join band b on m.size between b.low and b.high group by b.id"
+	guessed, warnings := mustAdvise(t, mail(""), api.AdviceOptions{}, nil, sql)
+	if !strings.Contains(strings.Join(warnings, "\n"), "band_message_pairs is a rough guess") {
+		t.Errorf("warnings: %q", warnings)
+	}
+	counted, warnings := mustAdvise(t, mail(""), api.AdviceOptions{Pairs: []api.KnownPairs{{Index: guessed[0].Index.Name, Rows: 1e7}, {Index: "other"}}}, nil, sql)
+	if a := counted[0]; *a.Index.Rows != 1e7 || !a.Chosen || a.Saving <= guessed[0].Saving {
+		t.Errorf("got %+v", a)
+	}
+	if len(warnings) != 3 || !strings.Contains(warnings[0], "message has no index on size") || !strings.Contains(warnings[1], "pairs[1] had no effect") {
+		t.Errorf("warnings: %q", warnings)
+	}
+}
+
 func TestVerdicts(t *testing.T) {
 	const whole = "select m.body, p.city from person p join message m on m.sender = p.email"
 	for verdict, c := range map[string]struct {

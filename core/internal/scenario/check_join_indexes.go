@@ -44,6 +44,12 @@ func CheckAdvice(options api.AdviceOptions) error {
 		c.newName(path+".table", "table", TableName(writes.Table).String(), seen)
 		c.within(path, "rows", &writes.Rows, 0, mostRows)
 	}
+	clear(seen)
+	for i, pairs := range options.Pairs {
+		path := element("advice.pairs", i)
+		c.newName(path+".index", "join index", pairs.Index, seen)
+		c.within(path, "rows", &pairs.Rows, 0, mostRows)
+	}
 	if c.err != nil {
 		return c.err
 	}
