@@ -20,6 +20,12 @@ func (e *Estimator) Detour(q *algebra.Query, known []api.KnownRows, rejoined []R
 		return nil, err
 	}
 	detour, own := blank(q, resolved), e.blocksOf(e.query.Root)
+	// Only e knows what a temporary table holds.
+	for n := range q.Root.Walk() {
+		if _, isScan := n.Op.(*algebra.Scan); isScan && e.relations[n] != nil {
+			detour.relations[n] = e.relations[n]
+		}
+	}
 	detour.eachBlock(q.Root, func(b *Block) {
 		var counterpart *Block
 		for _, r := range rejoined {
