@@ -1,15 +1,18 @@
 package xpath
 
 import (
-	"container/list"
 	"slices"
 	"strings"
 
 	"github.com/planfront/planfront/core/internal/xpath/tree"
 )
 
-// edgeOverhead is an edge's share of the map and the list, and its own header.
-const edgeOverhead = 192
+const (
+	// edgeOverhead is an edge's header, and its share of the map and of its query's key.
+	edgeOverhead = 256
+	// longestSharedKey is the longest key of a query that its edges keep alive, to save copying their parts.
+	longestSharedKey = 200
+)
 
 // edgeKey is a context node and the key of a path from it.
 type edgeKey struct {
@@ -22,50 +25,68 @@ type edge struct {
 	to []tree.ID
 }
 
-func (e *edge) bytes() int64 { return edgeOverhead + int64(len(e.path)) + idBytes*int64(cap(e.to)) }
+func (e edge) bytes() int64 { return edgeOverhead + int64(len(e.path)) + idBytes*int64(cap(e.to)) }
+
+// link holds an edge in a ring, in the order of use.
+type link struct {
+	edge
+	older, newer *link
+}
+
+func (l *link) unlink() { l.older.newer, l.newer.older = l.newer, l.older }
 
 // edges are a document's warp edges, within a byte budget.
 type edges struct {
-	byKey map[edgeKey]*list.Element
-	// recent has the most recently used edge first.
-	recent        list.List
+	byKey map[edgeKey]*link
+	// ends closes the ring: the edge unused for longest is newer, and the latest is older.
+	ends          link
 	budget, bytes int64
 	evicted       int
 }
 
-func (s *edges) get(key edgeKey) *edge {
-	element := s.byKey[key]
-	if element == nil {
-		return nil
+func (s *edges) linkLatest(l *link) {
+	l.older, l.newer = s.ends.older, &s.ends
+	l.older.newer, l.newer.older = l, l
+}
+
+func (s *edges) get(key edgeKey) *link {
+	l := s.byKey[key]
+	if l != nil {
+		l.unlink()
+		s.linkLatest(l)
 	}
-	s.recent.MoveToFront(element)
-	return element.Value.(*edge)
+	return l
 }
 
 // add evicts the least recently used edges to make room. It refuses one that alone exceeds the budget.
-func (s *edges) add(e *edge) bool {
+func (s *edges) add(e edge) bool {
 	if e.bytes() > s.budget {
 		return false
 	}
 	for s.bytes += e.bytes(); s.bytes > s.budget; s.evicted++ {
-		oldest := s.recent.Remove(s.recent.Back()).(*edge)
+		oldest := s.ends.newer
+		oldest.unlink()
 		delete(s.byKey, oldest.edgeKey)
 		s.bytes -= oldest.bytes()
 	}
-	s.byKey[e.edgeKey] = s.recent.PushFront(e)
+	l := &link{edge: e}
+	s.linkLatest(l)
+	s.byKey[e.edgeKey] = l
 	return true
 }
 
 // savedEdges is what a store keeps between calls, with the least recently used edge first.
 type savedEdges struct {
-	edges []*edge
+	edges []edge
 	bytes int64
 }
 
 func (s savedEdges) Bytes() int64 { return s.bytes }
 
-func newEdges(budget int64, saved savedEdges) *edges {
-	s := &edges{byKey: make(map[edgeKey]*list.Element, len(saved.edges)), budget: budget}
+func newEdges(budget int64, saved savedEdges, queries int) *edges {
+	likely := min(int64(len(saved.edges)+2*queries), budget/edgeOverhead)
+	s := &edges{byKey: make(map[edgeKey]*link, likely), budget: budget}
+	s.ends.older, s.ends.newer = &s.ends, &s.ends
 	for _, e := range saved.edges {
 		s.add(e)
 	}
@@ -73,9 +94,9 @@ func newEdges(budget int64, saved savedEdges) *edges {
 }
 
 func (s *edges) save() savedEdges {
-	saved := savedEdges{edges: make([]*edge, 0, len(s.byKey)), bytes: s.bytes}
-	for element := s.recent.Back(); element != nil; element = element.Prev() {
-		saved.edges = append(saved.edges, element.Value.(*edge))
+	saved := savedEdges{edges: make([]edge, 0, len(s.byKey)), bytes: s.bytes}
+	for l := s.ends.newer; l != &s.ends; l = l.newer {
+		saved.edges = append(saved.edges, l.edge)
 	}
 	return saved
 }
@@ -94,7 +115,7 @@ func (r *run) follow(key edgeKey, written string) ([]tree.ID, bool) {
 	if len(written) > len(r.answer.Shortcut) {
 		r.answer.Shortcut = written
 	}
-	r.trace(e, written, true)
+	r.trace(e.edge, written, true)
 	return e.to, true
 }
 
@@ -103,12 +124,13 @@ func (r *run) record(key edgeKey, written string, nodes []tree.ID, work int64) {
 	if r.edges == nil || work <= shortestDetour || r.edges.byKey[key] != nil {
 		return
 	}
-	// A key is a slice of its query, and would keep all of that alive.
-	key.path = strings.Clone(key.path)
+	if len(r.query.Key) > longestSharedKey {
+		key.path = strings.Clone(key.path)
+	}
 	if cap(nodes) > len(nodes)+len(nodes)/4+16 {
 		nodes = slices.Clone(nodes)
 	}
-	if e := (&edge{key, nodes}); r.edges.add(e) {
+	if e := (edge{key, nodes}); r.edges.add(e) {
 		r.answer.Recorded++
 		r.trace(e, written, false)
 	}

@@ -39,11 +39,7 @@ func newNamespaces(doc *tree.Document, given []api.Namespace) *namespaces {
 func libraryPrefix(space int) string { return "n" + strconv.Itoa(space) }
 
 func (n *namespaces) space(uri string) syntax.Space {
-	number := n.doc.Space(uri)
-	if number > 0 {
-		n.forLibrary[libraryPrefix(number)] = uri
-	}
-	return syntax.Space{URI: uri, Number: number}
+	return syntax.Space{URI: uri, Number: n.doc.Space(uri)}
 }
 
 func (n *namespaces) Lookup(prefix string) (syntax.Space, bool) {

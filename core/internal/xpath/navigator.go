@@ -111,7 +111,7 @@ func (n *navigator) moveTo(id tree.ID) bool {
 	if id == tree.None {
 		return false
 	}
-	n.at = id
+	n.at, n.operand = id, 0
 	n.visit(1)
 	return true
 }

@@ -139,7 +139,7 @@ func (r *run) marks(nodes []tree.ID) []api.OutlineMark {
 }
 
 // trace notes an edge for a drawing of the outline.
-func (r *run) trace(e *edge, written string, followed bool) {
+func (r *run) trace(e edge, written string, followed bool) {
 	if r.outline != nil && len(r.answer.Edges) < mostTracedEdges {
 		r.answer.Edges = append(r.answer.Edges, api.WarpEdge{
 			Path: shorten(written, longestText), From: r.outline.rowOf(e.from), To: r.marks(e.to), Followed: followed,

@@ -49,18 +49,22 @@ type programWriter struct {
 }
 
 func (r *run) programOf(e *syntax.Expr) *program {
-	if known := r.query.programs[e]; known != nil {
+	if known := r.programs[e]; known != nil {
 		return known
 	}
 	w := programWriter{run: r, program: &program{passes: 1}}
+	w.Grow(len(e.Key) + 8)
 	w.expr(e, 0)
+	if e.Type == syntax.NodeSet {
+		w.WriteString(" or 0") // its truth, without the copy that boolean() makes
+	}
 	if len(w.program.operands) == 0 {
 		w.program.compiled = r.compileShared(w.String())
 	} else {
 		w.program.compiled = r.compile(w.String())
 	}
 	w.program.cost = 1 + int64(w.Len())*w.program.passes/bytesPerStep
-	r.query.programs[e] = w.program
+	r.programs[e] = w.program
 	return w.program
 }
 
@@ -95,13 +99,19 @@ func (w *programWriter) expr(e *syntax.Expr, depth int) {
 		w.operand(e, false)
 	case e.Form == syntax.Call:
 		w.call(e, depth)
+	case depth == 0:
+		w.operation(e, depth)
 	default:
 		w.WriteByte('(')
-		w.argument(e, 0, depth)
-		w.WriteString(" " + e.Text + " ")
-		w.argument(e, 1, depth)
+		w.operation(e, depth)
 		w.WriteByte(')')
 	}
+}
+
+func (w *programWriter) operation(e *syntax.Expr, depth int) {
+	w.argument(e, 0, depth)
+	w.WriteString(" " + e.Text + " ")
+	w.argument(e, 1, depth)
 }
 
 func readsDocument(e *syntax.Expr) bool {
@@ -210,5 +220,6 @@ func (r *run) stepText(axis syntax.Axis, test syntax.Test) string {
 		// The library reads every name that a document can hold, but not every other.
 		return axis.String() + "::" + libraryPrefix(0) + ":absent"
 	}
+	r.namespaces.forLibrary[libraryPrefix(test.Space.Number)] = test.Space.URI
 	return axis.String() + "::" + libraryPrefix(test.Space.Number) + ":" + test.Local
 }

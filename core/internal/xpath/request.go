@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	library "github.com/antchfx/xpath"
-
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/warp"
 	"github.com/planfront/planfront/core/internal/xpath/tree"
@@ -30,19 +28,19 @@ func Run(ctx context.Context, request api.PathRequest, limits api.Limits, store 
 		return nil, err
 	}
 	r := &run{
-		meter:  meter{ctx: ctx, progress: progress, limits: limits, budget: cmp.Or(request.Budget, defaultBudget), nextPause: stepsPerPause},
-		listed: *cmp.Or(request.Matches, new(defaultMatches)),
-		parsed: map[string]*query{}, compiled: map[string]*library.Expr{},
+		meter:        meter{ctx: ctx, progress: progress, limits: limits, budget: cmp.Or(request.Budget, defaultBudget), nextPause: stepsPerPause},
+		listed:       *cmp.Or(request.Matches, new(defaultMatches)),
+		cache:        newCache(),
 		constantSets: map[string][]tree.ID{}, constantValues: map[string]scalar{},
 	}
-	r.walking = frame{run: r, program: &program{passes: 1}}
+	r.walking = frame{run: r, program: &program{passes: 1, operands: make([]operand, 1)}, sets: make([]*[]tree.ID, 1)}
 	documentKey, edgesKey := storeKeys(store, request.XML, limits)
 	if err := r.open(request.XML, store, documentKey); err != nil {
 		return nil, err
 	}
 	if request.Warp == nil || *request.Warp {
 		saved, _ := warp.Get[savedEdges](store, edgesKey)
-		r.edges = newEdges(min(cmp.Or(request.EdgeBytes, defaultEdgeBytes), limits.SearchBytes/4), saved)
+		r.edges = newEdges(min(cmp.Or(request.EdgeBytes, defaultEdgeBytes), limits.SearchBytes/4), saved, len(request.Queries))
 		if store != nil {
 			// The edges are right even if a later query fails, as one being typed does.
 			defer func() {

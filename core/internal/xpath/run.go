@@ -30,13 +30,10 @@ type run struct {
 	listed   int
 	warnings []string
 
-	// A repeated query is parsed and compiled once, with or without edges.
-	parsed      map[string]*query
-	compiled    map[string]*library.Expr
-	cachedBytes int
+	cache
 
 	// The query being answered, and its parts that no context changes.
-	query          *query
+	query          *syntax.Expr
 	answer         *api.PathAnswer
 	constantSets   map[string][]tree.ID
 	constantValues map[string]scalar
@@ -47,16 +44,20 @@ type run struct {
 	spare   []navigator
 }
 
-// query is a parsed query with the parts that have been compiled so far.
-type query struct {
-	*syntax.Query
-	programs map[*syntax.Expr]*program
-	walks    map[walkKey]*library.Expr
+// cache lets a repeated query or step be parsed and compiled once, with or without edges.
+type cache struct {
+	parsed      map[string]*syntax.Expr
+	programs    map[*syntax.Expr]*program
+	walks       map[walkKey]*library.Expr
+	compiled    map[string]*library.Expr
+	cachedBytes int
 }
 
-type walkKey struct {
-	step *syntax.Step
-	axis syntax.Axis
+func newCache() cache {
+	return cache{
+		parsed: map[string]*syntax.Expr{}, programs: map[*syntax.Expr]*program{},
+		walks: map[walkKey]*library.Expr{}, compiled: map[string]*library.Expr{},
+	}
 }
 
 // ask fills in r.answer.
@@ -72,12 +73,13 @@ func (r *run) ask(text string) (err error) {
 	}()
 	r.startQuery()
 	r.spend(1 + int64(len(text)))
-	if err := r.prepare(text); err != nil {
-		return err
+	e, fault := r.prepare(text)
+	if fault != nil {
+		return fault
 	}
+	r.query = e
 	clear(r.constantSets)
 	clear(r.constantValues)
-	e := r.query.Expr
 	r.answer.Type, r.answer.Matches = e.Type.String(), []api.PathMatch{}
 	if e.Type == syntax.NodeSet {
 		r.report(r.fromRoot(e))
@@ -90,21 +92,18 @@ func (r *run) ask(text string) (err error) {
 	return nil
 }
 
-func (r *run) prepare(text string) *api.Error {
-	if r.query = r.parsed[text]; r.query != nil {
-		return nil
+func (r *run) prepare(text string) (*syntax.Expr, *api.Error) {
+	if known := r.parsed[text]; known != nil {
+		return known, nil
 	}
 	parsed, err := syntax.Parse(text, r.namespaces, r.limits.Nesting)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if r.cachedBytes += len(text); r.cachedBytes > mostCachedBytes {
-		clear(r.parsed)
-		clear(r.compiled)
-		r.cachedBytes = len(text)
+	if r.cachedBytes > mostCachedBytes {
+		r.cache = newCache()
 	}
-	r.query = &query{Query: parsed, programs: map[*syntax.Expr]*program{}, walks: map[walkKey]*library.Expr{}}
-	r.parsed[text] = r.query
+	r.parsed[text], r.cachedBytes = parsed.Expr, r.cachedBytes+len(text)
 	for _, test := range parsed.Unprefixed {
 		if len(r.warnings) == mostWarnings {
 			break
@@ -113,7 +112,7 @@ func (r *run) prepare(text string) *api.Error {
 			r.warnings = append(r.warnings, warning)
 		}
 	}
-	return nil
+	return parsed.Expr, nil
 }
 
 func (r *run) report(nodes []tree.ID) {

@@ -32,6 +32,9 @@ func (r *run) step(sources []tree.ID, step *syntax.Step) (nodes []tree.ID) {
 
 // reach returns the nodes that a step's axis and test give from any source.
 func (r *run) reach(sources []tree.ID, step *syntax.Step) (nodes []tree.ID) {
+	if len(sources) > 1 && step.Axis <= syntax.Attribute {
+		return inOrder(r.walkAll(sources, step))
+	}
 	climbs := step.Axis == syntax.Ancestor || step.Axis == syntax.AncestorOrSelf
 	descends := step.Axis == syntax.Descendant || step.Axis == syntax.DescendantOrSelf
 	previous := tree.None
@@ -57,10 +60,11 @@ func (r *run) reach(sources []tree.ID, step *syntax.Step) (nodes []tree.ID) {
 // descendants follows or records an edge from any node. The edge leaves out the
 // predicates, so //a[@x=1] serves //a[@x=2] and //a[1].
 func (r *run) descendants(source tree.ID, step *syntax.Step) []tree.ID {
-	key, written := edgeKey{source, step.Walk}, "//"+step.WrittenTest
-	if step.Axis == syntax.DescendantOrSelf {
-		written = "/descendant-or-self::" + step.WrittenTest
+	key, written := edgeKey{source, step.Walk}, "/descendant-or-self::"
+	if step.Axis == syntax.Descendant {
+		written = "//"
 	}
+	written += step.WrittenTest
 	nodes, known := r.follow(key, written)
 	if !known {
 		before := r.work
@@ -159,52 +163,4 @@ func (r *run) rankAmongSiblings(candidates []tree.ID, ranked []*syntax.Expr) (no
 		}
 	}
 	return inOrder(nodes)
-}
-
-// walk yields the nodes that the library finds on a step's axis from one node, in the axis's direction.
-func (r *run) walk(from tree.ID, step *syntax.Step) iter.Seq[tree.ID] {
-	return func(yield func(tree.ID) bool) {
-		node := &r.doc.Nodes[from]
-		switch axis := step.Axis; {
-		case node.Child == node.End && (axis == syntax.Child || axis == syntax.Descendant):
-			return
-		case node.Child == from+1 && axis == syntax.Attribute:
-			return
-		case node.Kind == tree.Attribute && axis == syntax.Following:
-			// An element's children follow its attributes, but the library skips them.
-			if !r.walkAxis(node.Parent, syntax.Descendant, step, yield) {
-				return
-			}
-		}
-		r.walkAxis(from, step.Axis, step, yield)
-	}
-}
-
-func (r *run) walkAxis(from tree.ID, axis syntax.Axis, step *syntax.Step, yield func(tree.ID) bool) (finished bool) {
-	key := walkKey{step, axis}
-	compiled := r.query.walks[key]
-	if compiled == nil {
-		compiled = r.compileShared(r.stepText(axis, step.Test))
-		r.query.walks[key] = compiled
-	}
-	r.spend(walkCost)
-	cursor := r.newNavigator(navigator{frame: &r.walking, at: from})
-	for found := compiled.Select(cursor); found.MoveNext(); {
-		r.spend(1)
-		if r.matches(cursor.at, step.Test) && !yield(cursor.at) {
-			return false
-		}
-	}
-	return true
-}
-
-// matches completes the tests that stepText widens.
-func (r *run) matches(node tree.ID, test syntax.Test) bool {
-	switch test.Kind {
-	case syntax.InSpace:
-		return r.doc.Name(node).Space == test.Space.URI
-	case syntax.AnyInstruction, syntax.Target:
-		return r.doc.Nodes[node].Kind == tree.Instruction && (test.Kind != syntax.Target || r.doc.Name(node).Local == test.Local)
-	}
-	return true
 }

@@ -14,7 +14,7 @@ type focus struct {
 	position, size int
 }
 
-// frame is one evaluation of a program. Walks share one that has none.
+// frame is one evaluation of a program. Walks share one, whose operand is their sources.
 type frame struct {
 	*run
 	program *program

@@ -9,9 +9,9 @@ import (
 // is a slice of that one text, so keys take space in proportion to the query.
 type keyWriter struct{ strings.Builder }
 
-func setKeys(root *Expr, length int) {
+func setKeys(root *Expr, likelyLength int) {
 	var w keyWriter
-	w.Grow(3 * length)
+	w.Grow(likelyLength)
 	w.expr(root)
 }
 
@@ -42,7 +42,8 @@ func (w *keyWriter) literal(e *Expr) {
 	if e.Type == String {
 		w.WriteString(Quote(e.Text))
 	} else {
-		w.WriteString(strconv.FormatFloat(e.Number, 'g', -1, 64))
+		var digits [24]byte
+		w.Write(strconv.AppendFloat(digits[:0], e.Number, 'g', -1, 64))
 	}
 }
 

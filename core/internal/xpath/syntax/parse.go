@@ -3,6 +3,7 @@ package syntax
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/textutil"
@@ -51,7 +52,7 @@ func Parse(text string, namespaces Namespaces, nesting int) (*Query, *api.Error)
 	if p.err != nil {
 		return nil, p.err
 	}
-	setKeys(root, len(text))
+	setKeys(root, len(text)+14*(1+strings.Count(text, "/")+strings.Count(text, "[")))
 	return &Query{Expr: root, Unprefixed: p.unprefixed}, nil
 }
 

@@ -87,12 +87,13 @@ func (p *parser) axis() Axis {
 	if written == "" {
 		return Child
 	}
-	axis := slices.Index(axisNames(), written)
+	known := axisNames()
+	axis := slices.Index(known[:], written)
 	switch {
 	case written == "namespace":
 		p.fail(api.Unsupported, p.at, "the namespace axis is not supported; namespace-uri() gives a node's namespace")
 	case axis < 0:
-		p.report(suggest.Unknown(api.SyntaxError, "axis", textutil.Excerpt(written), axisNames()), p.at)
+		p.report(suggest.Unknown(api.SyntaxError, "axis", textutil.Excerpt(written), known[:]), p.at)
 	default:
 		p.take(len(written))
 		p.require("::")

@@ -94,8 +94,8 @@ const (
 	PrecedingSibling
 )
 
-func axisNames() []string {
-	return []string{"child", "attribute", "self", "parent", "descendant", "descendant-or-self",
+func axisNames() [12]string {
+	return [...]string{"child", "attribute", "self", "parent", "descendant", "descendant-or-self",
 		"ancestor", "ancestor-or-self", "following", "following-sibling", "preceding", "preceding-sibling"}
 }
 
