@@ -153,7 +153,7 @@ func (in *pathInput) diagnose(err error) error {
 		cause.Source, cause.Line, cause.Column = api.InQuery, line, max(cause.Column, 1)
 	case outside, in.document == nil:
 	case cause.Source == api.InXML, cause.Source == api.InQuery:
-		origin = &file{name: fmt.Sprintf("%s (%s)", in.document.name, cause.Path), text: in.embeddedText(cause.Path)}
+		origin = in.document.inside(cause, in.embeddedText(cause.Path))
 	default:
 		cause.Locate([]byte(in.document.text))
 		origin = in.document

@@ -61,8 +61,12 @@ func Document(result *api.PathResult, queries int) Picture {
 	}
 	shapes = append(shapes, d.branches()...)
 	all := lanes(result.Results[:queries])
-	for i, lane := range all {
-		shapes = append(shapes, d.lane(lane, treeLeft-14-laneGap*float64(i)))
+	for _, onTop := range []bool{false, true} {
+		for i, lane := range all {
+			if lane.current == onTop {
+				shapes = append(shapes, d.lane(lane, treeLeft-14-laneGap*float64(i)))
+			}
+		}
 	}
 	for i := range d.rows {
 		shapes = append(shapes, d.row(i)...)

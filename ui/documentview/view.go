@@ -1,8 +1,18 @@
-// Package documentview is the page's view of the path operation.
+// Package documentview is the page's view of the path operation: a document's
+// tree, and the warp edges that its queries record and follow.
 package documentview
 
 import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/internal/querylist"
+	"github.com/planfront/planfront/ui/documentview/exchange"
 	"github.com/planfront/planfront/ui/draft"
 	"github.com/planfront/planfront/ui/kit"
 )
@@ -10,26 +20,151 @@ import (
 //go:generate go tool vugugen -s -skip-go-mod -skip-main .
 //go:generate gofmt -w 0_components_gen.go
 
-// View is not built yet.
+const (
+	// outlineRows keeps the picture within the elements that vugu redraws quickly.
+	outlineRows = 120
+	mostQueries = 1000
+	// largestKept is the most bytes of XML that are saved at each edit without a noticeable pause.
+	largestKept = 1 << 20
+	// own stands for the user's inputs, in place of an example's index.
+	own = -1
+)
+
+// inputs are the user's texts. Every release must read this JSON, as it is kept across reloads.
+type inputs struct {
+	XML        string          `json:"xml"`
+	Queries    string          `json:"queries"`
+	Namespaces []api.Namespace `json:"namespaces,omitzero"`
+}
+
+// View is the Documents view.
 type View struct {
 	*kit.Frame
-	request, result string
+	inputs  inputs
+	example int
+	// replaced holds from the opening of an example or a file until its answer.
+	replaced bool
+
+	// answered are the queries that the comparison is of, and at is the one on screen.
+	comparison *exchange.Comparison
+	answered   []string
+	at         int
+	// playing counts up at each start and stop, so that a timer can tell whether it is still wanted. It is odd during play.
+	playing int
 }
 
-// New opens the view.
+// New opens the view on the user's kept inputs, or else on the first example.
 func New(frame *kit.Frame) kit.View {
-	v := &View{Frame: frame}
-	v.edit("{}")
-	return v
+	c := &View{Frame: frame, example: own, replaced: true}
+	if json.Unmarshal([]byte(frame.Kept()), &c.inputs) == nil {
+		c.run()
+	} else {
+		c.choose("0")
+	}
+	return c
 }
 
-// Open implements kit.View.
-func (c *View) Open(files ...draft.File) { c.edit(files[0].Text) }
+func (c *View) choose(value string) {
+	if index, err := strconv.Atoi(value); err == nil && index != own {
+		c.example, c.inputs, c.replaced = index, examples()[index].inputs(), true
+		c.Keep("")
+		c.run()
+	}
+}
 
-func (c *View) edit(text string) {
-	c.request = text
-	c.Run([]byte(text), kit.Replies{
-		Done:   func(body []byte) error { c.result = string(body); return nil },
-		Failed: func(failure api.Error) *kit.Problem { return kit.ProblemIn("document", "Request", text, failure) },
-	})
+func (c *View) editXML(text string) {
+	c.inputs.XML = text
+	c.edited()
+}
+
+func (c *View) editQueries(text string) {
+	c.inputs.Queries = text
+	c.edited()
+}
+
+func (c *View) edited() {
+	var kept []byte
+	if len(c.inputs.XML) <= largestKept {
+		kept, _ = json.Marshal(c.inputs) // strings always encode
+	}
+	c.example = own
+	c.Keep(string(kept))
+	c.run()
+}
+
+// Open takes a document, a list of queries or a JSON request: all of the files or, after a refusal, none.
+func (c *View) Open(files ...draft.File) {
+	opened := c.inputs
+	for _, file := range files {
+		if err := opened.open(file); err != nil {
+			c.Problem = kit.FileProblem(file, err)
+			return
+		}
+	}
+	c.inputs, c.replaced, c.Problem = opened, true, nil
+	c.edited()
+}
+
+func (in *inputs) open(file draft.File) error {
+	switch text := strings.TrimSpace(file.Text); {
+	case text == "":
+		return errors.New("the file is empty")
+	case strings.ContainsRune(text, 0) || strings.Contains(text, "\uFFFD"):
+		return errors.New("this is not UTF-8 text: save it as UTF-8, or use the command line, which reads a declared encoding")
+	case text[0] == '{':
+		request, err := api.Decode[api.PathRequest]([]byte(file.Text))
+		for i, query := range request.Queries {
+			request.Queries[i] = strings.ReplaceAll(strings.ReplaceAll(query, "\r", " "), "\n", " ")
+		}
+		*in = inputs{request.XML, strings.Join(request.Queries, "\n"), request.Namespaces}
+		return err
+	case text[0] == '<' || strings.HasSuffix(strings.ToLower(file.Name), ".xml"):
+		in.XML, in.Namespaces = file.Text, nil
+	default:
+		in.Queries = file.Text
+	}
+	return nil
+}
+
+func (c *View) run() {
+	c.pause()
+	in := c.inputs
+	queries, lines := querylist.Parse(in.Queries)
+	locate := func(failure api.Error) *kit.Problem {
+		if failure.Path == "xml" {
+			return kit.ProblemIn("document", "Document", in.XML, failure)
+		}
+		if index, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(failure.Path, "queries["), "]")); err == nil {
+			failure.Line, failure.Column = lines[index], max(failure.Column, 1)
+		}
+		return kit.ProblemIn("paths", "Queries", in.Queries, failure)
+	}
+	body, err := exchange.Ask(api.PathRequest{XML: in.XML, Queries: queries, Namespaces: in.Namespaces, Outline: outlineRows})
+	if len(queries) > mostQueries {
+		err = fmt.Errorf("the page runs up to %d queries: use the command line for more", mostQueries)
+	}
+	if err != nil {
+		c.Fail(locate(kit.AsAPIError(err)))
+		return
+	}
+	c.Run(body, kit.Replies{Failed: locate, Done: func(body []byte) error { return c.show(body, queries) }})
+}
+
+// show goes to the first query that changed, or for new inputs to the last, with all edges drawn.
+func (c *View) show(body []byte, queries []string) error {
+	comparison, err := exchange.Unpack(body)
+	if err != nil {
+		return err
+	}
+	at := c.at
+	if c.replaced {
+		at = len(queries)
+	} else if !slices.Equal(queries, c.answered) {
+		for at = 0; at < min(len(queries), len(c.answered)) && queries[at] == c.answered[at]; {
+			at++
+		}
+	}
+	c.comparison, c.answered, c.replaced = comparison, queries, false
+	c.moveTo(min(at, len(queries)-1))
+	return nil
 }

@@ -3,21 +3,30 @@
 package main
 
 import (
-	"encoding/json"
-
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/ui/documentview/exchange"
 	"github.com/planfront/planfront/wasm/worker"
 )
 
+// path answers the queries without warp edges and with them.
 func path(r *worker.Request) ([]byte, error) {
-	request, err := api.Decode[api.PathRequest](r.Body)
+	request, err := exchange.Asked(r.Body)
 	if err != nil {
 		return nil, err
 	}
-	result, err := core.Path(r.Context, request, core.Options{Progress: func(api.Progress) { r.Listen() }})
+	// The two runs share the parsed document. No edge outlives the request, as the view shows each being recorded.
+	const storeBytes = 256 << 20
+	options := core.Options{Progress: func(api.Progress) { r.Listen() }, Store: core.NewStore(storeBytes)}
+	plain := request
+	plain.Warp, plain.Outline, plain.Matches = new(false), 0, new(0)
+	without, err := core.Path(r.Context, plain, options)
 	if err != nil {
 		return nil, err
 	}
-	return json.Marshal(result)
+	with, err := core.Path(r.Context, request, options)
+	if err != nil {
+		return nil, err
+	}
+	return exchange.Pack(with, without)
 }

@@ -1,0 +1,174 @@
+package documentview
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/vugu/vugu"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/draw"
+	"github.com/planfront/planfront/ui/kit"
+)
+
+const (
+	playPause = 1400 * time.Millisecond
+	// rowsEach is how many queries the table lists at once.
+	rowsEach = 10
+	// remembered is how many queries back the picture looks for edges.
+	remembered = 20
+)
+
+// moveTo shows the document after a query, or with -1 before any.
+func (c *View) moveTo(query int) {
+	c.at = query
+	if err := c.comparison.Load(max(query-remembered, 0), min(query+rowsEach, len(c.answered))); err != nil {
+		c.Fail(kit.NewProblem(err))
+	}
+	c.Later(func() { c.Reveal(".document-view .match") })
+}
+
+func (c *View) goTo(query int) {
+	c.pause()
+	if query < len(c.answered) {
+		c.moveTo(query)
+	}
+}
+
+func (c *View) key(event vugu.DOMEvent) {
+	kit.Move(event, c.at, len(c.answered), func(query int) {
+		c.goTo(query)
+		c.Later(func() { c.Focus(`.document-view tr[aria-current="true"] button`) })
+	})
+}
+
+func (c *View) isPlaying() bool { return c.playing%2 == 1 }
+
+func (c *View) pause() { c.playing += c.playing % 2 }
+
+func (c *View) togglePlay() {
+	if c.playing++; c.isPlaying() {
+		c.play(c.playing, (c.at+1)%len(c.answered))
+	}
+}
+
+func (c *View) play(turn, query int) {
+	if turn != c.playing {
+		return
+	}
+	if c.moveTo(query); query == len(c.answered)-1 {
+		c.pause()
+		return
+	}
+	c.After(playPause, func() { c.play(turn, query+1) })
+}
+
+func (c *View) playLabel() string {
+	if c.isPlaying() {
+		return "Pause"
+	}
+	return "Play"
+}
+
+func (c *View) picture() draw.Picture {
+	recent := c.comparison.With
+	recent.Results = recent.Results[max(c.at-remembered, 0) : c.at+1]
+	return draw.Document(&recent, len(recent.Results))
+}
+
+// row is a query in the table. Its bars are percentages of the longest on screen.
+type row struct {
+	index               int
+	query, answer       string
+	without, with       string
+	withoutBar, withBar string
+}
+
+func (c *View) rows() (rows []row) {
+	first := max(c.at, 0) / rowsEach * rowsEach
+	end, most := min(first+rowsEach, len(c.answered)), int64(1)
+	for i := first; i < end; i++ {
+		most = max(most, c.comparison.Without[i], c.comparison.With.Results[i].Visited)
+	}
+	bar := func(steps int64) string {
+		return strconv.FormatFloat(100*float64(steps)/float64(most), 'f', 1, 64) + "%"
+	}
+	for i := first; i < end; i++ {
+		answer, without := c.comparison.With.Results[i], c.comparison.Without[i]
+		rows = append(rows, row{
+			i, c.query(i), draw.Answer(answer), draw.Count(float64(without)), draw.Count(float64(answer.Visited)), bar(without), bar(answer.Visited),
+		})
+	}
+	return rows
+}
+
+func (c *View) query(index int) string {
+	const longest = 300
+	query := []rune(strings.TrimSpace(c.answered[index]))
+	if len(query) > longest {
+		query = append(query[:longest], '…')
+	}
+	return draw.Printable(string(query))
+}
+
+func (c *View) answer() api.PathAnswer {
+	if c.at < 0 {
+		return api.PathAnswer{}
+	}
+	return c.comparison.With.Results[c.at]
+}
+
+// story says what the query on screen did with edges.
+func (c *View) story() string {
+	answer, story := c.answer(), "Walked the tree"
+	switch {
+	case c.at < 0:
+		return "Write a query, such as //*, to see its matches and edges."
+	case answer.Followed == 1:
+		story = "Followed the edge " + draw.Printable(answer.Shortcut)
+	case answer.Followed > 1:
+		story = "Followed " + strconv.Itoa(answer.Followed) + " edges, such as " + draw.Printable(answer.Shortcut)
+	}
+	if answer.Recorded > 0 {
+		story += " and recorded " + draw.Counted(float64(answer.Recorded), "new edge")
+	}
+	return story + ": " + draw.Counted(float64(answer.Visited), "step") + ", against " + draw.Count(float64(c.comparison.Without[c.at])) + " without edges."
+}
+
+func (c *View) matchesTitle() string {
+	answer := c.answer()
+	if len(answer.Matches) < answer.Count {
+		return "The first " + strconv.Itoa(len(answer.Matches)) + " of " + draw.Answer(answer)
+	}
+	return draw.Capitalized(draw.Answer(answer))
+}
+
+func (c *View) status() string {
+	switch {
+	case c.Phase == kit.Working:
+		return "Running the queries…"
+	case c.Phase == kit.Stopped:
+		return "Stopped. Edit the document or a query to run again."
+	case c.Phase != kit.Done:
+		return ""
+	}
+	var with, without float64
+	result := &c.comparison.With
+	for i, answer := range result.Results {
+		with, without = with+float64(answer.Visited), without+float64(c.comparison.Without[i])
+	}
+	return draw.Counted(with, "step") + " with warp edges and " + draw.Count(without) + " without, in a document of " +
+		draw.Counted(float64(result.Nodes), "node") + ". The edges take " + draw.Bytes(float64(result.Edges.Bytes)) + "."
+}
+
+func (c *View) description() string {
+	if c.example != own {
+		return examples()[c.example].description
+	}
+	text := "Drop an XML file here, or a text file of queries. The document's own prefixes work in queries, and _ is its default namespace."
+	for _, namespace := range c.inputs.Namespaces {
+		text += draw.Printable(" The request binds “" + namespace.Prefix + "” to " + namespace.URI + ".")
+	}
+	return text
+}
