@@ -13,3 +13,9 @@ import (
 func Workload(ctx context.Context, request api.WorkloadRequest, options Options) (*api.WorkloadResult, error) {
 	return workload.Plan(ctx, request, options.Limits.OrDefault(), options.Progress)
 }
+
+// SplitQueries cuts a SQL script at its semicolons into the queries of a workload. It leaves
+// their syntax to Workload, and fails with an *api.Error only on a bad frequency or past a limit.
+func SplitQueries(script string, limits api.Limits) ([]api.ScriptQuery, error) {
+	return workload.Split(script, limits.OrDefault())
+}

@@ -108,3 +108,21 @@ type WorkloadProgress struct {
 	// Mean is the mean cost of the generation.
 	Mean float64 `json:"mean"`
 }
+
+// ScriptQuery is one of the queries of a SQL script.
+type ScriptQuery struct {
+	// SQL is the query, with its comments and the CREATE VIEW and DROP VIEW statements around it.
+	SQL string
+	// Frequency is 1, unless a comment such as "-- frequency: 20" gives another.
+	Frequency float64
+	// Line and Column say where SQL starts in the script.
+	Line, Column int
+}
+
+// InScript turns a line and a column of SQL, such as an Error's, into the script's.
+func (q ScriptQuery) InScript(line, column int) (scriptLine, scriptColumn int) {
+	if line <= 1 {
+		return q.Line, q.Column + max(column, 1) - 1
+	}
+	return q.Line + line - 1, column
+}

@@ -16,7 +16,7 @@ type Choices struct {
 	// Start, if set, is one genome of the first generation. The others are random.
 	Start []int
 	// Improve, if set, changes a genome for the better. It is tried on one child in ten.
-	Improve func(genome []int)
+	Improve func(random *rand.Rand, genome []int)
 	// Observe, if set, sees the least and the mean cost of the start and of every generation after it.
 	Observe func(generation int, least, mean float64)
 }
@@ -49,7 +49,7 @@ func Roulette(c Choices, s Settings) (best []int, generations int, err error) {
 		costs, sum := make([]float64, len(genomes)), 0.0
 		for i, genome := range genomes {
 			if c.Improve != nil && number > 0 && i%improvedEvery == 1 {
-				c.Improve(genome)
+				c.Improve(b.random, genome)
 			}
 			if costs[i], err = c.Cost(genome); err != nil {
 				return best, max(0, number-1), err

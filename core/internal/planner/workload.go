@@ -54,7 +54,7 @@ func (s *Statement) Site() catalog.SiteID { return s.root.Site }
 
 // Query plans a rewritten query, which may read temporary tables.
 func (b *Batch) Query(ctx context.Context, q *algebra.Query, temporary map[*catalog.Table]estimate.Contents) (*Statement, error) {
-	t, err := b.translate(q, b.Network, temporary)
+	t, err := b.translate(q, b.Network, func(q *algebra.Query) *estimate.Estimator { return estimate.Over(q, temporary) })
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ type Temporary struct {
 func (b *Batch) Temporary(ctx context.Context, q *algebra.Query, at catalog.SiteID, partial bool) (*Temporary, error) {
 	network := *b.Network
 	network.Client = at
-	t, err := b.translate(q, &network, nil)
+	t, err := b.translate(q, &network, estimate.Filling)
 	if err != nil {
 		return nil, err
 	}
@@ -98,8 +98,12 @@ func (b *Batch) Temporary(ctx context.Context, q *algebra.Query, at catalog.Site
 			Name: output.Name, Type: q.Columns[output.Column].Type, Width: t.estimator.Width(column), StayIn: slices.Collect(confined.of(column).All()),
 		})
 	}
+	aggregates := 0
+	if partial {
+		aggregates = len(q.Root.Defines())
+	}
 	var writing cost.Vector
-	t.problem.Model.Run(&writing, new(cost.Temporary(statement.root.Output, len(table.Columns))), 1, at)
+	t.problem.Model.Run(&writing, new(cost.Temporary(statement.root.Output, len(table.Columns), aggregates)), 1, at)
 	statement.Cost += cost.Named(writing).Of(b.Objective)
 	return &Temporary{Statement: *statement, Table: table, Seconds: writing[cost.Latency]}, nil
 }
@@ -108,8 +112,8 @@ func (b *Batch) reducers(t *translation) bool {
 	return len(t.problem.Sites) > 1 && (b.Scenario.Search.Reducers == nil || *b.Scenario.Search.Reducers)
 }
 
-func (b *Batch) translate(q *algebra.Query, network *catalog.Network, temporary map[*catalog.Table]estimate.Contents) (*translation, error) {
-	t, err := translate(q, estimate.Over(q, temporary), network, constraints{residencies(q.Root), b.Scenario.Search.ReadOnly})
+func (b *Batch) translate(q *algebra.Query, network *catalog.Network, estimator func(*algebra.Query) *estimate.Estimator) (*translation, error) {
+	t, err := translate(q, estimator(q), network, constraints{residencies(q.Root), b.Scenario.Search.ReadOnly})
 	if err != nil || !b.reducers(t) {
 		return t, err
 	}
@@ -117,7 +121,7 @@ func (b *Batch) translate(q *algebra.Query, network *catalog.Network, temporary 
 	for _, alternative := range rewrite.Reductions(q, own.estimator.Rows) {
 		reduced := *q
 		reduced.Root = alternative.Root
-		root := t.tree(reduced.Root, &variant{reducers: alternative.Rules, estimator: estimate.Over(&reduced, temporary)})
+		root := t.tree(reduced.Root, &variant{reducers: alternative.Rules, estimator: estimator(&reduced)})
 		t.problem.Alternatives = append(t.problem.Alternatives, root)
 	}
 	t.variant = own
@@ -125,7 +129,7 @@ func (b *Batch) translate(q *algebra.Query, network *catalog.Network, temporary 
 }
 
 // operatorSteps prices the rewriting, estimating and translating of one operator.
-const operatorSteps = 2000
+const operatorSteps = 3000
 
 func (b *Batch) search(ctx context.Context, t *translation) (*Statement, error) {
 	options := search.Options{

@@ -19,6 +19,9 @@ func Settle(ctx context.Context, q *algebra.Query) error {
 	return ctx.Err()
 }
 
+// Equates reports whether a condition is an equality of two columns whose types compare exactly.
+func Equates(e *algebra.Expr) bool { return equatesColumns(e) }
+
 // Identifies reports whether a condition makes two columns alike to every expression.
 func Identifies(e *algebra.Expr) bool {
 	return equatesColumns(e) && e.Args[0].Type == e.Args[1].Type && equalIsIdentical(e.Args[0].Type)

@@ -102,20 +102,21 @@ func (d *definer) sortFilters(uses []*use) (common []condition) {
 
 // either returns the condition that keeps the rows which any use wants, or none if one wants them all.
 func (d *definer) either() []*algebra.Expr {
+	// A use that has all the filters of another wants no further rows.
+	readings := slices.Clone(d.readings)
+	slices.SortStableFunc(readings, func(a, b *reading) int { return len(a.residual) - len(b.residual) })
 	var terms []*algebra.Expr
-	var texts []string
-	for _, r := range d.readings {
-		if len(r.residual) == 0 {
+	var wanted [][]string
+	for _, r := range readings {
+		texts := naming(r.key).spellAll(exprsOf(r.residual))
+		if len(texts) == 0 {
 			return nil
 		}
-	}
-	for _, r := range d.readings {
-		term := algebra.AllOf(exprsOf(r.residual)...)
-		if text := r.spell(term); !slices.Contains(texts, text) {
-			terms, texts = append(terms, d.translate(r.use, term)), append(texts, text)
+		if !slices.ContainsFunc(wanted, func(weaker []string) bool { return all(weaker, func(text string) bool { return slices.Contains(texts, text) }) }) {
+			terms, wanted = append(terms, d.translate(r.use, algebra.AllOf(exprsOf(r.residual)...))), append(wanted, texts)
 		}
 	}
-	return []*algebra.Expr{algebra.AnyOf(terms...)}
+	return algebra.AnyOf(terms...).Conjuncts()
 }
 
 // column returns the definition's column for one of a use's.
@@ -186,7 +187,7 @@ func (d *definer) join(filters []condition) *algebra.Node {
 	}
 	conditions := slices.Concat(filters, u.links)
 	for i := range conditions {
-		if u.leaves != u.region.everything() {
+		if !u.region.everything().within(u.leaves) {
 			conditions[i].Expr = stated(conditions[i].Expr)
 		}
 	}

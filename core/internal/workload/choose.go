@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/evolve"
 	"github.com/planfront/planfront/core/internal/pareto"
 )
 
@@ -107,76 +105,3 @@ func (c *choice) exhaust(m *meter) ([]int, error) {
 	return best, nil
 }
 
-// longestHistory bounds the generations that a result lists.
-const longestHistory = 200
-
-// evolve returns the best pick that the GA finds within the budget, which costs no more than the queries apart.
-func (c *choice) evolve(settings evolve.Settings, m *meter) (best []int, history []api.WorkloadProgress) {
-	const geneSteps = 2
-	problem := evolve.Choices{
-		Start: make([]int, len(c.options)),
-		Cost: func(picks []int) (float64, error) {
-			if m.spend(int64(geneSteps*len(picks) + len(c.tasks)/8)); m.exhausted() {
-				return 0, errExhausted
-			}
-			return c.cost(picks), nil
-		},
-		Improve: func(picks []int) {
-			m.spend(int64(geneSteps * c.plans()))
-			c.improve(picks)
-		},
-	}
-	for _, options := range c.options {
-		problem.Options = append(problem.Options, len(options))
-	}
-	stride := settings.Generations/longestHistory + 1
-	problem.Observe = func(generation int, least, mean float64) {
-		if (generation-1)%stride != 0 && generation > 0 {
-			history = history[:len(history)-1]
-		}
-		latest := api.WorkloadProgress{Generation: generation, Best: least, Mean: mean}
-		history = append(history, latest)
-		m.report(&latest)
-	}
-	best, _, _ = evolve.Roulette(problem, settings) // the only error is the end of the budget
-	c.improve(best)
-	return best, history
-}
-
-// improve makes the moves that take several genes at once, which mutation rarely finds: all queries
-// use the tasks that are paid for anyway, and a task that saves its readers less than it costs is given up.
-func (c *choice) improve(picks []int) {
-	paid := make([]bool, len(c.tasks))
-	for task, count := range c.needs(picks) {
-		paid[task] = count > 0
-	}
-	for q := range picks {
-		picks[q] = c.cheapest(q, paid)
-	}
-	for task := range paid {
-		if !paid[task] {
-			continue
-		}
-		paid[task] = false
-		without, loss := slices.Clone(picks), 0.0
-		for q, pick := range picks {
-			if slices.Contains(c.options[q][pick].tasks, task) {
-				without[q] = c.cheapest(q, paid)
-				loss += c.options[q][without[q]].cost - c.options[q][pick].cost
-			}
-		}
-		if paid[task] = pareto.Less(c.tasks[task], loss); !paid[task] {
-			copy(picks, without)
-		}
-	}
-}
-
-// cheapest returns a query's best plan among those whose tasks are all paid for.
-func (c *choice) cheapest(q int, paid []bool) (best int) {
-	for pick, o := range c.options[q] {
-		if pareto.Less(o.cost, c.options[q][best].cost) && all(o.tasks, func(task int) bool { return paid[task] }) {
-			best = pick
-		}
-	}
-	return best
-}

@@ -2,6 +2,7 @@ package workload
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/planfront/planfront/core/internal/estimate"
@@ -14,10 +15,11 @@ const (
 	// rowWrites is the price of writing a row, and rowBytes the width that doubles a row's price.
 	rowWrites = 3
 	rowBytes  = 100
-	// candidatesPerQuery bounds those that are planned.
-	candidatesPerQuery = 10
+	// candidatesPerQuery bounds those that are planned, and mostVariants those for the very same queries.
+	candidatesPerQuery = 16
+	mostVariants       = 3
 	// sizingSteps prices one part of a definition, built and estimated.
-	sizingSteps = 600
+	sizingSteps = 800
 )
 
 // cluster is some uses that might share one table.
@@ -45,8 +47,16 @@ func findClusters(patterns []*pattern, queries int, m *meter) []cluster {
 		}
 	}
 	slices.SortStableFunc(found, func(a, b cluster) int { return cmp.Compare(b.gain, a.gain) })
-	admit := quota(queries, candidatesPerQuery)
-	return slices.DeleteFunc(found, func(c cluster) bool { positions := queriesOf(c.uses); return positions.Len() < 2 || !admit(positions) })
+	admit, variants := quota(queries, candidatesPerQuery), map[string]int{}
+	return slices.DeleteFunc(found, func(c cluster) bool {
+		positions := queriesOf(c.uses)
+		if positions.Len() < 2 || !needsEveryLeaf(c.uses) {
+			return true
+		}
+		kind := fmt.Sprint(positions, c.grouped)
+		variants[kind]++
+		return variants[kind] > mostVariants || !admit(positions)
+	})
 }
 
 func (p *pattern) clusters(m *meter) (found []cluster) {
@@ -58,8 +68,7 @@ func (p *pattern) clusters(m *meter) (found []cluster) {
 		if queriesOf(uses).Len() < 2 {
 			continue
 		}
-		work := uses[0].work()
-		clusters := gather(uses, grouped, work, m)
+		clusters := gather(uses, grouped, m)
 		// Between sites a table can pay that the rough model sees no gain in.
 		if len(clusters) > 1 {
 			if everyone, ok := measure(uses, grouped, m); ok {
@@ -67,7 +76,11 @@ func (p *pattern) clusters(m *meter) (found []cluster) {
 			}
 		}
 		for _, c := range clusters {
-			c.gain = (c.reads-1)*work - c.price()
+			most := 0.0
+			for _, u := range c.uses {
+				c.gain, most = c.gain+u.query().frequency*u.work(), max(most, u.work())
+			}
+			c.gain -= most + c.price()
 			found = append(found, c)
 		}
 	}
@@ -75,13 +88,13 @@ func (p *pattern) clusters(m *meter) (found []cluster) {
 }
 
 // gather puts each use into the cluster whose price it raises least, unless a table of its own would cost less.
-func gather(uses []*use, grouped bool, work float64, m *meter) (clusters []cluster) {
+func gather(uses []*use, grouped bool, m *meter) (clusters []cluster) {
 	for _, u := range uses {
 		best, ok := measure([]*use{u}, grouped, m)
 		if !ok || m.exhausted() {
 			continue
 		}
-		at, least := len(clusters), work+min(best.price(), (best.reads-1)*work)
+		at, least := len(clusters), min(u.work()+best.price(), best.reads*u.work())
 		for i, c := range clusters {
 			if larger, ok := measure(append(slices.Clip(c.uses), u), grouped, m); ok && larger.price()-c.price() < least {
 				best, at, least = larger, i, larger.price()-c.price()
@@ -106,15 +119,16 @@ func measure(uses []*use, grouped bool, m *meter) (cluster, bool) {
 		return c, false
 	}
 	q := defined.definition
-	estimator := estimate.Over(q, nil)
+	estimator := estimate.Filling(q)
 	c.size = estimator.Rows(q.Root) * (1 + estimator.Width(q.OutputSet())/rowBytes)
 	return c, true
 }
 
-// work is the price of computing the use's pattern. Each join makes it dearer than reading the tables.
+// work is the price of computing the use's own part of its pattern. Each join makes it dearer than reading the tables.
 func (u *use) work() (rows float64) {
-	for _, table := range u.tables() {
+	own := u.leaves &^ u.region.spare
+	for _, table := range u.region.tables(own) {
 		rows += table.Rows
 	}
-	return rows * float64(1+u.leaves.len())
+	return rows * float64(1+own.len())
 }

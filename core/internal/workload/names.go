@@ -65,7 +65,7 @@ func (u *use) aggregateName(call *algebra.Expr) string {
 func (c *candidate) summary() string {
 	first := c.readings[0]
 	var tables []string
-	for _, table := range first.tables() {
+	for _, table := range first.region.tables(first.leaves) {
 		tables = append(tables, table.Name.String())
 	}
 	text := strings.Join(tables, " ⋈ ")

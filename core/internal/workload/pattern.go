@@ -26,7 +26,7 @@ func findPatterns(queries []*query, m *meter) []*pattern {
 	for _, q := range queries {
 		for _, r := range q.regions {
 			for i, l := range r.leaves {
-				if l.kind == algebra.Inner && l.shareable {
+				if l.kind == algebra.Inner && l.shareable && !r.spare.has(i) {
 					level.add(r, 1<<i, m)
 				}
 			}
@@ -112,7 +112,7 @@ func (r *region) neighbours(leaves leafSet) (found leafSet) {
 func (x *patternIndex) frequent(queries int) []*pattern {
 	slices.SortStableFunc(x.patterns, func(a, b *pattern) int { return cmp.Compare(b.queries.Len(), a.queries.Len()) })
 	admit := quota(queries, patternsPerQuery)
-	return slices.DeleteFunc(x.patterns, func(p *pattern) bool { return p.queries.Len() < 2 || !admit(p.queries) })
+	return slices.DeleteFunc(x.patterns, func(p *pattern) bool { return p.queries.Len() < 2 || !needsEveryLeaf(p.uses) || !admit(p.queries) })
 }
 
 // quota returns a test that passes a set of queries while any of them has been in fewer than most sets that passed.

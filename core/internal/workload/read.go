@@ -82,7 +82,7 @@ func (r *reader) remaining(of *region, reads []read) (kept []condition) {
 	seen := map[string]int{}
 	for _, c := range of.conditions {
 		switch {
-		case slices.ContainsFunc(reads, func(one read) bool { return one.takes(c) }):
+		case c.reads&of.spare != 0, slices.ContainsFunc(reads, func(one read) bool { return one.takes(c) }):
 			continue
 		case c.HasSubquery():
 			c.Expr = algebra.Where(algebra.New(&algebra.Values{}), c.Expr).MapSubqueries(func(s *algebra.Subquery) *algebra.Node { return r.tree(s.Root) }).Exprs()[0]
@@ -117,7 +117,7 @@ func (r *reader) filtered(one read, conditions []condition) (_ *algebra.Node, le
 		}
 	}
 	tree = fenced(tree, own)
-	if one.leaves.len() == 1 {
+	if (one.leaves &^ one.region.spare).len() == 1 {
 		return algebra.Where(tree, onOneTable...), left
 	}
 	return fenced(tree, onOneTable), left

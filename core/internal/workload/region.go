@@ -35,6 +35,8 @@ type region struct {
 	leaves     []*leaf
 	leafOf     map[algebra.ColumnID]int
 	conditions []condition
+	// spare are the leaves that the query does not have, but might as well: see addParents.
+	spare leafSet
 	// needed are the columns that the rest of the query reads.
 	needed algebra.ColumnSet
 	// grouping is the aggregate whose input the region is, if that can be split.
@@ -148,7 +150,8 @@ func (r *region) leavesOf(e *algebra.Expr) (leaves leafSet, own bool) {
 	return leaves, own
 }
 
-func (r *region) everything() leafSet { return 1<<len(r.leaves) - 1 }
+// everything returns the leaves that the query has.
+func (r *region) everything() leafSet { return (1<<len(r.leaves) - 1) &^ r.spare }
 
 // columns returns all those of some leaves.
 func (r *region) columns(leaves leafSet) (columns algebra.ColumnSet) {

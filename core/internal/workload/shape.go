@@ -81,7 +81,7 @@ func (s *surveyor) storable(n *algebra.Node) bool {
 func (s *surveyor) leaf(n *algebra.Node, needed algebra.ColumnSet) form {
 	switch op := n.Op.(type) {
 	case *algebra.Scan:
-		return s.scan(op)
+		return scanForm(s.whole, op, s.words)
 	case *algebra.Recursive:
 		return form{}
 	case *algebra.Project:
@@ -114,19 +114,19 @@ func (s *surveyor) leaf(n *algebra.Node, needed algebra.ColumnSet) form {
 	return s.withOutputs(s.operator(n, inputs))
 }
 
-// scan's shape leaves out the columns, as a candidate can read any that its uses need.
-func (s *surveyor) scan(op *algebra.Scan) form {
+// scanForm leaves the columns out of the shape, as a candidate can read any that its uses need.
+func scanForm(q *algebra.Query, op *algebra.Scan, words dictionary) form {
 	f := form{names: map[algebra.ColumnID]string{}}
 	for _, id := range op.Columns {
 		// Whole rows and system columns belong to their table.
-		stored := s.whole.Columns[id].Stored
+		stored := q.Columns[id].Stored
 		if stored == nil || op.Table.Column(stored.Name) != stored {
 			return form{}
 		}
-		f.names[id] = s.words.short(strconv.Quote(stored.Name))
+		f.names[id] = words.short(strconv.Quote(stored.Name))
 	}
 	if op.Sample == nil {
-		f.shape = s.words.short(strconv.Quote(op.Table.Name.Schema) + strconv.Quote(op.Table.Name.Object) + strconv.FormatBool(op.Only))
+		f.shape = words.short(strconv.Quote(op.Table.Name.Schema) + strconv.Quote(op.Table.Name.Object) + strconv.FormatBool(op.Only))
 	}
 	return f
 }

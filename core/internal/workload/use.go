@@ -63,7 +63,7 @@ func (u *use) prepare() {
 	u.findAliases()
 	var later []*algebra.Expr
 	for _, c := range r.conditions {
-		if !u.takes(c) {
+		if !u.takes(c) && c.reads&r.spare == 0 {
 			later = append(later, c.Expr)
 		}
 	}
@@ -83,7 +83,7 @@ func (u *use) prepare() {
 	}
 	split, ok := rewrite.SplitGrouping(r.query.whole, r.grouping, columns, later, harmless)
 	// Only where the filters alone decide the query's rows can they guard an argument that might overflow.
-	guarded := u.leaves == r.everything() && len(later) == 0
+	guarded := r.everything().within(u.leaves) && len(later) == 0
 	if ok && all(split.Partial, func(item algebra.Item) bool {
 		return portable(item.Expr) && item.Expr.Columns().SubsetOf(columns) && (guarded || all(item.Expr.Args, harmless))
 	}) {
@@ -108,10 +108,10 @@ func (u *use) findAliases() {
 	}
 }
 
-// tables returns those that the leaves read, at any depth.
-func (u *use) tables() (tables []*catalog.Table) {
-	for i := range u.leaves.all() {
-		for n := range u.region.leaves[i].tree.Walk() {
+// tables returns those that some leaves read, at any depth.
+func (r *region) tables(leaves leafSet) (tables []*catalog.Table) {
+	for i := range leaves.all() {
+		for n := range r.leaves[i].tree.Walk() {
 			if scan, ok := n.Op.(*algebra.Scan); ok {
 				tables = append(tables, scan.Table)
 			}
@@ -122,7 +122,7 @@ func (u *use) tables() (tables []*catalog.Table) {
 
 // home returns a site of the largest table, one of the preferred if possible.
 func (u *use) home(preferred []catalog.SiteID) catalog.SiteID {
-	sites := slices.MaxFunc(u.tables(), func(a, b *catalog.Table) int { return cmp.Compare(a.Rows, b.Rows) }).Sites
+	sites := slices.MaxFunc(u.region.tables(u.leaves), func(a, b *catalog.Table) int { return cmp.Compare(a.Rows, b.Rows) }).Sites
 	return sites[max(0, slices.IndexFunc(sites, func(site catalog.SiteID) bool { return slices.Contains(preferred, site) }))]
 }
 

@@ -104,6 +104,7 @@ func (w *workload) findPlans() error {
 			survey(q, words)
 		}
 	}
+	addParents(w.queries, words)
 	m, complete := w.meter, true
 	phase := func(parts int64, run func()) {
 		m.allow(parts)
