@@ -21,6 +21,8 @@ type Batch struct {
 	Scenario  *api.Scenario
 	Network   *catalog.Network
 	Objective api.Objective
+	// JoinIndexes are those that the scenario declares.
+	JoinIndexes []*rewrite.JoinIndex
 	// Budget and MaxBytes bound the search for each statement.
 	Budget, MaxBytes int64
 	// Spend hears of the steps that each search took.
@@ -54,11 +56,15 @@ func (s *Statement) Site() catalog.SiteID { return s.root.Site }
 
 // Query plans a rewritten query, which may read temporary tables.
 func (b *Batch) Query(ctx context.Context, q *algebra.Query, temporary map[*catalog.Table]estimate.Contents) (*Statement, error) {
-	t, err := b.translate(q, b.Network, func(q *algebra.Query) *estimate.Estimator { return estimate.Over(q, temporary) })
+	t, reducing, err := b.translate(q, b.Network, func(q *algebra.Query) *estimate.Estimator { return estimate.Over(q, temporary) })
 	if err != nil {
 		return nil, err
 	}
-	return b.search(ctx, t)
+	// The estimates for a way through a join index know nothing of temporary tables.
+	if len(temporary) == 0 {
+		t.joinIndexes = b.JoinIndexes
+	}
+	return b.search(ctx, t, t.addJoinIndexes(ctx, nil, reducing))
 }
 
 // Temporary is a query's result, kept in a table.
@@ -75,10 +81,12 @@ type Temporary struct {
 func (b *Batch) Temporary(ctx context.Context, q *algebra.Query, at catalog.SiteID, partial bool) (*Temporary, error) {
 	network := *b.Network
 	network.Client = at
-	t, err := b.translate(q, &network, estimate.Filling)
+	t, reducing, err := b.translate(q, &network, estimate.Filling)
 	if err != nil {
 		return nil, err
 	}
+	t.joinIndexes = b.JoinIndexes
+	reducing = t.addJoinIndexes(ctx, nil, reducing)
 	confined := t.confinement
 	if partial {
 		confined = &confinement{query: q, rules: t.residencies, sites: map[algebra.ColumnID]search.Sites{}}
@@ -87,7 +95,7 @@ func (b *Batch) Temporary(ctx context.Context, q *algebra.Query, at catalog.Site
 			root.Confined = search.Both(root.Confined, confined.of(q.OutputSet()))
 		}
 	}
-	statement, err := b.search(ctx, t)
+	statement, err := b.search(ctx, t, reducing)
 	if err != nil {
 		return nil, err
 	}
@@ -108,32 +116,28 @@ func (b *Batch) Temporary(ctx context.Context, q *algebra.Query, at catalog.Site
 	return &Temporary{Statement: *statement, Table: table, Seconds: writing[cost.Latency]}, nil
 }
 
-func (b *Batch) reducers(t *translation) bool {
-	return len(t.problem.Sites) > 1 && (b.Scenario.Search.Reducers == nil || *b.Scenario.Search.Reducers)
-}
-
-func (b *Batch) translate(q *algebra.Query, network *catalog.Network, estimator func(*algebra.Query) *estimate.Estimator) (*translation, error) {
+// translate returns the problem of a query, with its reductions as alternatives if the search is to try reducers.
+func (b *Batch) translate(q *algebra.Query, network *catalog.Network, estimator func(*algebra.Query) *estimate.Estimator) (_ *translation, reducing bool, _ error) {
 	t, err := translate(q, estimator(q), network, constraints{residencies(q.Root), b.Scenario.Search.ReadOnly})
-	if err != nil || !b.reducers(t) {
-		return t, err
+	if err != nil || len(t.problem.Sites) == 1 || b.Scenario.Search.Reducers != nil && !*b.Scenario.Search.Reducers {
+		return t, false, err
 	}
 	own := t.variant
 	for _, alternative := range rewrite.Reductions(q, own.estimator.Rows) {
 		reduced := *q
 		reduced.Root = alternative.Root
-		root := t.tree(reduced.Root, &variant{reducers: alternative.Rules, estimator: estimator(&reduced)})
-		t.problem.Alternatives = append(t.problem.Alternatives, root)
+		t.problem.Alternatives = append(t.problem.Alternatives, t.tree(reduced.Root, &variant{reducers: alternative.Rules, estimator: estimator(&reduced)}))
 	}
 	t.variant = own
-	return t, nil
+	return t, true, nil
 }
 
 // operatorSteps prices the rewriting, estimating and translating of one operator.
 const operatorSteps = 3000
 
-func (b *Batch) search(ctx context.Context, t *translation) (*Statement, error) {
+func (b *Batch) search(ctx context.Context, t *translation, reducing bool) (*Statement, error) {
 	options := search.Options{
-		Objectives: []api.Objective{b.Objective}, Method: api.Auto, Reducers: b.reducers(t), LeftDeep: b.Scenario.Search.LeftDeep,
+		Objectives: []api.Objective{b.Objective}, Method: api.Auto, Reducers: reducing, LeftDeep: b.Scenario.Search.LeftDeep,
 		Bound: search.DefaultBound, Budget: b.Budget, MaxBytes: b.MaxBytes,
 	}
 	found, err := search.Run(ctx, t.problem, options)

@@ -16,8 +16,11 @@ const (
 	rowWrites = 3
 	rowBytes  = 100
 	// candidatesPerQuery bounds those that are planned, and mostVariants those for the very same queries.
-	candidatesPerQuery = 16
-	mostVariants       = 3
+	candidatesPerQuery = 20
+	mostVariants       = 2
+	// leastReduction is the factor by which grouping must cut rows, and muchLarger the growth that makes a table another.
+	leastReduction = 2
+	muchLarger     = 3
 	// sizingSteps prices one part of a definition, built and estimated.
 	sizingSteps = 800
 )
@@ -47,15 +50,18 @@ func findClusters(patterns []*pattern, queries int, m *meter) []cluster {
 		}
 	}
 	slices.SortStableFunc(found, func(a, b cluster) int { return cmp.Compare(b.gain, a.gain) })
-	admit, variants := quota(queries, candidatesPerQuery), map[string]int{}
+	admit, variants := quota(queries, candidatesPerQuery), map[string][]cluster{}
 	return slices.DeleteFunc(found, func(c cluster) bool {
 		positions := queriesOf(c.uses)
 		if positions.Len() < 2 || !needsEveryLeaf(c.uses) {
 			return true
 		}
 		kind := fmt.Sprint(positions, c.grouped)
-		variants[kind]++
-		return variants[kind] > mostVariants || !admit(positions)
+		if slices.ContainsFunc(variants[kind], func(other cluster) bool { return slices.Equal(other.uses, c.uses) }) {
+			return true
+		}
+		variants[kind] = append(variants[kind], c)
+		return len(variants[kind]) > mostVariants || !admit(positions)
 	})
 }
 
@@ -65,30 +71,22 @@ func (p *pattern) clusters(m *meter) (found []cluster) {
 	}
 	for _, grouped := range []bool{true, false} {
 		uses := apart(p.uses, grouped)
-		if queriesOf(uses).Len() < 2 {
-			continue
-		}
-		clusters := gather(uses, grouped, m)
-		// Between sites a table can pay that the rough model sees no gain in.
-		if len(clusters) > 1 {
-			if everyone, ok := measure(uses, grouped, m); ok {
-				clusters = append(clusters, everyone)
-			}
-		}
-		for _, c := range clusters {
-			most := 0.0
-			for _, u := range c.uses {
-				c.gain, most = c.gain+u.query().frequency*u.work(), max(most, u.work())
-			}
-			c.gain -= most + c.price()
-			found = append(found, c)
+		found = append(found, gather(uses, grouped, m)...)
+		// The queries that have the whole pattern are the likeliest to gain from each other.
+		if whole := slices.DeleteFunc(slices.Clone(uses), func(u *use) bool { return u.leaves&u.region.spare != 0 }); len(whole) < len(uses) {
+			found = append(found, gather(whole, grouped, m)...)
 		}
 	}
 	return found
 }
 
-// gather puts each use into the cluster whose price it raises least, unless a table of its own would cost less.
-func gather(uses []*use, grouped bool, m *meter) (clusters []cluster) {
+// gather puts each use into the cluster whose price it raises least, unless it would cost less alone.
+// It also returns each cluster as it was before a use made it much larger, and all the uses as one.
+func gather(uses []*use, grouped bool, m *meter) (found []cluster) {
+	if queriesOf(uses).Len() < 2 {
+		return nil
+	}
+	var clusters []cluster
 	for _, u := range uses {
 		best, ok := measure([]*use{u}, grouped, m)
 		if !ok || m.exhausted() {
@@ -102,16 +100,27 @@ func gather(uses []*use, grouped bool, m *meter) (clusters []cluster) {
 		}
 		if at == len(clusters) {
 			clusters = append(clusters, best)
+		} else if best.size > muchLarger*clusters[at].size {
+			found = append(found, clusters[at])
 		}
 		clusters[at] = best
 	}
-	return clusters
+	// Between sites a table can pay that the rough model sees no gain in.
+	if len(clusters) > 1 {
+		if everyone, ok := measure(uses, grouped, m); ok {
+			clusters = append(clusters, everyone)
+		}
+	}
+	return append(found, clusters...)
 }
 
+// measure fails if the uses have no table in common, or a grouped one that is hardly smaller than its input.
 func measure(uses []*use, grouped bool, m *meter) (cluster, bool) {
 	c, parts := cluster{uses: uses, grouped: grouped}, uses[0].leaves.len()
+	work, most := 0.0, 0.0
 	for _, u := range uses {
 		c.reads, parts = c.reads+u.query().frequency, parts+1+len(u.filters)
+		work, most = work+float64(u.query().frequency*u.work()), max(most, u.work())
 	}
 	m.spend(int64(sizingSteps*parts + len(uses[0].query().whole.Columns)))
 	defined := define(uses, grouped)
@@ -120,8 +129,10 @@ func measure(uses []*use, grouped bool, m *meter) (cluster, bool) {
 	}
 	q := defined.definition
 	estimator := estimate.Filling(q)
-	c.size = estimator.Rows(q.Root) * (1 + estimator.Width(q.OutputSet())/rowBytes)
-	return c, true
+	rows := estimator.Rows(q.Root)
+	c.size = rows * (1 + estimator.Width(q.OutputSet())/rowBytes)
+	c.gain = work - most - c.price()
+	return c, !grouped || rows*leastReduction <= estimator.Rows(q.Root.Inputs[0])
 }
 
 // work is the price of computing the use's own part of its pattern. Each join makes it dearer than reading the tables.

@@ -37,7 +37,7 @@ func (w *workload) result(picks []int) (*api.WorkloadResult, error) {
 		return nil, err
 	}
 	if len(best.Shared) > 0 && slices.ContainsFunc(tasksOf(picked), func(t *task) bool { return readsClock(t.definition.Root) }) {
-		w.warn("a shared result reads the clock: run the setup and the queries in one transaction, so that they agree on the time")
+		w.warnings = slices.Insert(w.warnings, 0, "a shared result reads the clock: run the setup and the queries in one transaction, so that they agree on the time")
 	}
 	return best, nil
 }

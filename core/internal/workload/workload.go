@@ -10,6 +10,7 @@ import (
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/estimate"
 	"github.com/planfront/planfront/core/internal/evolve"
+	"github.com/planfront/planfront/core/internal/joinindex"
 	"github.com/planfront/planfront/core/internal/planner"
 	"github.com/planfront/planfront/core/internal/scenario"
 	"github.com/planfront/planfront/core/internal/search"
@@ -22,6 +23,8 @@ const (
 	plansPerQuery = 4
 	// quickCombinations is the most picks for which Auto tries them all.
 	quickCombinations = 1e6
+	// mostWarnings keeps the guesses about many queries readable.
+	mostWarnings = 30
 )
 
 type workload struct {
@@ -56,8 +59,25 @@ func Plan(ctx context.Context, request api.WorkloadRequest, limits api.Limits, p
 		return nil, err
 	}
 	report.Steps = w.meter.steps
-	result.Search, result.JoinIndexes, result.Warnings = report, []api.JoinIndexAdvice{}, w.warnings
+	if result.JoinIndexes, err = w.advise(); err != nil {
+		return nil, err
+	}
+	if more := len(w.warnings) - mostWarnings; more > 1 {
+		w.warnings = append(w.warnings[:mostWarnings], fmt.Sprintf("and %d more warnings", more))
+	}
+	result.Search, result.Warnings = report, w.warnings
 	return result, ctx.Err()
+}
+
+func (w *workload) advise() ([]api.JoinIndexAdvice, error) {
+	s, frequencies := w.request.Scenario, make([]float64, len(w.queries))
+	s.Search.Method, s.Search.Budget = api.Auto, w.batch.Budget
+	for i, q := range w.queries {
+		frequencies[i] = q.frequency
+	}
+	advice, warnings, err := planner.Advise(w.ctx, s, w.request.Queries, frequencies, w.batch.Objective, w.request.Advice, w.limits)
+	w.warn(warnings...)
+	return advice, err
 }
 
 // prepare checks a request, and plans each query on its own.
@@ -80,6 +100,9 @@ func prepare(ctx context.Context, request *api.WorkloadRequest, limits api.Limit
 		w.warn("known_rows had no effect: it speaks of one query's aliases and filters")
 	}
 	if err := w.bindAll(); err != nil {
+		return nil, err
+	}
+	if w.batch.JoinIndexes, err = joinindex.Declared(ctx, request.JoinIndexes, cat, limits); err != nil {
 		return nil, err
 	}
 	for _, q := range w.queries {
@@ -119,7 +142,7 @@ func (w *workload) findPlans() error {
 	phase(2, func() { err = whileAffordable(m, clusters, w.try) })
 	phase(2, func() { err = cmp.Or(err, whileAffordable(m, w.queries, w.combine)) })
 	if !complete {
-		w.warn("the budget ended before all the common work was weighed; raise search.budget to weigh more")
+		w.warnings = slices.Insert(w.warnings, 0, "the budget ended before all the common work was weighed; raise search.budget to weigh more")
 	}
 	return cmp.Or(err, w.ctx.Err())
 }
