@@ -1,35 +1,181 @@
-// Package skylineview is the page's view of the skyline operation.
+// Package skylineview is the page's view of the skyline operation. It holds
+// only settings, pixels and answers: the rows stay in its worker, package skywork.
 package skylineview
 
 import (
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/draw"
 	"github.com/planfront/planfront/ui/draft"
 	"github.com/planfront/planfront/ui/kit"
+	"github.com/planfront/planfront/ui/skylineview/wire"
 )
 
 //go:generate go tool vugugen -s -skip-go-mod -skip-main .
 //go:generate gofmt -w 0_components_gen.go
 
-// View is not built yet.
+// View is the Skyline view.
 type View struct {
 	*kit.Frame
-	request, result string
+	settings
+	// files are the sites, unless there are none and the rows are generated. opened counts the changes to them.
+	files  []draft.File
+	opened int
+	// query holds the columns' roles, unless the worker is still to guess them.
+	query api.SkylineRequest
+	guess bool
+	x, y  string
+
+	table wire.Table
+	plot  plot
+	// result gathers the answers. It is complete once it has a method.
+	result api.SkylineResult
+	curves []draw.SkylineCurve
+	// stale holds from a request until its first answers can come.
+	stale bool
+	// firstListed is the first answer in the table, and marked the one with a ring, or -1.
+	firstListed, marked int
 }
 
-// New opens the view.
+// settings are kept across reloads.
+type settings struct {
+	Generate  wire.Data         `json:"generate"`
+	Threshold float64           `json:"threshold"`
+	Method    api.SkylineMethod `json:"method"`
+}
+
+// New opens the view on generated rows.
 func New(frame *kit.Frame) kit.View {
-	v := &View{Frame: frame}
-	v.edit("{}")
-	return v
+	c := &View{Frame: frame, guess: true, marked: -1, settings: settings{
+		Generate:  wire.Data{Distribution: "anticorrelated", Rows: 20_000, Sites: 8, Columns: 2, Seed: 1},
+		Threshold: api.DefaultSkylineThreshold, Method: api.SkylineADSUD,
+	}}
+	if kept := c.settings; json.Unmarshal([]byte(c.Kept()), &kept) == nil {
+		c.settings = kept
+	}
+	c.run()
+	return c
 }
 
-// Open implements kit.View.
-func (c *View) Open(files ...draft.File) { c.edit(files[0].Text) }
+// Open adds each CSV file as a site, in place of any of the same name. A JSON request replaces them all.
+func (c *View) Open(files ...draft.File) {
+	if i := slices.IndexFunc(files, isRequest); i >= 0 {
+		c.files, files = nil, files[i:i+1]
+	} else if slices.ContainsFunc(c.files, isRequest) {
+		c.files = nil
+	}
+	c.guess = c.guess || len(c.files) == 0
+	for _, file := range files {
+		c.files = append(slices.DeleteFunc(c.files, func(old draft.File) bool { return old.Name == file.Name }), file)
+	}
+	c.opened++
+	c.run()
+}
 
-func (c *View) edit(text string) {
-	c.request = text
-	c.Run([]byte(text), kit.Replies{
-		Done:   func(body []byte) error { c.result = string(body); return nil },
-		Failed: func(failure api.Error) *kit.Problem { return kit.ProblemIn("skyline", "Request", text, failure) },
-	})
+func isRequest(file draft.File) bool { return strings.HasSuffix(strings.ToLower(file.Name), ".json") }
+
+func (c *View) remove(index int) {
+	c.files, c.opened = slices.Delete(c.files, index, index+1), c.opened+1
+	c.guess = c.guess || len(c.files) == 0
+	c.run()
+}
+
+func (c *View) data() wire.Data {
+	if len(c.files) > 0 {
+		return wire.Data{Seed: c.opened}
+	}
+	return c.Generate
+}
+
+func (c *View) run() {
+	kept, _ := json.Marshal(c.settings) // Its one float is finite.
+	c.Keep(string(kept))
+	c.send(nil)
+}
+
+// send asks the worker, with the files if it lacks them.
+func (c *View) send(files []draft.File) {
+	request := wire.Request{Data: c.data(), Query: c.query, Guess: c.guess, X: c.x, Y: c.y, Painted: c.plot.painted}
+	request.Query.Threshold, request.Query.Method = &c.Threshold, c.Method
+	var texts []byte
+	for _, file := range files {
+		request.Files, texts = append(request.Files, wire.File{Name: file.Name, Bytes: len(file.Text)}), append(texts, file.Text...)
+	}
+	c.stale = true
+	c.Run(wire.Encode(request, texts), kit.Replies{Report: c.hear, Failed: c.locate})
+}
+
+func (c *View) hear(body []byte) error {
+	report, pixels, err := wire.Decode[wire.Report](body)
+	switch {
+	case err != nil:
+	case report.NeedsFiles:
+		c.send(c.files)
+	case report.Table != nil:
+		c.table, c.query, c.guess = *report.Table, report.Table.Query, false
+		c.Threshold, c.Method = *c.query.Threshold, c.query.Method
+	case report.Plot != nil:
+		c.start(report.Plot, pixels)
+	case report.Result != nil:
+		report.Result.Answers = c.result.Answers
+		c.result = *report.Result
+	case report.Curve != nil:
+		c.curves = append(slices.DeleteFunc(c.curves, func(old draw.SkylineCurve) bool { return old.Method == report.Curve.Method }), *report.Curve)
+	default:
+		c.result.Answers = append(c.result.Answers, report.Answers...)
+		c.plot.shown = len(c.result.Answers)
+	}
+	return err
+}
+
+// start clears the last request's answers for those to come.
+func (c *View) start(frame *draw.SkylinePlot, pixels []byte) {
+	c.x, c.y = frame.X.Column, frame.Y.Column
+	c.plot.reset(frame, c.table.Sites, pixels, wire.Painted{Data: c.data(), X: c.x, Y: c.y})
+	c.result = api.SkylineResult{Columns: slices.Concat(c.query.Minimize, c.query.Maximize)}
+	c.curves, c.stale, c.firstListed, c.marked = nil, false, 0, -1
+	if c.Problem != nil && !c.Problem.Lasting {
+		c.Dismiss()
+	}
+}
+
+func (c *View) complete() bool { return c.result.Method != "" && !c.stale }
+
+// locate points a fault into its file.
+func (c *View) locate(failure api.Error) *kit.Problem {
+	index, _, _ := strings.Cut(strings.TrimPrefix(failure.Path, "sites["), "]")
+	k, err := strconv.Atoi(index)
+	switch {
+	case len(c.files) > 0 && failure.Source == api.InRequest:
+		k = 0
+	case err != nil || k >= len(c.files) || isRequest(c.files[k]):
+		return kit.NewProblem(&api.Error{Code: failure.Code, Message: failure.Message})
+	}
+	return kit.ProblemIn("", draw.Printable(c.files[k].Name), c.files[k].Text, failure)
+}
+
+func (c *View) status() string {
+	found := draw.Counted(float64(len(c.result.Answers)), "answer")
+	switch {
+	case c.complete():
+		return found + " among " + draw.Counted(float64(c.result.Rows), "row") + " at " + draw.Counted(float64(len(c.result.Sites)), "site") + ". " +
+			methodName(c.result.Method) + " sent " + draw.Counted(float64(c.result.Traffic.Tuples), "tuple") + " in " + draw.Counted(float64(c.result.Traffic.Rounds), "round") + "."
+	case c.Phase == kit.Failed:
+		return "There is no skyline for these inputs."
+	case c.Phase == kit.Stopped:
+		return "Stopped: the answers shown are incomplete."
+	case c.stale:
+		return "Reading the rows…"
+	}
+	return found + " so far…"
+}
+
+func (c *View) export() {
+	if c.complete() {
+		c.Download("skyline.csv", "text/csv", draw.SkylineCSV(&c.result))
+	}
 }

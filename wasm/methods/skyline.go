@@ -3,21 +3,17 @@
 package main
 
 import (
-	"encoding/json"
-
-	"github.com/planfront/planfront/core"
-	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/wasm/protocol"
+	"github.com/planfront/planfront/wasm/skywork"
 	"github.com/planfront/planfront/wasm/worker"
 )
 
+var skylineWorker skywork.Worker
+
 func skyline(r *worker.Request) ([]byte, error) {
-	request, err := api.Decode[api.SkylineRequest](r.Body)
-	if err != nil {
-		return nil, err
-	}
-	result, err := core.Skyline(r.Context, request, core.Options{Progress: func(api.Progress) { r.Listen() }})
-	if err != nil {
-		return nil, err
-	}
-	return json.Marshal(result)
+	return nil, skylineWorker.Serve(r.Context, r.Body, skylinePage{r})
 }
+
+type skylinePage struct{ *worker.Request }
+
+func (p skylinePage) Report(body []byte) { p.Reply(protocol.Report, body) }

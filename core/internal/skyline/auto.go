@@ -27,14 +27,14 @@ func (c *coordinator) choose(ctx context.Context) (api.SkylineMethod, error) {
 // cheapest weighs what one-round will send, which is the contenders, against estimates for the others.
 // DSUD is never picked: e-DSUD is the same protocol with fewer broadcasts.
 func cheapest(sites, contenders, candidates int) api.SkylineMethod {
-	// With so few sites a broadcast is cheap, and ADSUD has little to save.
-	const fewSites = 3
+	// With few sites a broadcast is cheap, and ADSUD saves little unless they have many contenders.
+	const fewSites, manyContenders = 3, 100
 	// About half of the candidates are broadcast there.
 	edsud := candidates + candidates*(sites-1)/2
 	switch {
-	case candidates <= 1, sites <= fewSites && edsud <= contenders+sites:
+	case candidates <= 1, sites <= fewSites && edsud < contenders:
 		return api.SkylineEDSUD
-	case contenders <= 2*sites:
+	case contenders <= 2*sites, sites <= fewSites && contenders < manyContenders:
 		// ADSUD pays a corner per site, and then a row or two from most.
 		return api.SkylineOneRound
 	}
