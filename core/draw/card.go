@@ -17,12 +17,14 @@ type card struct {
 	marked bool
 	// closed cards are folded even if there is room.
 	closed bool
+	flags  Flags
 	// leadsTo is the node that a click on a caption goes to, if any.
 	leadsTo *int
 
-	size   int // cards in the subtree, before folding
-	marks  int // marked cards among them
-	folded bool
+	size    int  // cards in the subtree, before folding
+	marks   int  // marked cards among them
+	flagged bool // any card among them has a flag
+	folded  bool
 
 	offset float64 // from the parent's centre
 	top    point   // the middle of the upper edge
@@ -49,7 +51,7 @@ func operatorCard(op *api.Operator) *card {
 }
 
 func (c *card) count() {
-	c.size, c.marks = 1, 0
+	c.size, c.marks, c.flagged = 1, 0, c.flags != Flags{}
 	if c.marked {
 		c.marks = 1
 	}
@@ -57,15 +59,19 @@ func (c *card) count() {
 		input.count()
 		c.size += input.size
 		c.marks += input.marks
+		c.flagged = c.flagged || input.flagged
 	}
 }
 
 // fold cuts a counted tree down to at most limit cards. It opens the ways to
-// marked cards first, then the upper levels.
+// marked cards first, then those to flagged ones, then the upper levels.
 func (c *card) fold(limit int) {
 	shown := 1
 	for waiting := []*card{c}; len(waiting) > 0; {
-		next := max(slices.IndexFunc(waiting, func(c *card) bool { return c.marks > 0 }), 0)
+		next := slices.IndexFunc(waiting, func(c *card) bool { return c.marks > 0 })
+		if next < 0 {
+			next = max(slices.IndexFunc(waiting, func(c *card) bool { return c.flagged }), 0)
+		}
 		current := waiting[next]
 		waiting = slices.Delete(waiting, next, next+1)
 		if len(current.inputs) > 0 && (current.closed || shown+len(current.inputs) > limit) {

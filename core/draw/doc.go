@@ -1,7 +1,7 @@
 // Package draw shows results to people.
 //
-// Tree, Outline, Timeline, Step, Front and Evolution lay a result out as a
-// Picture, which is a tree of SVG shapes. The page turns pictures into live
+// Tree, Outline, Timeline, Step, Front, Parallel and Evolution lay a result out
+// as a Picture, which is a tree of SVG shapes. The page turns pictures into live
 // elements, and TreeSVG, TimelineSVG, FrontSVG and ResultSVG write the same
 // pictures as files. Text, Mermaid and DOT leave the layout to their reader.
 //

@@ -21,22 +21,28 @@ type FrontView struct {
 	// Other is the front of another search, drawn as squares for comparison, and OtherName names it in a file.
 	Other     []api.Cost
 	OtherName string
+	// Limits dim the plans that cost more.
+	Limits api.Max
+	// Pinned, if not nil, is the cost of a plan to point out. It need not be one of the result's.
+	Pinned *api.Cost
+	// Aspect is the picture's height over its width, within reason; zero is about square.
+	Aspect float64
 }
 
 // Front plots the plans as dots and the baselines as lettered diamonds. A line
 // joins the plans that none beats on both axes; the others, which are on the
-// front for a third objective, are hollow.
+// front for a third objective, are hollow. The Knee is labelled.
 func Front(result *api.Result, view FrontView) Picture {
-	plans := Choices(result)
-	if view.Close {
-		plans = result.Plans
+	plans, height := view.choices(result), frontHeight
+	if view.Aspect > 0 {
+		height = frontWidth * max(0.5, min(view.Aspect, 2.5))
 	}
-	p := plot{newSpace(frontHeight, view.X, view.Y, append(Costs(plans), view.Other...)), result, view, plans}
+	p := plot{newSpace(height, view.X, view.Y, view.spanned(plans)), result, view, plans, Knee(result)}
 	return Picture{
 		Title: "Pareto front of " + Counted(float64(len(result.Plans)), "plan") + ": " +
 			string(view.Y.Objective) + " against " + string(view.X.Objective),
-		Width: frontWidth, Height: frontHeight,
-		Shapes: slices.Concat(p.axes(), p.other(view.Other), p.baselines(), p.dots()),
+		Width: frontWidth, Height: height,
+		Shapes: slices.Concat(p.axes(), p.beyondLimits(), p.other(view.Other), p.baselines(), p.dots(), p.callouts()),
 	}
 }
 
@@ -61,12 +67,13 @@ type plot struct {
 	result *api.Result
 	view   FrontView
 	plans  []api.Plan
+	knee   int
 }
 
 // dots draws the front: its line, then its plans with the selected one on top.
 func (p plot) dots() []Shape {
 	var steps []string
-	var hollow, filled, selected []Shape
+	var dimmed, hollow, filled, selected []Shape
 	lowest := math.Inf(1)
 	for _, index := range p.thinned() {
 		at, radius := p.place(p.plans[index].Cost), 5.0
@@ -81,7 +88,11 @@ func (p plot) dots() []Shape {
 			}
 			steps = append(steps, "H", number(at.x), "V", number(at.y))
 		}
-		dot = dot.with("class", "point", "data-plan", strconv.Itoa(index)).picks(index, p.tooltip(index)...)
+		class := "point"
+		if !Within(p.plans[index].Cost, p.view.Limits) {
+			class, dot, layer = "point dimmed", circle(at, radius-1.5).filled(wire()), &dimmed
+		}
+		dot = dot.with("class", class, "data-plan", strconv.Itoa(index)).picks(index, p.tooltip(index)...)
 		if index == p.view.Selected {
 			selected = []Shape{halo(at, 10), dot.with("aria-current", "true")}
 		} else {
@@ -89,9 +100,9 @@ func (p plot) dots() []Shape {
 		}
 	}
 	if len(steps) > 0 {
-		hollow = slices.Insert(hollow, 0, path(steps...).stroked(accent(), 1.5).with("stroke-opacity", "0.4", "pointer-events", "none"))
+		dimmed = slices.Insert(dimmed, 0, path(steps...).stroked(accent(), 1.5).with("stroke-opacity", "0.4", "pointer-events", "none"))
 	}
-	return slices.Concat(hollow, filled, selected)
+	return slices.Concat(dimmed, hollow, filled, selected)
 }
 
 func halo(at point, radius float64) Shape {
@@ -102,14 +113,14 @@ func halo(at point, radius float64) Shape {
 // grid that grows coarser until the view's limit is met.
 func (p plot) thinned() []int {
 	order := p.view.Order(p.result.Plans)
-	for cell := 2.0; len(order) > max(p.view.Limit, 2); cell *= 1.3 {
+	for cell := 2.0; len(order) > max(p.view.Limit, 3); cell *= 1.3 {
 		taken := map[point]bool{}
 		order = slices.DeleteFunc(order, func(index int) bool {
 			at := p.place(p.plans[index].Cost)
 			key := point{math.Floor(at.x / cell), math.Floor(at.y / cell)}
 			crowded := taken[key]
 			taken[key] = true
-			return crowded && index != p.view.Selected
+			return crowded && index != p.view.Selected && index != p.knee
 		})
 	}
 	return order
@@ -122,8 +133,12 @@ func (p plot) baselines() []Shape {
 	for i := range p.plans[len(p.result.Plans):] {
 		index := len(p.result.Plans) + i
 		at := p.place(p.plans[index].Cost)
-		diamond := path("M", at.plus(0, -9).String(), "l 9 9 l -9 9 l -9 -9 Z").filled(paper()).stroked(muted(), 1.5).
-			with("class", "point", "data-baseline", strconv.Itoa(i)).picks(index, p.tooltip(index)...)
+		class, paint := "point", muted()
+		if !Within(p.plans[index].Cost, p.view.Limits) {
+			class, paint = "point dimmed", wire()
+		}
+		diamond := path("M", at.plus(0, -9).String(), "l 9 9 l -9 9 l -9 -9 Z").filled(paper()).stroked(paint, 1.5).
+			with("class", class, "data-baseline", strconv.Itoa(i)).picks(index, p.tooltip(index)...)
 		if index == p.view.Selected {
 			shapes, diamond = append(shapes, halo(at, 13)), diamond.with("aria-current", "true")
 		}

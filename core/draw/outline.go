@@ -1,6 +1,10 @@
 package draw
 
-import "github.com/planfront/planfront/core/api"
+import (
+	"cmp"
+
+	"github.com/planfront/planfront/core/api"
+)
 
 const (
 	// A label takes this much room across and down, with its gaps.
@@ -9,7 +13,8 @@ const (
 )
 
 // Outline draws the shape of a plan that is too large for Tree: a dot for each
-// operator and a label for each table, with the critical path marked.
+// operator and a label for each table, with the critical path marked. The top
+// and each operator that sends its output elsewhere carry their SiteNumber.
 func Outline(plan api.Plan, result *api.Result, view TreeView) Picture {
 	nodes := Nodes(plan, result)
 	root := view.cards(nodes)
@@ -25,7 +30,7 @@ func Outline(plan api.Plan, result *api.Result, view TreeView) Picture {
 			}
 			edges = append(edges, outlineEdge(c, input))
 		}
-		marks = append(marks, outlineMark(c, result)...)
+		marks = append(marks, outlineMark(c, result, c == root || c.transfer())...)
 	}
 	return Picture{
 		Title: "Outline of " + Counted(float64(len(nodes)), "operator"),
@@ -68,7 +73,7 @@ func outlineEdge(parent, input *card) Shape {
 	return edge.stroked(wire(), 1.5)
 }
 
-func outlineMark(c *card, result *api.Result) []Shape {
+func outlineMark(c *card, result *api.Result, numbered bool) []Shape {
 	label, class, note := "", "node", ""
 	switch {
 	case c.folded:
@@ -77,6 +82,13 @@ func outlineMark(c *card, result *api.Result) []Shape {
 		label = clip(append(nonEmpty(c.node.Alias, c.node.Table), c.op)[0], outlineLabelColumns)
 	}
 	mark := circle(c.top, 6)
+	site := ""
+	if numbered && !c.folded {
+		site = SiteNumber(result, c.node.Site)
+	}
+	if label != "" && site != "" {
+		label = clip(label, outlineLabelColumns-1) + "·" + site
+	}
 	if label != "" {
 		width := max(textWidth(label, 10)+6, 18)
 		mark = box(c.top.plus(-width/2, -7.5), width, 15, 4)
@@ -87,7 +99,7 @@ func outlineMark(c *card, result *api.Result) []Shape {
 	}
 	shapes = append(shapes, mark.filled(SitePaint(result, c.node.Site)).with("class", class, "data-op", c.op, "data-site", clip(c.node.Site, 400)).
 		picks(c.index, c.title+" at "+c.node.Site, c.detail, output(c.node.Node), reuse(c.node.Node), note))
-	if label != "" {
+	if label = cmp.Or(label, site); label != "" {
 		shapes = append(shapes, text(c.top.plus(0, 3.5), 10, siteText(), label).anchored("middle").with("pointer-events", "none"))
 	}
 	return shapes

@@ -27,11 +27,16 @@ func accent() Paint   { return Paint{"accent", "#5a46d6"} }
 func rival() Paint    { return Paint{"rival", "#c2570c"} }
 func siteText() Paint { return Paint{"site-text", "#10131a"} }
 
-// SitePaint returns a site's colour. The colours follow Okabe and Ito's palette
-// for colour-blind readers, light enough to carry dark text. They repeat after
-// eight sites, so a site is always named as well.
+// SiteNumber counts the result's sites from 1, for pictures that have no room for names.
+func SiteNumber(result *api.Result, site string) string {
+	return strconv.Itoa(slices.Index(result.Sites, site) + 1)
+}
+
+// SitePaint returns a site's colour. The colours start from Okabe and Ito's
+// palette, moved so that each pair stays apart for colour-blind readers and each
+// carries dark text. They repeat after eight sites, so a site is always named as well.
 func SitePaint(result *api.Result, site string) Paint {
-	palette := [...]string{"#56b4e9", "#e69f00", "#1fb58c", "#d98cb7", "#e3d534", "#ea7433", "#4a8fd6", "#a6a6a6"}
+	palette := [...]string{"#56b4e9", "#e69f00", "#20a95b", "#b285a3", "#f3d16f", "#d9682c", "#7682e4", "#cfd6c8"}
 	index := max(slices.Index(result.Sites, site), 0) % len(palette)
 	return Paint{"site-" + strconv.Itoa(index+1), palette[index]}
 }

@@ -177,6 +177,25 @@ func evenTicks(low, high float64) []float64 {
 	return ticks
 }
 
+// tightScale has no margins or ticks. Values that are all the same lie at its middle.
+func tightScale(values []float64, log bool) scale {
+	least, most := positiveRange(values)
+	switch {
+	case most == 0:
+		return scale{low: -1, high: 1}
+	case log && slices.Contains(values, 0):
+		return scale{log: true, low: math.Log10(least), high: math.Log10(most), zeroSlot: 0.16}
+	case log:
+		return scale{log: true, low: math.Log10(least), high: math.Log10(most)}
+	case most-slices.Min(values) <= most*rounding:
+		return scale{high: 2 * most}
+	}
+	return scale{low: slices.Min(values), high: most}
+}
+
+// inside is share for a value that may lie off the scale.
+func (s scale) inside(value float64) float64 { return max(0, min(s.share(value), 1)) }
+
 func (s scale) share(value float64) float64 {
 	if s.log {
 		if value <= 0 {

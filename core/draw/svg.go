@@ -56,7 +56,7 @@ func defaultView(result *api.Result, selected int) FrontView {
 // the selected plan's costs below it.
 func CaptionedFront(result *api.Result, view FrontView) Picture {
 	const captionColumns = 62
-	view.Limit = plansInFile
+	view.Limit, view.Aspect = plansInFile, 0
 	picture := Front(result, view)
 	write := func(paint Paint, content string) {
 		picture.Height += 17

@@ -20,6 +20,16 @@ type TreeView struct {
 	Width float64
 	// Folded holds the nodes whose inputs are folded away even if there is room.
 	Folded map[int]bool
+	// Flags point out nodes of a Tree.
+	Flags map[int]Flags
+}
+
+// Flags point out a node in words.
+type Flags struct {
+	// Operator is written in the node's card, which gets a second frame.
+	Operator string
+	// Transfer is written after the size of the node's transfer.
+	Transfer string
 }
 
 // cards returns the top of the folded tree, or nil if there is no such node.
@@ -29,7 +39,7 @@ func (v TreeView) cards(nodes []Placed) *card {
 		return nil
 	}
 	for i, c := range cards {
-		c.marked, c.closed = i == v.Selected, v.Folded[i]
+		c.marked, c.closed, c.flags = i == v.Selected, v.Folded[i], v.Flags[i]
 	}
 	root := cards[v.Root]
 	root.count()
@@ -134,11 +144,11 @@ func (p treePainter) edge(parent *card, i int) []Shape {
 	}
 	switch {
 	case input.warp() && input.transfer():
-		return append(warpRails(curve(from, to), width+2), p.transfer(input.node, from, to, width)...)
+		return append(warpRails(curve(from, to), width+2), p.transfer(input, from, to, width)...)
 	case input.warp():
 		return warpRails(curve(from, to), width)
 	case input.transfer():
-		return p.transfer(input.node, from, to, width)
+		return p.transfer(input, from, to, width)
 	}
 	return []Shape{curve(from, to).stroked(wire(), width).with("class", "edge")}
 }
@@ -152,19 +162,22 @@ func warpRails(course Shape, gap float64) []Shape {
 	}
 }
 
-func (p treePainter) transfer(sender *Placed, from, to point, width float64) []Shape {
+func (p treePainter) transfer(sender *card, from, to point, width float64) []Shape {
 	const arrowLength = 7
-	paint, base, wing := SitePaint(p.result, sender.Site), to.plus(0, arrowLength), width/2+4
-	size := Bytes(sender.Bytes)
+	paint, base, wing := SitePaint(p.result, sender.node.Site), to.plus(0, arrowLength), width/2+4
+	size := words(Bytes(sender.node.Bytes), Printable(sender.flags.Transfer))
 	middle, labelWidth := point{(from.x + to.x) / 2, (from.y + base.y) / 2}, textWidth(size, 10.5)+12
-	if math.Abs(from.x-to.x) < labelWidth {
+	if math.Abs(from.x-to.x) < textWidth(Bytes(sender.node.Bytes), 10.5)+12 {
 		middle.x += labelWidth/2 + wing + 4
+	}
+	pill, label := box(middle.plus(-labelWidth/2, -8), labelWidth, 16, 8), text(middle.plus(0, 3.7), 10.5, ink(), size).anchored("middle").bold()
+	if pill = pill.filled(paper()).stroked(paint, 1); sender.flags.Transfer != "" {
+		pill, label = pill.filled(ink()), label.filled(paper()).with("class", "flag")
 	}
 	return []Shape{
 		curve(base, from).stroked(paint, width).with("class", "edge transfer", "stroke-dasharray", "5 2.5"),
 		path("M", to.String(), "L", base.plus(wing, 0).String(), "L", base.plus(-wing, 0).String(), "Z").filled(paint),
-		box(middle.plus(-labelWidth/2, -8), labelWidth, 16, 8).filled(paper()).stroked(paint, 1),
-		text(middle.plus(0, 3.7), 10.5, ink(), size).anchored("middle").bold(),
+		pill, label,
 	}
 }
 
@@ -250,6 +263,9 @@ func (p treePainter) frame(c *card) []Shape {
 	if c.folded {
 		shapes = append(shapes, outline(4).filled(paper()).stroked(paint, 1))
 	}
+	if c.flags.Operator != "" {
+		shapes = append(shapes, box(point{-cardWidth/2 - 3.5, -3.5}, cardWidth+7, c.height()+7, 10).stroked(ink(), 1.5))
+	}
 	border := outline(0).filled(paint).with("class", "border", "fill-opacity", tint)
 	if c.marked {
 		border = border.stroked(accent(), 2.5)
@@ -284,6 +300,11 @@ func tag(label string, side float64, background, foreground Paint) []Shape {
 // notes returns the lines below a card's title, each waiting for its place.
 func (c *card) notes() []func(point) Shape {
 	var notes []func(point) Shape
+	if c.flags.Operator != "" {
+		notes = append(notes, func(at point) Shape {
+			return text(at, 10.5, ink(), clip("▸ "+c.flags.Operator, 29)).bold().with("class", "flag")
+		})
+	}
 	detailLines := 2
 	if c.marked && c.node == nil {
 		detailLines = 5 // a rewrite often changes nothing but the detail
