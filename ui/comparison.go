@@ -7,6 +7,7 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
+	"github.com/planfront/planfront/ui/reading"
 )
 
 // searches remembers the fronts that different settings found for one scenario.
@@ -24,6 +25,14 @@ type searches struct {
 type namedFront struct {
 	name  string
 	costs []api.Cost
+}
+
+// identity tells the front from any other, even of the same name.
+func (f namedFront) identity() *api.Cost {
+	if len(f.costs) == 0 {
+		return nil
+	}
+	return &f.costs[0]
 }
 
 const mostFronts = 8
@@ -60,36 +69,50 @@ func (s *searches) rivalOf(name string) namedFront {
 }
 
 // Comparison chooses the front to overlay, and says how the two compare.
-type Comparison struct{ *App }
+type Comparison struct {
+	*App
+	made memo[verdictKey, string]
+}
+
+type verdictKey struct {
+	own   *api.Result
+	other *api.Cost
+}
 
 func (c *Comparison) others() []namedFront { return c.searches.besides(c.searches.current) }
 
 func (a *App) rival() namedFront { return a.searches.rivalOf(a.searches.current) }
 
+// overlay returns the front to draw behind the result's: the one before a what-if, or else another search's.
+func (a *App) overlay() namedFront {
+	if a.view.whatIf() {
+		return namedFront{"Before the edit", a.view.pin.front}
+	}
+	return a.rival()
+}
+
+func (c *Comparison) name() string {
+	if c.view.whatIf() {
+		return "Now"
+	}
+	return c.searches.current
+}
+
 func (c *Comparison) choose(name string) { c.searches.chosen, c.searches.hidden = name, name == "" }
 
 func (c *Comparison) verdict() string {
-	own, other := draw.Costs(c.result().Plans), c.rival().costs
+	return c.made.get(verdictKey{c.result(), c.overlay().identity()}, c.judge)
+}
+
+func (c *Comparison) judge() string {
+	own, other := draw.Costs(c.result().Plans), c.overlay().costs
 	if len(other) == 0 {
 		return ""
 	}
-	theirs, ours := covered(other, own, c.result().Objectives), covered(own, other, c.result().Objectives)
+	theirs, ours := reading.Covered(other, own, c.result().Objectives), reading.Covered(own, other, c.result().Objectives)
 	if theirs == len(other) && ours == len(own) {
-		return "Both searches found the same front."
+		return "Both are the same front."
 	}
 	of := func(part, whole int) string { return strconv.Itoa(part) + " of " + strconv.Itoa(whole) }
 	return "The dots match or beat " + of(theirs, len(other)) + " squares. The squares match or beat " + of(ours, len(own)) + " dots."
-}
-
-// covered counts the costs that one of by matches or beats on every objective.
-func covered(costs, by []api.Cost, objectives []api.Objective) (count int) {
-	const rounding = 1 + 1e-9
-	for _, cost := range costs {
-		if slices.ContainsFunc(by, func(other api.Cost) bool {
-			return !slices.ContainsFunc(objectives, func(o api.Objective) bool { return other.Of(o) > cost.Of(o)*rounding })
-		}) {
-			count++
-		}
-	}
-	return count
 }

@@ -2,9 +2,11 @@ package ui
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
+	"github.com/planfront/planfront/ui/reading"
 )
 
 // CostTable lists plans with their costs. A click on a row selects its plan.
@@ -12,32 +14,82 @@ type CostTable struct {
 	*App
 	Plans      []int
 	Objectives []api.Objective
-	// Summaries adds each plan's robustness and sentence.
-	Summaries bool
+	// Whole adds each plan's robustness and sentence, and lets the headings sort.
+	Whole bool
 }
 
-const robustnessMeaning = "How far the plan falls behind when estimates are off: nine times in ten, " +
-	"no other plan beats it on every objective by more than this factor. 1× is best."
+const (
+	robustnessMeaning = "How far the plan falls behind when estimates are off: nine times in ten, " +
+		"no other plan beats it on every objective by more than this factor. 1× is best."
+	kneeMeaning = "The best compromise: every other plan gives up more than it gains, as shares of each objective’s range on the front."
+)
+
+type heading struct {
+	column               reading.Column
+	name, meaning, class string
+}
+
+func (c *CostTable) headings() []heading {
+	headings := []heading{{reading.ByNumber, "Plan", "", ""}}
+	for _, objective := range c.Objectives {
+		headings = append(headings, heading{reading.Column(objective), objectiveName(objective), objectiveMeaning(objective), "number"})
+	}
+	if c.Whole {
+		headings = append(headings, heading{reading.ByRobustness, "Robustness", robustnessMeaning, "number robust"})
+	}
+	return headings
+}
+
+// direction is a heading's aria-sort.
+func (c *CostTable) direction(h heading) string {
+	switch {
+	case !c.Whole || c.view.order.By != h.column:
+		return "none"
+	case c.view.order.Descending:
+		return "descending"
+	}
+	return "ascending"
+}
 
 type costRow struct {
 	index                 int
 	letter, name, summary string
 	robustness            string
-	costs                 []string
+	// tags are the words after the name.
+	tags   string
+	dimmed bool
+	costs  []costCell
+}
+
+type costCell struct {
+	text string
+	past bool
 }
 
 func (c *CostTable) rows() []costRow {
-	plans, rows := draw.Choices(c.result()), make([]costRow, len(c.Plans))
+	v, rows := &c.view, make([]costRow, len(c.Plans))
 	for i, index := range c.Plans {
-		row := costRow{index: index, name: draw.Printable(draw.PlanName(c.result(), index)), summary: draw.Printable(plans[index].Summary)}
-		row.robustness = cmp.Or(draw.Robustness(plans[index]), "–")
+		plan := v.front.Plan(index)
+		row := costRow{index: index, name: draw.Printable(draw.PlanName(c.result(), index)), summary: draw.Printable(plan.Summary), tags: v.tags(index)}
+		row.robustness, row.dimmed = cmp.Or(draw.Robustness(plan), "–"), !draw.Within(plan.Cost, v.limits)
 		if baseline := index - len(c.result().Plans); baseline >= 0 {
 			row.letter = draw.BaselineLetter(baseline)
 		}
 		for _, objective := range c.Objectives {
-			row.costs = append(row.costs, draw.Quantity(objective, plans[index].Cost.Of(objective)))
+			row.costs = append(row.costs, costCell{draw.Quantity(objective, plan.Cost.Of(objective)), draw.Exceeds(plan.Cost, v.limits, objective)})
 		}
 		rows[i] = row
 	}
 	return rows
+}
+
+func (v *view) tags(index int) string {
+	var tags []string
+	if index == v.front.Knee {
+		tags = append(tags, "knee")
+	}
+	if v.pinned(index) {
+		tags = append(tags, "pinned")
+	}
+	return strings.Join(tags, ", ")
 }

@@ -11,7 +11,46 @@ import (
 )
 
 // FrontPanel plots the front and sets the selected plan beside the baselines.
-type FrontPanel struct{ *App }
+type FrontPanel struct {
+	*App
+	made memo[plotKey, draw.Picture]
+}
+
+// Init implements vugu's hook for a new component.
+func (c *FrontPanel) Init() {
+	c.host.Later(func() {
+		c.host.WatchSize(".front .plot", func(width, height float64) { c.view.plotAspect = height / width })
+	})
+}
+
+func (a *App) frontView() draw.FrontView {
+	v, other := &a.view, a.overlay()
+	view := draw.FrontView{
+		X: v.x, Y: v.y, Selected: v.selected, Limit: plansInPlot, Close: v.close,
+		Other: other.costs, OtherName: other.name, Limits: v.limits, Aspect: v.plotAspect,
+	}
+	if v.pin != nil {
+		view.Pinned = &v.pin.plan.Cost
+	}
+	return view
+}
+
+// plotKey changes whenever frontView does.
+type plotKey struct {
+	result   *api.Result
+	x, y     draw.Axis
+	selected int
+	close    bool
+	other    *api.Cost
+	limits   api.Max
+	pinned   *api.Cost
+	aspect   float64
+}
+
+func (a *App) plotKey() plotKey {
+	view := a.frontView()
+	return plotKey{a.result(), view.X, view.Y, view.Selected, view.Close, a.overlay().identity(), view.Limits, view.Pinned, view.Aspect}
+}
 
 type axisControl struct {
 	name, label string
@@ -30,7 +69,9 @@ func (c *FrontPanel) setAxis(axis *draw.Axis, objective string) {
 
 func (c *FrontPanel) toggleLog(axis *draw.Axis) { axis.Log, c.view.axesChosen = !axis.Log, true }
 
-func (c *FrontPanel) picture() draw.Picture { return draw.Front(c.result(), c.frontView()) }
+func (c *FrontPanel) picture() draw.Picture {
+	return c.made.get(c.plotKey(), func() draw.Picture { return draw.Front(c.result(), c.frontView()) })
+}
 
 // key walks the plans in the order that they are plotted.
 func (c *FrontPanel) key(event vugu.DOMEvent) {

@@ -26,7 +26,7 @@ func (c *NodeDetails) facts() []fact {
 	n := c.view.nodes[c.view.node]
 	output := "Stays at " + n.To
 	if n.Transfer() {
-		output = "Sent to " + n.To
+		output = "Sent to " + n.To + ", " + c.view.reading.ByteShare(c.view.node) + " of all bytes sent"
 	}
 	period := draw.Period(n.Node)
 	if n.Critical {
@@ -41,6 +41,7 @@ func (c *NodeDetails) facts() []fact {
 		{"Predicted", strings.TrimPrefix(draw.Prediction(n.Node), "predicted "), ""},
 		{"Size", draw.Bytes(n.Bytes), ""},
 		{"Output", output, ""},
+		{"Time", c.view.reading.Time(c.view.node) + ", " + c.view.reading.TimeShare(c.view.node) + " of all operators’ time", ""},
 		{"Runs", period, ""},
 		{"Estimate from", n.Estimate, "wide"},
 		{"Detail", n.Detail, "wide code"},

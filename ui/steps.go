@@ -63,7 +63,7 @@ func (c *Steps) figures() []figure {
 	case 0:
 		return []figure{{"Query", draw.Step(c.result().Query, 2*nodesInStep)}}
 	case c.count() - 1:
-		tree := draw.Tree(c.view.plan, c.result(), draw.TreeView{Selected: -1, Limit: nodesInTree})
+		tree := draw.Tree(c.view.plan, c.result(), draw.TreeView{Selected: -1, Limit: nodesInTree, Flags: c.view.reading.Flags()})
 		return []figure{{draw.Printable(c.planName()), tree}}
 	}
 	return []figure{

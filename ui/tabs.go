@@ -6,7 +6,6 @@ import (
 
 	"github.com/vugu/vugu"
 
-	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
 	"github.com/planfront/planfront/ui/kit"
 )
@@ -19,6 +18,7 @@ type tab string
 
 const (
 	plansTab     tab = "Plans"
+	compareTab   tab = "Compare"
 	nodeTab      tab = "Operator"
 	statementTab tab = "Statement"
 	stepsTab     tab = "Steps"
@@ -26,7 +26,9 @@ const (
 	exportTab    tab = "Export"
 )
 
-func tabs() []tab { return []tab{plansTab, nodeTab, statementTab, stepsTab, warningsTab, exportTab} }
+func tabs() []tab {
+	return []tab{plansTab, compareTab, nodeTab, statementTab, stepsTab, warningsTab, exportTab}
+}
 
 func (c *Tabs) open(t tab) {
 	if c.embedded && c.view.tab == t {
@@ -57,18 +59,6 @@ func (c *Tabs) badge(t tab) string {
 	}
 	return strconv.Itoa(count)
 }
-
-// planRows lists the selected plan's page of the front, and the baselines.
-func (c *Tabs) planRows() []int {
-	plans := len(c.result().Plans)
-	rows := pageAround(c.view.selected, plans)
-	for i := range c.result().Baselines {
-		rows = append(rows, plans+i)
-	}
-	return rows
-}
-
-func (c *Tabs) objectives() []api.Objective { return api.Objectives() }
 
 func warningLines(warnings []string) []string {
 	const mostShown = 100

@@ -55,7 +55,7 @@ func (c *TreePanel) partial() bool {
 }
 
 func (c *TreePanel) picture() draw.Picture {
-	view := draw.TreeView{Selected: c.view.node, Limit: nodesInTree, Folded: c.view.folded}
+	view := draw.TreeView{Selected: c.view.node, Limit: nodesInTree, Folded: c.view.folded, Flags: c.view.reading.Flags()}
 	if c.partial() {
 		view.Root = c.view.root
 	}
@@ -75,6 +75,38 @@ func (c *TreePanel) name() string { return draw.Printable(c.planName()) }
 func (c *TreePanel) summary() string { return draw.Capitalized(draw.Printable(c.view.plan.Summary)) }
 
 func (c *TreePanel) robustness() string { return "Robustness " + draw.Robustness(c.view.plan) }
+
+func (c *TreePanel) pinLabel() string {
+	if c.view.pinned(c.view.selected) {
+		return "Unpin"
+	}
+	return "Pin to compare"
+}
+
+func (c *TreePanel) showComparison() {
+	c.view.tab = compareTab
+	c.host.Later(func() { c.host.Focus(".compare .pane") }) // which also scrolls the page there
+}
+
+// hotspot names a node where much of the plan's cost lies.
+type hotspot struct {
+	name, text string
+	node       int
+}
+
+func (c *TreePanel) hotspots() []hotspot {
+	var spots []hotspot
+	plan := c.view.reading
+	if at := plan.Costliest; at >= 0 {
+		n := plan.Nodes[at]
+		spots = append(spots, hotspot{"Costliest operator", draw.Printable(draw.Title(n.Node)+" at "+n.Site) + ", " + plan.Time(at), at})
+	}
+	if at := plan.Largest; at >= 0 {
+		n := plan.Nodes[at]
+		spots = append(spots, hotspot{"Largest transfer", draw.Bytes(n.Bytes) + draw.Printable(" from "+n.Site+" to "+n.To), at})
+	}
+	return spots
+}
 
 // pick selects a clicked node, and opens it if it is folded.
 func (c *TreePanel) pick(index int) {
@@ -128,13 +160,17 @@ func (c *TreePanel) toggleWide() {
 type mark struct{ class, name string }
 
 func (c *TreePanel) marks() []mark {
+	var warp []mark
+	if slices.ContainsFunc(c.view.nodes, func(n draw.Placed) bool { return n.Warp }) {
+		warp = []mark{{"wire warp", "Reused"}}
+	}
 	switch c.look() {
 	case asOutline:
-		return []mark{{"apart wire critical", "Critical path"}, {"wire transfer", "Transfer"}}
+		return append([]mark{{"apart wire critical", "Critical path"}, {"wire transfer", "Transfer"}}, warp...)
 	case asTimeline:
 		return []mark{{"apart wire outlined", "Critical path"}, {"wire waiting", "Waiting"}, {"", "Bars include transfers"}}
 	}
-	return []mark{{"apart wire", "Local"}, {"wire transfer", "Transfer"}, {"", "Width shows bytes"}}
+	return slices.Concat([]mark{{"apart wire", "Local"}, {"wire transfer", "Transfer"}}, warp, []mark{{"", "Width shows bytes"}})
 }
 
 // siteKey is a site as the scenario spells it, and as the page shows it.
@@ -149,7 +185,11 @@ func (c *TreePanel) sites() []siteKey {
 	var keys []siteKey
 	for _, site := range c.result().Sites {
 		if slices.ContainsFunc(c.view.nodes, func(n draw.Placed) bool { return n.Site == site }) {
-			keys = append(keys, newSiteKey(c.result(), site))
+			key := newSiteKey(c.result(), site)
+			if c.look() == asOutline {
+				key.name = draw.SiteNumber(c.result(), site) + " " + key.name
+			}
+			keys = append(keys, key)
 		}
 	}
 	return keys

@@ -6,13 +6,14 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
-	"github.com/planfront/planfront/ui/draft"
+	"github.com/planfront/planfront/ui/reading"
 	"github.com/planfront/planfront/wasm/protocol"
 )
 
 // vugu redraws every element on every event, so each view has a cap.
 const (
 	plansInPlot    = 200
+	linesToPick    = 48
 	nodesInTree    = 45
 	nodesInOutline = 260
 	rowsInTimeline = 50
@@ -23,10 +24,13 @@ const (
 // view is the result on show and the user's place in it.
 type view struct {
 	answer *protocol.Answer
+	front  *reading.Front
+	// scenario is the one that it answers.
+	scenario api.Scenario
 	// fresh holds until a newly opened scenario has a result; its place starts anew.
 	fresh bool
 	// wanted is a link's place, until its result arrives.
-	wanted *draft.Selection
+	wanted *wantedPlace
 
 	x, y draw.Axis
 	// axesChosen keeps the user's axes across edits.
@@ -34,9 +38,21 @@ type view struct {
 	// close zooms the plot to the front; wide gives the tree the whole width.
 	close, wide bool
 
-	selected int
-	plan     api.Plan
-	nodes    []draw.Placed
+	// plotAspect and parallelWidth are the room that the two pictures of the front have.
+	plotAspect, parallelWidth float64
+
+	limits api.Max
+	order  reading.Order
+	// sorted holds the front's plans in that order, and page counts the table's pages.
+	sorted []int
+	page   int
+	pin    *pin
+
+	// selected is the plan on show. The limits may have moved it off the one that the user has chosen.
+	selected, chosen int
+	plan             api.Plan
+	nodes            []draw.Placed
+	reading          *reading.Plan
 	// node and root index nodes: the selected one, or -1, and the one drawn on top.
 	node, root int
 	// folded holds the nodes that the user has folded.
@@ -54,46 +70,60 @@ type view struct {
 func (a *App) show(answer *protocol.Answer) {
 	v := &a.view
 	if v.fresh {
-		*v = view{tab: v.tab, wide: v.wide, look: v.look, wanted: v.wanted}
+		*v = view{tab: v.tab, wide: v.wide, look: v.look, wanted: v.wanted, plotAspect: v.plotAspect, parallelWidth: v.parallelWidth}
 		a.host.ResetZoom()
 	}
-	v.answer = answer
+	front := reading.NewFront(answer.Result)
+	if v.pin != nil {
+		v.chosen = counterpart(v.front, front, v.chosen, a.result(), answer.Result)
+	} else {
+		v.chosen = min(v.chosen, len(answer.Plans)-1)
+	}
+	v.answer, v.front, v.scenario = answer, front, a.scenario
+	v.limits, v.sorted = front.Usable(v.limits), front.Sorted(v.order)
+	if v.pin != nil {
+		a.carryPin()
+	}
 	if !v.axesChosen {
 		v.x, v.y = draw.DefaultAxes(answer.Result)
 	}
-	a.showPlan(min(v.selected, len(answer.Plans)-1))
+	v.selected, v.page = v.allowed(), 0
+	a.goToWanted()
+	a.showPlan(v.selected)
 	a.showStep(v.step)
-	if v.wanted != nil {
-		a.applySelection(*v.wanted)
-		v.wanted = nil
-	}
 }
 
 func (a *App) result() *api.Result { return a.view.answer.Result }
 
-func (a *App) showPlan(index int) {
-	v := &a.view
-	plan, err := v.answer.Plan(index)
+func (a *App) readPlan(answer *protocol.Answer, index int) *reading.Plan {
+	plan, err := answer.Plan(index)
 	if err != nil {
 		a.Notify("This plan cannot be shown: " + err.Error())
 	}
-	v.selected, v.plan, v.nodes, v.node, v.root = index, plan, draw.Nodes(plan, a.result()), -1, 0
+	return reading.NewPlan(plan, answer.Result)
+}
+
+func (a *App) showPlan(index int) {
+	v := &a.view
+	v.reading = a.readPlan(v.answer, index)
+	v.selected, v.plan, v.nodes, v.node, v.root = index, v.reading.Plan, v.reading.Nodes, -1, 0
+	if at := slices.Index(v.sorted, index); at >= 0 {
+		v.page = at / itemsPerPage
+	}
 	v.folded = map[int]bool{}
 	a.host.Later(a.revealNode)
 }
 
+// selectPlan shows a plan of the user's own choice, even one that is past a limit.
 func (a *App) selectPlan(index int) {
+	a.view.chosen, a.view.wanted = index, nil
+	a.moveTo(index)
+}
+
+func (a *App) moveTo(index int) {
 	if index != a.view.selected {
 		a.showPlan(index)
 		a.host.Selected(index, a.view.answer.PlanJSON(index))
-	}
-}
-
-func (a *App) frontView() draw.FrontView {
-	other := a.rival()
-	return draw.FrontView{
-		X: a.view.x, Y: a.view.y, Selected: a.view.selected, Limit: plansInPlot, Close: a.view.close,
-		Other: other.costs, OtherName: other.name,
 	}
 }
 

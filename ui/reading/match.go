@@ -1,0 +1,134 @@
+package reading
+
+import (
+	"cmp"
+	"hash/maphash"
+	"slices"
+	"strings"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/draw"
+)
+
+// keptAlias is what the planner calls the stage from which a semijoin takes its keys.
+const keptAlias = "kept"
+
+// task is what an operator does, wherever and however it does it. Two plans' operators match if their tasks are equal.
+type task struct {
+	op, kind string
+	// tables sums a hash for each table below, so that their order does not count.
+	tables uint64
+}
+
+// operator is a node, with what it does.
+type operator struct {
+	draw.Placed
+	task   task
+	inputs []*operator
+	// names are those of the tables below.
+	names []string
+	// reduces holds for the operators that make up a semijoin reducer.
+	reduces bool
+	// twin is the other plan's operator with the same task, if any.
+	twin *operator
+}
+
+func (o *operator) joins() bool { return o.Op == "join" && !o.reduces }
+
+// operators returns one for each of a plan's nodes.
+func operators(nodes []draw.Placed, seed maphash.Seed) []*operator {
+	all, stages := make([]*operator, len(nodes)), map[string]*operator{}
+	for i, n := range nodes {
+		if all[i] = (&operator{Placed: n}); n.Parent >= 0 {
+			all[n.Parent].inputs = append(all[n.Parent].inputs, all[i])
+		}
+		if n.ID != "" && n.Op != "ref" {
+			stages[n.ID] = all[i]
+		}
+	}
+	for _, o := range all {
+		o.identify(stages, seed)
+	}
+	return all
+}
+
+func (o *operator) identify(stages map[string]*operator, seed maphash.Seed) {
+	if o.task.op != "" {
+		return
+	}
+	o.task = task{op: o.Op, kind: o.Kind}
+	sources := o.inputs
+	switch {
+	case o.Op == "ref" && stages[o.ID] != nil:
+		o.reduces, sources = o.Alias == keptAlias, []*operator{stages[o.ID]}
+	case o.Op == "stage":
+		o.reduces = o.Alias == keptAlias
+	case o.Kind == "semi" && len(o.inputs) == 2 && len(o.inputs[1].inputs) == 1 && o.inputs[1].inputs[0].Alias == keptAlias:
+		// The keys only thin the rows out: their tables are joined further up.
+		o.reduces, o.inputs[1].reduces, sources = true, true, o.inputs[:1]
+	}
+	if o.reduces {
+		o.task.kind = "reducer"
+	}
+	if len(sources) == 0 {
+		name := draw.FragmentName(cmp.Or(o.Table, o.Alias, o.Op), o.Fragment)
+		o.names, o.task.tables = []string{name}, maphash.String(seed, name+"\x00"+o.Alias)
+	}
+	for _, source := range sources {
+		source.identify(stages, seed)
+		o.names, o.task.tables = append(o.names, source.names...), o.task.tables+source.task.tables
+	}
+}
+
+// match pairs the operators of two plans, first those that are wholly alike, and otherwise from the scans upwards.
+func match(before, after []*operator) {
+	waiting := map[task][]*operator{}
+	for _, o := range slices.Backward(before) {
+		waiting[o.task] = append(waiting[o.task], o)
+	}
+	for _, alike := range []func(a, b *operator) bool{
+		func(a, b *operator) bool { return a.Detail == b.Detail && a.Site == b.Site },
+		func(a, b *operator) bool { return a.Detail == b.Detail },
+		func(_, _ *operator) bool { return true },
+	} {
+		for _, o := range slices.Backward(after) {
+			candidates := waiting[o.task]
+			if i := slices.IndexFunc(candidates, func(c *operator) bool { return c.twin == nil && alike(c, o) }); i >= 0 && o.twin == nil {
+				o.twin, candidates[i].twin = candidates[i], o
+			}
+		}
+	}
+}
+
+// swapped reports whether a join's twin has the same two inputs the other way round.
+func (o *operator) swapped() bool {
+	return o.joins() && len(o.inputs) == 2 && len(o.twin.inputs) == 2 &&
+		o.inputs[0].task.tables != o.inputs[1].task.tables && o.inputs[0].task.tables == o.twin.inputs[1].task.tables
+}
+
+// tables names the tables below: "orders", or "(customer, orders)".
+func (o *operator) tables() string {
+	const most = 4
+	if len(o.names) == 1 {
+		return o.names[0]
+	}
+	if len(o.names) > most {
+		return "(" + listed(o.names, most-1) + ")"
+	}
+	return "(" + strings.Join(o.names, ", ") + ")"
+}
+
+// noun reads like "the scan of orders".
+func (o *operator) noun() string {
+	if o.reduces {
+		return "the semijoin’s step on " + o.tables()
+	}
+	return "the " + o.Op + " of " + o.tables()
+}
+
+func method(n *api.Node) string {
+	if n.Index != "" {
+		return n.Method + " on " + n.Index
+	}
+	return n.Method
+}
