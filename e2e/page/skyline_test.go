@@ -90,8 +90,8 @@ func TestSkylineOfFiles(t *testing.T) {
 	p.audit("the Skyline view on a phone")
 
 	p.choose(`.roles [name="km"]`, "Maximize")
-	p.skylineShows("2 answers")
-	p.equal("answers", slices.Sorted(slices.Values(p.texts(skylineAnswers))), []string{"<i>d</i>", "=a"})
+	p.skylineShows("3 answers")
+	p.equal("answers", slices.Sorted(slices.Values(p.texts(skylineAnswers))), []string{"<i>d</i>", "=a", "h"})
 
 	p.openFiles("us.csv", "id,price,km,p\nd,2,,0.9\n")
 	p.waitForText("[role=alert]", `us.csv, line 2, column 5Site "us", row 2: the cell in column "km" is empty`)
