@@ -125,11 +125,11 @@ func TestPathStepsAreLinear(t *testing.T) {
 }
 
 func laughs(levels int) string {
-	doctype := `<!DOCTYPE a [<!ENTITY e0 "lol">`
+	var entities strings.Builder
 	for i := range levels {
-		doctype += fmt.Sprintf(`<!ENTITY e%d "%s">`, i+1, strings.Repeat(fmt.Sprintf("&e%d;", i), 10))
+		fmt.Fprintf(&entities, `<!ENTITY e%d "%s">`, i+1, strings.Repeat(fmt.Sprintf("&e%d;", i), 10))
 	}
-	return doctype + fmt.Sprintf("]>\n<a>&e%d;</a>", levels)
+	return fmt.Sprintf("<!DOCTYPE a [<!ENTITY e0 'lol'>%s]>\n<a>&e%d;</a>", &entities, levels)
 }
 
 func TestPathRefusesDocuments(t *testing.T) {
@@ -149,6 +149,7 @@ func TestPathRefusesDocuments(t *testing.T) {
 		{strings.Repeat("<a>", 1e5), api.Limits{}, api.LimitExceeded, "xml:1:3001: elements are nested more than 1000 deep"},
 		{"<a>12345</a>", api.Limits{DataBytes: 10}, api.LimitExceeded, "12 bytes"},
 		{"<a>" + strings.Repeat("<b/>", 1000) + "</a>", api.Limits{SearchBytes: 1e4}, api.LimitExceeded, "memory"},
+		{"<a xmlns='" + strings.Repeat("u", 3000) + "'/>", api.Limits{}, api.LimitExceeded, "longer than 2048"},
 		{"", api.Limits{}, api.SyntaxError, "has no element"},
 	} {
 		_, err := core.Path(t.Context(), api.PathRequest{XML: c.xml}, core.Options{Limits: c.limits})

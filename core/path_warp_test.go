@@ -1,6 +1,7 @@
 package core_test
 
 import (
+	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -150,4 +151,20 @@ func TestPathOutlineAccountsForEveryElement(t *testing.T) {
 			t.Errorf("seed %d: the second query's edges are %+v", seed, edges)
 		}
 	}
+}
+
+func FuzzPath(f *testing.F) {
+	f.Add(sections, "//s[@n != 'a'][last()]/ancestor::*[1] | //m:*/preceding::node()")
+	f.Add(`<!DOCTYPE a [<!ENTITY e "&#38;lt;&f;"><!ENTITY f 'x'><!ATTLIST a b CDATA "c">]><a b='&e;\n' c="1"><![CDATA[x]]>&#x41;</a>`,
+		"concat(-1.5e3 div count(.//@*), translate(/, 'x', name(/*)), substring(//text(), 2) or (//a)[position() < 2])")
+	f.Fuzz(func(t *testing.T, xml, query string) {
+		request := api.PathRequest{XML: xml, Queries: []string{query, query}, Budget: 1e6, Outline: 9, Warp: new(false)}
+		_, err := core.Path(t.Context(), request, core.Options{})
+		if fault, ok := errors.AsType[*api.Error](err); err == nil {
+			request.Warp, request.Budget = nil, 0
+			warmEqualsCold(t, request, nil)
+		} else if !ok || fault.Code == api.Internal || fault.Code == "" || strings.Contains(fault.Message, "XPath library") {
+			t.Error(err)
+		}
+	})
 }

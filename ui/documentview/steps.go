@@ -166,9 +166,9 @@ func (c *View) description() string {
 	if c.example != own {
 		return examples()[c.example].description
 	}
-	text := "Drop an XML file here, or a text file of queries. The document's own prefixes work in queries, and _ is its default namespace."
+	sentences := []string{"Drop an XML file here, or a text file of queries. The document's own prefixes work in queries, and _ is its default namespace."}
 	for _, namespace := range c.inputs.Namespaces {
-		text += draw.Printable(" The request binds “" + namespace.Prefix + "” to " + namespace.URI + ".")
+		sentences = append(sentences, "The request binds “"+namespace.Prefix+"” to "+namespace.URI+".")
 	}
-	return text
+	return draw.Printable(strings.Join(sentences, " "))
 }

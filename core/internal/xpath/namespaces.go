@@ -22,10 +22,12 @@ type namespaces struct {
 	// forLibrary binds a prefix for each namespace that a query has named. The
 	// library would match a name without one in any default namespace.
 	forLibrary map[string]string
+	// explained holds the names that missed has had to look into.
+	explained map[string]bool
 }
 
 func newNamespaces(doc *tree.Document, given []api.Namespace) *namespaces {
-	n := &namespaces{doc: doc, uris: maps.Clone(doc.Prefixes), forLibrary: map[string]string{libraryPrefix(0): "\x00"}}
+	n := &namespaces{doc: doc, uris: maps.Clone(doc.Prefixes), explained: map[string]bool{}, forLibrary: map[string]string{libraryPrefix(0): "\x00"}}
 	if uri := n.uris[""]; uri != "" && n.uris[defaultPrefix] == "" {
 		n.uris[defaultPrefix] = uri
 	}
@@ -52,10 +54,13 @@ func (n *namespaces) None() syntax.Space { return n.space("") }
 func (n *namespaces) Prefixes() []string { return slices.Sorted(maps.Keys(n.uris)) }
 
 // missed explains the commonest surprise in XPath: a name without a prefix
-// matches no element of a default namespace.
+// matches no element of a default namespace. It explains each name once.
 func (n *namespaces) missed(test syntax.Test) string {
 	spaces := n.doc.SpacesOf(test.Local)
-	if len(spaces) == 0 || slices.Contains(spaces, test.Space.URI) || spaces[0] == "" {
+	if len(spaces) == 0 || spaces[0] == "" || n.explained[test.Local] {
+		return ""
+	}
+	if n.explained[test.Local] = true; slices.Contains(spaces, test.Space.URI) {
 		return ""
 	}
 	name := textutil.Excerpt(test.Local)

@@ -135,7 +135,7 @@ func (w *programWriter) call(e *syntax.Expr, depth int) {
 		if e.Args[1].Form != syntax.Literal || e.Args[2].Form != syntax.Literal {
 			p.growth, p.passes = 200, p.passes+10*bytesPerStep // it builds a trie for each call
 		}
-		p.passes++
+		p.passes += 8
 	case "concat", "substring", "normalize-space":
 		p.growth, p.passes = max(p.growth, 6), p.passes+1
 	}

@@ -2,7 +2,6 @@ package xpath
 
 import (
 	"fmt"
-	"slices"
 
 	library "github.com/antchfx/xpath"
 
@@ -108,7 +107,7 @@ func (r *run) prepare(text string) (*syntax.Expr, *api.Error) {
 		if len(r.warnings) == mostWarnings {
 			break
 		}
-		if warning := r.namespaces.missed(test); warning != "" && !slices.Contains(r.warnings, warning) {
+		if warning := r.namespaces.missed(test); warning != "" {
 			r.warnings = append(r.warnings, warning)
 		}
 	}

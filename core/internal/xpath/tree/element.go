@@ -9,6 +9,9 @@ import (
 	"github.com/planfront/planfront/core/internal/textutil"
 )
 
+// longestSpace is in bytes. A namespace is hashed again for each name in it.
+const longestSpace = 2048
+
 // names numbers a document's names, and knows the namespaces in force.
 type names struct {
 	numbers map[Name]int32
@@ -80,6 +83,9 @@ func (r *reader) bind(attributes []xml.Attr, element ID) error {
 		prefix, ok := declared(attribute.Name)
 		if !ok {
 			continue
+		}
+		if len(attribute.Value) > longestSpace {
+			return r.fault(api.LimitExceeded, r.start, "a namespace's URI is longer than %d bytes", longestSpace)
 		}
 		outer := r.inForce[prefix]
 		if outer.element == element {
