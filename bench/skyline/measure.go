@@ -69,15 +69,17 @@ func measure(ctx context.Context, s setting) (outcome, error) {
 // race runs the methods in turn on the same indexes, several times if they are quick, and keeps the median run of each.
 func (o *outcome) race(ctx context.Context, request api.SkylineRequest) error {
 	const mostLaps, enough = 9, time.Second
+	if err := o.timeIndexing(ctx, request); err != nil {
+		return err
+	}
 	laps := map[api.SkylineMethod][]run{}
-	runtime.GC()
 	for lap, spent := 0, time.Duration(0); lap < mostLaps && spent < enough; lap++ {
 		for _, request.Method = range api.SkylineMethods() {
 			r, err := timed(ctx, request)
 			if err != nil {
 				return err
 			}
-			o.index, spent = max(o.index, r.index), spent+r.total
+			spent += r.total
 			laps[request.Method] = append(laps[request.Method], r)
 		}
 	}
@@ -85,6 +87,25 @@ func (o *outcome) race(ctx context.Context, request api.SkylineRequest) error {
 		slices.SortFunc(runs, func(a, b run) int { return cmp.Compare(a.total, b.total) })
 		o.runs[method] = runs[(len(runs)-1)/2]
 	}
+	return nil
+}
+
+// timeIndexing keeps the least of three times. Naming the label's column or not makes the tables index again.
+func (o *outcome) timeIndexing(ctx context.Context, request api.SkylineRequest) error {
+	o.index = math.MaxInt64
+	for _, id := range []string{"", "id", ""} {
+		runtime.GC()
+		start := now()
+		for _, site := range request.Sites {
+			session, err := site.Source.Open(ctx, api.SkylineQuery{ID: id, Probability: request.Probability, Minimize: request.Minimize})
+			if err != nil {
+				return err
+			}
+			session.Close()
+		}
+		o.index = min(o.index, now()-start)
+	}
+	runtime.GC()
 	return nil
 }
 

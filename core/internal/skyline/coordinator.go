@@ -15,11 +15,16 @@ type coordinator struct {
 	threshold
 	work      worker
 	minimized int
-	answers   []api.SkylineAnswer
+	// room is the number of tuples that it may still receive.
+	room    int64
+	answers []api.SkylineAnswer
 	// reported counts the answers that progress has been given.
 	reported int
 	progress func(api.Progress)
 }
+
+// tupleBytes is about the most that a received tuple takes, in indexes and as an answer.
+const tupleBytes = 500
 
 // tuple is a row that a site has sent.
 type tuple struct {
@@ -45,7 +50,7 @@ func Run(ctx context.Context, request api.SkylineRequest, limits api.Limits, pro
 	}
 	c := &coordinator{
 		threshold: newThreshold(q), work: worker{meter: &meter{budget: limits.Budget}},
-		minimized: len(request.Minimize), answers: []api.SkylineAnswer{}, progress: progress,
+		room: limits.SearchBytes / tupleBytes, minimized: len(request.Minimize), answers: []api.SkylineAnswer{}, progress: progress,
 	}
 	defer c.close()
 	query := api.SkylineQuery{ID: request.ID, Probability: request.Probability, Minimize: request.Minimize, Maximize: request.Maximize, Floor: c.floor}
@@ -93,7 +98,14 @@ func (c *coordinator) exchange(ctx context.Context) (bool, error) {
 	if err := c.work.settle(ctx); err != nil {
 		return false, err
 	}
-	return c.round(ctx)
+	sent, err := c.round(ctx)
+	for k := range c.replies {
+		c.room -= int64(len(c.replies[k].Tuples))
+	}
+	if err == nil && c.room < 0 {
+		err = &api.Error{Code: api.LimitExceeded, Message: "the sites send more rows than the limit on memory leaves room for; use fewer columns or a higher threshold"}
+	}
+	return sent, err
 }
 
 // received returns the tuples of the last round.

@@ -50,7 +50,9 @@ func tapped(request api.SkylineRequest, observe func(ctx context.Context, site i
 	request.Sites = slices.Clone(request.Sites)
 	for k, site := range request.Sites {
 		request.Sites[k] = api.SkylineSite{Name: site.Name, Source: &tap{
-			csv: site.CSV, observe: func(ctx context.Context, m api.SkylineMessage, r *api.SkylineReply) error { return observe(ctx, k, m, r) },
+			csv: site.CSV, observe: func(ctx context.Context, m api.SkylineMessage, r *api.SkylineReply) error {
+				return observe(ctx, k, m, r)
+			},
 		}}
 	}
 	return request
@@ -182,7 +184,7 @@ func TestADSUDAdapts(t *testing.T) {
 	}
 }
 
-func TestBudgetAndCancellation(t *testing.T) {
+func TestLimitsAndCancellation(t *testing.T) {
 	for _, method := range api.SkylineMethods() {
 		request, limits := generated(skygen.Anticorrelated, 0.3, method), api.DefaultLimits()
 		ctx, cancel := context.WithCancel(t.Context())
@@ -193,6 +195,10 @@ func TestBudgetAndCancellation(t *testing.T) {
 		_, err := skyline.Run(t.Context(), request, limits, nil)
 		if fault, ok := errors.AsType[*api.Error](err); !ok || fault.Code != api.BudgetExceeded {
 			t.Errorf("%s, over budget: %v", method, err)
+		}
+		_, err = skyline.Run(t.Context(), request, api.Limits{SearchBytes: 100_000}.OrDefault(), nil)
+		if fault, ok := errors.AsType[*api.Error](err); !ok || fault.Code != api.LimitExceeded {
+			t.Errorf("%s, short of memory: %v", method, err)
 		}
 	}
 }

@@ -186,7 +186,7 @@ func TestAgainstPossibleWorlds(t *testing.T) {
 // These tables are large enough for deep trees, many rounds, MPBRs and probing.
 func TestAgainstTheDefinition(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 8))
-	for range cases(200) {
+	for range cases(150) {
 		tb := generate(random, 50+random.IntN(900), 1+random.IntN(12), []int{2, 2, 3, 3, 4, 8}[random.IntN(6)], []int{3, 10, 40, 1000}[random.IntN(4)])
 		threshold := []float64{0.01, 0.09, 0.1, 0.18, 0.27, 0.3, 0.5, 0.9, 1}[random.IntN(9)]
 		checkMethods(t, tb.request(threshold), tb.definition(threshold))

@@ -55,7 +55,7 @@ func (n *node) isLeaf() bool { return n.end-n.start <= leafRows }
 func (t *tree) low(n int) []float64  { return t.corners[2*n*t.dims:][:t.dims:t.dims] }
 func (t *tree) high(n int) []float64 { return t.corners[(2*n+1)*t.dims:][:t.dims:t.dims] }
 
-// newTree packs a copy of the rows, halving them at the median of each coordinate in turn.
+// newTree packs a copy of the rows, halving them near the median of each coordinate in turn.
 func newTree(source *rows) *tree {
 	count, dims := source.len(), source.dims
 	t := &tree{rows: rows{dims, make([]float64, 0, count*dims), make([]float64, 0, count), make([]int32, 0, count)}}
@@ -69,12 +69,6 @@ func newTree(source *rows) *tree {
 	t.nodes, t.corners = make([]node, 0, count/4+1), make([]float64, 0, (count/4+1)*2*dims)
 	t.pack(source, order, 0)
 	return t
-}
-
-// keyed is a row with the coordinate by which it is being split.
-type keyed struct {
-	key float64
-	row int
 }
 
 // pack adds a node for the given rows, and all nodes below it.
@@ -105,8 +99,7 @@ func (t *tree) packChildren(source *rows, part []keyed, axis, splits int) {
 	for i := range part {
 		part[i].key = source.coords[part[i].row*t.dims+axis]
 	}
-	half := len(part) / 2
-	partition(part, half)
+	half := split(part)
 	t.packChildren(source, part[:half], (axis+1)%t.dims, splits-1)
 	t.packChildren(source, part[half:], (axis+1)%t.dims, splits-1)
 }
@@ -116,35 +109,6 @@ func (t *tree) include(n int, low, high []float64, pmax, none float64) {
 	raise(t.high(n), high)
 	t.nodes[n].pmax = max(t.nodes[n].pmax, pmax)
 	t.nodes[n].none *= none
-}
-
-// partition moves the k lowest keys to the front, by Hoare's selection. The
-// split only shapes the tree, so on hostile keys it gives up rather than take quadratic time.
-func partition(part []keyed, k int) {
-	const mostPasses = 40
-	for low, high, passes := 0, len(part)-1, 0; low < high && passes < mostPasses; passes++ {
-		a, b, c := part[low].key, part[k].key, part[high].key
-		pivot := max(min(a, b), min(max(a, b), c))
-		i, j := low, high
-		for i <= j {
-			for part[i].key < pivot {
-				i++
-			}
-			for part[j].key > pivot {
-				j--
-			}
-			if i <= j {
-				part[i], part[j] = part[j], part[i]
-				i, j = i+1, j-1
-			}
-		}
-		if j < k {
-			low = i
-		}
-		if k < i {
-			high = j
-		}
-	}
 }
 
 // none multiplies product by the none of the rows that dominate the point. It stops once the product is below floor.
