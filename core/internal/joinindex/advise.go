@@ -143,7 +143,9 @@ func (a *adviser) readNames(ctx context.Context) error {
 }
 
 func (a *adviser) warn(format string, args ...any) {
-	a.warnings = append(a.warnings, fmt.Sprintf(format, args...))
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(a.warnings, warning) {
+		a.warnings = append(a.warnings, warning)
+	}
 }
 
 func (a *adviser) weighAll(ctx context.Context) error {
@@ -184,8 +186,10 @@ func (a *adviser) choose(ctx context.Context) (set, error) {
 		return 0
 	})
 	c := &choice{storage: a.storage}
-	for _, o := range a.offers {
-		c.bytes, c.upkeep = append(c.bytes, o.DiskBytes), append(c.upkeep, o.Upkeep)
+	for i, o := range a.offers {
+		if c.bytes, c.upkeep = append(c.bytes, o.DiskBytes), append(c.upkeep, o.Upkeep); o.Upkeep < o.mostSaving {
+			c.open |= only(i)
+		}
 	}
 	c.saving = func(allowed set) (saving float64, used set, err error) {
 		if a.spent() {

@@ -34,6 +34,8 @@ func (s set) sum(amounts []float64) (total float64) {
 type choice struct {
 	bytes, upkeep []float64
 	storage       float64
+	// open are the indexes to choose from, the most promising first.
+	open set
 	// saving returns what the workload saves when it may use some indexes, and those that it does use.
 	saving func(allowed set) (float64, set, error)
 
@@ -43,12 +45,13 @@ type choice struct {
 
 // run leaves the best set that it has met in best, even if it fails.
 func (c *choice) run() error {
-	for i := range c.bytes {
-		if err := c.consider(only(i)); err != nil {
+	// Taking each in turn is soon done, and gives the bound something to cut with.
+	for i := range c.open.all() {
+		if err := c.consider(c.best | only(i)); err != nil {
 			return err
 		}
 	}
-	return c.branch(0, only(len(c.bytes))-1)
+	return c.branch(0, c.open)
 }
 
 func (c *choice) branch(included, allowed set) error {
@@ -66,11 +69,11 @@ func (c *choice) branch(included, allowed set) error {
 			return err
 		}
 	}
-	open := used &^ included
-	if open == 0 {
+	undecided := used &^ included
+	if undecided == 0 {
 		return nil
 	}
-	next := open & -open
+	next := undecided & -undecided
 	if err := c.branch(included|next, allowed); err != nil {
 		return err
 	}

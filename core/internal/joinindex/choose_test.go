@@ -14,7 +14,7 @@ type plan struct {
 
 // randomChoice has indexes that overlap, as a query takes just its best plan, and some that pay only together.
 func randomChoice(random *rand.Rand, indexes int) *choice {
-	c := &choice{storage: random.Float64() * float64(indexes) / 2}
+	c := &choice{storage: random.Float64() * float64(indexes) / 2, open: only(indexes) - 1}
 	for range indexes {
 		c.bytes, c.upkeep = append(c.bytes, random.Float64()), append(c.upkeep, float64(random.IntN(2))*random.Float64())
 	}

@@ -60,10 +60,9 @@ func (a *adviser) objection(o *offer, room float64) string {
 func (a *adviser) warnOfPlainIndex(o *offer) {
 	for side, table := range o.tables {
 		leads := func(index catalog.Index) bool { return slices.Contains(o.sought[side], index.Columns[0]) }
-		repeated := side == 1 && slices.Equal(o.sought[0], o.sought[1])
-		if o.Refresh == api.ByTriggers && o.sought[side] != nil && !repeated && !slices.ContainsFunc(table.Indexes, leads) {
-			a.warn("%s has no index on %s: a plain one may save as much as the join index %s, and would lower its upkeep",
-				table.Name, strings.Join(catalog.ColumnNames(o.sought[side]), ", "), o.name)
+		if o.Refresh == api.ByTriggers && o.sought[side] != nil && !slices.ContainsFunc(table.Indexes, leads) {
+			a.warn("%s has no index on %s: a plain one may save as much as a join index, and would lower its upkeep",
+				table.Name, strings.Join(catalog.ColumnNames(o.sought[side]), ", "))
 		}
 	}
 }

@@ -17,6 +17,8 @@ import (
 type offer struct {
 	api.JoinIndexAdvice
 	*candidate
+	// mostSaving is the whole cost of its queries, which no set of indexes can save more than.
+	mostSaving float64
 }
 
 // mostSites bounds the sites that are tried for one index.
@@ -98,6 +100,13 @@ func (a *adviser) offerAt(ctx context.Context, c *candidate, pairs cost.Table, s
 	}
 	if err != nil {
 		return nil, err
+	}
+	for _, i := range c.queries {
+		without, err := a.try(ctx, a.Queries[i], nil)
+		if err != nil {
+			return nil, err
+		}
+		o.mostSaving += a.Frequencies[i] * without.cost
 	}
 	o.Saving, _, err = a.saving(ctx, []*offer{o})
 	return o, err

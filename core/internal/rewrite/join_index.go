@@ -44,6 +44,8 @@ const (
 	mostDetours = 15
 	// mostUses is the number of uses that are considered at all.
 	mostUses = mostDetours - 1
+	// detourTables bounds the tables of all detours together, as each is estimated and searched anew.
+	detourTables = 20 * mostDetours
 )
 
 // Detours returns the ways to run a rewritten query through join indexes, for the search to cost.
@@ -57,9 +59,14 @@ func Detours(ctx context.Context, q *algebra.Query, indexes []*JoinIndex) []Deto
 		return nil
 	}
 	r := &rewriter{ctx: ctx, q: q}
-	matches := r.indexMatches(indexes)
+	tables := 0
+	for n := range q.Root.Walk() {
+		if len(n.Inputs) == 0 {
+			tables++
+		}
+	}
 	var detours []Detour
-	for _, chosen := range combinations(matches) {
+	for _, chosen := range combinations(r.indexMatches(indexes), min(max(detourTables/tables, 1), mostDetours)) {
 		if detour, ok := r.detour(chosen); ok {
 			detours = append(detours, detour)
 		}
@@ -127,11 +134,11 @@ func (r *rewriter) fit(index *JoinIndex, m meeting) (match indexMatch, ok bool) 
 		!slices.ContainsFunc(m.sides[:], keyless) && !slices.ContainsFunc(m.conditions, risky)
 }
 
-// combinations returns sets of matches that each serve different joins: the smallest ones, and a largest.
-func combinations(matches []indexMatch) [][]indexMatch {
+// combinations returns up to a number of sets of matches that each serve different joins: the smallest ones, and a largest.
+func combinations(matches []indexMatch, most int) [][]indexMatch {
 	var sets [][]indexMatch
 	for size := 1; size <= len(matches); size++ {
-		for mask := uint(1); mask < 1<<len(matches) && len(sets) < mostDetours; mask++ {
+		for mask := uint(1); mask < 1<<len(matches) && len(sets) < most; mask++ {
 			if bits.OnesCount(mask) != size {
 				continue
 			}
@@ -140,8 +147,8 @@ func combinations(matches []indexMatch) [][]indexMatch {
 			}
 		}
 	}
-	if largest := onePerJoin(matches, 1<<len(matches)-1); len(sets) == mostDetours && len(largest) > len(sets[mostDetours-1]) {
-		sets[mostDetours-1] = largest
+	if largest := onePerJoin(matches, 1<<len(matches)-1); len(sets) == most && len(largest) > len(sets[most-1]) {
+		sets[most-1] = largest
 	}
 	return sets
 }

@@ -18,29 +18,23 @@ type source struct {
 	padded bool
 }
 
-// sources returns the tables whose rows reach the top of n whole, so that their keys could come along.
-func (r *rewriter) sources(n *algebra.Node) []source {
-	if table := r.tableOf(n); table != nil {
-		return []source{{node: n, table: table}}
+// appendSources adds the tables whose rows reach the top of n whole, so that their keys could come along.
+// What the operators above n do to them is in above.
+func (r *rewriter) appendSources(found []source, n *algebra.Node, above source) []source {
+	if above.node, above.table = n, r.tableOf(n); above.table != nil {
+		return append(found, above)
 	}
-	var found []source
 	switch op := n.Op.(type) {
 	case *algebra.Project:
-		found = r.sources(n.Inputs[0])
+		return r.appendSources(found, n.Inputs[0], above)
 	case *algebra.Filter:
-		found = r.sources(n.Inputs[0])
-		for i := range found {
-			found[i].filters = append(found[i].filters, op.Conditions...)
-		}
+		above.filters = slices.Concat(above.filters, op.Conditions)
+		return r.appendSources(found, n.Inputs[0], above)
 	case *algebra.Join:
-		for i, input := range n.Inputs {
-			if i == 1 && op.Kind != algebra.Inner && op.Kind != algebra.Left && op.Kind != algebra.Full {
-				break
-			}
-			for _, s := range r.sources(input) {
-				s.padded = s.padded || op.Kind == algebra.Full || i == 1 && op.Kind == algebra.Left
-				found = append(found, s)
-			}
+		above.padded = above.padded || op.Kind == algebra.Full
+		if found = r.appendSources(found, n.Inputs[0], above); op.Kind == algebra.Inner || op.Kind == algebra.Left || op.Kind == algebra.Full {
+			above.padded = above.padded || op.Kind == algebra.Left
+			return r.appendSources(found, n.Inputs[1], above)
 		}
 	}
 	return found

@@ -87,8 +87,12 @@ func (r *rewriter) meetingsOf(inputs []*algebra.Node, conditions []*algebra.Expr
 	var sources []source
 	var inputOf []int
 	sourceOf := map[algebra.ColumnID]int{}
+	read := algebra.ColumnsOf(conditions...)
 	for i, input := range inputs {
-		for _, s := range r.sources(input) {
+		for _, s := range r.appendSources(nil, input, source{}) {
+			if !s.node.Output().Intersects(read) {
+				continue
+			}
 			for _, id := range s.node.Defines() {
 				sourceOf[id] = len(sources)
 			}
