@@ -14,7 +14,7 @@ Usage: ./build.sh [COMMAND]
   bench [ARGS]          the benchmarks, beside their peers
   release [OS/ARCH...]  build, then pack archives, by default for Linux, macOS and Windows
 
-build and serve need only Go. Output goes to dist/, or to $PLANFRONT_DIST.
+build and serve need only Go and Node.js. Output goes to dist/, or to $PLANFRONT_DIST.
 END
 }
 
@@ -27,6 +27,7 @@ dist=${PLANFRONT_DIST:-dist}
 
 build() {
   echo "Building $dist/. The first build takes a few minutes." >&2
+  scripts/tools.sh build
   go generate ./internal/httpapi
   scripts/cli.sh "$dist"
   scripts/site.sh "$dist"

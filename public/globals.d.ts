@@ -11,8 +11,8 @@ interface EngineMessage {
   body: Uint8Array;
 }
 
-/** The modules that run in a worker: the Plans view's, and the other views'. */
-type EngineName = "engine" | "methods";
+/** The WebAssembly modules: the page's, the Plans view's engine, and that of the other views. */
+type ModuleName = "page" | "engine" | "methods";
 
 /** What the page's Go code uses of a Worker. */
 interface EnginePort {
@@ -39,15 +39,16 @@ type FrameMessage =
 /** What loader.js offers the page's Go code. */
 declare var planfront: {
   embed?: Embed;
-  spawnEngine(name: EngineName, receive: (message: EngineMessage) => void): EnginePort;
+  spawnEngine(name: ModuleName, receive: (message: EngineMessage) => void): EnginePort;
   download(name: string, type: string, text: string): void;
+  downloadPNG(name: string, svg: string): Promise<void>;
 };
 
 /** A worker's first message. */
-interface WorkerStart {
-  module: WebAssembly.Module;
-  unpackJob?: { delta: Uint8Array; base: Uint8Array };
-}
+type WorkerJob = { module: WebAssembly.Module } | { packs: ArrayBuffer[] };
 
-/** What worker.js offers the page's Go code when that is to unpack the engine. */
-declare var unpackJob: WorkerStart["unpackJob"];
+/** What completion uses of Go's api.Catalog. */
+interface Catalog {
+  tables: { name: string; columns?: { name: string; type?: string }[] }[] | null;
+  views: string[] | null;
+}

@@ -5,20 +5,25 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 out=${1:-dist}
 site=$out/site
+esbuild=node_modules/.bin/esbuild
 
 # Inlining adds a sixth to the download, so only the code that runs hot keeps it.
 inlining=(-gcflags=all=-l)
-for package in math/... encoding/binary github.com/klauspost/... ./core/internal/{bitset,cost,pareto,search/...}; do
+for package in math/... encoding/binary ./core/internal/{bitset,cost,pareto,search/...}; do
   inlining+=("-gcflags=$package=")
 done
 
 build_module() {
-  GOOS=js GOARCH=wasm go build -trimpath -buildvcs=false -ldflags='-s -w' "${inlining[@]}" -o "$site/$1.wasm" "./wasm/$1"
+  GOOS=js GOARCH=wasm go build -trimpath -buildvcs=false -ldflags='-s -w' "${inlining[@]}" "${@:2}" -o "$site/$1.wasm" "./wasm/$1"
 }
 
-# Drops the indentation, comments and debugging lines of scripts that are not ours.
-squeeze() {
-  sed -E -e 's/^[[:space:]]+//' -e '/^(\/\/|\/\*DEBUG|$)/d' "$1"
+# Bundles a script of ours behind those that define the globals it uses.
+bundle() {
+  local script
+  for script in "${@:2}"; do
+    sed '/^[[:space:]]*\/\*DEBUG/d' "$script" | "$esbuild" --minify # vugu drops those lines too
+  done
+  "$esbuild" --minify --bundle --legal-comments=none "$1"
 }
 
 # Prints index.html with the output of "$1 NAME" in place of each {{NAME}}.
@@ -38,7 +43,7 @@ fill_page() {
 # A checksum in each address keeps a browser from mixing two releases.
 for_site() {
   case $1 in
-    policy) printf "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; form-action 'none'" ;;
+    policy) printf "default-src 'self'; img-src 'self' data:; script-src 'self' 'wasm-unsafe-eval'; form-action 'none'" ;;
     *) printf '%s?v=%s' "$1" "$(cksum <"$site/$1" | cut -d' ' -f1)" ;;
   esac
 }
@@ -59,23 +64,25 @@ for_one_file() {
 rm -rf "$site"
 mkdir -p "$site/examples"
 build_module page
-build_module engine
+build_module engine -tags noxpath # its library would be linked by its package initializers alone
 build_module methods
-# No name ends in .gz or .zst, which some servers would take for a Content-Encoding.
-go run ./wasm/delta/pack "$site/engine.wasm" "$site/page.wasm" >"$site/engine.wasm.delta"
-go run ./wasm/delta/pack "$site/methods.wasm" "$site/engine.wasm" >"$site/methods.wasm.delta"
-gzip -9 -n <"$site/page.wasm" >"$site/page.wasm.gzip"
+# No name ends in .zst, which some servers would take for a Content-Encoding.
+go run ./wasm/pack "$site"/{page,engine,methods}.wasm
 rm "$site"/*.wasm
 
 runtime=$(go env GOROOT)/lib/wasm/wasm_exec.js
 renderer=$(go list -m -f '{{.Dir}}' github.com/vugu/vugu)/domrender/renderer-js-script.js
 # The renderer cannot run in strict mode, so it goes before the runtime's "use strict".
-{ squeeze "$renderer"; echo ';'; squeeze "$runtime"; cat public/code-text.js public/loader.js; } >"$site/page.js"
-{ squeeze "$runtime"; cat public/worker.js; } >"$site/worker.js"
-cat public/styles/*.css >"$site/page.css"
+bundle public/loader.js "$renderer" "$runtime" >"$site/page.js"
+bundle public/worker.js "$runtime" >"$site/worker.js"
+cat public/styles/*.css | "$esbuild" --minify --loader=css >"$site/page.css"
 cp public/embed.js public/icon.svg "$site"
 cp public/examples/*.json "$site/examples"
 GOOS=js GOARCH=wasm scripts/licenses.sh ./wasm/page ./wasm/engine ./wasm/methods >"$site/licenses.txt"
+for package in $(npm ls --omit=dev --all --parseable | tail -n +2 | grep -v esbuild); do
+  printf '\n==== %s\n\n' "${package##*node_modules/}"
+  cat "$package"/LICENSE*
+done >>"$site/licenses.txt"
 
 fill_page for_site >"$site/index.html"
 fill_page for_one_file >"$out/planfront.html"

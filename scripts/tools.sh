@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Names the system programs that are missing, and fetches the other tools into
-# the checkout. Usage: scripts/tools.sh [lint|test]
+# the checkout. Usage: scripts/tools.sh [build|lint|test]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -18,8 +18,8 @@ need() {
 }
 
 need "Node.js 20 or later, with npm" npm
-need "ShellCheck (Debian: shellcheck)" shellcheck
-if [[ ${1:-} == test ]]; then
+[[ $1 == build ]] || need "ShellCheck (Debian: shellcheck)" shellcheck
+if [[ $1 == test ]]; then
   need "curl" curl
   need "Git" git
   need "Chromium (Debian: chromium)" chromium chromium-browser google-chrome
@@ -36,7 +36,7 @@ if ((${#missing[@]})); then
 fi
 
 # conda-forge has the linter ready built; compiling it takes minutes.
-if ! command -v golangci-lint >/dev/null; then
+if [[ $1 != build ]] && ! command -v golangci-lint >/dev/null; then
   echo "== fetching golangci-lint $linter_version"
   rm -rf .cache/tools
   if command -v micromamba >/dev/null; then
@@ -46,7 +46,9 @@ if ! command -v golangci-lint >/dev/null; then
   fi
 fi
 
-if [[ package-lock.json -nt node_modules/.package-lock.json ]]; then
-  echo "== fetching npm tools"
-  npm ci --ignore-scripts --no-audit --no-fund
+wanted=(node_modules/.bin/biome --include=dev)
+[[ $1 != build ]] || wanted=(node_modules/.bin/esbuild --omit=dev)
+if [[ package-lock.json -nt node_modules/.package-lock.json || ! -e ${wanted[0]} ]]; then
+  echo "== fetching npm packages" >&2
+  npm ci --ignore-scripts --no-audit --no-fund "${wanted[1]}" >&2
 fi

@@ -29,7 +29,8 @@ type App struct {
 	scenario  api.Scenario
 	assembler draft.Assembler
 	// catalog lists the tables of the last scenario whose schema and tables were valid.
-	catalog api.Catalog
+	catalog     api.Catalog
+	catalogJSON string
 	// example is the index of the example on show, ownScenario or blankScenario.
 	example int
 	// own keeps the user's scenario while an example is on show.

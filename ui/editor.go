@@ -14,7 +14,7 @@ func (a *App) editorOf(part draft.Part) *kit.Editor {
 	}
 	switch part {
 	case draft.SQL:
-		editor.Placeholder = "select … from …"
+		editor.Placeholder, editor.Catalog = "select … from …", a.catalogJSON
 	case draft.Schema:
 		editor.Placeholder = "create table …, or a whole pg_dump. With no schema and no tables, both are guessed from the query."
 	case draft.Setup:

@@ -36,7 +36,7 @@ func (a *App) hear(message protocol.Message) {
 	case protocol.Failed:
 		err = protocol.Failure(message)
 	case protocol.Catalog:
-		a.catalog = api.Catalog{}
+		a.catalog, a.catalogJSON = api.Catalog{}, string(message.Body)
 		err = json.Unmarshal(message.Body, &a.catalog)
 	case protocol.Early, protocol.Done:
 		var answer *protocol.Answer

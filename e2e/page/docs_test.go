@@ -83,7 +83,7 @@ func TestMkDocsSite(t *testing.T) {
 		embed.fitsItsContent()
 		embed.equal("read-only editors", embed.count(sqlEditor+"[readonly]"), []int{1, 1, 0}[i])
 	}
-	for _, module := range []string{"page.wasm.gzip", "engine.wasm.delta"} {
+	for _, module := range []string{"page.wasm.pack", "engine.wasm.pack"} {
 		p.equal("bytes sent of "+module, s.bytesSent(module), len(readFile(t, dist, "site", module)))
 	}
 

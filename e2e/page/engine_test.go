@@ -102,8 +102,8 @@ func TestLongSearchLeavesThePageUsable(t *testing.T) {
 
 func TestPageWorksWhileTheEngineLoads(t *testing.T) {
 	s, arrive := newServer(t), make(chan struct{})
-	s.HandleFunc(sitePath+"engine.wasm.delta", func(w http.ResponseWriter, r *http.Request) {
-		engine := []byte(readFile(t, dist, "site/engine.wasm.delta"))
+	s.HandleFunc(sitePath+"engine.wasm.pack", func(w http.ResponseWriter, r *http.Request) {
+		engine := []byte(readFile(t, dist, "site/engine.wasm.pack"))
 		w.Header().Set("Content-Length", fmt.Sprint(len(engine)))
 		_, _ = w.Write(engine[:len(engine)/2])
 		select {
@@ -126,7 +126,7 @@ func TestPageWorksWhileTheEngineLoads(t *testing.T) {
 
 func TestPageOutlivesItsEngine(t *testing.T) {
 	s, available := newServer(t), new(atomic.Bool)
-	s.HandleFunc(sitePath+"engine.wasm.delta", func(w http.ResponseWriter, r *http.Request) {
+	s.HandleFunc(sitePath+"engine.wasm.pack", func(w http.ResponseWriter, r *http.Request) {
 		if available.Load() {
 			siteFiles().ServeHTTP(w, r)
 		} else {

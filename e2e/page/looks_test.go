@@ -1,9 +1,6 @@
 package page_test
 
-import (
-	"strings"
-	"testing"
-)
+import "testing"
 
 // violations runs axe-core, and lists what it finds.
 const violations = `axe.run({preload: false, resultTypes: ["violations"]}).then(({violations}) =>
@@ -17,15 +14,6 @@ func (p *tab) audit(view string) {
 	}
 	p.equal(view+": violations", eval[[]string](p, violations), []string{})
 	p.equal(view+": sideways overflow", eval[int](p, "document.documentElement.scrollWidth - document.documentElement.clientWidth"), 0)
-}
-
-func TestColoursLieUnderTheirText(t *testing.T) {
-	p := usePage(t, "")
-	p.paste(sqlEditor, "select\t"+strings.Repeat("'a  string', some.long_column_name + 12345, ", 60)+strings.Repeat("x", 200))
-	p.waitUntil(`(() => {
-		const box = document.querySelector(".query textarea"), lines = box.previousElementSibling.shadowRoot.firstChild;
-		return box.scrollTop > 0 && Math.abs(lines.getBoundingClientRect().bottom - box.getBoundingClientRect().bottom) < 12 &&
-			lines.offsetHeight + 18 === box.scrollHeight })()`)
 }
 
 func TestEveryViewIsAccessibleAndFitsItsWindow(t *testing.T) {

@@ -36,8 +36,8 @@ func (p *tab) keepsNamesAsText(result *api.Result) {
 	p.Helper()
 	noImages := func(view string) {
 		p.Helper()
-		p.equal("images in "+view, eval[int](p, `[document, ...[...document.querySelectorAll("code-text")].map(e => e.shadowRoot ?? e)]
-			.flatMap(root => [...root.querySelectorAll("img, image, [onerror]")]).length`), 0)
+		p.equal("images in "+view, eval[int](p, `[document, ...[...document.querySelectorAll("code-text, code-editor")].map(e => e.shadowRoot ?? e)]
+			.flatMap(root => [...root.querySelectorAll("img:not(.cm-widgetBuffer), image, [onerror]")]).length`), 0)
 	}
 	p.shows(result, 0)
 	for _, view := range []struct{ tab, selector string }{

@@ -48,7 +48,7 @@ func TestSelectEditFailAndRecover(t *testing.T) {
 	p.waitForText(alert, "country")
 	p.equal("the text", p.value(sqlEditor), scenario.SQL+typo)
 	p.equal("points of the last good result", p.count("[data-stale] [data-plan]"), len(result.Plans))
-	p.equal("the underlined word", p.each(".query code-text", `e.shadowRoot.querySelector("[part=fault]").textContent`), []string{"c.contry"})
+	p.equal("the underlined word", p.each(sqlEditor, `e.shadowRoot.querySelector(".fault").textContent`), []string{"c.contry"})
 
 	p.click(alert + " .place")
 	p.keys(strings.Repeat(kb.ArrowRight, len("c.co")) + "u")
@@ -210,7 +210,7 @@ func TestFragmentsAndConstraints(t *testing.T) {
 	p.paste(sqlEditor, "select email from patient")
 	p.waitForText(alert, "must stay in")
 	p.click(alert + " .place")
-	p.waitFor(setupEditor + ":focus")
+	p.waitFor(setupEditor + ":focus-within")
 }
 
 func TestMeasuredRowsStandBesideTheirPrediction(t *testing.T) {

@@ -48,7 +48,7 @@ func loadSharedPage(t *testing.T) {
 	p.beforeEachDocument(watchWorkers)
 	p.visit(s.page())
 	p.planned()
-	shared.window, shared.bytes, shared.engineBytes = w, s.bytesSent(""), s.bytesSent("engine.wasm.delta")
+	shared.window, shared.bytes, shared.engineBytes = w, s.bytesSent(""), s.bytesSent("engine.wasm.pack")
 }
 
 // follow opens a link to the same page, and returns once the page has heard of it.

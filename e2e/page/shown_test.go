@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	sqlEditor    = `textarea[aria-label="SQL"]`
+	sqlEditor    = "#editor-sql"
 	setupEditor  = "#editor-setup"
 	schemaEditor = "#editor-schema"
 	alert        = "[role=alert]"

@@ -47,8 +47,6 @@ func TestLongTextsStayWhole(t *testing.T) {
 			t.Errorf("the %s was changed on its way into the page", what)
 		}
 	}
-	// A text too long to colour must still be visible.
-	p.waitUntil(`getComputedStyle(document.querySelector(".query textarea")).color !== "rgba(0, 0, 0, 0)"`)
 
 	p.paste(sqlEditor, scenario.SQL+" and '"+long)
 	p.waitFor(alert)

@@ -129,31 +129,16 @@ func (c *Editor) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 	var vgiterkey interface{}
 	_ = vgiterkey
 	var vgn *vugu.VGNode
-	vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "div", Attr: []vugu.VGAttribute{{Namespace: "", Key: "class", Val: "editor"}}}
+	vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "code-editor", Attr: []vugu.VGAttribute{{Namespace: "", Key: "class", Val: "editor"}}}
 	vgout.Out = append(vgout.Out, vgn) // root for output
+	vgn.AddAttrInterface("fault", c.fault())
 	vgn.AddAttrInterface("hidden", c.Hidden)
-	{
-		vgparent := vgn
-		_ = vgparent
-		vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n  "}
-		vgparent.AppendChild(vgn)
-		vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "code-text", Attr: []vugu.VGAttribute{{Namespace: "", Key: "aria-hidden", Val: "true"}}}
-		vgparent.AppendChild(vgn)
-		vgn.AddAttrInterface("fault", c.fault())
-		vgn.AddAttrInterface("language", c.Language)
-		vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n  "}
-		vgparent.AppendChild(vgn)
-		vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "textarea", Attr: []vugu.VGAttribute{{Namespace: "", Key: "rows", Val: "10"}, vugu.VGAttribute{Namespace: "", Key: "spellcheck", Val: "false"}, vugu.VGAttribute{Namespace: "", Key: "autocapitalize", Val: "off"}, vugu.VGAttribute{Namespace: "", Key: "autocomplete", Val: "off"}}}
-		vgparent.AppendChild(vgn)
-		vgn.AddAttrInterface("aria-invalid", Aria(c.faulty()))
-		vgn.AddAttrInterface("aria-label", c.Label)
-		vgn.AddAttrInterface("data-part", c.Name)
-		vgn.AddAttrInterface("id", "editor-"+c.Name)
-		vgn.AddAttrInterface("placeholder", c.Placeholder)
-		vgn.AddAttrInterface("readonly", c.ReadOnly)
-		vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n"}
-		vgparent.AppendChild(vgn)
-	}
+	vgn.AddAttrInterface("id", "editor-"+c.Name)
+	vgn.AddAttrInterface("label", c.Label)
+	vgn.AddAttrInterface("language", c.Language)
+	vgn.AddAttrInterface("placeholder", c.Placeholder)
+	vgn.AddAttrInterface("problem", c.problem())
+	vgn.AddAttrInterface("readonly", c.ReadOnly)
 	return vgout
 }
 

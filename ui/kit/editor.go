@@ -4,6 +4,8 @@ import (
 	"strconv"
 
 	"github.com/vugu/vugu"
+
+	"github.com/planfront/planfront/core/draw"
 )
 
 // Editor is a text box for code. The host carries its text, as vugu panics on a long value.
@@ -13,7 +15,9 @@ type Editor struct {
 	Name, Label, Placeholder string
 	// Language is sql, json, xml, or empty for plain text.
 	Language string
-	Text     string
+	// Catalog, if set, is an api.Catalog as JSON, from which SQL is completed.
+	Catalog string
+	Text    string
 	// Change gets the new text when the user's typing rests.
 	Change func(text string)
 	// Problem is underlined, if it lies in this editor.
@@ -21,10 +25,23 @@ type Editor struct {
 	Hidden, ReadOnly bool
 }
 
+// Binding is what the host carries between a view and an Editor's element.
+type Binding struct {
+	Text, Catalog string
+	Change        func(text string)
+}
+
 // Compute is vugu's call before each Build.
-func (c *Editor) Compute(vugu.ComputeCtx) { c.Host.Bind(c.Name, c.Text, c.Change) }
+func (c *Editor) Compute(vugu.ComputeCtx) { c.Host.Bind(c.Name, Binding{c.Text, c.Catalog, c.Change}) }
 
 func (c *Editor) faulty() bool { return c.Problem != nil && c.Problem.Editor == c.Name }
+
+func (c *Editor) problem() *string {
+	if !c.faulty() {
+		return nil
+	}
+	return new(draw.Printable(c.Problem.Message))
+}
 
 // fault is the offset that the editor underlines, or empty.
 func (c *Editor) fault() string {

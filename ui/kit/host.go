@@ -16,8 +16,8 @@ type Host interface {
 	// After runs an action after a pause, and has the page redrawn.
 	After(pause time.Duration, action func())
 
-	// Bind makes an editor show a text, and has it call change when the user's typing rests.
-	Bind(editor, text string, change func(string))
+	// Bind ties an editor's element to its view, on every redraw.
+	Bind(editor string, binding Binding)
 	// MoveCaret focuses an editor at an offset in UTF-16 units.
 	MoveCaret(editor string, offset int)
 	// ResetFields makes the one-line fields of forms show the page's values in place of what was typed.
@@ -45,6 +45,8 @@ type Host interface {
 	Copy(text string)
 	// Download saves text as a file.
 	Download(name, mediaType, text string)
+	// DownloadPNG saves an SVG picture as pixels.
+	DownloadPNG(name, svg string)
 }
 
 // Engine works in the background.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/planfront/planfront/ui"
+	"github.com/planfront/planfront/ui/kit"
 	"github.com/planfront/planfront/wasm/jsvalue"
 )
 
@@ -14,11 +15,11 @@ import (
 type browser struct {
 	*redrawer
 	loader  jsvalue.Value
-	editors map[string]binding
+	editors map[string]kit.Binding
 	// first and then wait for the page's elements.
 	first, then []func()
-	// copied and copyRefused settle the clipboard's promises.
-	copied, copyRefused jsvalue.Value
+	// These settle the browser's promises.
+	copied, copyRefused, pngRefused jsvalue.Value
 }
 
 func newBrowser(loader jsvalue.Value, r *redrawer) *browser {
@@ -26,8 +27,9 @@ func newBrowser(loader jsvalue.Value, r *redrawer) *browser {
 		return jsvalue.Func(func(jsvalue.Value) { r.update(func(app *ui.App) { app.Notify(notice) }) })
 	}
 	return &browser{
-		redrawer: r, loader: loader, editors: map[string]binding{},
+		redrawer: r, loader: loader, editors: map[string]kit.Binding{},
 		copied: notify("Copied"), copyRefused: notify("The browser did not allow copying"),
+		pngRefused: notify("The browser could not make this picture a PNG; export it as SVG"),
 	}
 }
 
@@ -132,6 +134,10 @@ func (b *browser) Copy(text string) {
 
 func (b *browser) Download(name, mediaType, text string) {
 	report(b.loader.Call("download", name, mediaType, text).Err())
+}
+
+func (b *browser) DownloadPNG(name, svg string) {
+	report(b.loader.Call("downloadPNG", name, svg).Call("catch", b.pngRefused).Err())
 }
 
 func (b *browser) Selected(index int, planJSON []byte) {

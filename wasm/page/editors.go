@@ -7,34 +7,33 @@ import (
 	"time"
 
 	"github.com/planfront/planfront/ui"
+	"github.com/planfront/planfront/ui/draft"
+	"github.com/planfront/planfront/ui/kit"
 	"github.com/planfront/planfront/wasm/jsvalue"
 )
 
 // typingPause is how long the editors must rest before the page plans again.
 const typingPause = 250 * time.Millisecond
 
-// binding is what a view last knew of an editor.
-type binding struct {
-	text   string
-	change func(string)
-}
-
 func editor(name string) jsvalue.Value { return element("#editor-" + name) }
 
-func (b *browser) Bind(name, text string, change func(string)) {
-	changed := b.editors[name].text != text
-	b.editors[name] = binding{text, change}
+func (b *browser) Bind(name string, binding kit.Binding) {
+	known := b.editors[name]
+	b.editors[name] = binding
 	// Before other actions, which may move the caret in this text.
 	b.first = append(b.first, func() {
-		// vugu may have made a new element, or reused another editor's.
-		if box := editor(name); changed || box.Get("boundTo").String() != name {
-			report(errors.Join(box.Set("value", text), box.Set("boundTo", name), box.Call("scrollTo", 0, 0).Err()))
+		box := editor(name)
+		fresh := box.Get("boundTo").String() != name // vugu made a new element, or reused another editor's
+		if fresh || known.Text != binding.Text {
+			report(errors.Join(box.Set("value", binding.Text), box.Set("boundTo", name)))
+		}
+		if binding.Catalog != "" && (fresh || known.Catalog != binding.Catalog) {
+			report(box.Set("catalog", binding.Catalog))
 		}
 	})
 }
 
 func (b *browser) MoveCaret(name string, offset int) {
-	// Browsers scroll to the caret when an editor gains the focus.
 	report(editor(name).Call("setSelectionRange", offset, offset).Err())
 	report(editor(name).Call("focus").Err())
 }
@@ -46,9 +45,10 @@ func (b *browser) watchEditors() error {
 	rested := time.AfterFunc(typingPause, func() {
 		b.update(func(*ui.App) {
 			for name, box := range edited {
-				bound := binding{box.Get("value").String(), b.editors[name].change}
+				bound := b.editors[name]
+				bound.Text = box.Get("value").String()
 				b.editors[name] = bound
-				bound.change(bound.text)
+				bound.Change(bound.Text)
 			}
 			clear(edited)
 		})
@@ -56,7 +56,7 @@ func (b *browser) watchEditors() error {
 	rested.Stop()
 	document := jsvalue.Global("document")
 	return errors.Join(
-		document.On("input", func(event jsvalue.Value) {
+		document.On("edit", func(event jsvalue.Value) {
 			if box := event.Get("target"); box.Get("boundTo").Truthy() {
 				edited[box.Get("boundTo").String()] = box
 				b.app.Typing()
@@ -70,4 +70,29 @@ func (b *browser) watchEditors() error {
 			}
 		}),
 	)
+}
+
+// watchPasting opens pasted text as a file, unless it is meant for the field that has the focus.
+func (b *browser) watchPasting() error {
+	paste := jsvalue.Func(func(event jsvalue.Value) {
+		target, clipboard := event.Get("target"), event.Get("clipboardData")
+		replacesQuery := target.Get("boundTo").String() == string(draft.SQL) && target.Get("allSelected").Truthy()
+		if target.Call("closest", "input, code-editor").Truthy() && !replacesQuery {
+			return
+		}
+		file := draft.File{Text: clipboard.Call("getData", "text/plain").String()}
+		if file.Text == "" || replacesQuery && file.Role() == draft.AsQuery {
+			return
+		}
+		report(errors.Join(event.Call("preventDefault").Err(), event.Call("stopPropagation").Err()))
+		b.update(func(app *ui.App) {
+			if len(file.Text) > draft.LargestFile {
+				app.Refuse(draft.File{}, draft.ErrTooLarge)
+			} else {
+				app.Open(file)
+			}
+		})
+	})
+	const beforeTheEditor = true
+	return jsvalue.Global("document").Call("addEventListener", "paste", paste, beforeTheEditor).Err()
 }

@@ -17,13 +17,7 @@ import (
 
 func main() {
 	debug.SetGCPercent(400) // the heap is small, and every render replaces most of it
-	var err error
-	if job := jsvalue.Global("unpackJob"); job.Truthy() {
-		err = unpack(job)
-	} else {
-		err = run()
-	}
-	if err != nil {
+	if err := run(); err != nil {
 		panic(err) // the loader tells the user
 	}
 }
@@ -51,7 +45,7 @@ func run() error {
 		app.Embed(embed.Get("scenario").String(), embed.Get("editable").Truthy())
 	} else {
 		app.Start(fragment(), narrow())
-		err = errors.Join(watchFiles(update), watchAddress(update))
+		err = errors.Join(watchFiles(update), watchAddress(update), host.watchPasting())
 	}
 	if err := errors.Join(err, host.watchEditors(), watchNotice(update), watchPane()); err != nil {
 		return err
