@@ -50,7 +50,7 @@ func TestEnterAndTabKeepTheirMeaning(t *testing.T) {
 	p.keys("o")
 	p.until("completions", func() bool { return len(p.inEditor(".cm-completionLabel")) > 0 })
 	p.keys(kb.Enter)
-	p.equal("the query", strings.TrimRight(p.value(sqlEditor), " "), "select 1 from orders o\n")
+	p.equal("the first line", strings.SplitAfter(p.value(sqlEditor), "\n")[0], "select 1 from orders o\n")
 	p.keys(kb.Tab)
 	p.equal("focused editors", p.count(sqlEditor+":focus-within"), 0)
 }

@@ -18,6 +18,18 @@ import { theme } from "./theme.js";
 const complete = (view) =>
   (selectedCompletion(view.state) !== null || moveCompletionSelection(true)(view)) && acceptCompletion(view);
 
+/**
+ * Left to Chromium, typing over a selection makes an inline style, which the content policy reports.
+ * @param {InputEvent} event
+ * @param {EditorView} view
+ */
+function typeOver({ inputType, data }, view) {
+  const { state } = view;
+  if (inputType !== "insertText" || !data || state.selection.main.empty || state.readOnly) return false;
+  view.dispatch(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+  return true;
+}
+
 const extensions = [
   theme,
   fault,
@@ -32,7 +44,10 @@ const extensions = [
     ...historyKeymap,
   ]),
   // The page opens a dropped file; CodeMirror would insert it.
-  EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+  EditorView.domEventHandlers({
+    drop: (event) => Boolean(event.dataTransfer?.files.length),
+    beforeinput: typeOver,
+  }),
 ];
 
 const settings = new Compartment();

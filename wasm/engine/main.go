@@ -57,6 +57,9 @@ func (e *engine) describe(request *worker.Request, s api.Scenario) error {
 	if err == nil {
 		worker.ReplyJSON(request, protocol.Catalog, catalog)
 		e.described = tables
+	} else if e.described != nil && e.described.Schema != s.Schema {
+		worker.ReplyJSON(request, protocol.Catalog, api.Catalog{}) // the page's is of another schema
+		e.described = nil
 	}
 	return err
 }
