@@ -43,13 +43,19 @@ type App struct {
 	notice  string
 	// importWarnings are those of the last import.
 	importWarnings []string
-	// asking holds while Share waits for the user's answer.
-	asking bool
-	view   view
+	popup          popup
+	view           view
 
 	searches searches
 	// evolution is nil unless the method is genetic.
 	evolution *evolution
+
+	shelf draft.Shelf
+	// unsaved holds while the shelf has no room for the draft.
+	unsaved bool
+	history history
+	// opened counts the scenarios that have been opened.
+	opened int
 
 	screens []*screen
 	// screen is the one on show.
@@ -66,6 +72,7 @@ const (
 func New(host Host, examples []api.Scenario) *App {
 	a := &App{host: host, example: ownScenario, screens: screens()}
 	a.screen, a.engine = a.screens[0], host.Engine(protocol.Optimize, a.hear)
+	a.shelf.Tab, a.shelf.Shared = host.Storages()
 	for _, example := range examples {
 		a.examples = append(a.examples, draft.From(example))
 	}
@@ -73,7 +80,7 @@ func New(host Host, examples []api.Scenario) *App {
 }
 
 // Start opens the full page on the scenario in a link's fragment, or else on
-// the draft that was stored before a reload, or else on the first example.
+// the draft that was saved last, or else on the first example.
 func (a *App) Start(fragment string, narrow bool) {
 	a.stacked, a.view.tab = narrow, plansTab
 	if !narrow {
@@ -82,8 +89,9 @@ func (a *App) Start(fragment string, narrow bool) {
 	if a.OpenLink(fragment) {
 		return
 	}
-	if restored, ok := draft.Restore(a.host.Stored(draft.StorageKey)); ok {
-		a.load(restored, ownScenario)
+	if resumed, ok := a.shelf.Resume(); ok {
+		a.view.fresh = true
+		a.replace(resumed) // load would set it apart from its saved version
 	} else {
 		a.showExample(0)
 	}
@@ -95,9 +103,10 @@ func (a *App) OpenLink(fragment string) bool {
 		return false
 	}
 	a.enter(a.screens[0])
-	linked, err := draft.FromFragment(fragment)
+	linked, at, err := draft.FromFragment(fragment)
 	if err == nil {
 		a.load(linked, ownScenario)
+		a.restore(at)
 	} else if !errors.Is(err, draft.ErrNoScenario) {
 		a.problem = &kit.Problem{Message: err.Error(), Lasting: true}
 	}
@@ -127,14 +136,21 @@ func (a *App) Settle() {
 
 // load replaces the whole draft.
 func (a *App) load(d draft.Draft, example int) {
-	if example != ownScenario && a.example == ownScenario && a.draft.SQL+a.draft.Setup != "" {
-		a.own = new(a.draft)
-	}
+	a.leave(example)
 	if d.Schema != a.draft.Schema {
 		a.importWarnings = nil
 	}
-	a.example, a.view.fresh, a.asking = example, true, false
+	a.example, a.view.fresh, a.opened = example, true, a.opened+1
 	a.replace(d)
+}
+
+// leave keeps the user's own scenario within reach when another takes its place.
+func (a *App) leave(next int) {
+	if next != ownScenario && a.example == ownScenario && a.draft.SQL+a.draft.Setup != "" {
+		a.own = new(a.draft)
+	}
+	a.shelf.StartAnew()
+	a.popup, a.unsaved = "", false
 }
 
 func (a *App) replace(d draft.Draft) {
@@ -149,14 +165,6 @@ func (a *App) change(edit func(*draft.Draft)) {
 	edit(&d)
 	a.replace(d)
 	a.store()
-}
-
-// store lets the user's own draft outlive a reload. An embed's belongs to its host.
-func (a *App) store() {
-	if !a.embedded && a.example == ownScenario {
-		a.host.Store(draft.StorageKey, a.draft.Stored())
-		a.host.SetFragment(a.screen.anchor()) // a reload must not go back to a link's scenario
-	}
 }
 
 // exampleTables reports whether the tables are still those of an example.
@@ -222,6 +230,7 @@ func (a *App) openIntoDraft(files []draft.File) {
 func (a *App) Notify(notice string) { a.notice = notice }
 
 func (a *App) plan() {
+	a.history.record(historyStep{a.draft, a.example, a.opened})
 	scenario, err := a.assembler.Scenario(a.draft)
 	if err != nil {
 		a.engine.Cancel()
@@ -234,7 +243,7 @@ func (a *App) plan() {
 		a.evolution = nil
 	}
 	if a.embedded {
-		a.fragment, _ = draft.Fragment(scenario) // empty when too large, which hides the link
+		a.fragment, _ = draft.Fragment(scenario, draft.Selection{}) // empty when too large, which hides the link
 	}
 	if a.view.fresh && !a.hasQuery() {
 		a.view.answer = nil // it belongs to another scenario

@@ -14,7 +14,7 @@ type Share struct {
 func (c *Share) start() {
 	scenario, ok := c.Scenario()
 	if ok && draft.HoldsValues(scenario) {
-		c.asking = !c.asking
+		c.togglePopup(sharePopup)
 	} else if ok {
 		c.copy(scenario)
 	}
@@ -32,15 +32,10 @@ func (c *Share) copyWithoutValues() {
 }
 
 func (c *Share) copy(scenario api.Scenario) {
-	c.close()
-	if fragment, err := draft.Fragment(scenario); err != nil {
+	c.ClosePopup()
+	if fragment, err := draft.Fragment(scenario, c.selection()); err != nil {
 		c.Notify(draw.Capitalized(err.Error()))
 	} else {
 		c.host.Copy(c.host.Address() + "#" + fragment)
 	}
-}
-
-func (c *Share) close() {
-	c.asking = false
-	c.host.Later(func() { c.host.Focus(".share > button") })
 }

@@ -104,7 +104,8 @@ func TestLinksAskBeforeGivingValuesAway(t *testing.T) {
 	for button, mentions := range map[string]int{"Copy without values": 0, "Copy with values": 3} {
 		p.press("Copy link")
 		_, fragment, _ := strings.Cut(p.copied(button), "#")
-		linked := must(draft.FromFragment(fragment))(t)
+		linked, _, err := draft.FromFragment(fragment)
+		check(t, err)
 		p.equal(button, strings.Count(linked.Stored(), string(secret)), mentions)
 		p.equal("other statistics", strings.Contains(linked.Setup, `"distinct": 9`), true)
 	}

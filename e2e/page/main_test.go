@@ -111,5 +111,5 @@ func native(t testing.TB, scenario api.Scenario) *api.Result {
 
 func linkTo(t testing.TB, scenario api.Scenario) string {
 	t.Helper()
-	return "#" + must(draft.Fragment(scenario))(t)
+	return "#" + must(draft.Fragment(scenario, draft.Selection{}))(t)
 }

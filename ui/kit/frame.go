@@ -1,12 +1,14 @@
 package kit
 
 import (
+	"cmp"
 	"encoding/json"
+
+	"github.com/vugu/vugu"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/ui/draft"
 	"github.com/planfront/planfront/wasm/protocol"
-	"github.com/vugu/vugu"
 )
 
 // View is one of the page's screens. Its root element is a <main>.
@@ -94,11 +96,22 @@ func (f *Frame) Fail(problem *Problem) {
 // Dismiss clears the problem.
 func (f *Frame) Dismiss() { f.Problem = nil }
 
-// Keep saves the view's inputs across reloads. Every later release must read them.
-func (f *Frame) Keep(inputs string) { f.Store(f.storageKey(), inputs) }
+// Keep saves the view's inputs for a reload and for the next new tab. Every later release must read them.
+func (f *Frame) Keep(inputs string) {
+	tab, shared := f.Storages()
+	if tab.Set(f.storageKey(), inputs) != nil {
+		tab.Remove(f.storageKey()) // older inputs must not hide newer shared ones
+	}
+	if shared.Set(f.storageKey(), inputs) != nil {
+		f.Notify("The browser’s storage is full or off, so these inputs last only as long as this page")
+	}
+}
 
 // Kept returns what Keep saved, or nothing.
-func (f *Frame) Kept() string { return f.Stored(f.storageKey()) }
+func (f *Frame) Kept() string {
+	tab, shared := f.Storages()
+	return cmp.Or(tab.Get(f.storageKey()), shared.Get(f.storageKey()))
+}
 
 func (f *Frame) storageKey() string { return "planfront." + string(f.operation) + ".v1" }
 

@@ -3,6 +3,7 @@ package kit
 import (
 	"time"
 
+	"github.com/planfront/planfront/ui/draft"
 	"github.com/planfront/planfront/wasm/protocol"
 )
 
@@ -36,9 +37,8 @@ type Host interface {
 	// ResetZoom leaves its scale to the styles again.
 	ResetZoom()
 
-	// Store keeps a text across reloads, and Stored returns it, or nothing.
-	Store(key, text string)
-	Stored(key string) string
+	// Storages returns the tab's own storage, and that of all tabs.
+	Storages() (tab, shared draft.Storage)
 	// ChooseFiles lets the user pick files for the view on screen.
 	ChooseFiles()
 	// Copy puts text on the clipboard, and tells the user.

@@ -24,7 +24,9 @@ type Row struct {
 	pick    func()
 }
 
-func (c *View) curvePicture() draw.Picture { return draw.SkylineCurves(c.curves, c.Method, c.result.Rows) }
+func (c *View) curvePicture() draw.Picture {
+	return draw.SkylineCurves(c.curves, c.Method, c.result.Rows)
+}
 
 func (c *View) methodRows() []Row {
 	var rows []Row

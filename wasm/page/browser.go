@@ -68,18 +68,6 @@ func (b *browser) ResetFields() {
 	}
 }
 
-// Stored is empty where the browser forbids storage.
-func (b *browser) Stored(key string) string {
-	return jsvalue.Global("sessionStorage").Call("getItem", key).String()
-}
-
-func (b *browser) Store(key, text string) {
-	storage := jsvalue.Global("sessionStorage")
-	if storage.Call("setItem", key, text).Err() != nil {
-		storage.Call("removeItem", key) // past the quota, an older text must not come back
-	}
-}
-
 func (b *browser) SetFragment(to string) {
 	if fragment() != to {
 		report(jsvalue.Global("history").Call("replaceState", nil, "", b.Address()+to).Err())

@@ -4,6 +4,7 @@ package main
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/planfront/planfront/ui"
 	"github.com/planfront/planfront/ui/draft"
@@ -78,4 +79,28 @@ func watchNotice(update updater) error {
 			update(func(app *ui.App) { app.Notify("") })
 		}
 	})
+}
+
+// watchCommands hears the keys that work anywhere, and closes a popup on a click elsewhere.
+func watchCommands(update updater) error {
+	document := jsvalue.Global("document")
+	return errors.Join(
+		document.On("keydown", func(event jsvalue.Value) {
+			key, command := strings.ToLower(event.Get("key").String()), event.Get("ctrlKey").Truthy() || event.Get("metaKey").Truthy()
+			switch {
+			case key == "escape" && element(".question").Truthy():
+				update((*ui.App).ClosePopup)
+			case !command || event.Get("target").Call("closest", "input:not([type=range]), code-editor").Truthy(): // a field has its own undo
+			case key == "y" || key == "z" && event.Get("shiftKey").Truthy():
+				update(func(app *ui.App) { app.Travel(1) })
+			case key == "z":
+				update(func(app *ui.App) { app.Travel(-1) })
+			}
+		}),
+		document.On("pointerdown", func(event jsvalue.Value) {
+			if element(".question").Truthy() && !event.Get("target").Call("closest", ".commands").Truthy() {
+				update((*ui.App).LeavePopup)
+			}
+		}),
+	)
 }
