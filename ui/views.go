@@ -43,6 +43,7 @@ func (s *screen) anchor() string {
 
 func (a *App) visit(s *screen) {
 	if s != a.screen {
+		a.store() // the address may have been all that held a link's scenario
 		a.enter(s)
 		a.host.SetFragment(s.anchor())
 	}

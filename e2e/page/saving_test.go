@@ -1,0 +1,89 @@
+package page_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/planfront/planfront/core/api"
+)
+
+func (p *tab) waitForQuery(sql string) {
+	p.Helper()
+	p.until("the query "+sql, func() bool { return p.value(sqlEditor) == sql })
+}
+
+// write replaces the query, and waits until the browser has saved it.
+func (p *tab) write(sql string) {
+	p.Helper()
+	p.paste(sqlEditor, sql)
+	p.waitUntil(script(`Object.values(localStorage).some(text => JSON.parse(text).sql === %s)`, sql))
+}
+
+func TestUndoAndRedo(t *testing.T) {
+	scenario := example(t, shop)
+	p := usePage(t, "")
+	p.write("select title from product")
+	p.choose(`[aria-label="Example"]`, churn)
+	p.waitForQuery(example(t, churn).SQL)
+	p.press("Undo")
+	p.waitForQuery("select title from product")
+	p.do(chromedp.KeyEvent("z", chromedp.KeyModifiers(input.ModifierCtrl)))
+	p.waitForQuery(scenario.SQL)
+	p.shows(native(t, scenario), 0)
+	p.press("Redo")
+	scenario.SQL = "select title from product"
+	p.shows(native(t, scenario), 0)
+}
+
+func TestASecondTabLosesNothing(t *testing.T) {
+	first := usePage(t, "")
+	first.write("select 1 as shared")
+	ctx, closeTab := chromedp.NewContext(first.ctx)
+	defer closeTab()
+	second := &tab{T: t, ctx: ctx}
+	second.visit(eval[string](first, "location.href"))
+	second.waitForQuery("select 1 as shared")
+	second.write("select 2 as second")
+	closeTab()
+
+	first.write("select 3 as first")
+	first.press("Saved")
+	first.waitFor(".saved li")
+	first.equal("the latest saved", first.texts(".saved .name")[:2], []string{"select 3 as first", "select 2 as second"})
+	first.audit("saved scenarios")
+	first.press("select 2 as second")
+	first.waitForQuery("select 2 as second")
+	first.press("Saved")
+	first.press("Forget select 3 as first")
+	first.waitUntil(`!JSON.stringify(localStorage).includes("as first")`)
+	first.keys(kb.Escape)
+	first.waitFor(".saved > button[aria-expanded=false]:focus")
+}
+
+func TestFullStorageSaysSoAndOffersAFile(t *testing.T) {
+	p := usePage(t, "")
+	p.write("select 1")
+	p.run(`for (let size = 1 << 22, i = 0; size > 0; size >>= 1) try { for (;;) localStorage["filler" + i++] = "0".repeat(size) } catch {}`)
+	defer p.run("localStorage.clear()")
+	const longer = "select title as a_longer_query_than_before from product"
+	p.paste(sqlEditor, longer)
+	p.waitForText(alert, "not autosaved")
+	saved := must(api.DecodeScenario([]byte(readFile(t, p.download("Save as a file", "scenario.json")))))(t)
+	p.equal("the file's query", saved.SQL, longer)
+	p.equal("the last saved version", eval[bool](p, `JSON.stringify(localStorage).includes("select 1")`), true)
+}
+
+func TestPastingASchemaOpensIt(t *testing.T) {
+	const schema = "create table pasted (id int);"
+	p := usePage(t, "")
+	p.run(script(`const editor = document.querySelector(%s), clipboardData = new DataTransfer();
+		editor.select(); clipboardData.setData("text/plain", %s);
+		editor.shadowRoot.querySelector("[role=textbox]").dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true, composed: true, cancelable: true}))`,
+		sqlEditor, schema))
+	p.until("the schema", func() bool { return p.value(schemaEditor) == schema })
+	p.equal("the schema as the query", strings.Contains(p.value(sqlEditor), "pasted"), false)
+}
