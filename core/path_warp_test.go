@@ -168,3 +168,18 @@ func FuzzPath(f *testing.F) {
 		}
 	})
 }
+
+// A query shares the parsed steps of one that it extends, with or without edges.
+func TestPathQueriesAnswerAsTheyDoAlone(t *testing.T) {
+	queries := []string{
+		"/", "//s", "//s/@n", "//s//s", "//s/s | //part", "//s/@n = 'a'", "(//s)", "(//s)/s", "//s[1]", "//s[1]/s", "(//s)[1]", "(//s)[1]/s", "(//s)[1]/s/@n",
+		"//.", "//./s[1]", "//./s[1]/@n", "/book//.", "/book//./s", "/book//./..", "(/book)//.", "(/book)//./s", "-//@n", "-//@n/../@n", "//s | //part", "//s | //part/s",
+	}
+	together := runPath(t, api.PathRequest{XML: sections, Queries: queries}, core.Options{})
+	for i, query := range queries {
+		got, want := together.Results[i], runPath(t, api.PathRequest{XML: sections, Queries: []string{query}}, core.Options{}).Results[0]
+		if got.Count != want.Count || told(got) != told(want) {
+			t.Errorf("%s: got %+v, want %+v", query, got, want)
+		}
+	}
+}

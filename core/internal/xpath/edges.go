@@ -10,8 +10,8 @@ import (
 const (
 	// edgeOverhead is an edge's header, and its share of the map and of its query's key.
 	edgeOverhead = 256
-	// longestSharedKey is the longest key of a query that its edges keep alive, to save copying their parts.
-	longestSharedKey = 200
+	// longestShared is the longest query whose key its edges keep alive, to save copying their parts of it.
+	longestShared = 80
 )
 
 // edgeKey is a context node and the key of a path from it.
@@ -83,9 +83,8 @@ type savedEdges struct {
 
 func (s savedEdges) Bytes() int64 { return s.bytes }
 
-func newEdges(budget int64, saved savedEdges, queries int) *edges {
-	likely := min(int64(len(saved.edges)+2*queries), budget/edgeOverhead)
-	s := &edges{byKey: make(map[edgeKey]*link, likely), budget: budget}
+func newEdges(budget int64, saved savedEdges) *edges {
+	s := &edges{byKey: make(map[edgeKey]*link, len(saved.edges)), budget: budget}
 	s.ends.older, s.ends.newer = &s.ends, &s.ends
 	for _, e := range saved.edges {
 		s.add(e)
@@ -124,7 +123,7 @@ func (r *run) record(key edgeKey, written string, nodes []tree.ID, work int64) {
 	if r.edges == nil || work <= shortestDetour || r.edges.byKey[key] != nil {
 		return
 	}
-	if len(r.query.Key) > longestSharedKey {
+	if len(r.query) > longestShared {
 		key.path = strings.Clone(key.path)
 	}
 	if cap(nodes) > len(nodes)+len(nodes)/4+16 {

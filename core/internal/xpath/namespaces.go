@@ -12,8 +12,11 @@ import (
 	"github.com/planfront/planfront/core/internal/xpath/tree"
 )
 
-// defaultPrefix names the document's default namespace, as in XMLStarlet.
-const defaultPrefix = "_"
+const (
+	// defaultPrefix names the document's default namespace, as in XMLStarlet.
+	defaultPrefix = "_"
+	mostWarnings  = 5
+)
 
 // namespaces gives the prefixes in queries their meaning.
 type namespaces struct {
@@ -22,8 +25,12 @@ type namespaces struct {
 	// forLibrary binds a prefix for each namespace that a query has named. The
 	// library would match a name without one in any default namespace.
 	forLibrary map[string]string
-	// explained holds the names that missed has had to look into.
+	// ofElements and none are the namespaces of names without a prefix.
+	ofElements, none syntax.Space
+
+	// explained holds the names that have been looked into for the warnings.
 	explained map[string]bool
+	warnings  []string
 }
 
 func newNamespaces(doc *tree.Document, given []api.Namespace) *namespaces {
@@ -35,6 +42,7 @@ func newNamespaces(doc *tree.Document, given []api.Namespace) *namespaces {
 	for _, namespace := range given {
 		n.uris[namespace.Prefix] = namespace.URI
 	}
+	n.ofElements, n.none = n.space(n.uris[""]), n.space("")
 	return n
 }
 
@@ -49,24 +57,26 @@ func (n *namespaces) Lookup(prefix string) (syntax.Space, bool) {
 	return n.space(uri), known
 }
 
-func (n *namespaces) None() syntax.Space { return n.space("") }
+func (n *namespaces) OfAttribute() syntax.Space { return n.none }
 
 func (n *namespaces) Prefixes() []string { return slices.Sorted(maps.Keys(n.uris)) }
 
-// missed explains the commonest surprise in XPath: a name without a prefix
-// matches no element of a default namespace. It explains each name once.
-func (n *namespaces) missed(test syntax.Test) string {
-	spaces := n.doc.SpacesOf(test.Local)
-	if len(spaces) == 0 || spaces[0] == "" || n.explained[test.Local] {
-		return ""
+// OfElement also warns, once for each name, of the commonest surprise in XPath:
+// a name without a prefix matches no element of a default namespace.
+func (n *namespaces) OfElement(local string) syntax.Space {
+	spaces := n.doc.SpacesOf(local)
+	if len(spaces) > 0 && spaces[0] != "" && !n.explained[local] && len(n.warnings) < mostWarnings {
+		if n.explained[local] = true; !slices.Contains(spaces, n.ofElements.URI) {
+			n.warnings = append(n.warnings, n.explain(textutil.Excerpt(local), spaces[0]))
+		}
 	}
-	if n.explained[test.Local] = true; slices.Contains(spaces, test.Space.URI) {
-		return ""
-	}
-	name := textutil.Excerpt(test.Local)
-	warning := fmt.Sprintf("%s matches nothing, because the document has that name in the namespace %.200q: ", name, spaces[0])
+	return n.ofElements
+}
+
+func (n *namespaces) explain(name, uri string) string {
+	warning := fmt.Sprintf("%s matches nothing, because the document has that name in the namespace %.200q: ", name, uri)
 	for _, prefix := range n.Prefixes() {
-		if n.uris[prefix] == spaces[0] {
+		if n.uris[prefix] == uri {
 			return warning + "write " + prefix + ":" + name
 		}
 	}

@@ -40,7 +40,7 @@ func Run(ctx context.Context, request api.PathRequest, limits api.Limits, store 
 	}
 	if request.Warp == nil || *request.Warp {
 		saved, _ := warp.Get[savedEdges](store, edgesKey)
-		r.edges = newEdges(min(cmp.Or(request.EdgeBytes, defaultEdgeBytes), limits.SearchBytes/4), saved, len(request.Queries))
+		r.edges = newEdges(min(cmp.Or(request.EdgeBytes, defaultEdgeBytes), limits.SearchBytes/4), saved)
 		if store != nil {
 			// The edges are right even if a later query fails, as one being typed does.
 			defer func() {
@@ -118,7 +118,7 @@ func (r *run) answerAll(queries []string) (*api.PathResult, error) {
 			return nil, err
 		}
 	}
-	result.Warnings = append(append([]string{}, r.doc.Warnings...), r.warnings...)
+	result.Warnings = append(append([]string{}, r.doc.Warnings...), r.namespaces.warnings...)
 	if r.edges != nil {
 		result.Edges = api.EdgeReport{Kept: len(r.edges.byKey), Evicted: r.edges.evicted, Bytes: r.edges.bytes, Budget: r.edges.budget}
 	}

@@ -13,7 +13,6 @@ import (
 const (
 	// mostCachedBytes is of queries' text. Parsed and compiled, they take some hundred times as much.
 	mostCachedBytes = 128 << 10
-	mostWarnings    = 5
 	longestText     = 200
 	matchBytes      = 64
 )
@@ -24,15 +23,14 @@ type run struct {
 	doc        *tree.Document
 	namespaces *namespaces
 	// edges is nil without warp, and outline unless one is asked for.
-	edges    *edges
-	outline  *outline
-	listed   int
-	warnings []string
+	edges   *edges
+	outline *outline
+	listed  int
 
 	cache
 
 	// The query being answered, and its parts that no context changes.
-	query          *syntax.Expr
+	query          string
 	answer         *api.PathAnswer
 	constantSets   map[string][]tree.ID
 	constantValues map[string]scalar
@@ -76,7 +74,7 @@ func (r *run) ask(text string) (err error) {
 	if fault != nil {
 		return fault
 	}
-	r.query = e
+	r.query = text
 	clear(r.constantSets)
 	clear(r.constantValues)
 	r.answer.Type, r.answer.Matches = e.Type.String(), []api.PathMatch{}
@@ -95,23 +93,15 @@ func (r *run) prepare(text string) (*syntax.Expr, *api.Error) {
 	if known := r.parsed[text]; known != nil {
 		return known, nil
 	}
-	parsed, err := syntax.Parse(text, r.namespaces, r.limits.Nesting)
-	if err != nil {
-		return nil, err
-	}
 	if r.cachedBytes > mostCachedBytes {
 		r.cache = newCache()
 	}
-	r.parsed[text], r.cachedBytes = parsed.Expr, r.cachedBytes+len(text)
-	for _, test := range parsed.Unprefixed {
-		if len(r.warnings) == mostWarnings {
-			break
-		}
-		if warning := r.namespaces.missed(test); warning != "" {
-			r.warnings = append(r.warnings, warning)
-		}
+	parsed, err := syntax.Parse(text, r.namespaces, r.limits.Nesting, r.parsed)
+	if err != nil {
+		return nil, err
 	}
-	return parsed.Expr, nil
+	r.parsed[text], r.cachedBytes = parsed, r.cachedBytes+len(text)
+	return parsed, nil
 }
 
 func (r *run) report(nodes []tree.ID) {

@@ -76,7 +76,14 @@ func (w *keyWriter) predicates(predicates []*Expr) {
 
 func (w *keyWriter) path(e *Expr) {
 	start := w.Len()
+	// Steps that are shared with an earlier query have their keys.
+	shared := 0
+	for shared < len(e.Steps) && e.Steps[shared].Prefix != "" {
+		shared++
+	}
 	switch {
+	case shared > 0:
+		w.WriteString(e.Steps[shared-1].Prefix)
 	case len(e.Args) > 0:
 		w.list(e.Args, "")
 	case e.UsesNode:
@@ -84,7 +91,7 @@ func (w *keyWriter) path(e *Expr) {
 	case len(e.Steps) == 0:
 		w.WriteByte('/')
 	}
-	for _, step := range e.Steps {
+	for _, step := range e.Steps[shared:] {
 		walk := w.Len()
 		w.WriteByte('/')
 		w.WriteString(step.Axis.String())

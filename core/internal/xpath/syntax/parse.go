@@ -19,12 +19,13 @@ const (
 
 // Namespaces gives prefixes their meaning.
 type Namespaces interface {
-	// Lookup returns a prefix's namespace. That of "" is for element names without one.
+	// Lookup returns a prefix's namespace.
 	Lookup(prefix string) (Space, bool)
 	// Prefixes lists the known prefixes.
 	Prefixes() []string
-	// None returns the namespace of names that are in none.
-	None() Space
+	// OfElement and OfAttribute return the namespace of a name without a prefix.
+	OfElement(local string) Space
+	OfAttribute() Space
 }
 
 type parser struct {
@@ -33,16 +34,20 @@ type parser struct {
 	nesting    int
 	// brackets counts the open brackets of any kind, and predicates the square ones.
 	brackets, predicates int
-	unprefixed           []Test
+	// begun is a path, parsed earlier, that the query starts with.
+	begun *Expr
 }
 
-// Parse reads a query whose expressions nest at most nesting deep.
-func Parse(text string, namespaces Namespaces, nesting int) (*Query, *api.Error) {
+// Parse reads a query whose expressions nest at most nesting deep. If it extends
+// one of the earlier queries, which are given by their text, it shares that one's steps.
+func Parse(text string, namespaces Namespaces, nesting int, earlier map[string]*Expr) (*Expr, *api.Error) {
 	p := parser{scanner: scanner{text: text}, namespaces: namespaces, nesting: nesting}
 	if len(text) > LongestQuery {
 		p.fail(api.LimitExceeded, 0, "the query has %d bytes, more than the limit of %d", len(text), LongestQuery)
 	} else if at := textutil.FirstNonText(text); at >= 0 {
 		p.fail(api.SyntaxError, at, textutil.NonText)
+	} else {
+		p.begun = extended(text, earlier)
 	}
 	p.take(0)
 	root := p.operations(0)
@@ -53,7 +58,19 @@ func Parse(text string, namespaces Namespaces, nesting int) (*Query, *api.Error)
 		return nil, p.err
 	}
 	setKeys(root, len(text)+14*(1+strings.Count(text, "/")+strings.Count(text, "[")))
-	return &Query{Expr: root, Unprefixed: p.unprefixed}, nil
+	return root, nil
+}
+
+// extended returns an earlier query that is just a path, and that text goes on from with a few more steps.
+func extended(text string, earlier map[string]*Expr) *Expr {
+	const mostSlashes = 3
+	for range mostSlashes {
+		text = text[:max(strings.LastIndexByte(text, '/'), 0)]
+		if e := earlier[text]; e != nil && e.Form == Path && len(e.Steps) > 0 && e.Written == text {
+			return e
+		}
+	}
+	return nil
 }
 
 // finish derives what an expression takes from its parts.

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/suggest"
@@ -10,6 +11,11 @@ import (
 
 func (p *parser) path() *Expr {
 	start := p.at
+	if begun := p.begun; begun != nil {
+		p.begun = nil
+		p.take(len(begun.Written))
+		return p.moreSteps(&Expr{Form: Path, Args: begun.Args, Steps: append(make([]*Step, 0, len(begun.Steps)+1), begun.Steps...)}, start)
+	}
 	head := p.filtered()
 	if head != nil && !p.sees("/") {
 		return head
@@ -23,15 +29,20 @@ func (p *parser) path() *Expr {
 		p.addStep(e, start, false)
 	case !p.sees("//") && !startsStep(skipSpace(p.rest()[1:])):
 		p.take(1)
+		return p.finish(e, start)
 	}
-	for p.sees("/") && (head != nil || p.since(start) != "/") {
+	return p.moreSteps(e, start)
+}
+
+func (p *parser) moreSteps(path *Expr, start int) *Expr {
+	for p.sees("/") {
 		anyDepth := p.accept("//")
 		if !anyDepth {
 			p.take(1)
 		}
-		p.addStep(e, start, anyDepth)
+		p.addStep(path, start, anyDepth)
 	}
-	return p.finish(e, start)
+	return p.finish(path, start)
 }
 
 func startsStep(text string) bool {
@@ -140,13 +151,11 @@ func (p *parser) nameTest(axis Axis) Test {
 		p.expected("a step or a value")
 		return Test{}
 	}
-	if !p.sees(first + ":") {
-		test := Test{Kind: Named, Space: p.namespaces.None(), Local: p.take(len(first))}
-		if axis != Attribute {
-			test.Space, _ = p.namespaces.Lookup("") // always known
-			p.unprefixed = append(p.unprefixed, test)
+	if !strings.HasPrefix(p.rest()[len(first):], ":") {
+		if p.take(len(first)); axis == Attribute {
+			return Test{Kind: Named, Space: p.namespaces.OfAttribute(), Local: first}
 		}
-		return test
+		return Test{Kind: Named, Space: p.namespaces.OfElement(first), Local: first}
 	}
 	space, known := p.namespaces.Lookup(first)
 	if !known {

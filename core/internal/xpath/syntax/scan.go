@@ -80,7 +80,7 @@ func (s *scanner) require(token string) {
 func name(text string) string {
 	for i, c := range text {
 		switch {
-		case c == '_' || unicode.IsLetter(c):
+		case 'a' <= c && c <= 'z' || c == '_' || unicode.IsLetter(c):
 		case i > 0 && (c == '-' || c == '.' || c == '·' || unicode.IsDigit(c) || c >= utf8.RuneSelf && unicode.IsMark(c)):
 		default:
 			return text[:i]

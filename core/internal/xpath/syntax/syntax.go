@@ -130,10 +130,3 @@ type Space struct {
 	URI    string
 	Number int
 }
-
-// Query is a parsed query.
-type Query struct {
-	*Expr
-	// Unprefixed lists the tests for element names that have no prefix.
-	Unprefixed []Test
-}
