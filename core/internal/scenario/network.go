@@ -8,6 +8,7 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/routing"
 )
 
 // The defaults describe small cloud servers in different regions.
@@ -57,6 +58,12 @@ func sitesOf(s api.Scenario) []api.Site {
 }
 
 func (b *builder) addNetwork(s api.Scenario) {
+	graph := b.addSites(s)
+	b.catalog.Network.Routes = routes(graph, len(b.siteIDs))
+}
+
+// addSites fills in the network but for its routes, and returns its links.
+func (b *builder) addSites(s api.Scenario) *routing.Graph {
 	network := &b.catalog.Network
 	var names []string
 	for i, site := range sitesOf(s) {
@@ -81,67 +88,24 @@ func (b *builder) addNetwork(s api.Scenario) {
 			strings.Join(names, ", "), names[network.Client]))
 	}
 
-	links := b.links(s)
-	network.Routes = routes(links)
-	b.eachDirection(s.Links, func(from, to catalog.SiteID, link api.Link) { network.Routes[from][to].Forbidden = link.Forbidden })
+	graph, links := b.graph(s)
 	if slices.Contains(s.Objectives, api.TCC) {
 		b.warnOfCostsPerByte(sitesOf(s), links)
-		return
+		return graph
 	}
 	b.warnOfLinks(links)
 	if slices.Contains(s.Objectives, api.Money) {
 		b.warnOfPrices(sitesOf(s), links)
 	}
+	return graph
 }
 
-// links returns the link, or nil, for each origin and destination, with the default link's values filled in.
-func (b *builder) links(s api.Scenario) [][]*api.LinkQuality {
-	fallback := &s.DefaultLink.LinkQuality
-	links := make([][]*api.LinkQuality, len(b.siteIDs))
-	for from := range links {
-		links[from] = make([]*api.LinkQuality, len(links))
-		for to := range links {
-			if from != to && !s.DefaultLink.Unconnected {
-				links[from][to] = fallback
-			}
-		}
-	}
-	b.eachDirection(s.Links, func(from, to catalog.SiteID, link api.Link) {
-		links[from][to] = nil
-		if !link.Forbidden {
-			links[from][to] = &api.LinkQuality{
-				Mbps:        cmp.Or(link.Mbps, fallback.Mbps),
-				LatencyMS:   cmp.Or(link.LatencyMS, fallback.LatencyMS),
-				USDPerGB:    cmp.Or(link.USDPerGB, fallback.USDPerGB),
-				CostPerByte: cmp.Or(link.CostPerByte, fallback.CostPerByte),
-			}
-		}
-	})
-	return links
-}
-
-// eachDirection visits the links' reverses first, so that a listed direction replaces them.
-func (b *builder) eachDirection(links []api.Link, visit func(from, to catalog.SiteID, link api.Link)) {
-	for _, link := range links {
-		visit(b.siteIDs[link.To], b.siteIDs[link.From], link)
-	}
-	for _, link := range links {
-		visit(b.siteIDs[link.From], b.siteIDs[link.To], link)
-	}
-}
-
-func anyLink(links [][]*api.LinkQuality, test func(*api.LinkQuality) bool) bool {
-	return slices.ContainsFunc(links, func(row []*api.LinkQuality) bool {
-		return slices.ContainsFunc(row, func(link *api.LinkQuality) bool { return link != nil && test(link) })
-	})
-}
-
-func (b *builder) warnOfLinks(links [][]*api.LinkQuality) {
+func (b *builder) warnOfLinks(links []api.LinkQuality) {
 	var guesses []string
-	if anyLink(links, func(link *api.LinkQuality) bool { return link.Mbps == nil }) {
+	if slices.ContainsFunc(links, func(link api.LinkQuality) bool { return link.Mbps == nil }) {
 		guesses = append(guesses, fmt.Sprintf("%d Mbit/s", defaultMbps))
 	}
-	if anyLink(links, func(link *api.LinkQuality) bool { return link.LatencyMS == nil }) {
+	if slices.ContainsFunc(links, func(link api.LinkQuality) bool { return link.LatencyMS == nil }) {
 		guesses = append(guesses, fmt.Sprintf("a round trip of %d ms", defaultLatencyMS))
 	}
 	if len(guesses) > 0 {
@@ -149,8 +113,8 @@ func (b *builder) warnOfLinks(links [][]*api.LinkQuality) {
 	}
 }
 
-func (b *builder) warnOfPrices(sites []api.Site, links [][]*api.LinkQuality) {
-	if anyLink(links, func(link *api.LinkQuality) bool { return link.USDPerGB == nil }) {
+func (b *builder) warnOfPrices(sites []api.Site, links []api.LinkQuality) {
+	if slices.ContainsFunc(links, func(link api.LinkQuality) bool { return link.USDPerGB == nil }) {
 		b.warn(fmt.Sprintf(`links without "usd_per_gb" are assumed to cost $%.2f per GB`, defaultUSDPerGB))
 	}
 	if slices.ContainsFunc(sites, func(site api.Site) bool { return site.USDPerHour == nil }) {
@@ -158,8 +122,8 @@ func (b *builder) warnOfPrices(sites []api.Site, links [][]*api.LinkQuality) {
 	}
 }
 
-func (b *builder) warnOfCostsPerByte(sites []api.Site, links [][]*api.LinkQuality) {
-	if anyLink(links, func(link *api.LinkQuality) bool { return link.CostPerByte == nil }) {
+func (b *builder) warnOfCostsPerByte(sites []api.Site, links []api.LinkQuality) {
+	if slices.ContainsFunc(links, func(link api.LinkQuality) bool { return link.CostPerByte == nil }) {
 		b.warn(fmt.Sprintf(`links without "cost_per_byte" are assumed to cost %d`, defaultCostPerByte))
 	}
 	if slices.ContainsFunc(sites, func(site api.Site) bool { return site.CostPerByte == nil }) {

@@ -1,47 +1,50 @@
 package scenario
 
 import (
-	"math"
-	"slices"
+	"cmp"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/routing"
 )
 
-// referenceBytes is the transfer by which chains of links are ranked, so that
-// both round trips and bandwidth count.
-const referenceBytes = 1e6
-
-// routes gives a linked pair of sites its link, and any other pair the chain of
-// links that passes referenceBytes on, hop by hop, in the least time.
-func routes(links [][]*api.LinkQuality) [][]catalog.Route {
-	direct, complete := make([][]catalog.Route, len(links)), true
-	for from, row := range links {
-		direct[from] = make([]catalog.Route, len(row))
-		for to, link := range row {
-			direct[from][to] = hop(link)
-			complete = complete && (link != nil || from == to)
+// graph returns the scenario's links, and the quality of each link that there
+// is, with the default link's values filled in.
+func (b *builder) graph(s api.Scenario) (*routing.Graph, []api.LinkQuality) {
+	var links []routing.Link
+	var qualities []api.LinkQuality
+	seen, fallback := map[[2]catalog.SiteID]bool{}, s.DefaultLink.LinkQuality
+	add := func(from, to string, given api.Link) {
+		link := routing.Link{From: b.siteIDs[from], To: b.siteIDs[to], Route: catalog.Route{Forbidden: true}}
+		if seen[[2]catalog.SiteID{link.From, link.To}] {
+			return
 		}
-	}
-	if complete {
-		return direct
-	}
-	all := make([][]catalog.Route, len(links))
-	for from := range all {
-		all[from] = quickestFrom(from, direct)
-		for to, route := range direct[from] {
-			if route.Connected || from == to {
-				all[from][to] = route
+		if seen[[2]catalog.SiteID{link.From, link.To}] = true; !given.Forbidden {
+			quality := api.LinkQuality{
+				Mbps:        cmp.Or(given.Mbps, fallback.Mbps),
+				LatencyMS:   cmp.Or(given.LatencyMS, fallback.LatencyMS),
+				USDPerGB:    cmp.Or(given.USDPerGB, fallback.USDPerGB),
+				CostPerByte: cmp.Or(given.CostPerByte, fallback.CostPerByte),
 			}
+			link.Route, qualities = hop(quality), append(qualities, quality)
 		}
+		links = append(links, link)
 	}
-	return all
+	for _, link := range s.Links {
+		add(link.From, link.To, link)
+	}
+	// The reverses come last, so that a listed direction takes their place.
+	for _, link := range s.Links {
+		add(link.To, link.From, link)
+	}
+	sites, unlisted := len(b.siteIDs), catalog.Route{}
+	if !s.DefaultLink.Unconnected && len(links) < sites*(sites-1) {
+		unlisted, qualities = hop(fallback), append(qualities, fallback)
+	}
+	return routing.New(sites, links, unlisted), qualities
 }
 
-func hop(link *api.LinkQuality) catalog.Route {
-	if link == nil {
-		return catalog.Route{}
-	}
+func hop(link api.LinkQuality) catalog.Route {
 	return catalog.Route{
 		Connected:        true,
 		BytesPerSecond:   valueOr(link.Mbps, defaultMbps) * mega / bitsPerByte,
@@ -51,43 +54,16 @@ func hop(link *api.LinkQuality) catalog.Route {
 	}
 }
 
-// quickestFrom is Dijkstra's algorithm. A chain has its slowest link's
-// bandwidth, and the sum of the round trips and of the prices.
-func quickestFrom(origin int, direct [][]catalog.Route) []catalog.Route {
-	found := make([]catalog.Route, len(direct))
-	seconds := slices.Repeat([]float64{math.Inf(1)}, len(direct))
-	settled := make([]bool, len(direct))
-	found[origin], seconds[origin] = catalog.Route{Connected: true, BytesPerSecond: math.Inf(1)}, 0
-	for via := origin; via >= 0; via = nearestUnsettled(seconds, settled) {
-		settled[via] = true
-		for to, link := range direct[via] {
-			if !link.Connected {
-				continue
-			}
-			if total := seconds[via] + link.RoundTripSeconds + referenceBytes/link.BytesPerSecond; total < seconds[to] {
-				seconds[to] = total
-				found[to] = catalog.Route{
-					Connected:        true,
-					BytesPerSecond:   min(found[via].BytesPerSecond, link.BytesPerSecond),
-					RoundTripSeconds: found[via].RoundTripSeconds + link.RoundTripSeconds,
-					USDPerByte:       found[via].USDPerByte + link.USDPerByte,
-					CostPerByte:      found[via].CostPerByte + link.CostPerByte,
-				}
-				if via != origin {
-					found[to].Via = append(slices.Clip(found[via].Via), catalog.SiteID(via))
-				}
+// routes returns the route between every two sites.
+func routes(graph *routing.Graph, sites int) [][]catalog.Route {
+	all := make([][]catalog.Route, sites)
+	for from := range all {
+		all[from] = make([]catalog.Route, sites)
+		for to := range all {
+			if from != to {
+				all[from][to] = graph.Route(catalog.SiteID(from), catalog.SiteID(to))
 			}
 		}
 	}
-	return found
-}
-
-func nearestUnsettled(seconds []float64, settled []bool) int {
-	nearest, least := -1, math.Inf(1)
-	for site, s := range seconds {
-		if !settled[site] && s < least {
-			nearest, least = site, s
-		}
-	}
-	return nearest
+	return all
 }
