@@ -4,9 +4,20 @@ import (
 	"context"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/planner"
 )
 
-// Allocate is not built yet.
-func Allocate(context.Context, api.AllocateRequest, Options) (*api.AllocateResult, error) {
-	return nil, &api.Error{Code: api.Unsupported, Message: "allocate is not built yet"}
+// Allocate spreads a plan of the scenario's front over the nodes of a grid, and
+// simulates its run with the request's failures.
+//
+// A run that a failure ends is a result whose Completed is false, not an error.
+// The errors are those of Optimize. It reports the search for the plan, but no early fronts.
+func Allocate(ctx context.Context, request api.AllocateRequest, options Options) (*api.AllocateResult, error) {
+	return planner.Allocate(ctx, request, options.Limits.OrDefault(), options.Progress)
+}
+
+// GenerateGrid returns the scenario that an AllocateRequest's Generate stands for.
+// A fault in the spec is an *api.Error.
+func GenerateGrid(spec api.GridSpec, options Options) (api.Scenario, error) {
+	return planner.GenerateGrid(spec, options.Limits.OrDefault())
 }

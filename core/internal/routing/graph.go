@@ -95,6 +95,9 @@ func (g *Graph) Neighbours(from catalog.SiteID) iter.Seq2[catalog.SiteID, *catal
 	}
 }
 
+// IsDefault reports whether a link from Neighbours is the fallback.
+func (g *Graph) IsDefault(link *catalog.Route) bool { return link == &g.fallback }
+
 // direct returns the link between two sites, listed or not.
 func (g *Graph) direct(from, to catalog.SiteID) *catalog.Route {
 	if id, listed := g.byEnds[g.ends(from, to)]; listed {
