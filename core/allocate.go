@@ -13,7 +13,7 @@ import (
 // A run that a failure ends is a result whose Completed is false, not an error.
 // The errors are those of Optimize. It reports the search for the plan, but no early fronts.
 func Allocate(ctx context.Context, request api.AllocateRequest, options Options) (*api.AllocateResult, error) {
-	return planner.Allocate(ctx, request, options.Limits.OrDefault(), options.Progress)
+	return planner.Allocate(ctx, options.Store.shared(), request, options.Limits.OrDefault(), options.Progress)
 }
 
 // GenerateGrid returns the scenario that an AllocateRequest's Generate stands for.

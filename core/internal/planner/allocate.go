@@ -13,10 +13,13 @@ import (
 	"github.com/planfront/planfront/core/internal/plan"
 	"github.com/planfront/planfront/core/internal/scenario"
 	"github.com/planfront/planfront/core/internal/search"
+	"github.com/planfront/planfront/core/internal/warp"
 )
 
-// Allocate plans a scenario, spreads one plan over its grid and simulates that. Its arguments are like Optimize's.
-func Allocate(ctx context.Context, r api.AllocateRequest, limits api.Limits, progress func(api.Progress)) (*api.AllocateResult, error) {
+// Allocate plans a scenario, spreads one plan over its grid and simulates that. Its arguments are like OptimizeWith's.
+func Allocate(
+	ctx context.Context, store *warp.Store, r api.AllocateRequest, limits api.Limits, progress func(api.Progress),
+) (*api.AllocateResult, error) {
 	if err := fillInGrid(&r, limits); err != nil {
 		return nil, err
 	}
@@ -28,14 +31,14 @@ func Allocate(ctx context.Context, r api.AllocateRequest, limits api.Limits, pro
 	if err != nil {
 		return nil, err
 	}
-	p, err := prepare(ctx, narrow, limits)
+	p, err := prepareWith(ctx, store, narrow, limits)
 	if cause, ok := errors.AsType[*api.Error](err); ok && cause.Code == api.Unreachable {
 		cause.Message = "the grid is disconnected: " + cause.Message
 	}
 	if err != nil {
 		return nil, err
 	}
-	roots, front, err := p.front(ctx, limits, progress)
+	roots, front, err := p.front(ctx, store, limits, progress)
 	if err != nil {
 		return nil, err
 	}
@@ -57,13 +60,14 @@ func Allocate(ctx context.Context, r api.AllocateRequest, limits api.Limits, pro
 }
 
 // front returns the plans that optimize finds, as they are and written out.
-func (p *prepared) front(ctx context.Context, limits api.Limits, progress func(api.Progress)) ([]*plan.Node, *api.Result, error) {
+func (p *prepared) front(ctx context.Context, store *warp.Store, limits api.Limits, progress func(api.Progress)) ([]*plan.Node, *api.Result, error) {
 	s := p.scenario
 	options := searchOptions(s.Search, limits)
-	options.Objectives, options.Max = p.common.Objectives, s.Max
+	options.Objectives, options.Max, options.Store = p.common.Objectives, s.Max, store
 	if options.Reducers = len(p.problem.Sites) > 1 && (s.Search.Reducers == nil || *s.Search.Reducers); options.Reducers {
 		p.addAlternatives(s.KnownRows)
 	}
+	options.Reducers = p.addJoinIndexes(ctx, s.KnownRows, options.Reducers)
 	if progress != nil {
 		options.Progress = func(report api.Progress, _ *search.Result) { progress(report) }
 	}

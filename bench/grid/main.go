@@ -1,0 +1,84 @@
+// Command grid measures allocate on generated grids: beside its baselines and the exhaustive
+// optimum, and with standbys beside restarting. Run it as ./build.sh bench grid [flags].
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"math"
+	"slices"
+
+	"github.com/planfront/planfront/core"
+	"github.com/planfront/planfront/core/api"
+)
+
+func main() {
+	log.SetFlags(0)
+	seeds := flag.Int("seeds", 5, "`number` of grids of each size; tiny grids get twice as many")
+	crashes := flag.Int("crashes", 3, "`number` of workers to crash on each grid, one at a time")
+	only := flag.String("only", "", "one `table`: baselines, optimum or standbys")
+	flag.Parse()
+	if *seeds < 1 || *crashes < 1 {
+		log.Fatal("-seeds and -crashes must be at least 1")
+	}
+	b := bench{seeds: *seeds, crashes: *crashes}
+	fmt.Println("All latencies are simulated. A ratio is the geometric mean over the grids, with the range in brackets.")
+	for _, table := range []struct {
+		name  string
+		print func()
+	}{{"baselines", b.baselines}, {"optimum", b.optimum}, {"standbys", b.standbys}} {
+		if *only == "" || *only == table.name {
+			table.print()
+		}
+	}
+}
+
+type bench struct{ seeds, crashes int }
+
+func sizes() []int { return []int{100, 300, 1000} }
+
+func request(nodes, joins, seed int) api.AllocateRequest {
+	return api.AllocateRequest{Generate: &api.GridSpec{Nodes: nodes, Joins: joins, Seed: int64(seed + 1)}, Trials: new(0)}
+}
+
+func allocate(r api.AllocateRequest) *api.AllocateResult {
+	result, err := core.Allocate(context.Background(), r, core.Options{})
+	if err != nil {
+		log.Fatalf("%+v: %v", *r.Generate, err)
+	}
+	if !result.Completed {
+		log.Fatalf("%+v: %s", *r.Generate, result.Stopped.Message)
+	}
+	return result
+}
+
+// sample is one figure from each grid.
+type sample []float64
+
+func (s *sample) add(value float64) { *s = append(*s, value) }
+
+func (s sample) mean() (mean float64) {
+	for _, value := range s {
+		mean += value / float64(len(s))
+	}
+	return mean
+}
+
+func (s sample) geometricMean() float64 {
+	var logs sample
+	for _, value := range s {
+		logs.add(math.Log(value))
+	}
+	return math.Exp(logs.mean())
+}
+
+func (s sample) times() string {
+	return fmt.Sprintf("%.2f× (%.2f–%.2f)", s.geometricMean(), slices.Min(s), slices.Max(s))
+}
+
+// excess writes ratios as the percentage by which they exceed 1.
+func (s sample) excess() string {
+	return fmt.Sprintf("%.1f%% (%.1f–%.1f)", 100*(s.geometricMean()-1), 100*(slices.Min(s)-1), 100*(slices.Max(s)-1))
+}

@@ -1,0 +1,3 @@
+package draw
+import "github.com/planfront/planfront/core/api"
+func AllocationSVG(result *api.AllocateResult) string { return "" }
