@@ -11,7 +11,8 @@ import (
 // simulates its run with the request's failures.
 //
 // A run that a failure ends is a result whose Completed is false, not an error.
-// The errors are those of Optimize. It reports the search for the plan, but no early fronts.
+// The errors are those of Optimize. Progress hears of the search for the plan.
+// With a Store, a request that differs only in its failures and recovery is not allocated again.
 func Allocate(ctx context.Context, request api.AllocateRequest, options Options) (*api.AllocateResult, error) {
 	return planner.Allocate(ctx, options.Store.shared(), request, options.Limits.OrDefault(), options.Progress)
 }

@@ -164,6 +164,8 @@ type GridOdds struct {
 	Chance float64 `json:"chance"`
 	// ExpectedLatency is the mean seconds of the runs that complete.
 	ExpectedLatency float64 `json:"expected_latency"`
+	// Resolution is the part of Chance that one trial stands for, so a smaller risk may be missed. It is zero without trials.
+	Resolution float64 `json:"resolution"`
 }
 
 // GridTraffic counts messages.

@@ -9,8 +9,8 @@
 //     and unions ride on the edges between stages.
 //   - A worker runs a share of a stage on one node. Shares follow the nodes' speeds.
 //   - A phase is the time in which a stage reads one of its inputs: a hash join
-//     has a build phase and then a probe phase. The first starts once the stages
-//     below have finished, as in the cost model. A scan reads as its rows are sent.
+//     has a build phase and then a probe phase. Its rows start to flow once
+//     their producer has finished, as in the cost model. A scan sends as it reads.
 //   - In a phase, every worker of a producer sends every worker of the stage its
 //     share of the rows, in Rounds batches, so that sending and receiving overlap.
 package grid

@@ -10,9 +10,7 @@ import (
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/grid"
 	"github.com/planfront/planfront/core/internal/grid/generate"
-	"github.com/planfront/planfront/core/internal/plan"
 	"github.com/planfront/planfront/core/internal/scenario"
-	"github.com/planfront/planfront/core/internal/search"
 	"github.com/planfront/planfront/core/internal/warp"
 )
 
@@ -38,14 +36,18 @@ func Allocate(
 	if err != nil {
 		return nil, err
 	}
-	roots, front, err := p.front(ctx, store, limits, progress)
+	found, err := p.search(ctx, store, limits, progress)
 	if err != nil {
 		return nil, err
 	}
-	if r.Plan = cmp.Or(r.Plan, 1); r.Plan > len(roots) {
-		return nil, &api.Error{Code: api.InvalidValue, Path: "plan", Message: fmt.Sprintf("there is no plan %d; the last on the front is %d", r.Plan, len(roots))}
+	front, err := p.result(ctx, found, true)
+	if err != nil {
+		return nil, err
 	}
-	a := &allocation{request: r, limits: limits, job: newJob(p.translation, roots[r.Plan-1], g, scenario.Likes(r.Scenario))}
+	if r.Plan = cmp.Or(r.Plan, 1); r.Plan > len(found.Plans) {
+		return nil, &api.Error{Code: api.InvalidValue, Path: "plan", Message: fmt.Sprintf("there is no plan %d; the last on the front is %d", r.Plan, len(found.Plans))}
+	}
+	a := &allocation{request: r, limits: limits, store: store, job: newJob(p.translation, found.Plans[r.Plan-1], g, scenario.Likes(r.Scenario))}
 	a.result = api.AllocateResult{Simulated: true, Plan: r.Plan, Client: front.Client, Warnings: warnings}
 	for _, written := range front.Plans {
 		a.result.Front = append(a.result.Front, written.Summary)
@@ -57,29 +59,6 @@ func Allocate(
 		return nil, err
 	}
 	return &a.result, nil
-}
-
-// front returns the plans that optimize finds, as they are and written out.
-func (p *prepared) front(ctx context.Context, store *warp.Store, limits api.Limits, progress func(api.Progress)) ([]*plan.Node, *api.Result, error) {
-	s := p.scenario
-	options := searchOptions(s.Search, limits)
-	options.Objectives, options.Max, options.Store = p.common.Objectives, s.Max, store
-	if options.Reducers = len(p.problem.Sites) > 1 && (s.Search.Reducers == nil || *s.Search.Reducers); options.Reducers {
-		p.addAlternatives(s.KnownRows)
-	}
-	options.Reducers = p.addJoinIndexes(ctx, s.KnownRows, options.Reducers)
-	if progress != nil {
-		options.Progress = func(report api.Progress, _ *search.Result) { progress(report) }
-	}
-	found, err := search.Run(ctx, p.problem, options)
-	if err != nil {
-		return nil, nil, explain(err, options, limits)
-	}
-	if len(found.Plans) == 0 {
-		return nil, nil, cmp.Or(ctx.Err(), p.impossible(ctx, found, options))
-	}
-	written, err := p.result(ctx, found, true)
-	return found.Plans, written, err
 }
 
 // fillInGrid replaces the request's Generate by what it stands for.

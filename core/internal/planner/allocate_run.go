@@ -10,6 +10,7 @@ import (
 	"github.com/planfront/planfront/core/internal/grid"
 	"github.com/planfront/planfront/core/internal/grid/place"
 	"github.com/planfront/planfront/core/internal/grid/sim"
+	"github.com/planfront/planfront/core/internal/warp"
 )
 
 const (
@@ -26,12 +27,13 @@ type allocation struct {
 	job
 	request api.AllocateRequest
 	limits  api.Limits
+	store   *warp.Store
 	result  api.AllocateResult
 }
 
 func (a *allocation) run(ctx context.Context) error {
 	a.warnOfIslands()
-	layout, err := a.place(ctx)
+	layout, err := a.placeOnce(ctx)
 	if err != nil {
 		return err
 	}
@@ -85,8 +87,42 @@ func (a *allocation) simOptions() sim.Options {
 
 func (a *allocation) eventLimit() float64 { return float64(min(mostEvents, a.limits.Budget)) }
 
+// keptAllocation is what a store holds of one.
+type keptAllocation struct {
+	grid.Allocation
+	traffic api.GridTraffic
+}
+
+// Bytes implements warp.Value.
+func (k keptAllocation) Bytes() (bytes int64) {
+	const wordsBytes = 24 // of a worker, and of a slice's header
+	for _, workers := range k.Allocation {
+		bytes += wordsBytes * int64(1+len(workers))
+	}
+	return bytes
+}
+
+// placeOnce takes the workers from the store, if that has them.
+func (a *allocation) placeOnce(ctx context.Context) (*grid.Layout, error) {
+	if a.store == nil {
+		return a.place(ctx)
+	}
+	key := warp.KeyOf("allocation", a.request.Scenario, a.request.Plan, a.request.Allocation, a.limits)
+	if kept, found := warp.Get[keptAllocation](a.store, key); found {
+		layout := grid.NewLayout(a.Grid, a.stages)
+		layout.Allocation, a.result.Traffic = kept.Allocation, kept.traffic
+		return layout, nil
+	}
+	layout, err := a.place(ctx)
+	if err == nil {
+		a.store.Put(key, keptAllocation{layout.Allocation, a.result.Traffic})
+	}
+	return layout, err
+}
+
 func (a *allocation) place(ctx context.Context) (*grid.Layout, error) {
 	planned := grid.NewLayout(a.Grid, a.stages)
+	place.SpreadScans(planned)
 	if stage := planned.Misfit(); stage >= 0 {
 		return nil, blocked("links", "no route takes the rows of %s on without leaving the nodes that they must stay in", a.title(min(stage, len(a.heads)-1)))
 	}
@@ -141,7 +177,7 @@ func (a *allocation) outlook(ctx context.Context, layout, protected *grid.Layout
 		if options.Recovery = recovery; err == nil {
 			found, err = sim.Forecast(ctx, l, options, outlook.Trials, uint64(a.request.Search.Seed))
 		}
-		return api.GridOdds{Chance: found.Chance, ExpectedLatency: found.Seconds}
+		return api.GridOdds{Chance: found.Chance, ExpectedLatency: found.Seconds, Resolution: found.Resolution}
 	}
 	outlook.Unprotected, outlook.Restart = odds(layout, sim.GiveUp), odds(layout, sim.Restart)
 	if protected != nil {

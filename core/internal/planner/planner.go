@@ -43,6 +43,16 @@ func OptimizeWith(ctx context.Context, store *warp.Store, s api.Scenario, limits
 	if err != nil {
 		return nil, err
 	}
+	found, err := p.search(ctx, store, limits, progress)
+	if err != nil {
+		return nil, err
+	}
+	return p.result(ctx, found, false)
+}
+
+// search returns a front of at least one plan.
+func (p *prepared) search(ctx context.Context, store *warp.Store, limits api.Limits, progress func(api.Progress)) (*search.Result, error) {
+	s := p.scenario
 	options := searchOptions(s.Search, limits)
 	options.Objectives, options.Baselines, options.Store = p.common.Objectives, []catalog.SiteID{p.network.Client, p.biggest}, store
 	options.Max, options.Reducers = s.Max, len(p.problem.Sites) > 1 && (s.Search.Reducers == nil || *s.Search.Reducers)
@@ -65,7 +75,7 @@ func OptimizeWith(ctx context.Context, store *warp.Store, s api.Scenario, limits
 	if len(found.Plans) == 0 {
 		return nil, cmp.Or(ctx.Err(), p.impossible(ctx, found, options))
 	}
-	return p.result(ctx, found, false)
+	return found, nil
 }
 
 // prepared is a query that is ready to be searched.

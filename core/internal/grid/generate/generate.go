@@ -1,8 +1,8 @@
 // Package generate makes up a scenario of a large, uneven grid from a seed.
 //
 // Nodes form clusters with quick links inside. The clusters lie on a plane, and
-// slower links join the gateways of near ones. The query is a chain of joins
-// over partitioned tables.
+// slower links join the gateways of near ones. The query joins
+// partitioned tables, and counts their rows by group.
 package generate
 
 import (

@@ -13,8 +13,12 @@ type problem struct {
 	layout *grid.Layout
 	stage  int
 	// nodes are the candidates that may work for the stage.
-	nodes     []grid.Node
-	exchanges []exchange
+	nodes []grid.Node
+	// exchanges begin with the early ones: those that read only scans. All such phases
+	// of a job start together, so they are estimated as one, along with the others in background.
+	exchanges  []exchange
+	early      int
+	background footprint
 }
 
 // exchange is a phase whose duration depends on the choice: one of the stage's own, or one that it sends to.
@@ -37,13 +41,41 @@ func (a *allocator) problem(l *grid.Layout, stage int, nodes []grid.Node, ahead 
 			p.addExchange(outlet.Stage, outlet.Phase)
 		}
 	}
+	if ahead && p.early > 0 {
+		p.addBackground()
+	}
 	for _, n := range nodes {
 		p.addNode(n)
 	}
 	return p
 }
 
-func (p *problem) addExchange(stage, index int) {
+func (p *problem) isEarly(stage, phase int) bool {
+	return !slices.ContainsFunc(p.layout.Job[stage].Phases[phase].Edges, func(e grid.Edge) bool { return len(p.layout.Job[e.From].Phases) > 0 })
+}
+
+func (p *problem) addBackground() {
+	for stage, s := range p.layout.Job {
+		for phase := range s.Phases {
+			if stage != p.stage && p.isEarly(stage, phase) {
+				p.addFixed(stage, phase)
+			}
+		}
+	}
+	p.background = p.total()
+}
+
+func (p *problem) addExchange(stage, phase int) {
+	p.addFixed(stage, phase)
+	at := len(p.exchanges)
+	if p.isEarly(stage, phase) {
+		at, p.early = p.early, p.early+1
+	}
+	p.exchanges = slices.Insert(p.exchanges, at, exchange{stage: stage, phase: phase, fixed: p.total()})
+}
+
+// addFixed adds what a phase asks of all but the stage's workers.
+func (p *problem) addFixed(stage, index int) {
 	l, s := p.layout, &p.layout.Job[stage]
 	phase, consumers := &s.Phases[index], l.Allocation[stage]
 	if stage == p.stage {
@@ -59,7 +91,6 @@ func (p *problem) addExchange(stage, index int) {
 			}
 		}
 	}
-	p.exchanges = append(p.exchanges, exchange{stage: stage, phase: index, fixed: p.total()})
 }
 
 func (p *problem) send(phase *grid.Phase, edge *grid.Edge, producer grid.Worker, consumers []grid.Worker) bool {
@@ -130,6 +161,7 @@ func (t team) with(worker int) float64 {
 	l, total := t.layout, t.total+t.speed(worker)
 	workers := append(t.workers[:len(t.workers):len(t.workers)], worker)
 	seconds := l.Startup(t.stage, len(workers))
+	t.addScaled(&t.background, 1)
 	for i := range t.exchanges {
 		x := &t.exchanges[i]
 		t.addScaled(&x.fixed, 1)
@@ -140,7 +172,9 @@ func (t team) with(worker int) float64 {
 				t.add(receiver(t.nodes[w]), l.Seconds(l.Job[x.stage].Demand(x.phase, t.speed(w)/total), t.nodes[w]))
 			}
 		}
-		seconds += t.duration()
+		if i+1 >= t.early {
+			seconds += t.duration()
+		}
 	}
 	return seconds
 }

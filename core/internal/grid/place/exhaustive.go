@@ -26,7 +26,7 @@ func Layouts(l *grid.Layout) float64 {
 // Exhaustive simulates every choice of workers for every stage, and returns the quickest.
 // The caller checks that Layouts is small.
 func Exhaustive(ctx context.Context, planned *grid.Layout) (*grid.Layout, error) {
-	l, best := planned.Clone(), contest{}
+	l, best := planned.Clone(), contest{margin: 1e-9}
 	var vary func(stage int) error
 	vary = func(stage int) error {
 		switch {

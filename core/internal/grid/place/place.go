@@ -14,8 +14,6 @@ import (
 	"slices"
 
 	"github.com/planfront/planfront/core/internal/grid"
-	"github.com/planfront/planfront/core/internal/grid/sim"
-	"github.com/planfront/planfront/core/internal/pareto"
 )
 
 const (
@@ -70,7 +68,7 @@ func Allocate(ctx context.Context, planned *grid.Layout, method Method) (*grid.L
 	for _, stage := range a.heaviest(bottomUp) {
 		starts = append(starts, a.moved(bottomUp, func(int) []grid.Worker { return bottomUp.Allocation[stage] }))
 	}
-	best := contest{seconds: math.Inf(1)}
+	best := contest{margin: leastGain}
 	for i, start := range starts {
 		if i > 0 && a.spent() || slices.ContainsFunc(starts[:i], func(other *grid.Layout) bool { return same(other, start) }) {
 			continue
@@ -79,7 +77,8 @@ func Allocate(ctx context.Context, planned *grid.Layout, method Method) (*grid.L
 			return nil, Discovery{}, err
 		}
 	}
-	return best.layout, a.flood.Discovery, nil
+	err := a.rehearse(&best)
+	return best.layout, a.flood.Discovery, err
 }
 
 func newAllocator(ctx context.Context, l *grid.Layout, method Method) *allocator {
@@ -146,21 +145,7 @@ func (a *allocator) refine(l *grid.Layout, best *contest) error {
 			changed = !a.spent() && a.improve(l, stage, true) || changed
 		}
 	}
-	return a.ctx.Err()
-}
-
-// contest keeps the layout that is quickest in a fault-free simulation.
-type contest struct {
-	layout  *grid.Layout
-	seconds float64
-}
-
-func (c *contest) enter(ctx context.Context, l *grid.Layout) error {
-	run, err := sim.Simulate(ctx, l, sim.Options{})
-	if err == nil && (c.layout == nil || pareto.Less(run.Seconds, c.seconds)) {
-		c.layout, c.seconds = l.Clone(), run.Seconds
-	}
-	return err
+	return nil
 }
 
 func same(a, b *grid.Layout) bool {

@@ -28,19 +28,19 @@ func noChoice() choice { return choice{seconds: math.Inf(1)} }
 // improve chooses a stage's workers, and reports whether they changed. It keeps
 // those that the stage has only when it looks ahead, and finds none better.
 func (a *allocator) improve(l *grid.Layout, stage int, ahead bool) bool {
-	current, nodes := nodesOf(l.Allocation[stage]), slices.Clone(a.candidates[stage])
-	if a.method == IRA {
-		nodes = distinct(slices.Concat(nodes, current, neighbours(l, stage)))
-	}
-	nodes = slices.DeleteFunc(nodes, func(n grid.Node) bool { return !l.Fits(stage, n) })
-	p, most := a.problem(l, stage, nodes, ahead), min(a.workers, l.Job[stage].MostWorkers)
-
+	current := nodesOf(l.Allocation[stage])
+	p, most := a.problem(l, stage, a.options(l, stage), ahead), min(a.workers, l.Job[stage].MostWorkers)
 	var best choice
 	switch had := p.choiceOf(current); {
-	case len(nodes) == 0:
+	case len(p.nodes) == 0:
 		return false
 	case a.method == Fastest:
-		best = p.bestPrefix(most)
+		best = noChoice()
+		for _, prefix := range p.prefixes(most) {
+			if prefix.beats(best) {
+				best = prefix
+			}
+		}
 	case a.spent():
 		best = p.grow(most)
 	case !ahead || had.workers == nil:
@@ -51,12 +51,26 @@ func (a *allocator) improve(l *grid.Layout, stage int, ahead bool) bool {
 			best = grown
 		}
 	}
-	chosen := make([]grid.Node, len(best.workers))
-	for i, w := range best.workers {
-		chosen[i] = p.nodes[w]
-	}
-	l.Allocation[stage] = l.Workers(distinct(chosen)...)
+	chosen := p.nodesOf(best)
+	l.Allocation[stage] = l.Workers(chosen...)
 	return !slices.Equal(chosen, current)
+}
+
+// options returns the nodes that may work for a stage as the layout stands.
+func (a *allocator) options(l *grid.Layout, stage int) []grid.Node {
+	nodes := slices.Clone(a.candidates[stage])
+	if a.method == IRA {
+		nodes = distinct(slices.Concat(nodes, nodesOf(l.Allocation[stage]), neighbours(l, stage)))
+	}
+	return slices.DeleteFunc(nodes, func(n grid.Node) bool { return !l.Fits(stage, n) })
+}
+
+func (p *problem) nodesOf(c choice) []grid.Node {
+	nodes := make([]grid.Node, len(c.workers))
+	for i, w := range c.workers {
+		nodes[i] = p.nodes[w]
+	}
+	return distinct(nodes)
 }
 
 // choiceOf returns noChoice unless all the nodes are candidates.
@@ -74,16 +88,14 @@ func (p *problem) estimate(workers []int) choice {
 	return choice{workers, p.fix(workers[1:]).with(workers[0])}
 }
 
-// bestPrefix takes the candidates in their order.
-func (p *problem) bestPrefix(most int) choice {
-	best, workers := noChoice(), []int(nil)
+// prefixes takes ever more of the candidates, in their order.
+func (p *problem) prefixes(most int) (prefixes []choice) {
+	var workers []int
 	for w := range min(most, len(p.nodes)) {
 		workers = append(workers, w)
-		if c := p.estimate(workers); c.beats(best) {
-			best = c
-		}
+		prefixes = append(prefixes, p.estimate(workers))
 	}
-	return best
+	return prefixes
 }
 
 // bestAdded returns some workers with the one more that helps most, or noChoice.

@@ -54,7 +54,7 @@ func (s *simulation) checkpointIfDue(t *task) {
 		return
 	}
 	if t.checkpointDue == 0 {
-		t.checkpointDue = max(t.stage.opened[0], t.current.created) + s.interval(t)
+		t.checkpointDue = max(t.stage.opens[0], t.current.created) + s.interval(t)
 	}
 	if t.saving == nil && s.now >= t.checkpointDue {
 		s.checkpoint(t)

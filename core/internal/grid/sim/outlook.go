@@ -14,6 +14,8 @@ type Outlook struct {
 	Chance float64
 	// Seconds is the mean latency of the runs that finish.
 	Seconds float64
+	// Resolution is the part of the chance that one trial stands for.
+	Resolution float64
 }
 
 // patience is the work, in fault-free runs, after which a trial is given up.
@@ -64,7 +66,7 @@ func Forecast(ctx context.Context, layout *grid.Layout, options Options, trials 
 	if finished > 0 {
 		delay /= finished
 	}
-	return Outlook{Chance: spared * min(finished, 1), Seconds: calm.Seconds + delay}, nil
+	return Outlook{Chance: spared * min(finished, 1), Seconds: calm.Seconds + delay, Resolution: spared * weight}, nil
 }
 
 // exposuresOf returns those of the nodes that may crash.

@@ -178,14 +178,10 @@ func (s *simulation) restart(lost grid.Node) {
 				return
 			}
 		}
-		t.current.ended, t.reached = true, 0
+		t.current.ended = true
 		s.begin(t, at, nil)
 		s.run.Counts.Orders++
 	}
 	s.traceEvent(Event{Kind: Restarted, Node: lost, Other: grid.NoNode})
-	for _, st := range s.stages {
-		st.begun, st.opened = 0, nil
-		st.generation++
-	}
-	s.openReadyStages()
+	s.startQuery()
 }

@@ -72,13 +72,22 @@ type simulation struct {
 	// linkFree is when each link has carried all that it was given.
 	linkFree []float64
 
-	now       float64
-	agenda    minheap.Heap[func()]
+	now    float64
+	agenda minheap.Heap[int32]
+	// events holds what the agenda indexes, so that the heap moves no pointers, and vacant its unused places.
+	events    []event
+	vacant    []int32
 	scheduled int
 	over      bool
 
 	run   Run
 	trace tracer
+}
+
+// event is a batch's arrival, which is by far the commonest, or else something to do.
+type event struct {
+	arrival batch
+	happen  func()
 }
 
 type node struct {
@@ -95,10 +104,7 @@ var errStalled = errors.New("the simulation stalled before the query finished")
 // Simulate runs a layout, which it leaves as it was. It fails only if ctx ends.
 func Simulate(ctx context.Context, layout *grid.Layout, options Options) (*Run, error) {
 	const eventsPerCheck = 1 << 12
-	s := &simulation{Options: options, layout: layout.Clone(), nodes: slices.Repeat([]node{{crashAt: math.Inf(1)}}, len(layout.Sites))}
-	s.injectFailures()
-	s.createTasks()
-	s.openReadyStages()
+	s := newSimulation(layout, options)
 	for events := 0; !s.over; events++ {
 		if events%eventsPerCheck == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -106,21 +112,45 @@ func Simulate(ctx context.Context, layout *grid.Layout, options Options) (*Run, 
 		if s.agenda.Len() == 0 {
 			return nil, errStalled
 		}
-		if s.run.Work++; s.patience > 0 && s.run.Work > s.patience {
-			s.stop(NoNodeLeft, grid.NoNode, 0)
-			break
-		}
-		var happen func()
-		s.now, happen = s.agenda.Pop()
-		happen()
+		s.next()
 	}
 	return s.report(), nil
 }
 
-// at schedules an event. Those of one moment happen in the order of these calls.
-func (s *simulation) at(time float64, happen func()) {
+func newSimulation(layout *grid.Layout, options Options) *simulation {
+	s := &simulation{Options: options, layout: layout.Clone(), nodes: slices.Repeat([]node{{crashAt: math.Inf(1)}}, len(layout.Sites))}
+	s.injectFailures()
+	s.createTasks()
+	s.startQuery()
+	return s
+}
+
+func (s *simulation) next() {
+	var place int32
+	s.now, place = s.agenda.Pop()
+	e := s.events[place]
+	if s.vacant = append(s.vacant, place); e.happen != nil {
+		e.happen()
+	} else {
+		s.receive(&e.arrival)
+	}
+	if s.run.Work++; s.patience > 0 && s.run.Work > s.patience {
+		s.stop(NoNodeLeft, grid.NoNode, 0)
+	}
+}
+
+func (s *simulation) at(time float64, happen func()) { s.schedule(time, event{happen: happen}) }
+
+// schedule has the events of one moment happen in the order of its calls.
+func (s *simulation) schedule(time float64, e event) {
+	if len(s.vacant) == 0 {
+		s.vacant = append(s.vacant, int32(len(s.events)))
+		s.events = append(s.events, event{})
+	}
+	place := s.vacant[len(s.vacant)-1]
+	s.events[place], s.vacant = e, s.vacant[:len(s.vacant)-1]
 	s.scheduled++
-	s.agenda.Push(time, s.scheduled, happen)
+	s.agenda.Push(time, s.scheduled, place)
 }
 
 func (s *simulation) alive(n grid.Node) bool { return s.now < s.nodes[n].crashAt }

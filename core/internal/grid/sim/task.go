@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"math"
 	"slices"
 
 	"github.com/planfront/planfront/core/internal/grid"
@@ -11,19 +12,16 @@ type stage struct {
 	*grid.Stage
 	index int
 	tasks []*task
-	// begun counts the phases that have been ordered to start, and opened holds when each did.
-	begun  int
-	opened []float64
-	// generation counts restarts, which call off a phase that is about to start.
-	generation int
+	// opens holds when the rows of each phase may start to flow: never, until its producers have finished.
+	opens []float64
 }
 
 // steps is the number that each task of the stage takes.
 func (st *stage) steps() int { return len(st.Phases) * grid.Rounds }
 
-// reached reports whether each of the stage's tasks has at some time taken so many steps.
-func (st *stage) reached(step int) bool {
-	return !slices.ContainsFunc(st.tasks, func(t *task) bool { return t.reached < step })
+// finished reports whether each of the stage's tasks has at some time taken all its steps.
+func (st *stage) finished() bool {
+	return !slices.ContainsFunc(st.tasks, func(t *task) bool { return !t.finished })
 }
 
 type task struct {
@@ -32,10 +30,10 @@ type task struct {
 	stage *stage
 	index int
 	// in holds the channels of each phase.
-	in      [][]*channel
-	out     []*channel
-	current *attempt
-	reached int
+	in       [][]*channel
+	out      []*channel
+	current  *attempt
+	finished bool
 	// wanted is set while the query cannot finish without more of the task's output.
 	wanted bool
 	// saved is the checkpoint that the standby holds, and saving the one on its way there.
@@ -71,6 +69,8 @@ type attempt struct {
 	arrived []int
 	// busy is set while the attempt waits for its processor, or to be started.
 	busy bool
+	// round holds the batches that are being made ready to send.
+	round []batch
 	// cleared holds when the links will have carried the last two rounds that were sent.
 	cleared [2]float64
 	created float64
@@ -180,34 +180,25 @@ func (s *simulation) begin(t *task, at grid.Node, from *checkpoint) *attempt {
 // offsetIn returns the batches of a phase's channels that so many steps consume.
 func offsetIn(phase, step int) int { return min(max(step-phase*grid.Rounds, 0), grid.Rounds) }
 
-// openReadyStages starts each phase that has nothing more to wait for.
-func (s *simulation) openReadyStages() {
+// startQuery opens the phases that read only scans, and closes all others.
+func (s *simulation) startQuery() {
 	for _, st := range s.stages {
-		s.openIfReady(st)
+		for _, t := range st.tasks {
+			t.finished = st.steps() == 0
+		}
+		st.opens = slices.Repeat([]float64{math.Inf(1)}, len(st.Phases))
+		for phase := range st.Phases {
+			s.openIfReady(st, phase)
+		}
 	}
 }
 
-func (s *simulation) openIfReady(st *stage) {
-	phase, delay := st.begun, 0.0
-	if phase == len(st.Phases) || !st.reached(phase*grid.Rounds) {
-		return
+func (s *simulation) openIfReady(st *stage, phase int) {
+	waiting := slices.ContainsFunc(st.Phases[phase].Edges, func(e grid.Edge) bool { return !s.stages[e.From].finished() })
+	if !waiting && math.IsInf(st.opens[phase], 1) {
+		st.opens[phase] = s.now + s.layout.Startup(st.index, len(st.tasks))
+		s.at(st.opens[phase], func() { s.wakeProducers(st.tasks[0]) })
 	}
-	if phase == 0 {
-		for _, edge := range st.Edges() {
-			if producer := s.stages[edge.From]; !producer.reached(producer.steps()) {
-				return
-			}
-		}
-		delay = s.layout.Startup(st.index, len(st.tasks))
-	}
-	st.begun++
-	generation := st.generation
-	s.at(s.now+delay, func() {
-		if st.generation == generation {
-			st.opened = append(st.opened, s.now)
-			s.wakeProducers(st.tasks[0])
-		}
-	})
 }
 
 func (s *simulation) wakeProducers(t *task) {

@@ -33,7 +33,7 @@ func (s *simulation) traceStep(a *attempt, phase int, end float64) {
 	if !s.Trace {
 		return
 	}
-	start := max(a.created, a.task.stage.opened[phase])
+	start := max(a.created, a.task.stage.opens[phase])
 	if len(a.spans) > 0 {
 		start = max(start, a.spans[len(a.spans)-1].End)
 	}

@@ -59,16 +59,10 @@ func (s *simulation) takeStep(a *attempt) {
 
 // advance follows a step of a task's current attempt.
 func (s *simulation) advance(t *task) {
-	a := t.current
-	t.reached = max(t.reached, a.step)
-	if t == s.client() && a.step == t.stage.steps() {
-		s.over = true
-		return
-	}
-	if a.step%grid.Rounds == 0 {
-		s.openIfReady(t.stage)
+	if t.current.step == t.stage.steps() {
+		t.finished, s.over = true, t == s.client()
 		for _, outlet := range s.layout.Outlets[t.stage.index] {
-			s.openIfReady(s.stages[outlet.Stage])
+			s.openIfReady(s.stages[outlet.Stage], outlet.Phase)
 		}
 	}
 	s.checkpointIfDue(t)
@@ -76,7 +70,7 @@ func (s *simulation) advance(t *task) {
 
 // sendRound sends the next batch of one edge to each consumer that is due it.
 func (s *simulation) sendRound(a *attempt) {
-	first := a.furthestBehind()
+	first := a.furthestBehind(s.now)
 	if first == nil {
 		return
 	}
@@ -86,11 +80,11 @@ func (s *simulation) sendRound(a *attempt) {
 		return
 	}
 	number, remote := a.outboxes[first.outbox].sent, 0.0
-	var round []batch
+	a.round = a.round[:0]
 	for i, c := range a.task.out {
 		if box := &a.outboxes[i]; c.edge == first.edge && box.sent == number {
 			box.sent++
-			round = append(round, batch{c, a, c.to.current, number, s.Data.batch(a, c, number)})
+			a.round = append(a.round, batch{c, a, c.to.current, number, s.Data.batch(a, c, number)})
 			if c.to.Node != a.node {
 				remote += c.bytes
 			}
@@ -101,18 +95,18 @@ func (s *simulation) sendRound(a *attempt) {
 	s.traceSending(a, first, start, done)
 	s.occupy(a, done, func() {
 		a.cleared = [2]float64{a.cleared[1], s.now}
-		for i := range round {
-			s.send(&round[i], start)
+		for i := range a.round {
+			s.send(&a.round[i], start)
 		}
 	})
 }
 
 // furthestBehind returns the open channel with the most batches left to send, or nil.
-func (a *attempt) furthestBehind() *channel {
+func (a *attempt) furthestBehind(now float64) *channel {
 	var behind *channel
 	least := grid.Rounds
 	for i, c := range a.task.out {
-		if sent := a.outboxes[i].sent; sent < least && c.phase < len(c.to.stage.opened) {
+		if sent := a.outboxes[i].sent; sent < least && c.to.stage.opens[c.phase] <= now {
 			behind, least = c, sent
 		}
 	}
@@ -135,7 +129,7 @@ func (s *simulation) send(b *batch, start float64) {
 		s.run.Bytes += b.bytes
 	}
 	s.traceBatch(b, start, arrival)
-	s.at(arrival, func() { s.receive(b) })
+	s.schedule(arrival, event{arrival: *b})
 }
 
 // carry queues bytes on each link of a path, and returns when the last has carried them.
