@@ -17,16 +17,16 @@ func (b bench) baselines() {
 		var latency, workers, data, fastest, messages, bound, seconds sample
 		for seed := range b.seeds {
 			r, start := request(nodes, 3, seed), timing.CPU()
-			ira := allocate(r)
+			ira := allocate(r, nil)
 			seconds.add((timing.CPU() - start).Seconds())
 			latency.add(ira.Latency)
 			workers.add(float64(len(joinTasks(ira))))
 			messages.add(float64(ira.Messages))
 			bound.add(ira.Traffic.Bound)
 			r.Allocation = api.AllocateAtData
-			data.add(allocate(r).Latency / ira.Latency)
+			data.add(allocate(r, nil).Latency / ira.Latency)
 			r.Allocation = api.AllocateFastest
-			fastest.add(allocate(r).Latency / ira.Latency)
+			fastest.add(allocate(r, nil).Latency / ira.Latency)
 		}
 		if firstTime == 0 {
 			firstTime, firstBound = seconds.mean(), bound.mean()
@@ -51,16 +51,16 @@ func joinTasks(result *api.AllocateResult) (joins []api.GridTask) {
 // optimum compares with the quickest of all allocations, each of which is simulated.
 func (b bench) optimum() {
 	fmt.Println("\n| Nodes | Joins | `ira` is above the optimum by | Within 5% |\n|--:|--:|--:|--:|")
-	for _, size := range [][2]int{{10, 1}, {6, 2}, {4, 3}} {
+	for _, size := range [][2]int{{6, 1}, {4, 2}, {3, 3}} {
 		var ratios sample
 		near := 0
 		for seed := range 2 * b.seeds {
 			r := request(size[0], size[1], seed)
 			// A reducer would add operators, and with them too many allocations.
 			r.Search.Reducers = new(false)
-			ira := allocate(r)
+			ira := allocate(r, nil)
 			r.Allocation = api.AllocateExhaustive
-			if ratios.add(ira.Latency / allocate(r).Latency); ratios[seed] <= 1.05 {
+			if ratios.add(ira.Latency / allocate(r, nil).Latency); ratios[seed] <= 1.05 {
 				near++
 			}
 		}

@@ -17,7 +17,7 @@ import (
 func main() {
 	log.SetFlags(0)
 	seeds := flag.Int("seeds", 5, "`number` of grids of each size; tiny grids get twice as many")
-	crashes := flag.Int("crashes", 3, "`number` of workers to crash on each grid, one at a time")
+	crashes := flag.Int("crashes", 10, "`number` of workers to crash on each grid, one at a time")
 	only := flag.String("only", "", "one `table`: baselines, optimum or standbys")
 	flag.Parse()
 	if *seeds < 1 || *crashes < 1 {
@@ -43,8 +43,9 @@ func request(nodes, joins, seed int) api.AllocateRequest {
 	return api.AllocateRequest{Generate: &api.GridSpec{Nodes: nodes, Joins: joins, Seed: int64(seed + 1)}, Trials: new(0)}
 }
 
-func allocate(r api.AllocateRequest) *api.AllocateResult {
-	result, err := core.Allocate(context.Background(), r, core.Options{})
+// allocate keeps the workers in the store, if there is one, for requests that differ only in their failures.
+func allocate(r api.AllocateRequest, store *core.Store) *api.AllocateResult {
+	result, err := core.Allocate(context.Background(), r, core.Options{Store: store})
 	if err != nil {
 		log.Fatalf("%+v: %v", *r.Generate, err)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
 )
 
@@ -16,6 +17,7 @@ const often = 20
 func (b bench) standbys() {
 	fmt.Printf("\n| Nodes | Standbys add | Checkpoints | With one every %d%% of the run | Checkpoints |\n|--:|--:|--:|--:|--:|\n", 100/often)
 	var recoveries strings.Builder
+	store := core.NewStore(64 << 20)
 	for _, nodes := range sizes() {
 		var young, forced, youngCount, forcedCount sample
 		var delays [3]sample
@@ -23,9 +25,9 @@ func (b bench) standbys() {
 			plain := request(nodes, 3, seed)
 			standby, restart := plain, plain
 			standby.Standby, restart.Restart = true, true
-			calm, frequent := allocate(plain), standby
+			calm, frequent := allocate(plain, store), standby
 			frequent.CheckpointSeconds = new(calm.Latency / often)
-			protected, stressed := allocate(standby), allocate(frequent)
+			protected, stressed := allocate(standby, store), allocate(frequent, store)
 			young.add(protected.Latency / calm.Latency)
 			forced.add(stressed.Latency / calm.Latency)
 			youngCount.add(float64(protected.Traffic.Checkpoints))
@@ -33,7 +35,7 @@ func (b bench) standbys() {
 			for _, failure := range b.failures(calm, seed) {
 				for i, r := range []api.AllocateRequest{standby, frequent, restart} {
 					r.Failures = []api.GridFailure{failure}
-					delays[i].add(allocate(r).Latency / calm.Latency)
+					delays[i].add(allocate(r, store).Latency / calm.Latency)
 				}
 			}
 		}

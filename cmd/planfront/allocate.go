@@ -109,31 +109,18 @@ func (f *allocateFlags) run(command *cobra.Command, args []string) error {
 
 // load reads the files as optimize does, but lets the scenario have the fields of a request.
 func (f *allocateFlags) load(set *pflag.FlagSet, args []string, stdin io.Reader) (r *request, asked api.AllocateRequest, err error) {
-	r, files := &request{origins: map[string]*file{}}, &fileReader{stdin: stdin}
-	if !set.Changed("generate") || len(args) > 0 || f.inputs.scenario != "" {
-		if err := r.readMainFiles(f.inputs.scenario, args, files); err != nil {
-			return nil, asked, err
-		}
+	if set.Changed("generate") && len(args) == 0 && f.inputs.scenario == "" {
+		return &request{origins: map[string]*file{}}, asked, nil
 	}
-	if r.document != nil && r.imported == nil {
-		asked, err = api.Decode[api.AllocateRequest]([]byte(r.document.text))
-		r.scenario, err = asked.Scenario, r.diagnose(err)
-	} else {
-		err = r.decode()
+	f.inputs.decode = func(document []byte) (scenario api.Scenario, err error) {
+		asked, err = api.Decode[api.AllocateRequest](document)
+		return asked.Scenario, err
 	}
-	if err != nil {
-		return nil, asked, err
+	// The command has no flags for the search, so none of them has changed.
+	f.inputs.search.set = &pflag.FlagSet{}
+	if r, err = f.inputs.load(args, stdin); err == nil {
+		asked.Scenario = r.scenario
 	}
-	if r.query != nil {
-		r.replaceQuery()
-	}
-	err = r.addSchemas(f.inputs.schemas, files)
-	for _, sample := range f.inputs.samples {
-		if err == nil {
-			err = r.addSample(sample, files)
-		}
-	}
-	asked.Scenario = r.scenario
 	return r, asked, err
 }
 

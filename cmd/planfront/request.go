@@ -23,6 +23,8 @@ type inputFlags struct {
 	schemas, samples   []string
 	objectives, limits []string
 	search             searchFlags
+	// decode, if set, reads a document that has more fields than a scenario.
+	decode func([]byte) (api.Scenario, error)
 }
 
 // register adds the flags of the commands that optimize.
@@ -51,10 +53,12 @@ type request struct {
 	warnings []string
 	// origins maps the path of a field that the command line set to its file or flag.
 	origins map[string]*file
+	// read is the flags' decode.
+	read func([]byte) (api.Scenario, error)
 }
 
 func (f *inputFlags) load(args []string, stdin io.Reader) (*request, error) {
-	r, files := &request{origins: map[string]*file{}}, &fileReader{stdin: stdin}
+	r, files := &request{origins: map[string]*file{}, read: f.decode}, &fileReader{stdin: stdin}
 	if err := r.readMainFiles(f.scenario, args, files); err != nil {
 		return nil, err
 	}
@@ -84,13 +88,17 @@ func (f *inputFlags) load(args []string, stdin io.Reader) (*request, error) {
 }
 
 func (r *request) decode() (err error) {
+	read := r.read
+	if read == nil {
+		read = api.DecodeScenario
+	}
 	switch {
 	case r.imported != nil && r.document != nil:
 		return usageError(fmt.Sprintf("%s and %s both describe the tables; name only one", r.document.name, r.imported[0].file.name))
 	case r.imported != nil:
 		r.scenario, r.warnings, err = mergeSites(r.imported, pgimport.Options{})
 	case r.document != nil:
-		if r.scenario, err = api.DecodeScenario([]byte(r.document.text)); err != nil {
+		if r.scenario, err = read([]byte(r.document.text)); err != nil {
 			return r.diagnose(err)
 		}
 	}

@@ -76,13 +76,13 @@ type OutlookRow struct{ Name, Chance, Latency string }
 // Outlook returns a row for each way that the result weighs.
 func Outlook(outlook *api.GridOutlook) []OutlookRow {
 	row := func(name string, odds api.GridOdds) OutlookRow {
-		// Two decimals would round a small risk away, or a small hope.
-		chance := strconv.FormatFloat(100*odds.Chance, 'f', 2, 64) + "%"
+		// No figure may claim more than two decimals and the trials can tell.
+		chance, step := percent(odds.Chance), max(1e-4, odds.Resolution)
 		switch {
-		case odds.Chance > 0.9999:
-			chance = "over 99.99%"
-		case odds.Chance < 0.0001:
-			chance = "under 0.01%"
+		case odds.Chance > 1-step:
+			chance = "over " + percent(1-step)
+		case odds.Chance < step:
+			chance = "under " + percent(step)
 		}
 		return OutlookRow{name, chance, seconds(odds.ExpectedLatency)}
 	}
