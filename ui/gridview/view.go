@@ -2,34 +2,137 @@
 package gridview
 
 import (
+	"encoding/json"
+
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/draw"
 	"github.com/planfront/planfront/ui/draft"
+	"github.com/planfront/planfront/ui/gridview/scene"
 	"github.com/planfront/planfront/ui/kit"
 )
 
 //go:generate go tool vugugen -s -skip-go-mod -skip-main .
 //go:generate gofmt -w 0_components_gen.go
 
-// View is not built yet.
+// View shows a plan spread over a grid, and lets the user fail its nodes.
 type View struct {
 	*kit.Frame
-	request, result string
+	// request is kept across reloads.
+	request api.AllocateRequest
+	// scene and outlook are nil until the worker has sent them.
+	scene   *scene.Scene
+	outlook *api.GridOutlook
+	// fresh is set while the scene is that of the request.
+	fresh bool
+	// moment is what the pictures show.
+	moment draw.GridView
+	// playing numbers the playback under way, or is zero.
+	playing, playbacks int
 }
 
-// New opens the view.
+func generated() api.AllocateRequest {
+	return api.AllocateRequest{Generate: &api.GridSpec{Nodes: 60, Seed: 1}, Standby: true}
+}
+
+// New opens the view on what the user last had there, or on a generated grid.
 func New(frame *kit.Frame) kit.View {
-	v := &View{Frame: frame}
-	v.edit("{}")
-	return v
+	c := &View{Frame: frame, request: generated()}
+	if kept, err := api.Decode[api.AllocateRequest]([]byte(c.Kept())); err == nil {
+		c.request = kept
+	}
+	c.reallocate()
+	return c
 }
 
 // Open implements kit.View.
-func (c *View) Open(files ...draft.File) { c.edit(files[0].Text) }
+func (c *View) Open(files ...draft.File) {
+	request, err := api.Decode[api.AllocateRequest]([]byte(files[0].Text))
+	if err != nil {
+		c.Problem = kit.FileProblem(files[0], err)
+		return
+	}
+	c.Dismiss()
+	c.request = request
+	c.reallocate()
+}
 
-func (c *View) edit(text string) {
-	c.request = text
-	c.Run([]byte(text), kit.Replies{
-		Done:   func(body []byte) error { c.result = string(body); return nil },
-		Failed: func(failure api.Error) *kit.Problem { return kit.ProblemIn("grid", "Request", text, failure) },
+// reallocate follows a change that gives other workers, or another outlook.
+func (c *View) reallocate() {
+	c.outlook = nil
+	c.simulate(func() {
+		const opening = 0.4
+		c.moment.Now, c.moment.Selected = opening*c.moment.Result.Latency, ""
 	})
+}
+
+// simulate asks for the request's run, and calls back when it is on show.
+func (c *View) simulate(shown func()) {
+	c.fresh, c.playing = false, 0
+	c.Keep(encoded(c.request))
+	asked := c.request
+	if c.outlook != nil {
+		asked.Trials = new(0)
+	}
+	c.Run([]byte(encoded(asked)), kit.Replies{
+		Report: func(body []byte) error {
+			var next scene.Scene
+			if err := json.Unmarshal(body, &next); err != nil {
+				return err
+			}
+			c.scene, c.fresh = &next, true
+			c.moment.Result, c.moment.Map, c.moment.Now = next.Result, next.Map, min(c.moment.Now, next.Result.Latency)
+			shown()
+			return nil
+		},
+		Done: func(body []byte) error {
+			if c.outlook != nil {
+				return nil
+			}
+			return json.Unmarshal(body, &c.outlook)
+		},
+	})
+}
+
+func encoded(request api.AllocateRequest) string {
+	text, _ := json.Marshal(request) // its numbers are all finite
+	return string(text)
+}
+
+func (c *View) download() {
+	c.Download("allocate.json", "application/json", encoded(c.request)+"\n")
+}
+
+func (c *View) status() string {
+	switch {
+	case c.fresh:
+		return draw.Printable(draw.Outcome(c.scene.Result))
+	case c.Phase.Busy():
+		return "Simulating…"
+	case c.Phase == kit.Stopped:
+		return "Stopped."
+	}
+	return ""
+}
+
+func (c *View) odds() []draw.OutlookRow {
+	if c.outlook == nil {
+		return []draw.OutlookRow{{Name: "No recovery", Chance: "…"}, {Name: "Restart", Chance: "…"}, {Name: "Standbys", Chance: "…"}}
+	}
+	return draw.Outlook(c.outlook)
+}
+
+func (c *View) sql() string {
+	if c.scene == nil {
+		return ""
+	}
+	return c.scene.SQL
+}
+
+func (c *View) warnings() []string {
+	const most = 5
+	warnings := []string{draw.Messages(c.scene.Result)}
+	for _, warning := range c.scene.Result.Warnings[:min(most, len(c.scene.Result.Warnings))] {
+		warnings = append(warnings, draw.Capitalized(draw.Printable(warning))+".")
+	}
+	return warnings
 }

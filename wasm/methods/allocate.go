@@ -3,21 +3,52 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/ui/gridview/scene"
+	"github.com/planfront/planfront/wasm/protocol"
 	"github.com/planfront/planfront/wasm/worker"
 )
 
+// allocations lets a new failure be simulated without planning and allocating again.
+var allocations = core.NewStore(16 << 20)
+
+// listening lets a newer request in whenever the work checks for one.
+type listening struct {
+	context.Context
+	request *worker.Request
+}
+
+func (l listening) Err() error {
+	l.request.Listen()
+	return l.Context.Err()
+}
+
+// allocate reports the scene of one run, and then returns the outlook, which takes many.
 func allocate(r *worker.Request) ([]byte, error) {
 	request, err := api.Decode[api.AllocateRequest](r.Body)
 	if err != nil {
 		return nil, err
 	}
-	result, err := core.Allocate(r.Context, request, core.Options{Progress: func(api.Progress) { r.Listen() }})
+	ctx, options, once := listening{r.Context, r}, core.Options{Store: allocations}, request
+	once.Trials = new(0)
+	result, err := core.Allocate(ctx, once, options)
 	if err != nil {
 		return nil, err
 	}
-	return json.Marshal(result)
+	sql := request.SQL
+	if sql == "" {
+		generated, _ := core.GenerateGrid(*request.Generate, options) // Allocate has just done so
+		sql = generated.SQL
+	}
+	worker.ReplyJSON(r, protocol.Report, scene.Of(*result, sql))
+	if request.Trials == nil || *request.Trials > 0 {
+		if result, err = core.Allocate(ctx, request, options); err != nil {
+			return nil, err
+		}
+	}
+	return json.Marshal(result.Outlook)
 }

@@ -1,0 +1,30 @@
+// Package scene is what the Grid view's worker sends the page.
+package scene
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/draw"
+)
+
+// mostFlows keeps decoding quick. More would only blot the picture.
+const mostFlows = 500
+
+// Scene is a result with its grid laid out, and without the bulk that only laying it out needs.
+type Scene struct {
+	Result *api.AllocateResult
+	Map    draw.GridMap
+	Nodes  int
+	SQL    string
+}
+
+// Of returns the scene of a query's result.
+func Of(result api.AllocateResult, sql string) Scene {
+	s := Scene{Result: &result, Map: draw.MapGrid(&result), Nodes: len(result.Sites), SQL: sql}
+	result.Sites, result.Links = nil, nil
+	result.Flows = slices.SortedStableFunc(slices.Values(result.Flows), func(a, b api.GridFlow) int { return cmp.Compare(b.Bytes, a.Bytes) })
+	result.Flows = result.Flows[:min(len(result.Flows), mostFlows)]
+	return s
+}
