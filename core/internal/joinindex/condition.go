@@ -33,9 +33,10 @@ func readsClock(e *algebra.Expr) bool {
 			return among(word, "now today tomorrow yesterday")
 		})
 	}
-	textual := func(arg *algebra.Expr) bool { return among(arg.Type.Name, "text varchar bpchar") }
 	return slices.ContainsFunc(e.Args, relative) && !slices.ContainsFunc(e.Args, textual)
 }
+
+func textual(e *algebra.Expr) bool { return among(e.Type.Name, "text varchar bpchar") }
 
 // dependable reports whether a condition is known to have the same value in every session, and not
 // to be of a kind that fails. Only those are advised: a trigger evaluates them on behalf of every writer.
@@ -52,7 +53,8 @@ func dependable(q *algebra.Query, e *algebra.Expr) bool {
 				return true
 			}
 		case algebra.Infix:
-			if part.Name == "@@" {
+			// The first depends on a text search configuration, and the second casts to text.
+			if part.Name == "@@" || part.Name == "||" && !textual(part) {
 				return true
 			}
 		}

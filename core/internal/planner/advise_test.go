@@ -96,7 +96,7 @@ func TestVerdicts(t *testing.T) {
 }
 
 func TestConditionsThatAreNotAdvised(t *testing.T) {
-	for _, on := range []string{"m.sent = p.seen", "m.sent::text = p.city", "m.size / p.age = 1", "m.sent < current_date - p.age", "m.size = p.age + $1", "alike(m.body, p.city)"} {
+	for _, on := range []string{"m.sent = p.seen", "m.sent::text = p.city", "p.city || m.sent = m.body", "m.size / p.age = 1", "m.sent < current_date - p.age", "m.size = p.age + $1", "alike(m.body, p.city)"} {
 		if advice, _ := mustAdvise(t, mail(""), api.AdviceOptions{}, nil, "select 1 from message m join person p on "+on); len(advice) > 0 {
 			t.Errorf("%s is advised as %s", on, advice[0].Condition)
 		}

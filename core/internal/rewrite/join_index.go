@@ -215,30 +215,6 @@ func (r *rewriter) through(m indexMatch, kind algebra.JoinKind, inputs []*algebr
 	return withConditions(joined, slices.Concat(conditionsOf(joined), outer)), use
 }
 
-// withoutRedundant drops the equalities that follow from the others and those that an index answers.
-// They would keep the joined columns travelling, and count twice in estimates.
-func withoutRedundant(conditions, answered []*algebra.Expr) []*algebra.Expr {
-	kept, _ := partition(answered, equatesColumns)
-	equalities, _ := partition(conditions, equatesColumns)
-	indexed, touched := algebra.ColumnsOf(kept...), algebra.ColumnSet(nil)
-	for _, class := range classes(slices.Concat(kept, equalities)) {
-		if columns := algebra.ColumnsOf(class...); columns.Intersects(indexed) {
-			touched.AddAll(columns)
-		}
-	}
-	equalities, _ = partition(equalities, reading(touched))
-	derived, written := partition(equalities, func(e *algebra.Expr) bool { return e.Has(algebra.Implied) })
-	conditions = slices.Clone(conditions)
-	for _, e := range append(written, derived...) {
-		if slices.ContainsFunc(classes(kept), func(class []*algebra.Expr) bool { return e.Columns().SubsetOf(algebra.ColumnsOf(class...)) }) {
-			conditions = slices.DeleteFunc(conditions, func(other *algebra.Expr) bool { return other == e })
-		} else {
-			kept = append(kept, e)
-		}
-	}
-	return conditions
-}
-
 // freeAlias returns a name that no scan of the tree has.
 func (r *rewriter) freeAlias(wanted string) string {
 	alias := wanted
