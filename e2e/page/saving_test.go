@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -31,7 +30,7 @@ func TestUndoAndRedo(t *testing.T) {
 	p.waitForQuery(example(t, churn).SQL)
 	p.press("Undo")
 	p.waitForQuery("select title from product")
-	p.do(chromedp.KeyEvent("z", chromedp.KeyModifiers(input.ModifierCtrl)))
+	p.do(chromedp.KeyEvent("z", chromedp.KeyModifiers(chromedp.ModifierCtrl)))
 	p.waitForQuery(scenario.SQL)
 	p.shows(native(t, scenario), 0)
 	p.press("Redo")
