@@ -39,7 +39,9 @@ func save(name, expression string) string {
 	return "set_config('planfront." + name + "', coalesce(array_agg(" + expression + " order by n)::text, '{}'), true) is not null"
 }
 
-func load(name, kind string) string { return "current_setting('planfront." + name + "')::" + kind + "[]" }
+func load(name, kind string) string {
+	return "current_setting('planfront." + name + "')::" + kind + "[]"
+}
 
 // findContenders sieves the table, given the floor's logarithm as $1. Each pass
 // takes a block of the strongest rows left, multiplies all rows left by their

@@ -56,7 +56,8 @@ func (s Spec) CSV(site int) string {
 	point := make([]float64, s.Columns)
 	for row := site; row < s.Rows; row += s.Sites {
 		text = append(strconv.AppendInt(text, int64(row+1), 10), ',')
-		for !s.draw(random, point) {
+		for inside := false; !inside; {
+			inside = s.draw(random, point)
 		}
 		for _, x := range point {
 			text = append(appendFraction(text, x, 1e8), ',')

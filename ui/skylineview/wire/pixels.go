@@ -11,7 +11,10 @@ import (
 type Pixels []byte
 
 // The size of Pixels.
-const Width, Height = 2 * draw.SkylineAreaWidth, 2 * draw.SkylineAreaHeight
+const (
+	Width  = 2 * draw.SkylineAreaWidth
+	Height = 2 * draw.SkylineAreaHeight
+)
 
 // Colour is red, green, blue and alpha.
 type Colour [4]byte
