@@ -6,9 +6,10 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
 
 	"github.com/chromedp/chromedp"
+
+	"github.com/planfront/planfront/internal/chromium"
 )
 
 // runTimer hands the timer its scenarios and takes its runs, through globals.
@@ -31,14 +32,8 @@ func (s settings) inChromium(scenarios string) func(context.Context) (outcome, e
 	return func(ctx context.Context) (o outcome, err error) {
 		server := httptest.NewServer(routes)
 		defer server.Close()
-		ctx, stop := chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.DisableGPU,
-			chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-			chromedp.Flag("disable-quic", true),
-			chromedp.Flag("disable-component-update", true),
-			chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))...)
+		ctx, stop := chromium.Start(ctx)
 		defer stop()
-		ctx, closeTab := chromedp.NewContext(ctx)
-		defer closeTab()
 		if err := chromedp.Do(ctx, chromedp.Navigate(server.URL)); err != nil {
 			return o, err
 		}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/internal/chromium"
 	"github.com/planfront/planfront/public/examples"
 	"github.com/planfront/planfront/ui/draft"
 )
@@ -23,8 +24,8 @@ const checkout = "../.."
 var (
 	// dist holds site/ and planfront.html. ./build.sh test has built them already.
 	dist = os.Getenv("PLANFRONT_DIST")
-	// chromium is the browser of all tests.
-	chromium context.Context
+	// firstTab belongs to the browser of all tests.
+	firstTab context.Context
 )
 
 func TestMain(m *testing.M) {
@@ -43,18 +44,11 @@ func buildAndRun(m *testing.M) (err error) {
 			return fmt.Errorf("site.sh: %w\n%s", err, output)
 		}
 	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.DisableGPU,
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-		chromedp.Flag("disable-quic", true),
-		chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"),
-		// Frames of another site then answer on their page's connection. They keep their own origin.
-		chromedp.Flag("disable-site-isolation-trials", true))
-	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
+	var stop func()
+	// Frames of another site then answer on their page's connection. They keep their own origin.
+	firstTab, stop = chromium.Start(context.Background(), chromedp.Flag("disable-site-isolation-trials", true))
 	defer stop()
-	chromium, stop = chromedp.NewContext(allocator)
-	defer stop()
-	if err := chromedp.Do(chromium); err != nil {
+	if err := chromedp.Do(firstTab); err != nil {
 		return fmt.Errorf("these tests need Chromium on the PATH: %w", err)
 	}
 	m.Run()

@@ -47,7 +47,7 @@ type window struct {
 
 func openWindow(expected ...string) *window {
 	w := &window{}
-	w.ctx, w.close = chromedp.NewContext(chromium, chromedp.WithNewBrowserContext())
+	w.ctx, w.close = chromedp.NewContext(firstTab, chromedp.WithNewBrowserContext())
 	messages := chromedp.Console(w.ctx)
 	go func() {
 		for message, err := range messages {

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -83,6 +84,12 @@ func (t *types) schema(goType reflect.Type) *jsonschema.Schema {
 	// A null default link means that unlisted pairs are unconnected.
 	if link, ok := schema.Definitions["DefaultLink"]; ok {
 		schema.Definitions["DefaultLink"] = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{link, {Type: "null"}}}
+	}
+	// These embed a scenario, but may have their queries elsewhere.
+	for _, name := range []string{"AllocateRequest", "WorkloadRequest"} {
+		if request, ok := schema.Definitions[name]; ok {
+			request.Required = slices.DeleteFunc(request.Required, func(field string) bool { return field == "sql" })
+		}
 	}
 	return schema
 }
