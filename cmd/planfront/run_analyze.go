@@ -45,6 +45,9 @@ func (f *runFlags) recorder(r *request) (func(api.Plan, *postgres.Report, io.Wri
 		if r.document == nil || !isRegularFile(r.document.name) {
 			return nil, usageError("--analyze has no scenario file to save the rows in; name one with --save")
 		}
+		if r.document.yaml != nil {
+			return nil, usageError("--analyze writes JSON, which would replace the YAML and its comments; name a new file with --save")
+		}
 		// What the other flags add stays out of the user's file.
 		own, err := api.DecodeScenario([]byte(r.document.text))
 		if err != nil {

@@ -60,7 +60,11 @@ func parseYAML(text string) (*yaml.Node, *api.Error) {
 		return nil, &api.Error{Code: api.LimitExceeded, Message: fmt.Sprintf("YAML is read up to %d MiB; write a larger request as JSON", largestYAML>>20)}
 	}
 	documents, err := yamlDocuments(text)
-	switch {
+	switch before, _, pasted := strings.Cut(text, ":\u00a0"); {
+	case pasted && (err != nil || len(documents) > 0 && documents[0].Kind == yaml.ScalarNode):
+		above := lines(before)
+		at := &yaml.Node{Line: len(above), Column: utf8.RuneCountInString(above[len(above)-1]) + 2}
+		return nil, faultAt(at, api.SyntaxError, "malformed YAML: a no-break space follows this colon; type a plain space in its place")
 	case err != nil:
 		return nil, yamlSyntaxError(text, err)
 	case len(documents) == 0:
@@ -109,6 +113,8 @@ func explainYAML(cause, line string) string {
 		return "this is not UTF-8 text, or it holds a control character; save the file as plain UTF-8"
 	case strings.HasPrefix(line, "\t"):
 		return "indent with spaces, not tabs"
+	case strings.HasPrefix(line, "```"):
+		return "remove the Markdown fence around the text"
 	case strings.HasPrefix(line, "//"), strings.HasPrefix(line, "-- "):
 		return "a comment starts with #"
 	case strings.Contains(cause, "mapping values are not allowed"):

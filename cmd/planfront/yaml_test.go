@@ -89,6 +89,8 @@ func TestYAMLErrorsPointIntoTheYAML(t *testing.T) {
 		"client: a\n‸title: *none\nsql: x":                  "unknown anchor",
 		"client: a\n‸title: M\xfcller\nsql: x":              "UTF-8",
 		"client: a\n---\n‸client: b":                        "second document",
+		"title:‸\u00a0a\nsql: x":                            "no-break space",
+		"‸```yaml\nsql: x\n```":                             "Markdown",
 		"‸select 1":                                         "name: value",
 		"title: ‸!important thing":                          "in quotes",
 		"max: {rows: 1,‸000}":                               "a comma ends a value",

@@ -37,6 +37,8 @@ func explainSyntax(text string, offset int, cause string) (int, string) {
 	before := strings.TrimRight(text[:offset], space)
 	found, _ := utf8.DecodeRuneInString(text[offset:])
 	switch {
+	case strings.HasPrefix(text[offset:], "```"):
+		return offset, "remove the Markdown fence around the text"
 	case !strings.ContainsAny(strings.TrimLeft(text, space)[:1], "{[/#"):
 		return len(text) - len(strings.TrimLeft(text, space)), "the text must start with {"
 	case strings.Contains(cause, "end of JSON"):
