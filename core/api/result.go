@@ -121,6 +121,8 @@ type Node struct {
 	Index string `json:"index,omitzero"`
 	// Site runs the operator.
 	Site string `json:"site"`
+	// Via lists, in order, the sites that relay the output where no link leads straight to its reader.
+	Via []string `json:"via,omitzero"`
 	// Rows is the estimated output.
 	Rows float64 `json:"rows"`
 	// Bytes is Rows times the width of the columns that are still needed.

@@ -2,6 +2,7 @@ package planner
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/planfront/planfront/core/api"
@@ -45,7 +46,19 @@ func (w *treeWriter) tree(root *plan.Node) *api.Node {
 		n.Critical = true
 	}
 	keepTopWarps(tree, false)
+	w.addRelays(tree, w.problem.Model.Client())
 	return tree
+}
+
+// addRelays names the sites that each transfer passes, in a tree whose rows go to the given site.
+func (w *treeWriter) addRelays(n *api.Node, to catalog.SiteID) {
+	at := catalog.SiteID(slices.IndexFunc(w.network.Sites, func(site catalog.Site) bool { return site.Name == n.Site }))
+	for _, relay := range w.problem.Model.Route(at, to).Via {
+		n.Via = append(n.Via, w.siteName(relay))
+	}
+	for _, input := range n.Inputs {
+		w.addRelays(input, at)
+	}
 }
 
 // node writes the tree of a plan node whose rows go to the given site.
