@@ -37,6 +37,7 @@ type App struct {
 	own *draft.Draft
 	// editor is the part shown below the SQL, or a tab without text; a stacked page starts with none.
 	editor draft.Part
+	forms  forms
 
 	status  status
 	problem *kit.Problem
@@ -207,8 +208,9 @@ func (a *App) openIntoDraft(files []draft.File) {
 		a.Refuse(refusal.File, refusal.Cause)
 		return
 	}
-	if len(draft.WithRole(files, draft.AsSchema)) > 0 && d.SQL == "" {
-		a.editor = draft.Schema // until there is a query, nothing else shows that the file arrived
+	if len(draft.WithRole(files, draft.AsSchema))+len(draft.WithRole(files, draft.AsSample)) > 0 {
+		a.editor = placementTab // the new tables need sites
+		a.resetForms()
 	}
 	a.dismiss()
 	a.load(d, ownScenario)
@@ -221,7 +223,7 @@ func (a *App) openIntoDraft(files []draft.File) {
 	a.store()
 	var opened []string
 	for _, file := range files {
-		opened = append(opened, draw.Printable(file.Name)+" as "+string(file.Role()))
+		opened = append(opened, draw.Printable(file.Title())+" as "+string(file.Role()))
 	}
 	a.Notify("Opened " + strings.Join(opened, ", "))
 }

@@ -31,6 +31,7 @@ func (c *Inputs) choices() []choice {
 
 func (c *Inputs) choose(value string) {
 	c.dismiss()
+	c.resetForms()
 	switch index, _ := strconv.Atoi(value); index {
 	case ownScenario:
 		c.load(*c.own, ownScenario)
@@ -44,17 +45,18 @@ func (c *Inputs) choose(value string) {
 
 // These stand among the editors below the SQL, but have no text.
 const (
-	placementTab draft.Part = "Placement"
+	placementTab draft.Part = "Tables"
+	networkTab   draft.Part = "Sites"
 	searchTab    draft.Part = "Search"
 	importTab    draft.Part = "Import"
 )
 
 func (c *Inputs) lowerTabs() []draft.Part {
-	tabs := []draft.Part{placementTab, draft.Setup, draft.Schema, searchTab}
+	tabs := []draft.Part{placementTab, networkTab, draft.Schema, searchTab}
 	if !c.embedded {
 		tabs = append(tabs, importTab)
 	}
-	return tabs
+	return append(tabs, draft.Setup)
 }
 
 func (c *Inputs) tabTitle(part draft.Part) string { return cmp.Or(part.Title(), string(part)) }
@@ -64,13 +66,15 @@ func (c *Inputs) description() string {
 	if c.embedded {
 		return c.draft.Description
 	}
-	return cmp.Or(c.draft.Description, "Plans follow as you type. For real sizes, import from PostgreSQL, or open a pg_dump, CSV samples or a scenario.")
+	return cmp.Or(c.draft.Description, "Drop or paste a pg_dump, CSV data or a scenario. Then give each table a site, and write a query.")
 }
 
-// openEditor shows a part; a stacked page can also close it again, to save room.
+// openEditor shows a part. A second click goes back to its start or, on a stacked page, closes it to save room.
 func (c *Inputs) openEditor(part draft.Part) {
 	if c.stacked && c.editor == part {
 		part = ""
+	} else if c.editor == part {
+		c.resetForms()
 	}
 	c.editor = part
 }

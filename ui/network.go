@@ -1,83 +1,197 @@
 package ui
 
 import (
+	"cmp"
 	"slices"
-	"strings"
+	"strconv"
+
+	"github.com/vugu/vugu"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
+	"github.com/planfront/planfront/ui/draft"
+	"github.com/planfront/planfront/ui/kit"
 )
 
-// Network lists the scenario's constraints and links, below its placement.
-type Network struct{ *App }
-
-// itemsInNetwork caps each list. Past it, the rest is only in the JSON.
-const itemsInNetwork = 12
-
-func (c *Network) constraints() []string {
-	var all []string
-	stays := func(what string, sites []string) {
-		if len(sites) > 0 {
-			all = append(all, what+" stays in "+strings.Join(sites, ", "))
-		}
-	}
-	for _, table := range c.scenario.Tables {
-		stays(table.Name, table.StayIn)
-		for _, column := range table.Columns {
-			stays(table.Name+"."+column.Name, column.StayIn)
-		}
-	}
-	for _, link := range c.scenario.Links {
-		if link.Forbidden {
-			all = append(all, c.linkName(link)+" is forbidden")
-		}
-	}
-	for _, objective := range api.Objectives() {
-		if most := c.scenario.Max.Of(objective); most != nil {
-			all = append(all, objectiveName(objective)+" at most "+draw.Quantity(objective, *most))
-		}
-	}
-	if c.scenario.Search.ReadOnly {
-		all = append(all, "Read-only: one statement at the client")
-	}
-	return firstOf(all, itemsInNetwork)
+// Network draws the sites with the selected plan's traffic, and opens each site and link in a form.
+type Network struct {
+	*App
+	// These are worked out for each redraw. The spots start with those of the map, in its order.
+	siteMap draw.SiteMap
+	spots   []spot
+	current spot
+	listed  []draft.Table
 }
 
-func (c *Network) linkName(link api.Link) string {
-	if slices.ContainsFunc(c.scenario.Links, func(l api.Link) bool { return l.From == link.To && l.To == link.From }) {
-		return link.From + " → " + link.To
-	}
-	return link.From + " ↔ " + link.To
+// spot is a site, the link from it to another, or the default link.
+type spot struct {
+	site, other string
+	isDefault   bool
 }
 
-type linkRow struct{ name, bandwidth, roundTrip, price string }
+// Past this many sites, the map leaves out the pairs that have only the default link.
+const sitesWithAllPairs = 5
 
-func (c *Network) links() []linkRow {
-	var rows []linkRow
-	for _, link := range c.scenario.Links {
-		if len(rows) == itemsInNetwork {
-			return append(rows, linkRow{name: "And more…"})
-		}
-		if !link.Forbidden {
-			rows = append(rows, newLinkRow(draw.Printable(c.linkName(link)), link.LinkQuality))
+// Compute is vugu's call before each Build.
+func (c *Network) Compute(vugu.ComputeCtx) {
+	all := draft.SiteNames(c.scenario)
+	c.current, c.listed, c.siteMap, c.spots = c.forms.spot, c.tables(), draw.SiteMap{}, nil
+	if !c.current.isDefault && (!slices.Contains(all, c.current.site) || c.current.other != "" && !slices.Contains(all, c.current.other)) {
+		c.current = spot{site: all[0]}
+	}
+	if c.hasPlan() {
+		c.siteMap.Traffic = draw.PlanTraffic(c.view.plan, c.result())
+	}
+	shown := c.shownSites(all)
+	c.mapSites(shown, all)
+	c.mapLinks(shown)
+	c.siteMap.Selected = slices.Index(c.spots, c.current)
+	c.spots = append(c.spots, spot{isDefault: true})
+	for _, site := range all {
+		if !slices.Contains(shown, site) {
+			c.spots = append(c.spots, spot{site: site})
 		}
 	}
-	if quality := c.scenario.DefaultLink.LinkQuality; quality != (api.LinkQuality{}) {
-		rows = append(rows, newLinkRow("Any other", quality))
+	for _, site := range all {
+		if link := pairOf(all, c.current.site, site); site != c.current.site && !c.current.isDefault && !slices.Contains(c.spots, link) {
+			c.spots = append(c.spots, link)
+		}
 	}
-	return rows
 }
 
-func newLinkRow(name string, quality api.LinkQuality) linkRow {
-	row := linkRow{name, "–", "–", "–"}
-	if quality.Mbps != nil {
-		row.bandwidth = draw.Bandwidth(*quality.Mbps)
+func (c *Network) hasPlan() bool { return c.view.answer != nil && !c.view.fresh && c.hasQuery() }
+
+// pairOf returns the link between two sites, which starts at the one listed first.
+func pairOf(all []string, a, b string) spot {
+	if slices.Index(all, a) > slices.Index(all, b) {
+		a, b = b, a
 	}
-	if quality.LatencyMS != nil {
-		row.roundTrip = draw.Quantity(api.Latency, *quality.LatencyMS/1000)
+	return spot{site: a, other: b}
+}
+
+// shownSites are those that matter most, where the map has no room for all.
+func (c *Network) shownSites(all []string) []string {
+	wanted := []string{c.current.site, c.current.other, draft.Client(c.scenario)}
+	for _, t := range c.siteMap.Traffic {
+		wanted = append(wanted, t.Route...)
 	}
-	if quality.USDPerGB != nil {
-		row.price = draw.Quantity(api.Money, *quality.USDPerGB)
+	chosen := map[string]bool{}
+	for _, site := range append(wanted, all...) {
+		if len(chosen) < draw.MostSitesOnMap && slices.Contains(all, site) {
+			chosen[site] = true
+		}
 	}
-	return row
+	return slices.DeleteFunc(slices.Clone(all), func(site string) bool { return !chosen[site] })
+}
+
+func (c *Network) mapSites(shown, all []string) {
+	held := map[string]float64{}
+	for _, t := range c.listed {
+		holdings := c.holdings(t)
+		for _, site := range shown {
+			if slices.ContainsFunc(holdings, func(h holding) bool { return h.at(site) }) {
+				held[site]++
+			}
+		}
+	}
+	for _, site := range shown {
+		note := draw.Counted(held[site], "table")
+		if site == draft.Client(c.scenario) {
+			note = "client, " + note
+		}
+		c.siteMap.Sites = append(c.siteMap.Sites, draw.MapSite{Name: site, Note: note, Paint: draw.SitePaint(&api.Result{Sites: all}, site)})
+		c.spots = append(c.spots, spot{site: site})
+	}
+}
+
+func (c *Network) mapLinks(shown []string) {
+	for i, from := range shown {
+		for _, to := range shown[i+1:] {
+			at := spot{site: from, other: to}
+			if link := c.mapLink(at); !link.Faint || at == c.current || len(shown) <= sitesWithAllPairs && !c.scenario.DefaultLink.Unconnected {
+				c.siteMap.Links, c.spots = append(c.siteMap.Links, link), append(c.spots, at)
+			}
+		}
+	}
+}
+
+// mapLink labels a link with its bandwidth, or with the lower of its two.
+func (c *Network) mapLink(at spot) draw.MapLink {
+	drawn, links := draw.MapLink{From: at.site, To: at.other}, listedLinks(c.scenario, at)
+	var rates []float64
+	for _, link := range links {
+		if mbps := cmp.Or(link.Mbps, c.scenario.DefaultLink.Mbps); mbps != nil && !link.Forbidden {
+			rates = append(rates, *mbps)
+		}
+	}
+	if len(rates) > 0 {
+		drawn.Label = draw.Bandwidth(slices.Min(rates))
+	}
+	switch open := slices.DeleteFunc(slices.Clone(links), func(link api.Link) bool { return link.Forbidden }); {
+	case len(links) == 0:
+		drawn.Faint = true
+	case len(open) == 0:
+		drawn.Forbidden, drawn.Label = true, "forbidden"
+	case len(open) < len(links):
+		drawn.Label = "one way"
+	}
+	return drawn
+}
+
+// listedLinks returns a pair's entries: none, one for both directions, or one for each.
+func listedLinks(s api.Scenario, at spot) []api.Link {
+	var links []api.Link
+	for _, i := range []int{draft.LinkIndex(s, at.site, at.other), draft.LinkIndex(s, at.other, at.site)} {
+		if i >= 0 {
+			links = append(links, s.Links[i])
+		}
+	}
+	return links
+}
+
+func linkName(s api.Scenario, from, to string) string {
+	if len(listedLinks(s, spot{site: from, other: to})) == 2 {
+		return from + " → " + to
+	}
+	return from + " ↔ " + to
+}
+
+func (s spot) title() string {
+	switch {
+	case s.isDefault:
+		return "Default link"
+	case s.other == "":
+		return "Site " + draw.Printable(s.site)
+	}
+	return "Link " + draw.Printable(s.site+" ↔ "+s.other)
+}
+
+func (c *Network) pick(index int) {
+	c.forms.spot = c.spots[index]
+	c.host.Later(c.host.ResetFields)
+}
+
+func (c *Network) choose(value string) {
+	if index, err := strconv.Atoi(value); err == nil && index < len(c.spots) {
+		c.pick(index)
+	}
+}
+
+func (c *Network) key(event vugu.DOMEvent) {
+	kit.Move(event, c.siteMap.Selected, len(c.siteMap.Sites)+len(c.siteMap.Links), c.pick)
+}
+
+func (c *Network) caption() string {
+	caption := "Click a site or a link."
+	if c.hasPlan() {
+		sent := 0.0
+		for _, t := range c.siteMap.Traffic {
+			sent += t.Bytes
+		}
+		caption = draw.Printable(c.planName()) + ": " + draw.Bytes(sent) + " of traffic. " + caption
+	}
+	if hidden := len(draft.Sites(c.scenario)) - len(c.siteMap.Sites); hidden > 0 {
+		caption += " The menu has " + draw.Counted(float64(hidden), "more site") + "."
+	}
+	return caption
 }

@@ -3,193 +3,239 @@ package ui
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
 	"github.com/planfront/planfront/ui/draft"
+	"github.com/planfront/planfront/ui/form"
 )
 
-// Placement shows the size and sites of the query's tables, and lets the user
-// change them without writing JSON.
+// Placement lists the tables with their rows and sites, and opens each in a form.
 type Placement struct{ *App }
 
-// Past these, the rest is only in the JSON.
-const (
-	tablesInPlacement = 24
-	sitesInPlacement  = 12
-)
+// A row of the list has room for this many sites. The table's own form has them all.
+const sitesInRow = 8
 
-// placedTable is a whole table, or one of its fragments.
-type placedTable struct {
-	name, label, where string
+func (c *Placement) groups() []form.Group {
+	tables := c.tables()
+	if i := slices.IndexFunc(tables, func(t draft.Table) bool { return t.Name == c.forms.table }); i >= 0 {
+		return c.tableForm(tables[i], tables)
+	}
+	return c.list(tables)
+}
+
+// scannedAt tells where the plan on view reads each table, if it comes from this scenario, perhaps before an edit.
+func (a *App) scannedAt() map[string]string {
+	sites := map[string]string{}
+	for _, n := range a.view.nodes {
+		if n.Op == "scan" && n.Kind != api.JoinIndexKind && a.view.answer != nil && !a.view.fresh {
+			sites[n.Table] = n.Site
+		}
+	}
+	return sites
+}
+
+// tables lists those that the query reads, and then the others, each by name.
+func (a *App) tables() []draft.Table {
+	var read, others []draft.Table
+	scanned := a.scannedAt()
+	for _, t := range draft.Tables(a.scenario, a.catalog) {
+		if scanned[t.Name] == "" {
+			others = append(others, t)
+		} else {
+			read = append(read, t)
+			delete(scanned, t.Name)
+		}
+	}
+	for name, site := range scanned {
+		if draft.Guesses(a.scenario) {
+			read = append(read, draft.Table{Name: name, Entry: api.Table{Name: name}, GuessedAt: site})
+		}
+	}
+	byName := func(a, b draft.Table) int { return strings.Compare(a.Name, b.Name) }
+	slices.SortFunc(read, byName)
+	slices.SortFunc(others, byName)
+	return append(read, others...)
+}
+
+// keepGuessedSites writes down where the guessed tables are, as any edit would shift the guesses.
+func (a *App) keepGuessedSites(s *api.Scenario) {
+	for _, t := range a.tables() {
+		if draft.SiteIndex(s.Sites, t.GuessedAt) >= 0 {
+			draft.Entry(s, t.Name).Sites = []string{t.GuessedAt}
+		}
+	}
+}
+
+func (a *App) editTable(t draft.Table, change func(*api.Table) error) error {
+	return a.editScenario(func(s *api.Scenario) error {
+		entry := draft.Entry(s, t.Entry.Name)
+		return cmp.Or(change(entry), draft.CheckReach(entry))
+	})
+}
+
+// holding is what has rows and replicas: a whole table, or one of its fragments.
+type holding struct {
+	table draft.Table
+	label string
 	// fragment is the fragment's index, or -1.
 	fragment int
-	// rows is empty, and sites holds the planner's guess, where the scenario does not say.
-	rows    string
+	rows     *float64
+	// sites is empty where the scenario does not say; the planner then takes the assumed one.
 	sites   []string
-	guessed bool
+	assumed string
 }
 
-// answered reports whether the result on view comes from this scenario, if perhaps before an edit.
-func (c *Placement) answered() bool { return c.view.answer != nil && !c.view.fresh }
-
-func (c *Placement) allSites() []string {
-	var names []string
-	for _, site := range c.scenario.Sites {
-		names = append(names, site.Name)
+func (a *App) holdings(t draft.Table) []holding {
+	if len(t.Entry.Fragments) == 0 {
+		return []holding{{t, t.Name, -1, t.Entry.Rows, t.Entry.Sites, cmp.Or(t.GuessedAt, draft.Client(a.scenario))}}
 	}
-	if len(names) == 0 && c.answered() {
-		return c.result().Sites
+	var all []holding
+	for i, f := range t.Entry.Fragments {
+		all = append(all, holding{t, draw.FragmentName(t.Name, f.Name), i, f.Rows, f.Sites, ""})
 	}
-	return names
+	return all
 }
 
-func (c *Placement) sites() []siteKey {
-	all := c.allSites()
-	keys := make([]siteKey, min(len(all), sitesInPlacement))
-	for i := range keys {
-		keys[i] = newSiteKey(&api.Result{Sites: all}, all[i])
-	}
-	return keys
+func (h holding) at(site string) bool {
+	return slices.Contains(h.sites, site) || len(h.sites) == 0 && site == h.assumed
 }
 
-func (c *Placement) client() string {
-	return cmp.Or(append([]string{c.scenario.Client}, c.allSites()...)...)
-}
-
-// tableNames lists the tables that the query reads or, until those are known, the scenario's.
-func (c *Placement) tableNames() []string {
-	var names []string
-	if !c.answered() {
-		for _, table := range c.scenario.Tables {
-			names = append(names, table.Name)
+// admitted lists the holdings of the tables that pass the filter.
+func (a *App) admitted(tables []draft.Table) []holding {
+	var all []holding
+	for _, t := range tables {
+		if a.forms.tables.admits(t.Name) {
+			all = append(all, a.holdings(t)...)
 		}
-	} else {
-		for _, n := range c.view.nodes {
-			if n.Op == "scan" {
-				names = append(names, n.Table)
+	}
+	return all
+}
+
+func (a *App) editHolding(h holding, change func(rows **float64, sites *[]string) error) error {
+	return a.editTable(h.table, func(entry *api.Table) error {
+		if h.fragment >= 0 && h.fragment < len(entry.Fragments) {
+			return change(&entry.Fragments[h.fragment].Rows, &entry.Fragments[h.fragment].Sites)
+		}
+		return change(&entry.Rows, &entry.Sites)
+	})
+}
+
+// toggleReplica moves a table that has no site yet, and adds or drops a replica of any other.
+func (a *App) toggleReplica(h holding, site string) error {
+	return a.editHolding(h, func(_ **float64, sites *[]string) error {
+		*sites = slices.Clone(h.sites)
+		return draft.ToggleReplica(sites, site)
+	})
+}
+
+// holdingControls returns the field for the rows, and then a switch for each site.
+func (a *App) holdingControls(h holding, mostSites int) []form.Control {
+	rows := aCount.field("Rows", h.label, h.rows, func(value *float64) error {
+		return a.editHolding(h, func(rows **float64, _ *[]string) error { *rows = value; return nil })
+	})
+	if rows.Placeholder = "guess"; h.rows == nil && h.fragment < 0 && h.table.Entry.CSV != "" && h.table.Known.Rows != nil {
+		rows.Placeholder = draw.Count(*h.table.Known.Rows)
+	}
+	sites := a.siteButtons(h.label+" at", mostSites, h.at, func(site string) error { return a.toggleReplica(h, site) })
+	for i := range sites {
+		h.markAssumed(&sites[i])
+	}
+	return append([]form.Control{rows}, sites...)
+}
+
+func (h holding) markAssumed(replica *form.Control) {
+	if len(h.sites) == 0 && *replica.On {
+		replica.Class, replica.About = replica.Class+" assumed", "Assumed, until you choose a site"
+	}
+}
+
+func (c *Placement) list(tables []draft.Table) []form.Group {
+	group := form.Group{Headings: []string{"Table", "Rows", "Sites"}, Note: "Click a site to add or drop a replica, and a name for its columns."}
+	admitted := c.admitted(tables)
+	start, end := c.forms.tables.narrow(&group, "tables", max(len(tables), len(admitted)), len(admitted))
+	for _, h := range admitted[start:end] {
+		opener := button(h.label, "Edit "+h.label, "opener", func() error { return c.openTable(h.table.Name) })
+		opener.About = h.label
+		group.Rows = append(group.Rows, append([]form.Control{opener}, c.holdingControls(h, sitesInRow)...))
+	}
+	switch {
+	case len(tables) == 0:
+		group.Note = "No tables yet. Drop or paste a pg_dump or CSV data, write a query, or add a table."
+	case len(admitted) == 0:
+		group.Note = "No table has that in its name."
+	case slices.ContainsFunc(admitted[start:end], func(h holding) bool { return len(h.sites) == 0 }):
+		group.Note = "A dashed site is assumed: click the one that holds the table."
+	}
+	groups := []form.Group{group}
+	if len(group.Tools) > 0 && len(admitted) > 1 {
+		groups = append(groups, c.mover(admitted))
+	}
+	return append(groups, form.Group{Controls: []form.Control{
+		adder("+ New table", "Name of a new table", func(name string) error {
+			if err := c.editScenario(func(s *api.Scenario) error { return draft.AddTable(s, name, tables) }); err != nil {
+				return err
 			}
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
+			return c.openTable(name)
+		}),
+		c.siteAdder(),
+	}})
 }
 
-func (c *Placement) allTables() []placedTable {
-	var tables []placedTable
-	for _, name := range c.tableNames() {
-		var entry api.Table
-		if at := draft.Entry(c.scenario, name); at >= 0 {
-			entry = c.scenario.Tables[at]
-		}
-		for i, f := range entry.Fragments {
-			tables = append(tables, placedTable{name, draw.Printable(draw.FragmentName(name, f.Name)), f.Where, i, rowsText(f.Rows), f.Sites, false})
-		}
-		guessed := len(entry.Sites) == 0
-		if guessed {
-			entry.Sites = []string{c.assumedSite(name)}
-		}
-		if len(entry.Fragments) == 0 {
-			tables = append(tables, placedTable{name, draw.Printable(name), "", -1, rowsText(entry.Rows), entry.Sites, guessed})
-		}
-	}
-	return tables
-}
-
-// assumedSite returns where the planner took a table without sites to be.
-func (c *Placement) assumedSite(table string) string {
-	at := slices.IndexFunc(c.view.nodes, func(n draw.Placed) bool { return n.Op == "scan" && n.Table == table })
-	if at < 0 || !c.answered() {
-		return c.client()
-	}
-	return c.view.nodes[at].Site
-}
-
-func rowsText(rows *float64) string {
-	if rows == nil {
-		return ""
-	}
-	return draw.Count(*rows)
-}
-
-func (c *Placement) tables() []placedTable {
-	all := c.allTables()
-	return all[:min(len(all), tablesInPlacement)]
-}
-
-// change returns the edit that applies set to the rows and sites of the table or fragment.
-func (t placedTable) change(set func(rows **float64, sites *[]string)) func(*draft.Draft) {
-	return func(d *draft.Draft) {
-		d.Describe(t.name, func(entry *api.Table) {
-			if t.fragment < 0 {
-				set(&entry.Rows, &entry.Sites)
-			} else if t.fragment < len(entry.Fragments) {
-				set(&entry.Fragments[t.fragment].Rows, &entry.Fragments[t.fragment].Sites)
+// mover places all the tables that pass the filter at once.
+func (c *Placement) mover(admitted []holding) form.Group {
+	whole := slices.DeleteFunc(slices.Clone(admitted), func(h holding) bool { return h.fragment >= 0 })
+	title := "Move all " + strconv.Itoa(len(whole)) + " to"
+	buttons := c.siteButtons(title, sitesInRow, func(string) bool { return false }, func(site string) error {
+		return c.editScenario(func(s *api.Scenario) (err error) {
+			for _, h := range whole {
+				entry := draft.Entry(s, h.table.Entry.Name)
+				entry.Sites = []string{site}
+				err = cmp.Or(err, draft.CheckReach(entry))
 			}
+			return err
 		})
+	})
+	for i := range buttons {
+		buttons[i].On = nil
 	}
+	return form.Group{Title: title, Tools: buttons}
 }
 
-func (c *Placement) note() string {
-	switch tables := len(c.allTables()); {
-	case tables == 0:
-		return "The query’s tables will appear here."
-	case tables > tablesInPlacement || len(c.allSites()) > sitesInPlacement:
-		return "“" + draft.Setup.Title() + "” has the rest."
-	}
-	return "Click to add or drop a replica. Client: " + draw.Printable(c.client())
+func (c *Placement) openTable(name string) error {
+	c.forms.table, c.forms.column, c.forms.columns = name, "", listing{}
+	c.focusForm()
+	return nil
 }
 
-func (t placedTable) at(site siteKey) bool { return slices.Contains(t.sites, site.id) }
-
-// edit changes Setup, unless it holds an error that rewriting it would lose.
-func (c *Placement) edit(change func(*draft.Draft)) {
-	if _, ok := c.Scenario(); ok {
-		c.change(func(d *draft.Draft) {
-			if len(c.scenario.Sites) == 0 {
-				d.ListSites(c.allSites()...) // or a site would vanish with its last table
-			}
-			for _, table := range c.tables() {
-				if table.guessed { // one table's entry would shift the guesses for the others
-					d.Describe(table.name, func(entry *api.Table) { entry.Sites = table.sites })
-				}
-			}
-			change(d)
-		})
-	}
-}
-
-func (c *Placement) toggle(table placedTable, site siteKey) {
-	sites := slices.DeleteFunc(slices.Clone(table.sites), func(name string) bool { return name == site.id })
-	if !table.at(site) {
-		sites = append(sites, site.id)
-	}
-	if len(sites) == 0 {
-		c.Notify("A table needs a site: add another one first")
-		return
-	}
-	c.edit(table.change(func(_ **float64, at *[]string) { *at = sites }))
-}
-
-func (c *Placement) setRows(table placedTable, text string) {
-	var rows *float64
-	if strings.TrimSpace(text) != "" {
-		count, err := draft.ParseRows(text)
-		if err != nil {
-			c.Notify(draw.Capitalized(err.Error()))
-			c.host.Later(c.host.ResetFields)
-			return
+func (c *Placement) constraints() []string {
+	const mostShown = 12
+	var all []string
+	stays := func(what string, sites []string) {
+		if len(sites) > 0 {
+			all = append(all, what+" stays in "+strings.Join(sites, ", "))
 		}
-		rows = &count
 	}
-	c.edit(table.change(func(size **float64, _ *[]string) { *size = rows }))
-	c.host.Later(c.host.ResetFields)
-}
-
-func (c *Placement) addSite(text string) {
-	if name := strings.TrimSpace(text); name != "" {
-		c.edit(func(d *draft.Draft) { d.ListSites(name) })
+	for _, table := range c.scenario.Tables {
+		stays(table.Name, table.StayIn)
+		for _, column := range table.Columns {
+			stays(table.Name+"."+column.Name, column.StayIn)
+		}
 	}
-	c.host.Later(c.host.ResetFields)
+	for _, link := range c.scenario.Links {
+		if link.Forbidden {
+			all = append(all, linkName(c.scenario, link.From, link.To)+" is forbidden")
+		}
+	}
+	for _, objective := range api.Objectives() {
+		if most := c.scenario.Max.Of(objective); most != nil {
+			all = append(all, objectiveName(objective)+" at most "+draw.Quantity(objective, *most))
+		}
+	}
+	if c.scenario.Search.ReadOnly {
+		all = append(all, "Read-only: one statement at the client")
+	}
+	return firstOf(all, mostShown)
 }

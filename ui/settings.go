@@ -152,6 +152,8 @@ func reduces(s api.Search) bool { return s.Reducers == nil || *s.Reducers }
 
 func (c *Settings) toggleLeftDeep() { c.edit(func(s *api.Search) { s.LeftDeep = !s.LeftDeep }) }
 
+func (c *Settings) toggleReadOnly() { c.edit(func(s *api.Search) { s.ReadOnly = !s.ReadOnly }) }
+
 func (c *Settings) toggleReducers() {
 	c.edit(func(s *api.Search) {
 		if reduces(*s) {

@@ -111,11 +111,11 @@ func TestPastedQueryOverUndeclaredTables(t *testing.T) {
 
 	assumed := p.each(`.tree [data-op="scan"]`, `e.textContent.match(/Scan (\w+)/)[1] + " at " + e.dataset.site`)
 	slices.Sort(assumed)
-	p.equal("the placement", p.each(".replicas [aria-pressed=true]", "e.ariaLabel"), assumed)
+	p.equal("the placement", p.each(".placement .site[aria-pressed=true]", "e.ariaLabel"), assumed)
 	p.click(`[aria-label^="rental at"][aria-pressed=false]`)
 	p.planned()
 	sites := p.texts(`[aria-label^="rental at"][aria-pressed=true]`)
-	p.equal("replicas", len(sites), 2)
+	p.equal("replicas", len(sites), 1)
 	p.paste(`[aria-label="Rows of rental"]`, "2.5M")
 	p.keys(kb.Enter)
 	scenario.Tables = append(scenario.Tables,
@@ -125,8 +125,7 @@ func TestPastedQueryOverUndeclaredTables(t *testing.T) {
 
 	p.paste(`[aria-label="Rows of rental"]`, "many")
 	p.keys(kb.Enter)
-	p.waitForText(".notice", "number of rows")
-	p.equal("rows", p.value(`[aria-label="Rows of rental"]`), "2.5M")
+	p.waitForText(fieldFault, "number of rows")
 
 	p.paste(`[aria-label="Name of a new site"]`, "mars")
 	p.keys(kb.Enter)

@@ -25,7 +25,7 @@ func usePage(t *testing.T, fragment string) *tab {
 	p.press("Plans view")
 	p.waitFor(".plans-view")
 	p.choose(`[aria-label="Example"]`, shop)
-	p.run(`for (const name of ["Placement", "Plans", "Tree"]) [...document.querySelectorAll("main button")].find(b => b.textContent === name)?.click();
+	p.run(`for (const name of ["Tables", "Plans", "Tree"]) [...document.querySelectorAll("main button")].find(b => b.textContent === name)?.click();
 		document.querySelector(".widen[aria-pressed=true]")?.click(); document.activeElement.blur(); scrollTo(0, 0)`)
 	if fragment != "" {
 		p.follow(fragment)

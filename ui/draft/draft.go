@@ -27,7 +27,7 @@ func Parts() []Part { return []Part{SQL, Setup, Schema} }
 
 // Title returns the name of the part's editor.
 func (p Part) Title() string {
-	return map[Part]string{SQL: "SQL", Schema: "Schema", Setup: "Statistics and links"}[p]
+	return map[Part]string{SQL: "SQL", Schema: "Schema", Setup: "JSON"}[p]
 }
 
 // Draft is a scenario being edited. Its methods never write into its slices,
@@ -105,7 +105,7 @@ func (a *Assembler) Scenario(d Draft) (api.Scenario, error) {
 	s.Title, s.Description = cmp.Or(s.Title, d.Title), cmp.Or(s.Description, d.Description)
 	s.SQL, s.Schema, s.Objectives, s.InferTables = d.SQL, d.Schema, d.Objectives, d.Guess || s.InferTables
 	for _, sample := range d.Samples {
-		table(&s, sample.Table).CSV = sample.CSV
+		Entry(&s, sample.Table).CSV = sample.CSV
 	}
 	return s, nil
 }
@@ -136,8 +136,8 @@ func blankToEmpty(text string) string {
 	return text
 }
 
-// table returns the scenario's entry for a table, adding one if need be.
-func table(s *api.Scenario, name string) *api.Table {
+// Entry returns the scenario's entry for a table, adding one if need be.
+func Entry(s *api.Scenario, name string) *api.Table {
 	i := slices.IndexFunc(s.Tables, func(t api.Table) bool { return t.Name == name })
 	if i < 0 {
 		i, s.Tables = len(s.Tables), append(s.Tables, api.Table{Name: name})
@@ -165,13 +165,13 @@ func (d *Draft) ToggleObjective(objective api.Objective) {
 // ForgetTables drops everything that describes tables, and keeps the sites.
 func (d *Draft) ForgetTables() {
 	d.Schema, d.Samples, d.Guess = "", nil, false
-	d.changeSetup(func(s *api.Scenario) { s.Tables, s.KnownRows = nil, nil })
+	d.changeSetup(func(s *api.Scenario) { s.Tables, s.KnownRows, s.JoinIndexes = nil, nil, nil })
 }
 
 // AddSample sets a table's data, and lists the table in Setup for its rows and sites.
 func (d *Draft) AddSample(sample Sample) {
 	d.Samples = append(d.samplesWithout(sample.Table), sample)
-	d.changeSetup(func(s *api.Scenario) { table(s, sample.Table) })
+	d.changeSetup(func(s *api.Scenario) { Entry(s, sample.Table) })
 }
 
 // RemoveSample drops a table's data, and its entry in Setup if that holds only the name.

@@ -65,24 +65,12 @@ func TestOpenSortsFilesByRole(t *testing.T) {
 	}
 }
 
-func TestDescribeFindsTheTablesEntry(t *testing.T) {
-	for table, want := range map[string]int{"orders": 0, "public.orders": 0, "Orders": 1, "sales.item": 2, "archive.log": 3, "other": 4} {
-		d := From(api.Scenario{Tables: []api.Table{{Name: "orders"}, {Name: `"Orders"`}, {Name: "Sales.Item"}, {Name: "log"}}})
-		d.Describe(table, func(entry *api.Table) { entry.Rows = new(7.0) })
-		if s, err := new(Assembler).Scenario(d); err != nil || s.Tables[want].Rows == nil || s.InferTables {
-			t.Errorf("%s gives %v and %s", table, err, d.Setup)
-		}
-	}
-	d := From(api.Scenario{SQL: "select * from a, b"})
-	if d.Describe("a", func(*api.Table) {}); !d.Guess {
-		t.Error("describing one guessed table made the other unknown")
-	}
-}
-
 func TestInvalidSetupIsNeverRewritten(t *testing.T) {
 	const typed = `{"tables": [`
 	d := Draft{Setup: typed}
-	d.ListSites("eu")
+	if err := d.Edit(func(s *api.Scenario) error { return AddSite(s, "eu") }); err == nil {
+		t.Error("an edit of it succeeded")
+	}
 	d.AddSample(Sample{"t", "a\n1"})
 	d.ForgetTables()
 	if d.Setup != typed {
@@ -100,6 +88,19 @@ func TestParseRows(t *testing.T) {
 	}
 	for _, text := range []string{"", "k", "-1", "1.500", "1,5k", "1,50", "inf", "nan", "1e999", "many", "1km"} {
 		if got, err := ParseRows(text); err == nil {
+			t.Errorf("%q gives %g", text, got)
+		}
+	}
+}
+
+func TestParseAmount(t *testing.T) {
+	for text, want := range map[string]float64{"0": 0, " $0.02": 0.02, "1e3": 1000, "7%": 0.07, "2.5 %": 0.025, ".5": 0.5} {
+		if got, err := ParseAmount(text); err != nil || got != want {
+			t.Errorf("%q gives %g, %v", text, got, err)
+		}
+	}
+	for _, text := range []string{"", "%", "-1", "1,5", "1,000", "inf", "nan", "1e999", "5 GB"} {
+		if got, err := ParseAmount(text); err == nil {
 			t.Errorf("%q gives %g", text, got)
 		}
 	}

@@ -3,12 +3,10 @@ package draft
 import (
 	"cmp"
 	"errors"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/pgimport"
 	"github.com/planfront/planfront/internal/tablename"
 )
 
@@ -18,55 +16,11 @@ const LargestFile = 8_000_000
 // ErrTooLarge refuses a file past LargestFile.
 var ErrTooLarge = errors.New("the page opens files up to 8 MB: use pg_dump --schema-only, a smaller sample, or the command line")
 
-// Role says what a file is to a draft.
-type Role string
-
-// The roles of files.
-const (
-	AsScenario Role = "the scenario"
-	AsQuery    Role = "the query"
-	AsSchema   Role = "the schema"
-	AsSample   Role = "sample data"
-	// AsSite is the output of the import query.
-	AsSite Role = "a site"
-)
-
-// File is a file that the user opened or embedded.
+// File is a file that the user opened or embedded. Pasted text has no name.
 type File struct{ Name, Text string }
 
-// Role tells what the file holds from its name, or else from its text.
-func (f File) Role() Role {
-	switch extension := strings.ToLower(path.Ext(f.Name)); {
-	case pgimport.Recognize(f.Text):
-		return AsSite
-	case extension == ".csv" || extension == ".tsv":
-		return AsSample
-	case extension == ".json" || strings.HasPrefix(strings.TrimSpace(f.Text), "{"):
-		return AsScenario
-	case createsTable(f.Text):
-		return AsSchema
-	}
-	return AsQuery
-}
-
-// createsTable looks for a line or statement that starts with CREATE TABLE,
-// allowing for words such as UNLOGGED in between.
-func createsTable(text string) bool {
-	const mostWords, mostBytes = 4, 80
-	for start := 0; ; {
-		if rest := strings.TrimLeft(text[start:], " \t"); rest != "" && (rest[0] == 'c' || rest[0] == 'C') {
-			words := strings.Fields(strings.ToLower(rest[:min(len(rest), mostBytes)]))
-			if words[0] == "create" && slices.Contains(words[:min(len(words), mostWords)], "table") {
-				return true
-			}
-		}
-		next := strings.IndexAny(text[start:], "\r\n;")
-		if next < 0 {
-			return false
-		}
-		start += next + 1
-	}
-}
+// Title is what messages call the file.
+func (f File) Title() string { return cmp.Or(f.Name, "Pasted text") }
 
 // Refusal says why a file was not opened.
 type Refusal struct {
@@ -78,12 +32,16 @@ type Refusal struct {
 // replaces more of the draft goes first. Schemas are joined, and so are sites,
 // which is where the warnings come from.
 func (d *Draft) Open(files ...File) (warnings []string, refusal *Refusal) {
+	files = slices.Clone(files)
+	for i, f := range files {
+		files[i] = f.plain()
+	}
 	if refusal := checkFiles(files); refusal != nil {
 		return nil, refusal
 	}
 	opened := *d
 	for _, f := range WithRole(files, AsScenario) {
-		s, err := api.DecodeScenario([]byte(f.Text))
+		s, err := f.scenario()
 		if err != nil {
 			return nil, &Refusal{f, err}
 		}
@@ -95,19 +53,34 @@ func (d *Draft) Open(files ...File) (warnings []string, refusal *Refusal) {
 		}
 	}
 	var schemas []string
-	for _, f := range files {
-		switch f.Role() {
-		case AsSchema:
-			schemas = append(schemas, f.Text)
-			opened.Schema = strings.Join(schemas, "\n;\n")
-		case AsSample:
-			opened.AddSample(Sample{Table: tableName(f.Name), CSV: f.Text})
-		case AsQuery:
-			opened.SQL = f.Text
-		}
+	for _, f := range WithRole(files, AsSchema) {
+		schema, query := cutQuery(f.Text)
+		schemas = append(schemas, schema)
+		opened.Schema, opened.SQL = strings.Join(schemas, "\n;\n"), cmp.Or(query, opened.SQL)
+	}
+	for _, f := range WithRole(files, AsSample) {
+		opened.AddSample(Sample{Table: opened.sampleName(f), CSV: f.Text})
+	}
+	for _, f := range WithRole(files, AsQuery) {
+		opened.SQL = f.Text
 	}
 	*d = opened
 	return warnings, nil
+}
+
+func (f File) scenario() (api.Scenario, error) {
+	if f.isYAML() && !strings.HasPrefix(firstLine(f.Text), "{") {
+		return api.Scenario{}, errors.New("this is YAML, which only the command line reads: the page opens scenarios as JSON")
+	}
+	return api.DecodeScenario([]byte(f.Text))
+}
+
+// sampleName names a sample after its file. Pasted cells never replace an earlier sample.
+func (d *Draft) sampleName(f File) string {
+	if f.Name != "" {
+		return tableName(f.Name)
+	}
+	return unusedName("pasted", func(name string) bool { return len(d.samplesWithout(name)) < len(d.Samples) })
 }
 
 // checkFiles refuses what is not text, and any file that would overwrite another.
@@ -120,7 +93,7 @@ func checkFiles(files []File) *Refusal {
 		slot, role := f.slot(), f.Role()
 		joins := role == AsSchema || role == AsSite
 		if other, taken := filled[slot]; taken && (!joins || other.Role() != role) {
-			return &Refusal{f, errors.New("this and " + other.Name + " would both be " + slot + ": open only one")}
+			return &Refusal{f, errors.New("this and " + other.Title() + " would both be " + slot + ": open only one")}
 		}
 		filled[slot] = f
 	}

@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -15,7 +16,7 @@ import (
 func (d *Draft) importSites(outputs []File) (warnings []string, refusal *Refusal) {
 	sites := make([]pgimport.Site, len(outputs))
 	for i, f := range outputs {
-		sites[i] = pgimport.Site{Name: strings.TrimSuffix(f.Name, path.Ext(f.Name)), Output: f.Text}
+		sites[i] = pgimport.Site{Name: cmp.Or(strings.TrimSuffix(f.Name, path.Ext(f.Name)), "db"), Output: f.Text}
 	}
 	s, warnings, err := pgimport.Scenario(sites, pgimport.Options{})
 	if err != nil {

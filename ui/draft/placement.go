@@ -2,70 +2,97 @@ package draft
 
 import (
 	"errors"
-	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/planfront/planfront/core/api"
 )
 
-// Entry returns the index of a scenario's entry for a table that a plan reads, or -1.
-func Entry(s api.Scenario, table string) int {
-	for _, spelling := range []func(string) string{withoutQuotes, folded} {
-		if i := slices.IndexFunc(s.Tables, func(t api.Table) bool { return spelling(t.Name) == spelling(table) }); i >= 0 {
-			return i
-		}
+// ToggleReplica adds a site to a table's or a fragment's sites, or drops it.
+func ToggleReplica(sites *[]string, site string) error {
+	switch i := slices.Index(*sites, site); {
+	case i < 0:
+		*sites = append(*sites, site)
+	case len(*sites) == 1:
+		return errors.New("the rows need a site: add another one first")
+	default:
+		*sites = slices.Delete(*sites, i, i+1)
 	}
-	// An entry may leave out any schema, as long as only one has such a table.
-	_, object, _ := strings.Cut(folded(table), ".")
-	return slices.IndexFunc(s.Tables, func(t api.Table) bool { return folded(t.Name) == object })
+	return nil
 }
 
-func withoutQuotes(name string) string { return strings.ReplaceAll(name, `"`, "") }
-
-func folded(name string) string {
-	return strings.TrimPrefix(strings.ToLower(withoutQuotes(name)), "public.")
+// ToggleReach lets values reach a site, or stops them. A nil list allows all sites.
+func ToggleReach(stayIn *[]string, site string, all []string) {
+	allowed := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return Reaches(*stayIn, name) == (name == site) })
+	if *stayIn = allowed; len(allowed) == len(all) {
+		*stayIn = nil
+	}
 }
 
-// Describe changes a table's entry in Setup, adding one if need be.
-func (d *Draft) Describe(name string, change func(*api.Table)) {
-	d.changeSetup(func(s *api.Scenario) {
-		// The first entry would otherwise end the guessing of all other tables.
-		d.Guess = d.Guess || len(s.Tables)+len(d.Samples) == 0 && blankToEmpty(d.Schema) == ""
-		if i := Entry(*s, name); i >= 0 {
-			name = s.Tables[i].Name
-		}
-		change(table(s, name))
-	})
-}
+// Reaches reports whether a stay_in list allows a site.
+func Reaches(stayIn []string, site string) bool { return stayIn == nil || slices.Contains(stayIn, site) }
 
-// ListSites makes Setup list each of the sites, after those that it lists already.
-func (d *Draft) ListSites(names ...string) {
-	d.changeSetup(func(s *api.Scenario) {
-		for _, name := range names {
-			if !slices.ContainsFunc(s.Sites, func(site api.Site) bool { return site.Name == name }) {
-				s.Sites = append(s.Sites, api.Site{Name: name})
+// CheckReach refuses a table that is stored where it may not go. No edit widens a stay_in list unasked.
+func CheckReach(t *api.Table) error {
+	for _, sites := range replicaLists(t) {
+		for _, site := range *sites {
+			if what := barredFrom(t, site); what != "" {
+				return errors.New(what + " cannot be both stored at " + site + " and kept from it")
 			}
 		}
-	})
+	}
+	return nil
 }
 
-// ParseRows reads a row count as the page writes it or a person types it:
-// 24M, 1.5k, 2e6 or 24,000,000. It refuses 1.500 and 1,5k, which differ by country.
-func ParseRows(text string) (float64, error) {
-	digits, exponent := strings.ToLower(strings.TrimSpace(text)), ""
-	for suffix, power := range map[string]string{"k": "e3", "m": "e6", "g": "e9", "b": "e9", "t": "e12"} {
-		if rest, found := strings.CutSuffix(digits, suffix); found && exponent == "" {
-			digits, exponent = rest, power
+// barredFrom names the table, or the first of its columns, that may not reach a site.
+func barredFrom(t *api.Table, site string) string {
+	if !Reaches(t.StayIn, site) {
+		return t.Name
+	}
+	for _, column := range t.Columns {
+		if !Reaches(column.StayIn, site) {
+			return t.Name + "." + column.Name
 		}
 	}
-	groups := strings.FieldsFunc(digits, func(r rune) bool { return strings.ContainsRune(", _'\u00a0\u202f", r) })
-	inThrees := len(groups) > 0 && !slices.ContainsFunc(groups[1:], func(group string) bool { return len(group) != 3 })
-	bareFraction := exponent == "" && strings.Contains(digits, ".") && !strings.Contains(digits, "e")
-	rows, err := strconv.ParseFloat(strings.Join(groups, "")+exponent, 64)
-	if err != nil || !inThrees || bareFraction || rows < 0 || math.IsInf(rows, 0) || math.IsNaN(rows) {
-		return 0, errors.New("write a number of rows, such as 2400000 or 2.4M")
+	return ""
+}
+
+// replicaLists returns the sites of a table and of each of its fragments.
+func replicaLists(t *api.Table) []*[]string {
+	lists := []*[]string{&t.Sites}
+	for i := range t.Fragments {
+		lists = append(lists, &t.Fragments[i].Sites)
 	}
-	return rows, nil
+	return lists
+}
+
+func reachLists(t *api.Table) []*[]string {
+	lists := []*[]string{&t.StayIn}
+	for i := range t.Columns {
+		lists = append(lists, &t.Columns[i].StayIn)
+	}
+	return lists
+}
+
+// Placed reports whether the scenario says where a table is.
+func Placed(t api.Table) bool { return len(t.Sites)+len(t.Fragments) > 0 }
+
+// AddFragment adds a part to a table, at the sites of its last part or of the whole table.
+func AddFragment(t *api.Table, where string) {
+	sites := t.Sites
+	if len(t.Fragments) > 0 {
+		sites = slices.Clone(t.Fragments[len(t.Fragments)-1].Sites)
+	}
+	name := unusedName("part", func(name string) bool {
+		return slices.ContainsFunc(t.Fragments, func(f api.Fragment) bool { return f.Name == name })
+	})
+	t.Sites, t.Fragments = nil, append(t.Fragments, api.Fragment{Name: name, Where: where, Sites: sites})
+}
+
+// RemoveFragment drops a part. The last one leaves the whole table at its sites.
+func RemoveFragment(t *api.Table, index int) {
+	if len(t.Fragments) == 1 {
+		t.Sites, t.Fragments = t.Fragments[0].Sites, nil
+		return
+	}
+	t.Fragments = slices.Delete(t.Fragments, index, index+1)
 }

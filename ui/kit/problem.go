@@ -51,7 +51,7 @@ func ProblemIn(editor, title, text string, failure api.Error) *Problem {
 
 // FileProblem says why a file was not opened.
 func FileProblem(file draft.File, err error) *Problem {
-	p := ProblemIn("", draw.Printable(file.Name), file.Text, AsAPIError(err))
+	p := ProblemIn("", draw.Printable(file.Title()), file.Text, AsAPIError(err))
 	p.Lasting = true
 	return p
 }

@@ -1,0 +1,136 @@
+package draft
+
+import (
+	"iter"
+	"slices"
+	"strings"
+)
+
+// statement is a piece of a script, as far as the page can read SQL without the engine's parser.
+type statement struct {
+	start, end int
+	// words are those outside brackets, quotes and comments, in lower case. A "(" stands for each outer bracket.
+	words []string
+}
+
+// statements cuts a script at its semicolons.
+func statements(text string) iter.Seq[statement] {
+	return func(yield func(statement) bool) {
+		var s statement
+		for at, depth := 0, 0; at < len(text); {
+			token := text[at : at+tokenLength(text[at:])]
+			switch at += len(token); {
+			case token == ";":
+				if s.end = at; len(s.words) > 0 && !yield(s) {
+					return
+				}
+				s, depth = statement{start: at}, 0
+			case token == ")":
+				depth--
+			case depth == 0 && (token == "(" || inWord(token[0]) && !isQuoted(token)):
+				s.words = append(s.words, strings.ToLower(token))
+			}
+			if token == "(" {
+				depth++
+			}
+		}
+		if s.end = len(text); len(s.words) > 0 {
+			yield(s)
+		}
+	}
+}
+
+func isQuoted(token string) bool { return token[0] == '$' || strings.Contains(token, "'") }
+
+// tokenLength measures the comment, psql line, quoted text, word or single byte that text starts with.
+func tokenLength(text string) int {
+	through := func(from int, closing string) int {
+		if i := strings.Index(text[from:], closing); i >= 0 {
+			return from + i + len(closing)
+		}
+		return len(text)
+	}
+	word := leadingWord(text)
+	switch {
+	case strings.HasPrefix(text, "--") || text[0] == '\\':
+		if end := strings.IndexAny(text, "\r\n"); end >= 0 {
+			return end
+		}
+		return len(text)
+	case strings.HasPrefix(text, "/*"):
+		return commentLength(text)
+	case text[0] == '\'' || text[0] == '"':
+		return through(1, text[:1])
+	case text[0] == '$' && strings.Contains(word[1:], "$"):
+		tag := word[:strings.IndexByte(word[1:], '$')+2]
+		return through(len(tag), tag)
+	case strings.EqualFold(word, "e") && strings.HasPrefix(text[1:], "'"):
+		return escapedLength(text)
+	}
+	return max(len(word), 1)
+}
+
+// commentLength allows for PostgreSQL's nested comments.
+func commentLength(text string) int {
+	for at, depth := 0, 0; at+1 < len(text); at++ {
+		switch text[at : at+2] {
+		case "/*":
+			at, depth = at+1, depth+1
+		case "*/":
+			if at, depth = at+1, depth-1; depth == 0 {
+				return at + 1
+			}
+		}
+	}
+	return len(text)
+}
+
+// escapedLength measures a string such as E'it\'s'.
+func escapedLength(text string) int {
+	for at := len("e'"); at < len(text); at++ {
+		if text[at] == '\\' {
+			at++
+		} else if text[at] == '\'' {
+			return at + 1
+		}
+	}
+	return len(text)
+}
+
+func leadingWord(text string) string {
+	end := 0
+	for end < len(text) && inWord(text[end]) {
+		end++
+	}
+	return text[:end]
+}
+
+func inWord(b byte) bool {
+	return b == '_' || b == '$' || b >= 0x80 || '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z'
+}
+
+// createsTable looks for a CREATE TABLE. Pasted, one that only stores a query's rows is more likely meant as a query.
+func (f File) createsTable() bool {
+	modifiers := []string{"global", "local", "temp", "temporary", "unlogged", "foreign"}
+	for s := range statements(f.plain().Text) {
+		kind := slices.IndexFunc(s.words[1:], func(word string) bool { return !slices.Contains(modifiers, word) }) + 1
+		if s.words[0] == "create" && s.words[kind] == "table" && (f.Name != "" || !slices.Contains(s.words, "as")) {
+			return true
+		}
+	}
+	return false
+}
+
+// cutQuery parts a script from the query that ends it, if one does. A dump's own selects have no FROM.
+func cutQuery(script string) (schema, query string) {
+	if dumpsRows(script) {
+		return script, ""
+	}
+	var last statement
+	for last = range statements(script) { //nolint:revive // only the last one matters
+	}
+	if len(last.words) == 0 || last.words[0] != "select" && last.words[0] != "with" || !slices.Contains(last.words, "from") {
+		return script, ""
+	}
+	return script[:last.start] + "\n", strings.TrimSpace(script[last.start:last.end]) + "\n"
+}
