@@ -94,7 +94,8 @@ func TestATableIsDeclaredInForms(t *testing.T) {
 	p.press("Back to the table")
 	p.press("Remove city")
 	p.waitFor(field("Name of a new table"))
-	p.waitForText(".tree", "100k rows")
+	scenario.Tables = nil
+	p.shows(native(t, scenario), 0)
 }
 
 // showsTraffic waits for a plan's transfers on the map.
