@@ -35,14 +35,14 @@ type MapLink struct {
 }
 
 const (
-	mapWidth      = 380
-	mapSiteWidth  = 84
-	mapSiteHeight = 34
+	siteMapWidth  = 380
+	siteBoxWidth  = 84
+	siteBoxHeight = 34
 )
 
 // Picture draws the map.
 func (m SiteMap) Picture() Picture {
-	p := &mapPainter{SiteMap: m}
+	p := &siteMapPainter{SiteMap: m}
 	height := p.arrange()
 	arrows, amounts := p.traffic()
 	var links, labels, sites []Shape
@@ -57,10 +57,10 @@ func (m SiteMap) Picture() Picture {
 	for _, t := range m.Traffic {
 		title += ". " + t.String()
 	}
-	return Picture{Title: title, Width: mapWidth, Height: height, Shapes: slices.Concat(links, arrows, labels, sites, amounts)}
+	return Picture{Title: title, Width: siteMapWidth, Height: height, Shapes: slices.Concat(links, arrows, labels, sites, amounts)}
 }
 
-type mapPainter struct {
+type siteMapPainter struct {
 	SiteMap
 	centres []point
 	// taken holds the sites and the labels so far.
@@ -72,20 +72,20 @@ type mapArea struct {
 	width, height float64
 }
 
-func (p *mapPainter) index(site string) int {
+func (p *siteMapPainter) index(site string) int {
 	return slices.IndexFunc(p.Sites, func(s MapSite) bool { return s.Name == site })
 }
 
 // arrange spreads the sites round an ellipse that fills the picture, and returns its height.
-func (p *mapPainter) arrange() float64 {
-	const side, top, bottom = mapSiteWidth/2 + 8, mapSiteHeight/2 + 8, mapSiteHeight/2 + 18
+func (p *siteMapPainter) arrange() float64 {
+	const side, top, bottom = siteBoxWidth/2 + 8, siteBoxHeight/2 + 8, siteBoxHeight/2 + 18
 	count := len(p.Sites)
 	height := min(105+25*float64(count), 300)
 	switch count {
 	case 0, 1:
-		height, p.centres = 60, []point{{mapWidth / 2, 30}}
+		height, p.centres = 60, []point{{siteMapWidth / 2, 30}}
 	case 2:
-		height, p.centres = 110, []point{{side, 55}, {mapWidth - side, 55}}
+		height, p.centres = 110, []point{{side, 55}, {siteMapWidth - side, 55}}
 	default:
 		var widest, lowest float64
 		for i := range count {
@@ -93,20 +93,20 @@ func (p *mapPainter) arrange() float64 {
 			p.centres, widest, lowest = append(p.centres, point{x, 1 - y}), max(widest, x), max(lowest, 1-y)
 		}
 		for i, c := range p.centres {
-			p.centres[i] = point{mapWidth/2 + c.x/widest*(mapWidth/2-side), top + c.y/lowest*(height-top-bottom)}
+			p.centres[i] = point{siteMapWidth/2 + c.x/widest*(siteMapWidth/2-side), top + c.y/lowest*(height-top-bottom)}
 		}
 	}
 	for _, centre := range p.centres {
-		p.taken = append(p.taken, mapArea{centre, mapSiteWidth, mapSiteHeight})
+		p.taken = append(p.taken, mapArea{centre, siteBoxWidth, siteBoxHeight})
 	}
 	return height
 }
 
 // claim takes the first of some spots where a label covers nothing. If there is none, it returns the first and false.
-func (p *mapPainter) claim(spots []point, width float64) (point, bool) {
+func (p *siteMapPainter) claim(spots []point, width float64) (point, bool) {
 	const height = 16
 	for i, spot := range spots {
-		spots[i].x = max(width/2, min(spot.x, mapWidth-width/2))
+		spots[i].x = max(width/2, min(spot.x, siteMapWidth-width/2))
 		covers := func(a mapArea) bool {
 			return 2*math.Abs(a.centre.x-spots[i].x) < a.width+width && 2*math.Abs(a.centre.y-spot.y) < a.height+height
 		}
@@ -118,22 +118,22 @@ func (p *mapPainter) claim(spots []point, width float64) (point, bool) {
 	return spots[0], false
 }
 
-func (p *mapPainter) site(index int) Shape {
+func (p *siteMapPainter) site(index int) Shape {
 	const columns = 10
-	site, corner := p.Sites[index], point{-mapSiteWidth / 2, -mapSiteHeight / 2}
+	site, corner := p.Sites[index], point{-siteBoxWidth / 2, -siteBoxHeight / 2}
 	shape := group(p.centres[index],
-		box(corner, mapSiteWidth, mapSiteHeight, 8).filled(site.Paint),
+		box(corner, siteBoxWidth, siteBoxHeight, 8).filled(site.Paint),
 		text(point{0, -2}, 12, siteText(), clip(site.Name, columns)).anchored("middle").bold(),
 		text(point{0, 11}, 10, siteText(), site.Note).anchored("middle"))
 	if index == p.Selected {
-		ring := box(corner.plus(-3, -3), mapSiteWidth+6, mapSiteHeight+6, 11).stroked(accent(), 2)
+		ring := box(corner.plus(-3, -3), siteBoxWidth+6, siteBoxHeight+6, 11).stroked(accent(), 2)
 		shape.Children = append(shape.Children, ring)
 		shape = shape.with("aria-current", "true")
 	}
 	return shape.with("class", "map-site", "data-name", Printable(site.Name)).picks(index, site.Name)
 }
 
-func (p *mapPainter) link(link MapLink, index int) (shape Shape, label []Shape) {
+func (p *siteMapPainter) link(link MapLink, index int) (shape Shape, label []Shape) {
 	const reach = 16
 	course := p.bent(link.From, link.To, 0)
 	wireLine, paint, width := line(course.from, course.to), wire(), 2.0

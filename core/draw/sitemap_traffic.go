@@ -34,10 +34,12 @@ func PlanTraffic(plan api.Plan, result *api.Result) []Traffic {
 }
 
 // String describes the traffic, as in "plant → gateway → office: 12 MB".
-func (t Traffic) String() string { return Printable(strings.Join(t.Route, " → ")) + ": " + Bytes(t.Bytes) }
+func (t Traffic) String() string {
+	return Printable(strings.Join(t.Route, " → ")) + ": " + Bytes(t.Bytes)
+}
 
 // traffic draws an arrow for each hop in the sender's colour, and one label for each route.
-func (p *mapPainter) traffic() (arrows, labels []Shape) {
+func (p *siteMapPainter) traffic() (arrows, labels []Shape) {
 	most, uses := 0.0, map[[2]string]float64{}
 	for _, t := range p.Traffic {
 		most = max(most, t.Bytes)
@@ -71,12 +73,12 @@ func (p *mapPainter) traffic() (arrows, labels []Shape) {
 type mapCourse struct{ from, control, to point }
 
 // bent returns a course that keeps to its left by so much, which parts it from the way back.
-func (p *mapPainter) bent(from, to string, bend float64) mapCourse {
+func (p *siteMapPainter) bent(from, to string, bend float64) mapCourse {
 	a, b := p.centres[p.index(from)], p.centres[p.index(to)]
 	aside := 2 * bend / math.Hypot(b.x-a.x, b.y-a.y)
 	control := a.towards(b, 0.5).plus((b.y-a.y)*aside, (a.x-b.x)*aside)
 	border := func(centre point) point {
-		return centre.towards(control, min((mapSiteWidth/2+3)/math.Abs(control.x-centre.x), (mapSiteHeight/2+3)/math.Abs(control.y-centre.y), 0.9))
+		return centre.towards(control, min((siteBoxWidth/2+3)/math.Abs(control.x-centre.x), (siteBoxHeight/2+3)/math.Abs(control.y-centre.y), 0.9))
 	}
 	return mapCourse{border(a), control.towards(a.towards(b, 0.5), 0.2), border(b)}
 }
