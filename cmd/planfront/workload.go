@@ -1,5 +1,100 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"fmt"
+	"slices"
 
-func workloadCommand() *cobra.Command { return &cobra.Command{Use: "workload", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"github.com/planfront/planfront/core"
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/draw"
+)
+
+type workloadFlags struct {
+	inputs            inputFlags
+	objective, format string
+	json, trees       bool
+	storageMB         float64
+	writes            []string
+	freshOnly         bool
+}
+
+func workloadCommand() *cobra.Command {
+	var flags workloadFlags
+	command := &cobra.Command{
+		Use:   "workload [flags] [REQUEST] [QUERIES...]",
+		Short: "Plan several queries so that their common work is done once",
+		Long: `Plan several queries so that their common work is done once, in temporary
+tables, and advise join indexes for them.
+
+REQUEST is a scenario in JSON or YAML, perhaps with "queries". QUERIES are SQL
+files, each with one query or several between semicolons, and replace the
+request's own. A comment such as "-- frequency: 20" says how often a query runs
+after one setup. "-" is standard input.`,
+		Example: `  planfront workload dashboard.json
+  planfront workload --scenario shop.json panels/*.sql
+  planfront workload shop.json nightly.sql --format sql | psql
+  planfront workload shop.json nightly.sql --storage-mb 500 --writes orders=20000`,
+		RunE: flags.run,
+	}
+	set := command.Flags()
+	set.SortFlags = false
+	flags.inputs.registerFiles(set)
+	set.StringVar(&flags.objective, "objective", "", "`cost` to minimize: latency, work, network, money or rows (default the request's first, or work)")
+	flags.inputs.search.register(set, "ga (the default), exact or auto")
+	set.Float64Var(&flags.storageMB, "storage-mb", 0, "most `megabytes` that the advised join indexes may take together")
+	set.StringSliceVar(&flags.writes, "writes", nil, "rows written in the same period, as `table=rows`, for the upkeep of join indexes")
+	set.BoolVar(&flags.freshOnly, "fresh-only", false, "advise only join indexes that triggers keep up to date")
+	set.BoolVar(&flags.trees, "trees", false, "also print every plan's tree")
+	set.StringVar(&flags.format, "format", "text", "`form` of the output: text, sql (setup and queries), ddl (advised join indexes) or svg")
+	set.BoolVar(&flags.json, "json", false, "print the whole result, or the error, as JSON")
+	return command
+}
+
+func (f *workloadFlags) run(command *cobra.Command, args []string) error {
+	if f.json && command.Flags().Changed("format") {
+		return usageError("--json prints everything, so it cannot go with --format")
+	}
+	render, err := f.renderer()
+	if err != nil {
+		return err
+	}
+	in, err := f.load(command, args)
+	if err != nil {
+		return err
+	}
+	var result *api.WorkloadResult
+	plan := operation(func(ctx context.Context, s api.Scenario, options core.Options) (_ *api.Result, err error) {
+		in.workload.Scenario = s
+		result, err = core.Workload(ctx, in.workload, options)
+		return nil, err
+	})
+	if _, err := plan.interruptibly(command.Context(), in.scenario, command.ErrOrStderr()); err != nil {
+		return in.diagnose(err)
+	}
+	result.Warnings = slices.Insert(result.Warnings, 0, in.warnings...)
+	if f.json {
+		return writeJSON(command.OutOrStdout(), result)
+	}
+	warn(command.ErrOrStderr(), result.Warnings)
+	return writeText(command.OutOrStdout(), render(result, in))
+}
+
+func (f *workloadFlags) renderer() (func(*api.WorkloadResult, *workloadInput) string, error) {
+	switch f.format {
+	case "text":
+		return func(result *api.WorkloadResult, in *workloadInput) string { return workloadReport(result, in, f.trees) }, nil
+	case "sql":
+		return func(result *api.WorkloadResult, _ *workloadInput) string { return result.Script() }, nil
+	case "ddl":
+		return func(result *api.WorkloadResult, _ *workloadInput) string { return advisedDDL(result) }, nil
+	case "svg":
+		return func(result *api.WorkloadResult, _ *workloadInput) string {
+			const operatorsInFile = 100
+			return draw.SVG(draw.Workload(result, draw.WorkloadView{Queries: draw.ByReads(result), Selected: -1, Limit: operatorsInFile}))
+		}, nil
+	}
+	return nil, usageError(fmt.Sprintf("unknown format %q; the formats are text, sql, ddl and svg", f.format))
+}

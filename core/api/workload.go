@@ -1,5 +1,10 @@
 package api
 
+import (
+	"strconv"
+	"strings"
+)
+
 // WorkloadRequest is a scenario with several queries in place of its one.
 //
 // A workload minimizes one objective: the first of Objectives, or else work.
@@ -125,4 +130,21 @@ func (q ScriptQuery) InScript(line, column int) (scriptLine, scriptColumn int) {
 		return q.Line, q.Column + max(column, 1) - 1
 	}
 	return q.Line + line - 1, column
+}
+
+// Script returns the setup, each query and the teardown as one SQL script.
+func (r *WorkloadResult) Script() string {
+	var script strings.Builder
+	if r.Setup != "" {
+		script.WriteString("-- Shared results. Run everything in one session.\n" + r.Setup + "\n")
+	}
+	for i, q := range r.Queries {
+		// A query that is returned as written may end in a comment.
+		end := ";\n\n"
+		if lastLine := q.SQL[strings.LastIndexByte(q.SQL, '\n')+1:]; strings.Contains(lastLine, "--") {
+			end = "\n" + end
+		}
+		script.WriteString("-- Query " + strconv.Itoa(i+1) + "\n" + q.SQL + end)
+	}
+	return strings.TrimRight(script.String()+r.Teardown, "\n") + "\n"
 }

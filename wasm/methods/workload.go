@@ -3,21 +3,65 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
 
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/draw"
+	"github.com/planfront/planfront/ui/workloadview/exchange"
+	"github.com/planfront/planfront/wasm/protocol"
 	"github.com/planfront/planfront/wasm/worker"
 )
 
+// workload takes a request whose SQL is a script of all the queries.
 func workload(r *worker.Request) ([]byte, error) {
 	request, err := api.Decode[api.WorkloadRequest](r.Body)
 	if err != nil {
 		return nil, err
 	}
-	result, err := core.Workload(r.Context, request, core.Options{Progress: func(api.Progress) { r.Listen() }})
+	queries, err := core.SplitQueries(request.SQL, api.Limits{})
 	if err != nil {
 		return nil, err
 	}
-	return json.Marshal(result)
+	var answer exchange.Answer
+	request.SQL = ""
+	for _, q := range queries {
+		request.Queries, request.Frequencies = append(request.Queries, q.SQL), append(request.Frequencies, q.Frequency)
+		answer.Titles = append(answer.Titles, draw.Opening(q.SQL))
+	}
+	const reportEvery = 100 * time.Millisecond
+	reported := time.Now()
+	answer.Result, err = core.Workload(listening{r.Context, r}, request, core.Options{Progress: func(progress api.Progress) {
+		if time.Since(reported) >= reportEvery {
+			worker.ReplyJSON(r, protocol.Report, progress)
+			reported = time.Now()
+		}
+	}})
+	if fault, ok := errors.AsType[*api.Error](err); ok {
+		for i, q := range queries {
+			if fault.Path == fmt.Sprintf("queries[%d]", i) || fault.Path == fmt.Sprintf("frequencies[%d]", i) {
+				fault.Source = api.InSQL
+				fault.Line, fault.Column = q.InScript(fault.Line, fault.Column)
+			}
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(answer)
+}
+
+// listening lets a newer request in whenever the planner asks whether to stop, as the advice reports no progress.
+type listening struct {
+	context.Context //nolint:containedctx // this is a context
+	request         *worker.Request
+}
+
+func (l listening) Err() error {
+	l.request.Listen()
+	return l.Context.Err()
 }

@@ -27,7 +27,7 @@ const (
 	// mostCuts is the most points at which two genomes cross over.
 	mostCuts = 3
 	// worstShare is the worst genome's part of the wheel, beside the best one's.
-	worstShare = 0.05
+	worstShare = 0.01
 )
 
 // Roulette evolves genomes toward the least cost. Parents are drawn by a roulette wheel and cross over at
@@ -82,7 +82,9 @@ func newWheel(genomes [][]int, costs []float64) wheel {
 	w, end := wheel{genomes: genomes, best: slices.Index(rounded, least)}, 0.0
 	for _, cost := range rounded {
 		if end += worstShare; cost < most {
-			end += (most - cost) / (most - least)
+			// Squared twice, as one dreadful genome would make all the others look alike.
+			saved := (most - cost) / (most - least)
+			end += float64(saved * saved * saved * saved)
 		}
 		w.ends = append(w.ends, end)
 	}

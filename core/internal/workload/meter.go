@@ -29,7 +29,11 @@ func (m *meter) spend(steps int64) {
 
 func (m *meter) report(generation *api.WorkloadProgress) {
 	if m.reported = m.steps; m.progress != nil {
-		m.progress(api.Progress{Method: m.method, Steps: m.steps, Budget: max(m.budget, m.steps), Workload: generation})
+		report := api.Progress{Method: m.method, Steps: m.steps, Budget: max(m.budget, m.steps), Workload: generation}
+		if generation != nil {
+			report.Generation = generation.Generation
+		}
+		m.progress(report)
 	}
 }
 

@@ -1,0 +1,11 @@
+// Package exchange holds what the Workload view and its worker say to each other.
+package exchange
+
+import "github.com/planfront/planfront/core/api"
+
+// Answer is the worker's reply to a request whose SQL is a script of all the queries.
+type Answer struct {
+	Result *api.WorkloadResult `json:"result"`
+	// Titles holds the opening words of each query.
+	Titles []string `json:"titles"`
+}
