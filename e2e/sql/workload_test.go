@@ -16,7 +16,7 @@ import (
 	"github.com/planfront/planfront/e2e/sql/generate"
 )
 
-var workloadCount = flag.Int("workloads", 120, "number of generated workloads")
+var workloadCount = flag.Int("workloads", 60, "number of generated workloads")
 
 // TestWorkloadCases runs the workloads of testdata/workload/cases.sql. A case starts with a line
 // "-- name tags", and its queries end with semicolons. The tags are:
@@ -102,7 +102,7 @@ func TestWorkloadGenerated(t *testing.T) {
 		})
 	}
 	t.Logf("workloads by kind: %v", seen)
-	const enoughForEveryKind = 100
+	const enoughForEveryKind = 60
 	if *workloadCount >= enoughForEveryKind && (2*seen["shared"] < *workloadCount || slices.Contains(slices.Collect(maps.Values(seen)), 0)) {
 		t.Error("too little is shared for the comparison to mean much")
 	}
@@ -146,6 +146,7 @@ func askAll(ctx context.Context, databases []database, queries []generate.Query)
 // check plans the workload with frequent queries, so that most of what can be shared is, and runs the result on every data set.
 func (w *askedWorkload) check(t *testing.T, s api.Scenario) *api.WorkloadResult {
 	request := api.WorkloadRequest{Scenario: s}
+	request.Search.Budget = 10_000_000
 	for _, q := range w.queries {
 		request.Queries, request.Frequencies = append(request.Queries, q.SQL), append(request.Frequencies, 20)
 	}

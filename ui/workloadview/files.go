@@ -41,6 +41,14 @@ func script(queries []string, frequencies []float64) string {
 	return strings.Join(texts, "\n")
 }
 
+// inputsOf reads a workload's request, or a scenario.
+func inputsOf(text string) (inputs, error) {
+	request, err := api.Decode[api.WorkloadRequest]([]byte(text))
+	request.SQL = cmp.Or(script(request.Queries, request.Frequencies), request.SQL)
+	request.Objectives = append(request.Objectives, api.Work)[:1]
+	return inputs{draft.From(request.Scenario), request.Advice}, err
+}
+
 // Open implements kit.View. It takes what the Plans view does, but also a workload's request, and any number of query files.
 func (c *View) Open(files ...draft.File) {
 	opened, queries := c.inputs, []string(nil)
@@ -48,14 +56,11 @@ func (c *View) Open(files ...draft.File) {
 	for _, f := range files {
 		switch f.Role() {
 		case draft.AsScenario:
-			request, err := api.Decode[api.WorkloadRequest]([]byte(f.Text))
-			if err != nil {
+			var err error
+			if opened, err = inputsOf(f.Text); err != nil {
 				c.Problem = kit.FileProblem(f, err)
 				return
 			}
-			request.SQL = cmp.Or(script(request.Queries, request.Frequencies), request.SQL)
-			request.Objectives = append(request.Objectives, api.Work)[:1]
-			opened = inputs{draft.From(request.Scenario), request.Advice}
 		case draft.AsQuery:
 			if _, refusal := new(draft.Draft).Open(f); refusal != nil {
 				c.Problem = kit.FileProblem(f, refusal.Cause)

@@ -18,7 +18,7 @@ import (
 //go:generate gofmt -w 0_components_gen.go
 
 //go:embed example.json
-var example []byte
+var example string
 
 // inputs are what the user edits, and what is kept across reloads. The draft's SQL is a script of all the queries.
 type inputs struct {
@@ -54,8 +54,8 @@ func New(frame *kit.Frame) kit.View {
 }
 
 func exampleInputs() inputs {
-	s, _ := api.DecodeScenario(example) // a test plans it
-	return inputs{Draft: draft.From(s)}
+	in, _ := inputsOf(example) // a test plans it
+	return in
 }
 
 func (c *View) change(edit func(*inputs)) {

@@ -50,7 +50,9 @@ func (e *Estimator) relateCuts(tree *algebra.Node) {
 			if columns.Len() != 1 || !isCut(item.Expr) {
 				continue
 			}
-			ofColumn := func(other algebra.Item) bool { return other.Expr.Columns().Len() == 1 && other.Expr.Columns().SubsetOf(columns) }
+			ofColumn := func(other algebra.Item) bool {
+				return other.Expr.Columns().Len() == 1 && other.Expr.Columns().SubsetOf(columns)
+			}
 			lead := slices.IndexFunc(op.Items, func(other algebra.Item) bool { return ofColumn(other) && !isCondition(other.Expr) })
 			if lead < 0 {
 				lead = slices.IndexFunc(op.Items, func(other algebra.Item) bool { return ofColumn(other) && isCut(other.Expr) })

@@ -112,7 +112,9 @@ func (d *definer) either() []*algebra.Expr {
 		if len(texts) == 0 {
 			return nil
 		}
-		if !slices.ContainsFunc(wanted, func(weaker []string) bool { return all(weaker, func(text string) bool { return slices.Contains(texts, text) }) }) {
+		if !slices.ContainsFunc(wanted, func(weaker []string) bool {
+			return all(weaker, func(text string) bool { return slices.Contains(texts, text) })
+		}) {
 			terms, wanted = append(terms, d.translate(r.use, algebra.AllOf(exprsOf(r.residual)...))), append(wanted, texts)
 		}
 	}

@@ -104,4 +104,3 @@ func (c *choice) exhaust(m *meter) ([]int, error) {
 	}
 	return best, nil
 }
-

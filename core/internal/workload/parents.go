@@ -11,6 +11,12 @@ import (
 // mostSpare bounds the parents that one region gains.
 const mostSpare = 6
 
+// parentScan is a scan of a foreign key's parent, with the query that has it.
+type parentScan struct {
+	*algebra.Scan
+	of *algebra.Query
+}
+
 // addParents lets queries share a join that only some of them have. A NOT NULL foreign key gives each row
 // exactly one parent, so joining the parent changes no row of a query that does not read it:
 //
@@ -19,7 +25,7 @@ const mostSpare = 6
 //
 // Each region gains, as spare leaves, the parents that it lacks and another region joins.
 func addParents(queries []*query, words dictionary) {
-	joined := map[*catalog.ForeignKey]*algebra.Scan{}
+	joined := map[*catalog.ForeignKey]parentScan{}
 	eachKey := func(f func(r *region, child int, key *catalog.ForeignKey)) {
 		for _, q := range queries {
 			for _, r := range q.regions {
@@ -35,13 +41,13 @@ func addParents(queries []*query, words dictionary) {
 	}
 	eachKey(func(r *region, child int, key *catalog.ForeignKey) {
 		if parent := r.parent(child, key); parent != nil && all(key.Columns, func(c *catalog.Column) bool { return c.NotNull }) {
-			joined[key] = parent
+			joined[key] = parentScan{parent, r.query.whole}
 		}
 	})
 	eachKey(func(r *region, child int, key *catalog.ForeignKey) {
 		present := slices.Contains(r.tables(r.everything()|r.spare), key.Parent)
-		if joined[key] != nil && !present && r.spare.len() < mostSpare && len(r.leaves) < mostLeaves {
-			r.addParent(child, key, *joined[key], words)
+		if joined[key].Scan != nil && !present && r.spare.len() < mostSpare && len(r.leaves) < mostLeaves {
+			r.addParent(child, key, joined[key], words)
 		}
 	})
 }
@@ -81,9 +87,10 @@ func (r *region) parent(child int, key *catalog.ForeignKey) *algebra.Scan {
 	return nil
 }
 
-func (r *region) addParent(child int, key *catalog.ForeignKey, scan algebra.Scan, words dictionary) {
-	parent := len(r.leaves)
+func (r *region) addParent(child int, key *catalog.ForeignKey, model parentScan, words dictionary) {
+	parent, scan := len(r.leaves), *model.Scan
 	scan.Columns = nil
+	r.query.whole.ImportFragments(model.of, scan.Table)
 	r.leaves, r.spare = append(r.leaves, &leaf{tree: algebra.New(&scan), kind: algebra.Inner, shareable: true}), r.spare.with(parent)
 	for k, own := range key.Columns {
 		equality := algebra.Compare(r.read(parent, key.ParentColumns[k], words), "=", r.read(child, own, words))

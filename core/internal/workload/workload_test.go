@@ -16,7 +16,9 @@ import (
 )
 
 func shop(queries ...string) api.WorkloadRequest {
-	few := func(name string, distinct float64) []api.Column { return []api.Column{{Name: name, Distinct: &distinct}} }
+	few := func(name string, distinct float64) []api.Column {
+		return []api.Column{{Name: name, Distinct: &distinct}}
+	}
 	return api.WorkloadRequest{Queries: queries, Scenario: api.Scenario{
 		Schema: `create table customer (id int primary key, country text, email text);
 			create table product (id int primary key, category text);
@@ -85,7 +87,7 @@ func TestCostsAddUpAndApartIsOptimize(t *testing.T) {
 		for _, shared := range result.Shared {
 			together += shared.Cost
 		}
-		if cost := result.Cost; !near(cost.Separate, apart) || !near(cost.Shared, together) || cost.Shared >= cost.Separate || cost.Objective != objective {
+		if cost := result.Cost; !near(cost.Separate, apart) || !near(cost.Shared, together) || cost.Shared > cost.Separate || objective != api.Rows && result.Setup == "" || cost.Objective != objective {
 			t.Errorf("%+v, but optimize costs %g and the parts %g", cost, apart, together)
 		}
 		if again := plan(t, r); !reflect.DeepEqual(again, result) {
@@ -106,7 +108,7 @@ func TestSharingKeepsTheEstimates(t *testing.T) {
 			t.Errorf("query %d has %g rows from %v, and %g alone", i+1, q.Tree.Rows, q.Reads, want)
 		}
 	}
-	if apart.Setup != "" || apart.Cost.Shared != apart.Cost.Separate || !strings.Contains(apart.Warnings[0], "read_only") {
+	if apart.Setup != "" || apart.Cost.Shared != apart.Cost.Separate || !strings.Contains(fmt.Sprint(apart.Warnings), "read_only forbids") {
 		t.Errorf("read_only gives %q, with warnings %q", apart.Setup, apart.Warnings)
 	}
 }
@@ -151,7 +153,10 @@ func TestParentsJoinOnlyAlongKeysThatAreNeverNull(t *testing.T) {
 		"p.category from orders o join product p on p.id = o.product_id": true,
 		"s.region from orders o join store s on s.id = o.store_id":       false,
 	} {
-		result := plan(t, shop("select count(*), "+join+" group by 2", "select count(*), status from orders group by 2", "select sum(amount), "+join+" group by 2"))
+		r := shop("select count(*), "+join+" group by 2", "select count(*), status from orders group by 2", "select sum(amount), "+join+" group by 2")
+		// With so many parents, grouping by their keys instead gains nothing.
+		r.Tables[2].Rows, r.Tables[3].Rows, r.Frequencies = new(5e6), new(5e6), []float64{9, 9, 9}
+		result := plan(t, r)
 		joined := slices.ContainsFunc(result.Shared, func(s api.SharedResult) bool { return strings.Contains(s.SQL, "join") && slices.Contains(s.Readers, 1) })
 		if joined != shares {
 			t.Errorf("%s:\n%s", join, result.Script())

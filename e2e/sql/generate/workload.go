@@ -3,7 +3,9 @@ package generate
 import (
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 )
 
 // Workload returns a few queries with work in common. An even seed gives a dashboard: one
@@ -27,7 +29,10 @@ func Workload(seed uint64) []Query {
 	return queries
 }
 
-var comparedConstant = regexp.MustCompile(`[=<>] \d[ )]`)
+var (
+	comparedConstant = regexp.MustCompile(`[=<>] \d[ )]`)
+	shopKey          = regexp.MustCompile(`\w+\.shop_id`)
+)
 
 func dashboard(queries []Query, random *rand.Rand) {
 	g := &generator{chooser: &chooser{random: random, made: &choices{}}, tables: 8}
@@ -38,10 +43,13 @@ func dashboard(queries []Query, random *rand.Rand) {
 	for i := range queries {
 		g.tables = 1
 		filters := []string{g.optional("where", 60, simple), everyone, g.optional("where", 35, func() string { return parens(g.condition(s)) })}
-		tables := from.sql
-		if g.chance(25) {
-			extra := g.read(oneOf(g.chooser, tablesOnly()))
-			tables = g.joinedOn(from, extra, nil).sql
+		tables, s := from.sql, s
+		if key := shopKey.FindString(strings.Join(fieldNames(slices.Concat(from.relations...)), " ")); key != "" && g.chance(40) {
+			shop := g.read(storedTables()[1])
+			wider := from.beside(shop, words(from.sql, "join", shop.sql, "on", shop.relations[0][0].name, "=", key))
+			tables, s = wider.sql, (&scope{}).inner(wider.relations...)
+		} else if g.chance(25) {
+			tables = g.joinedOn(from, g.read(oneOf(g.chooser, tablesOnly())), nil).sql
 		}
 		rows := words("from", tables, clause("where", joined(" and ", filters)))
 		if g.chance(20) {

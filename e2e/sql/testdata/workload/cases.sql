@@ -16,6 +16,12 @@ select distinct h.city from sale s join item i on i.id = s.item_id join shop h o
 select i.name, sum(s.qty) from sale s join item i on i.id = s.item_id group by 1;
 select c.name, count(*), max(c.wage) from sale s left join clerk c on c.id = s.item_id group by 1;
 select count(*) from sale s where not exists (select from stock t where t.item_id = s.item_id and t.qty > 2);
+-- parent-that-one-query-lacks shared +join_shop
+select h.city, i.name, s.note from sale s join item i on i.id = s.item_id join shop h on h.id = i.shop_id where s.qty = 1;
+select s.paid, i.name from sale s join item i on i.id = s.item_id where s.qty = 1;
+-- parent-that-may-be-missing shared
+select h.city, c.name, s.note from sale s join clerk c on c.id = s.clerk_id join shop h on h.id = c.shop_id where s.qty = 1;
+select s.paid, c.name from sale s join clerk c on c.id = s.clerk_id where s.qty = 1;
 -- rollup-and-distinct-counts shared +group_by
 select paid, note, grouping(paid, note), sum(qty) from sale group by rollup (paid, note);
 select paid, count(distinct note), count(*) filter (where qty > 1) from sale where qty <> 2 group by 1;

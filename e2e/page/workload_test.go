@@ -1,0 +1,75 @@
+package page_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/planfront/planfront/core"
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/draw"
+)
+
+const (
+	queriesEditor  = "#editor-workload-sql"
+	workloadStatus = ".workload-view .status p"
+)
+
+func TestWorkloadExampleShowsWhatTheLibraryPlans(t *testing.T) {
+	request := must(api.Decode[api.WorkloadRequest]([]byte(readFile(t, checkout, "ui/workloadview/example.json"))))(t)
+	want := must(core.Workload(t.Context(), request, core.Options{}))(t)
+	if len(want.Shared) < 2 || !want.JoinIndexes[0].Chosen || len(want.Warnings) > 0 {
+		t.Fatalf("retune the example: it has %d shared results, %+v, and warnings %q", len(want.Shared), want.JoinIndexes[0].Verdict, want.Warnings)
+	}
+	p := useView(t, "Workload")
+	p.press("Example")
+	p.waitForText(workloadStatus, draw.Verdict(want))
+	reads := 0
+	for _, q := range want.Queries {
+		reads += len(q.Reads)
+	}
+	p.equal("shared results, their edges, and the GA's curve",
+		[]int{p.count(`.tree [data-op=stage]`), p.count(".tree .edge.warp"), p.count(".history .curve")}, []int{len(want.Shared), reads, 1})
+	p.audit("the Workload view")
+
+	p.click("#tab-SQL")
+	p.waitForText(".statement pre", "create temporary table")
+	p.equal("the script", p.text(".statement pre"), want.Script())
+	p.run(`document.querySelector(".workload-view .pane").focus()`)
+	p.keys(kb.Home)
+	p.waitForText(".statement p", "Query 1 alone")
+	p.equal("the first query", p.text(".statement pre"), want.Queries[0].SQL+";\n")
+	p.press("Whole script")
+
+	p.click("#tab-Indexes")
+	p.click(".indexes summary")
+	p.equal("the DDL", p.text(".indexes pre"), draw.AdviceScript(want.JoinIndexes[0]))
+	p.audit("the advised indexes")
+	p.choose(".indexes input", 0)
+	p.waitUntil(`!document.querySelector(".indexes [data-chosen]")`)
+	p.click("#tab-Queries")
+}
+
+func TestWorkloadsAreEditedAndOpened(t *testing.T) {
+	p := useView(t, "Workload")
+	p.press("Example")
+	p.paste(queriesEditor, "select 1;\nselect 2; select amont from orders")
+	p.waitForText(alert, "Queries, line 2, column 18")
+	p.waitForText(alert, "Query 3: unknown column")
+
+	p.openFiles("a.sql", "select count(*) from product -- all", "b.sql", "-- <b>People</b>\nselect name from customer;")
+	p.waitForText(workloadStatus, "Nothing is worth sharing")
+	p.equal("the queries' titles", p.texts(".workload-view .costs tbody span"), []string{"select count(*) from product -- all ;", "<b>People</b>"})
+	p.equal("shared edges", p.count(".tree .edge.warp"), 0)
+
+	p.press("Example")
+	p.waitForText(workloadStatus, "less work")
+	p.press("Network")
+	p.waitForText(workloadStatus, "traffic")
+	p.press("Tables of Plans")
+	p.waitForText(workloadStatus, "Nothing is worth sharing")
+	if got, want := p.value(queriesEditor), strings.TrimSpace(example(t, 0).SQL)+";\n"; got != want {
+		t.Errorf("the queries are %q, not %q", got, want)
+	}
+}
