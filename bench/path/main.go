@@ -22,12 +22,12 @@ import (
 	"github.com/planfront/planfront/core/draw"
 )
 
-// shortestSample is long enough for the process's clock.
-const shortestSample = 40 * time.Millisecond
+// A sample is long enough for the process's clock. Quick jobs get more rounds, as they vary more.
+const shortestSample, shortestRow = 40 * time.Millisecond, 3 * time.Second
 
 func main() {
 	log.SetFlags(0)
-	rounds := flag.Int("rounds", 5, "`number` of times to measure each; the median counts")
+	rounds := flag.Int("rounds", 3, "least `number` of times to measure each; the median counts")
 	largest := flag.Int("nodes", 100_000, "`size` of the largest document")
 	seed := flag.Uint64("seed", 1, "`seed` of the documents and queries")
 	flag.Parse()
@@ -101,7 +101,7 @@ func libraryAlone(request api.PathRequest) ([]int, error) {
 // measure returns each job's milliseconds of processor time in each round. The jobs take turns.
 func measure(rounds int, jobs ...func() error) ([][]float64, error) {
 	times := make([][]float64, len(jobs))
-	for range rounds {
+	for end := timing.CPU() + shortestRow; len(times[0]) < rounds || timing.CPU() < end; {
 		for i, job := range jobs {
 			runtime.GC()
 			start, runs := timing.CPU(), 0
