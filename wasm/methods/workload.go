@@ -3,7 +3,6 @@
 package main
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -53,15 +52,4 @@ func workload(r *worker.Request) ([]byte, error) {
 		return nil, err
 	}
 	return json.Marshal(answer)
-}
-
-// listening lets a newer request in whenever the planner asks whether to stop, as the advice reports no progress.
-type listening struct {
-	context.Context //nolint:containedctx // this is a context
-	request         *worker.Request
-}
-
-func (l listening) Err() error {
-	l.request.Listen()
-	return l.Context.Err()
 }
