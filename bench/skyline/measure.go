@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/planfront/planfront/bench/timing"
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/internal/skygen"
@@ -95,7 +96,7 @@ func (o *outcome) timeIndexing(ctx context.Context, request api.SkylineRequest) 
 	o.index = math.MaxInt64
 	for _, id := range []string{"", "id", ""} {
 		runtime.GC()
-		start := now()
+		start := timing.CPU()
 		for _, site := range request.Sites {
 			session, err := site.Source.Open(ctx, api.SkylineQuery{ID: id, Probability: request.Probability, Minimize: request.Minimize})
 			if err != nil {
@@ -103,7 +104,7 @@ func (o *outcome) timeIndexing(ctx context.Context, request api.SkylineRequest) 
 			}
 			session.Close()
 		}
-		o.index = min(o.index, now()-start)
+		o.index = min(o.index, timing.CPU()-start)
 	}
 	runtime.GC()
 	return nil
@@ -128,18 +129,18 @@ func timed(ctx context.Context, request api.SkylineRequest) (run, error) {
 	var arrivals []time.Duration
 	progress := func(p api.Progress) {
 		if opened == 0 {
-			opened = now()
+			opened = timing.CPU()
 		}
 		if count := len(p.Skyline.Answers); count > 0 {
-			arrivals = append(arrivals, slices.Repeat([]time.Duration{now() - opened}, count)...)
+			arrivals = append(arrivals, slices.Repeat([]time.Duration{timing.CPU() - opened}, count)...)
 		}
 	}
-	start := now()
+	start := timing.CPU()
 	result, err := core.Skyline(ctx, request, core.Options{Progress: progress})
 	if err != nil {
 		return run{}, err
 	}
-	r := run{SkylineTraffic: result.Traffic, total: now() - opened, index: opened - start, answers: map[string]float64{}}
+	r := run{SkylineTraffic: result.Traffic, total: timing.CPU() - opened, index: opened - start, answers: map[string]float64{}}
 	if r.first, r.median = r.total, r.total; len(arrivals) > 0 {
 		r.first, r.median = arrivals[0], arrivals[(len(arrivals)-1)/2]
 	}

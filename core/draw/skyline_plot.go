@@ -115,7 +115,7 @@ func SkylinePaint(method api.SkylineMethod) Paint {
 	case api.SkylineDSUD:
 		return wire()
 	case api.SkylineOneRound:
-		return Paint{"site-3", "#1fb58c"}
+		return Paint{"site-3", "#20a95b"}
 	}
 	return ink()
 }

@@ -30,7 +30,11 @@ func (a *adsud) confirm(ctx context.Context) (err error) {
 		if a.nextInDoubt(c) >= 0 {
 			return false
 		}
-		a.decide(c.tuple, a.upperBound(c))
+		if a.probing {
+			a.decide(c.tuple, a.upperBound(c))
+		} else {
+			a.decide(c.tuple, c.Probability*a.none(c.Point)) // Its own site's dominators were sent before it.
+		}
 		a.reportBatch()
 		return true
 	})

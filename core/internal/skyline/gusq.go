@@ -1,6 +1,9 @@
 package skyline
 
-import "slices"
+import (
+	"math/bits"
+	"slices"
+)
 
 // gusq is the global uncertain skyline query: it keeps the received tuples that
 // may be contenders, and bounds any tuple's probability with them.
@@ -51,6 +54,7 @@ func (g *gusq) upperBound(c *candidate) float64 {
 		}
 		return int(s - t)
 	})
+	g.c.work.steps += len(tags) * bits.Len(uint(len(tags)))
 	bound := c.local() * c.exact
 	for start, end := 0, 0; start < len(tags) && bound >= g.c.floor; start = end {
 		for end < len(tags) && g.tuples[tags[end]].site == g.tuples[tags[start]].site {

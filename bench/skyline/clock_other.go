@@ -1,9 +1,0 @@
-//go:build !unix
-
-package main
-
-import "time"
-
-var started = time.Now()
-
-func now() time.Duration { return time.Since(started) }
