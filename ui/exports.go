@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"strings"
+
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
 	"github.com/planfront/planfront/core/script"
@@ -55,6 +57,14 @@ func (c *Exports) download(e export) {
 	if text := e.text(); text != "" {
 		c.host.Download(e.file, e.mediaType, text)
 	}
+}
+
+// png is the name of a picture's file in pixels, and empty for other exports.
+func (e export) png() string {
+	if name, isPicture := strings.CutSuffix(e.file, ".svg"); isPicture {
+		return name + ".png"
+	}
+	return ""
 }
 
 func (c *Exports) copy(e export) {

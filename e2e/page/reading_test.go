@@ -2,6 +2,7 @@ package page_test
 
 import (
 	"cmp"
+	"image/png"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
+	"github.com/planfront/planfront/ui/draft"
 )
 
 // setLimit presses keys on an objective's slider.
@@ -104,6 +106,9 @@ func TestKneeTableAndParallelCoordinates(t *testing.T) {
 	p.waitFor(work + "[aria-sort=descending]")
 	p.equal("the most work", p.texts(rows)[0], names()[len(byWork)-1])
 	p.equal("front.csv", strings.TrimPrefix(readFile(t, p.export("front.csv")), "\ufeff"), draw.FrontCSV(result))
+	if size := must(png.Decode(strings.NewReader(readFile(t, p.export("front.png")))))(t).Bounds().Size(); size.X < 400 || size.Y <= size.X {
+		t.Errorf("front.png measures %v", size)
+	}
 
 	low := p.boxOf(".plot svg path").Height
 	p.resize(1440, 1300)
@@ -171,4 +176,22 @@ func TestTwoPlansAndAWhatIfSideBySide(t *testing.T) {
 	p.equal("the old front after all", p.count(".plot .other"), 0)
 	p.press("Stop comparing")
 	p.waitForText(".compare", "Pin this plan")
+}
+
+func TestALinkReopensTheSelection(t *testing.T) {
+	scenario := example(t, shop)
+	result := native(t, scenario)
+	link := func(at draft.Selection) string { return "#" + must(draft.Fragment(scenario, at))(t) }
+	p := usePage(t, link(draft.Selection{
+		Plan: 2, Compared: new(1), Limits: api.Max{Latency: &result.Plans[3].Cost.Latency},
+		X: draft.Axis{Objective: api.Network, Log: true}, Y: draft.Axis{Objective: api.Work},
+	}))
+	p.shows(result, 2)
+	p.equal("the sides", p.texts(".compare h3"), []string{"Pinned: Plan 2", "Plan 3"})
+	p.waitForText(".limits", "4 of ")
+	p.waitFor(`.plot [aria-label$="work against network"]`)
+
+	p.follow(link(draft.Selection{Plan: 99, Compared: new(-1), X: draft.Axis{Objective: "luck"}, Limits: api.Max{Rows: new(1.0), Money: new(-1.0)}}))
+	p.shows(result, 0)
+	p.equal("pins and limits out of range", p.count(".plot .pinned, .dimmed, .limits [data-set]"), 0)
 }
