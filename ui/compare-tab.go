@@ -2,6 +2,7 @@ package ui
 
 import (
 	"slices"
+	"time"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
@@ -11,14 +12,11 @@ import (
 // CompareTab sets the pinned plan beside the selected one.
 type CompareTab struct {
 	*App
-	made memo[[2]*reading.Plan, sideBySide]
+	made  memo[[2]*reading.Plan, sideBySide]
+	trees [2]draw.Picture
 }
 
-const (
-	nodesInSide = 26
-	// sideWidth is about what half of the tab shows legibly.
-	sideWidth = 760
-)
+const treesPause = 80 * time.Millisecond
 
 type sideBySide struct {
 	sides   []side
@@ -28,7 +26,6 @@ type sideBySide struct {
 
 type side struct {
 	name, noun, summary string
-	picture             draw.Picture
 	at, count           int
 	step                func(index int)
 }
@@ -47,11 +44,8 @@ func (c *CompareTab) compare() sideBySide {
 	v, p := &c.view, c.view.pin
 	pinnedName, selectedName := c.pinNames()
 	difference := reading.Compare(reading.Side{Name: pinnedName, Plan: p.plan}, reading.Side{Name: selectedName, Plan: v.reading})
-	// Both trees take their colours from one list of sites, whatever an edit did to it.
-	palette := *p.answer.Result
-	palette.Sites = slices.Concat(c.result().Sites, palette.Sites)
-	before := newSide(p.plan, &palette, p.index, difference.Before)
-	after := newSide(v.reading, c.result(), v.selected, difference.After)
+	c.drawSoon(difference)
+	before, after := newSide(p.plan, p.answer.Result, p.index), newSide(v.reading, c.result(), v.selected)
 	before.noun, before.step, after.noun, after.step = "pinned plan", c.repin, "selected plan", c.selectPlan
 	aspects := difference.Aspects
 	if v.whatIf() {
@@ -63,11 +57,29 @@ func (c *CompareTab) compare() sideBySide {
 	return sideBySide{[]side{before, after}, costChanges(p.plan.Cost, v.plan.Cost), aspects}
 }
 
-func newSide(plan *reading.Plan, result *api.Result, index int, flags map[int]draw.Flags) side {
+// drawSoon draws the two trees in a task of their own, and not at all if the selection moves on first.
+func (c *CompareTab) drawSoon(difference reading.Difference) {
+	pinned, selected, result := c.view.pin.plan, c.view.reading, c.result()
+	// Both trees take their colours from one list of sites, whatever an edit did to it.
+	earlier := *c.view.pin.answer.Result
+	earlier.Sites = slices.Concat(result.Sites, earlier.Sites)
+	c.host.After(treesPause, func() {
+		if c.made.key != [2]*reading.Plan{pinned, selected} {
+			return
+		}
+		c.trees[0] = draw.Tree(pinned.Plan, &earlier, draw.TreeView{Selected: -1, Limit: nodesInTree, Flags: difference.Before})
+		c.trees[1] = draw.Tree(selected.Plan, result, draw.TreeView{Selected: -1, Limit: nodesInTree, Flags: difference.After})
+		c.host.Later(func() {
+			c.host.Reveal(".compare figure:first-of-type .flag")
+			c.host.Reveal(".compare figure:last-of-type .flag")
+		})
+	})
+}
+
+func newSide(plan *reading.Plan, result *api.Result, index int) side {
 	return side{
 		name: draw.Printable(draw.PlanName(result, index)), summary: draw.Capitalized(draw.Printable(plan.Summary)),
-		picture: draw.Tree(plan.Plan, result, draw.TreeView{Selected: -1, Limit: nodesInSide, Width: sideWidth, Flags: flags}),
-		at:      index, count: len(result.Plans),
+		at: index, count: len(result.Plans),
 	}
 }
 

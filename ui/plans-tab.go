@@ -32,11 +32,7 @@ func (c *PlansTab) Init() {
 func (c *PlansTab) picture() draw.Picture {
 	const narrowest = 320
 	key := parallelKey{c.plotKey(), max(c.view.parallelWidth, narrowest)}
-	return c.made.get(key, func() draw.Picture {
-		view := c.frontView()
-		view.Limit = linesToPick
-		return draw.Parallel(c.result(), view, key.width)
-	})
+	return c.made.get(key, func() draw.Picture { return draw.Parallel(c.result(), c.frontView(), key.width) })
 }
 
 // key walks the plans in the order of the table.

@@ -51,7 +51,7 @@ func (m mender) mend(n *vugu.VGNode) {
 		}
 		n.InnerHTML = nil
 	}
-	if n.Type == vugu.ElementNode && n.FirstChild == nil {
+	if n.Type == vugu.ElementNode && n.FirstChild == nil && n.JSCreateHandler == nil {
 		// The renderer removes old children only while it visits a new one.
 		n.AppendChild(&vugu.VGNode{Type: vugu.CommentNode})
 	}

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/vugu/vugu"
@@ -8,10 +9,21 @@ import (
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
 	"github.com/planfront/planfront/ui/kit"
+	"github.com/planfront/planfront/ui/reading"
 )
 
 // TreePanel draws the selected plan.
-type TreePanel struct{ *App }
+type TreePanel struct {
+	*App
+	made memo[treeKey, draw.Picture]
+}
+
+type treeKey struct {
+	plan       *reading.Plan
+	look       look
+	node, root int
+	folded     string
+}
 
 // look is a way to draw a plan, and the title of its button.
 type look string
@@ -55,6 +67,11 @@ func (c *TreePanel) partial() bool {
 }
 
 func (c *TreePanel) picture() draw.Picture {
+	v := &c.view
+	return c.made.get(treeKey{v.reading, c.look(), v.node, v.root, fmt.Sprint(v.folded)}, c.draw)
+}
+
+func (c *TreePanel) draw() draw.Picture {
 	view := draw.TreeView{Selected: c.view.node, Limit: nodesInTree, Folded: c.view.folded, Flags: c.view.reading.Flags()}
 	if c.partial() {
 		view.Root = c.view.root

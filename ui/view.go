@@ -13,7 +13,6 @@ import (
 // vugu redraws every element on every event, so each view has a cap.
 const (
 	plansInPlot    = 200
-	linesToPick    = 48
 	nodesInTree    = 45
 	nodesInOutline = 260
 	rowsInTimeline = 50

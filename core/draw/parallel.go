@@ -121,11 +121,14 @@ func (p parallel) lines() []Shape {
 func (p parallel) line(index int, within bool) Shape {
 	class, paint, width, opacity := "course", accent(), 1.5, "0.4"
 	shape := path(p.course(p.plans[index].Cost)...)
+	if len(p.result.Plans) > 40 {
+		width, opacity = 1, "0.25"
+	}
 	if index >= len(p.result.Plans) {
 		shape, paint, opacity = shape.with("stroke-dasharray", "2 3"), muted(), "0.9"
 	}
 	if index == p.knee {
-		width, opacity = 2, "0.9"
+		width, opacity = 2.2, "0.9"
 	}
 	if !within {
 		class, paint, width, opacity = "course dimmed", wire(), 0.8, "0.45"

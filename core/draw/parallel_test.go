@@ -69,6 +69,15 @@ func TestParallelLinesCrossEachAxisInTheOrderOfTheirCosts(t *testing.T) {
 	}
 }
 
+func TestMarkupKeepsNamesTextAndNumbersThePicks(t *testing.T) {
+	const name = `"><script>&`
+	plan := api.Plan{Tree: &api.Node{Label: api.Label{Op: "scan", Table: name}, Site: name}}
+	root := parseSVG(t, `<svg xmlns="http://www.w3.org/2000/svg">`+Markup(Tree(plan, &api.Result{}, TreeView{Limit: 9}))+"</svg>")
+	if picks := root.having("data-pick"); len(picks) != 1 || picks[0].attr("data-pick") != "0" || picks[0].attr("data-site") != name {
+		t.Errorf("picks: %v", picks)
+	}
+}
+
 func TestFrontCSVHoldsEveryPlanAndNoFormula(t *testing.T) {
 	result := curvedFront(3)
 	result.Plans[1].Summary, result.Plans[1].Robustness, result.Plans[1].Reducers = `2× "less", at a;=b`, new(1.25), []string{"semijoin", "limit-early"}

@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
@@ -85,31 +86,59 @@ func CaptionedFront(result *api.Result, view FrontView) Picture {
 func SVG(picture Picture) string {
 	background := box(point{}, picture.Width, picture.Height, 0).filled(paper())
 	picture.Shapes = append([]Shape{background}, picture.Shapes...)
-	w := svgWriter{escaper: strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;")}
+	w := newSVGWriter(func(p Paint) string { return p.Hex })
+	w.lineEnd = "\n"
 	w.shape(picture.Root().with("xmlns", "http://www.w3.org/2000/svg"))
+	return w.String()
+}
+
+// Markup returns a picture's shapes for the inside of a page's svg element. They
+// follow the page's theme, and each Pick becomes a data-pick attribute.
+func Markup(picture Picture) string {
+	w := newSVGWriter(Paint.Themed)
+	w.picks = true
+	for _, shape := range picture.Shapes {
+		w.shape(shape)
+	}
 	return w.String()
 }
 
 type svgWriter struct {
 	strings.Builder
 	escaper *strings.Replacer
+	colour  func(Paint) string
+	lineEnd string
+	picks   bool
+}
+
+func newSVGWriter(colour func(Paint) string) *svgWriter {
+	return &svgWriter{colour: colour, escaper: strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;")}
+}
+
+func (w *svgWriter) write(texts ...string) {
+	for _, text := range texts {
+		w.WriteString(text)
+	}
 }
 
 func (w *svgWriter) shape(s Shape) {
-	w.WriteString("<" + s.Tag)
-	for _, attr := range s.Attributes(func(p Paint) string { return p.Hex }) {
-		w.WriteString(" " + attr.Name + `="` + w.escaper.Replace(attr.Value) + `"`)
+	w.write("<", s.Tag)
+	for _, attr := range s.Attributes(w.colour) {
+		w.write(" ", attr.Name, `="`, w.escaper.Replace(attr.Value), `"`)
+	}
+	if w.picks && s.Pick != nil {
+		w.write(` data-pick="`, strconv.Itoa(*s.Pick), `"`)
 	}
 	if s.Text == "" && len(s.Children) == 0 {
-		w.WriteString("/>\n")
+		w.write("/>", w.lineEnd)
 		return
 	}
-	w.WriteString(">" + w.escaper.Replace(s.Text))
+	w.write(">", w.escaper.Replace(s.Text))
 	if len(s.Children) > 0 {
-		w.WriteString("\n")
+		w.write(w.lineEnd)
 	}
 	for _, child := range s.Children {
 		w.shape(child)
 	}
-	w.WriteString("</" + s.Tag + ">\n")
+	w.write("</", s.Tag, ">", w.lineEnd)
 }
