@@ -90,7 +90,7 @@ func FuzzAllocate(f *testing.F) {
 	for _, sql := range fuzzQueries() {
 		f.Add(object(fuzzTables+`, "standby": true, "trials": 2, "failures": [{"site": "p", "at": 0.1}, {"site": "r", "at": 0.2, "suspected": true}]`), sql)
 	}
-	f.Add(object(fuzzFragments+`, "restart": true, "allocation": "exhaustive", "trials": 0, "heartbeat_seconds": 0.5`), fuzzJoin)
+	f.Add(object(fuzzFragments+`, "restart": true, "allocation": "exhaustive", "trials": 0, "heartbeat_seconds": 0.5`), "select * from a, b where a.id = b.k")
 	f.Add(`{"generate": {"nodes": 9, "joins": 2, "replicas": 1}, "standby": true, "trials": 1, "checkpoint_seconds": 1, "allocation": "fastest"}`, "")
 	f.Fuzz(func(t *testing.T, text, sql string) {
 		failures := 0

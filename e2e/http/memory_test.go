@@ -68,10 +68,10 @@ func extremeRequests() map[string]api.Scenario {
 }
 
 // weigh returns the Worker's response, and logs the memory that it took.
-func weigh(t *testing.T, h *host, body string) response {
-	got := h.call(t, authorized(request{body: body}))
+func weigh(t *testing.T, h *host, r request) response {
+	got := h.call(t, authorized(r))
 	peak := must(strconv.ParseFloat(got.header.Get("Wasm-Bytes"), 64))(t)
-	t.Logf("status %d, %.0f MB of memory, %d bytes in, %d out", got.status, peak/1e6, len(body), len(got.body))
+	t.Logf("status %d, %.0f MB of memory, %d bytes in, %d out", got.status, peak/1e6, len(r.body), len(got.body))
 	if got.status == http.StatusOK && peak > float64(h.limits.MemoryBytes) {
 		t.Error("it was answered past the limit of memory")
 	}
@@ -86,7 +86,7 @@ func TestLargeRequestsFitTheWorker(t *testing.T) {
 	for _, name := range slices.Sorted(maps.Keys(bodies)) {
 		t.Run(name, func(t *testing.T) {
 			planned := exchange{name: name, status: http.StatusOK, verify: sameAsCLI(t, bodies[name])}
-			check(t, planned.judge(weigh(t, h, bodies[name])))
+			check(t, planned.judge(weigh(t, h, request{body: bodies[name]})))
 		})
 	}
 }
@@ -95,7 +95,7 @@ func TestExtremeRequestsArePlannedOrRefused(t *testing.T) {
 	h := startGaugedEdge(t)
 	for name, scenario := range extremeRequests() {
 		t.Run(name, func(t *testing.T) {
-			if got := weigh(t, h, encode(t, scenario)); got.status != http.StatusOK {
+			if got := weigh(t, h, request{body: encode(t, scenario)}); got.status != http.StatusOK {
 				check(t, exchange{name: name, status: http.StatusUnprocessableEntity, verify: fails(api.LimitExceeded)}.judge(got))
 			}
 		})
