@@ -56,7 +56,7 @@ func pathCall(t testing.TB, xml string) call {
 	return callOf(t, "path", api.PathRequest{XML: xml, Queries: []string{"//b[@n > 5]", "//b[@n > 5]/c", "sum(//@n) div 7"}})
 }
 
-func books(bytes int) string { return fill(bytes, "<a>", "<b n='#'><c>é</c></b>", " ", "</a>") }
+func books(bytes int) string { return fill(bytes, "<a>", "<b n='#'><c>é</c></b>", ";", "</a>") }
 
 // Requests and results must also fit the OpenAPI document that the host serves.
 func TestOtherOperationsAnswerAsTheCommandLine(t *testing.T) {
@@ -91,7 +91,7 @@ func TestOtherOperationsRefusePastTheirLimits(t *testing.T) {
 }
 
 func TestOtherOperationsFitTheWorkerAtTheirLimits(t *testing.T) {
-	const bytesPerRow = 45
+	const bytesPerRow = 48
 	h, limits := startGaugedEdge(t), httpapi.EdgeLimits()
 	for _, c := range []call{
 		gridCall(t, limits.GridSites, 5),
