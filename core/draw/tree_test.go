@@ -130,7 +130,7 @@ func TestEveryFormatMarksAWarpEdge(t *testing.T) {
 			t.Errorf("the warp edges are %v", edges)
 		}
 	}
-	for mark, text := range map[string]string{"╌ ": Text(plan, result), `reused"|`: Mermaid(plan, result), ":invis:": DOT(plan, result)} {
+	for mark, text := range map[string]string{"╌": Text(plan, result), `reused"|`: Mermaid(plan, result), ":invis:": DOT(plan, result)} {
 		if strings.Count(text, mark) != 2 || strings.Count(text, "reused") != 2 {
 			t.Errorf("want %q twice in\n%s", mark, text)
 		}

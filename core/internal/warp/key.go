@@ -75,7 +75,7 @@ func (w *keyWriter) value(v reflect.Value) {
 	case kind == reflect.String:
 		w.text(v.String())
 	case kind == reflect.Struct:
-		for i := range v.NumField() {
+		for i := range v.NumField() { //nolint:modernize // Fields also describes each field, which is slow
 			w.value(v.Field(i))
 		}
 	case kind == reflect.Array || !w.flag(v.IsNil()):
