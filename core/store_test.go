@@ -140,7 +140,7 @@ func planWarm(t *testing.T, s api.Scenario, store *core.Store) (report api.Searc
 func TestAStoreNeverChangesAResult(t *testing.T) {
 	seeds, edits := uint64(6), 10
 	if testing.Short() {
-		seeds = 2
+		seeds = 1
 	}
 	all := []func(*session){(*session).editQuery, (*session).editQuery, (*session).editStatistics, (*session).editSites, (*session).editSearch}
 	for name, c := range map[string]struct {

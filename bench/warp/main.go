@@ -41,7 +41,7 @@ var requests = []request{
 
 func main() {
 	log.SetFlags(0)
-	every := flag.Int("every", 5, "change the filter of every `n`th filtered table; 1 takes them all")
+	every := flag.Int("every", 3, "change the filter of every `n`th filtered table; 1 takes them all")
 	megabytes := flag.Int64("store", 64, "the store's budget in `MB`")
 	flag.Parse()
 	if *every < 1 {

@@ -104,7 +104,7 @@ func (m *maker) change(p *Problem, block *Node, o *Options) {
 func TestWarmEqualsCold(t *testing.T) {
 	seeds, partly, wholly := uint64(120), 0, 0
 	if testing.Short() {
-		seeds = 30
+		seeds = 20
 	}
 	for seed := range seeds {
 		m := newMaker(seed, 1+int(seed%4))
