@@ -8,9 +8,9 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
-	"syscall"
 	"time"
 
+	"github.com/planfront/planfront/bench/timing"
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
@@ -113,15 +113,9 @@ func (c *comparison) race(name string, s api.Scenario, store *core.Store) error 
 // timed returns the process's CPU time for one call, with the garbage collection that it causes.
 func timed(s api.Scenario, store *core.Store) (*api.Result, time.Duration, error) {
 	runtime.GC()
-	start := cpuTime()
+	start := timing.CPU()
 	result, err := core.Optimize(context.Background(), s, core.Options{Store: store})
-	return result, cpuTime() - start, err
-}
-
-func cpuTime() time.Duration {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // fails only on bad arguments
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	return result, timing.CPU() - start, err
 }
 
 func (c *comparison) print(w io.Writer, title string) {
