@@ -114,7 +114,9 @@ func (x indexed) wantExact(after string) int {
 func randomWrite(random *rand.Rand) string {
 	n := func() int { return random.IntN(8) }
 	email := func() string { return []string{"null", "'a'", "'b'", "'c'"}[random.IntN(4)] }
-	account := func() string { return fmt.Sprintf("insert into account values (%d, %s, nullif(%d, 0))", n(), email(), n()) }
+	account := func() string {
+		return fmt.Sprintf("insert into account values (%d, %s, nullif(%d, 0))", n(), email(), n())
+	}
 	visit := func() string { return fmt.Sprintf("insert into visit values (%d, %d, %s, %d)", n(), n(), email(), n()) }
 	switch kind := random.IntN(60); {
 	case kind == 0:
@@ -158,11 +160,7 @@ func TestJoinIndexTriggersFollowWrites(t *testing.T) {
 	for _, a := range x.advice {
 		s := tempting(x.scenario, []api.JoinIndex{a.Index})
 		s.SQL, s.Objectives = indexedQueries[a.Queries[0]], []api.Objective{api.Work}
-		result, failed := optimize(t.Context(), s)
-		if failed != nil || !anyNode(result.Plans, readsJoinIndex) {
-			t.Fatalf("%s is not used: %v", a.Index.Name, failed)
-		}
-		plans[s.SQL] = result.Plans[0].SQL
+		plans[s.SQL] = throughIndex(t, s)[0].SQL
 	}
 	random, filled := rand.New(rand.NewPCG(*dataSeed, 10)), 0
 	const writes = 300

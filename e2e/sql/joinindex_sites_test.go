@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/internal/postgres"
 )
 
 // TestJoinIndexAcrossSites builds an index over postgres_fdw, and runs the stages of the plans that read it.
@@ -39,17 +41,13 @@ func TestJoinIndexAcrossSites(t *testing.T) {
 	}
 
 	advice := adviceFor(t, s, query)[0]
+	if advice.Refresh != api.Periodically {
+		t.Fatalf("the index is kept by %s", advice.Refresh)
+	}
 	home := at[advice.Index.Sites[0]]
 	home.must(advice.DDL)
 	s.SQL, s.Stages, s.JoinIndexes = query, true, []api.JoinIndex{advice.Index}
-	result, failed := optimize(t.Context(), s)
-	if failed != nil {
-		t.Fatal(failed)
-	}
-	plans := slices.DeleteFunc(result.Plans, func(p api.Plan) bool { return !slices.Contains(p.Reducers, api.JoinIndexKind) })
-	if advice.Refresh != api.Periodically || len(plans) == 0 {
-		t.Fatalf("%d plans read an index that is kept by %s", len(plans), advice.Refresh)
-	}
+	plans := throughIndex(t, s)
 	wantAll := func(when string, want answer) {
 		for _, plan := range plans[:min(len(plans), 3)] {
 			if failed := f.run(t.Context(), plan, false, want); failed != nil {
@@ -68,6 +66,25 @@ func TestJoinIndexAcrossSites(t *testing.T) {
 		t.Error("the new row matches nothing")
 	}
 	home.must(advice.DropSQL + advice.DDL)
+
+	// The database with every table stands for a client and its foreign tables.
+	at["whole"].must("create table " + advice.Index.Name + " as " + advice.Index.SQL)
+	s.Search.ReadOnly, f.sites = true, []postgres.Site{newSite(t, "eu", names["whole"])}
+	plans = throughIndex(t, s)
+	wantAll("read-only", after)
+}
+
+// throughIndex returns the plans that read a join index, of which there must be some.
+func throughIndex(t *testing.T, s api.Scenario) []api.Plan {
+	result, failed := optimize(t.Context(), s)
+	if failed != nil {
+		t.Fatal(failed)
+	}
+	plans := slices.DeleteFunc(result.Plans, func(p api.Plan) bool { return !slices.Contains(p.Reducers, api.JoinIndexKind) })
+	if len(plans) == 0 {
+		t.Fatal("no plan reads the index")
+	}
+	return plans
 }
 
 // foreignServers names each site's database after the site.
@@ -76,10 +93,10 @@ func foreignServers(t *testing.T, databases map[string]string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	script := "create extension postgres_fdw;"
+	var script strings.Builder
 	for site, name := range databases {
-		script += fmt.Sprintf(`create server "%s" foreign data wrapper postgres_fdw options (host '%s', port '%s', dbname '%s');
+		fmt.Fprintf(&script, `create server "%s" foreign data wrapper postgres_fdw options (host '%s', port '%s', dbname '%s');
 			create user mapping for current_user server "%[1]s";`, site, address.Query().Get("host"), address.Query().Get("port"), name)
 	}
-	return script
+	return "create extension postgres_fdw;" + script.String()
 }

@@ -14,7 +14,10 @@ func only(i int) set { return 1 << i }
 
 func (s set) all() iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for ; s != 0 && yield(bits.TrailingZeros32(uint32(s))); s &= s - 1 {
+		for i := range bits.Len32(uint32(s)) {
+			if s&only(i) != 0 && !yield(i) {
+				return
+			}
 		}
 	}
 }

@@ -49,7 +49,8 @@ func dependable(q *algebra.Query, e *algebra.Expr) bool {
 			}
 		case algebra.Cast:
 			// Dates and floats become text, and text becomes dates, as the session's settings say.
-			if from := part.Args[0]; from.Kind != algebra.Constant && !from.Type.Integer() && !(from.Type.Temporal() && part.Type.Temporal()) {
+			from := part.Args[0]
+			if exact := from.Kind == algebra.Constant || from.Type.Integer() || from.Type.Temporal() && part.Type.Temporal(); !exact {
 				return true
 			}
 		case algebra.Infix:

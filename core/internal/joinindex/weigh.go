@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/catalog"
@@ -115,10 +116,11 @@ func (a *adviser) offerAt(ctx context.Context, c *candidate, pairs cost.Table, s
 // priceWrites costs what a trigger does for one row: find its matches, and replace its pairs.
 func (a *adviser) priceWrites(ctx context.Context, o *offer, pairs cost.Table, site catalog.SiteID) error {
 	for side, table := range o.tables {
-		matches := o.sql() + " where true"
-		for i, column := range qualified(o.aliases[side], catalog.ColumnNames(o.keys[side])) {
-			matches += " and " + column + " = $" + strconv.Itoa(i+1)
+		ofOneRow := qualified(o.aliases[side], catalog.ColumnNames(o.keys[side]))
+		for i := range ofOneRow {
+			ofOneRow[i] += " = $" + strconv.Itoa(i+1)
 		}
+		matches := o.sql() + " where " + strings.Join(ofOneRow, " and ")
 		each, err := a.costAt(ctx, site, matches, cost.ReplacePairs(pairs, pairs.Rows/max(1, table.Rows)))
 		if err != nil {
 			return err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/joinindex"
+	"github.com/planfront/planfront/core/internal/warp"
 )
 
 const mailSchema = `
@@ -159,6 +160,27 @@ func TestJoinIndexKeepsKeysWhereTheyMustStay(t *testing.T) {
 	}
 	s.JoinIndexes[0].Sites = []string{"us"}
 	wantFault(t, s, "join_indexes[0].sites", "stay_in")
+}
+
+func TestAStoreFollowsChangesToAJoinIndex(t *testing.T) {
+	store, s := warp.NewStore(16<<20), apart(mail(fromOne))
+	s.Robustness = true
+	for _, indexes := range [][]api.JoinIndex{
+		nil,
+		{{Name: "pairs", SQL: senders}},
+		{{Name: "pairs", SQL: senders, Rows: new(1e9)}},
+		{{Name: "pairs", SQL: senders, Sites: []string{"eu"}}},
+		{{Name: "pairs", SQL: senders + " and p.active"}},
+	} {
+		s.JoinIndexes = indexes
+		warm, err := OptimizeWith(t.Context(), store, s, api.DefaultLimits(), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, want := warm.Plans[0], mustPlan(t, s).Plans[0]; got.SQL != want.SQL || got.Cost != want.Cost || *got.Robustness != *want.Robustness {
+			t.Errorf("with %+v, warm: %v\n%s\ncold: %v\n%s", indexes, got.Cost, got.SQL, want.Cost, want.SQL)
+		}
+	}
 }
 
 func wantFault(t *testing.T, s api.Scenario, path, words string) {
