@@ -151,8 +151,11 @@ func (w *jsonWriter) checkMember(parent *yaml.Node, m member) *api.Error {
 	switch name := m.name.Value; {
 	case parent.Style&yaml.FlowStyle != 0 && isBlank(m.value):
 		return faultAt(m.name, api.SyntaxError, `inside { }, a comma ends a value and a space follows each colon; put text such as "numeric(10,2)" in quotes`)
-	case (name == "sql" || name == "schema" || name == "where") && w.foldsIntoComment(m.value):
-		return faultAt(m.value, api.InvalidValue, fmt.Sprintf(`YAML joins these lines, so a -- comment would hide the SQL after it; write "%s: |"`, name))
+	case name == "sql" || name == "schema" || name == "where" || name == "queries":
+		texts := append([]*yaml.Node{m.value}, m.value.Content...)
+		if i := slices.IndexFunc(texts, w.foldsIntoComment); i >= 0 {
+			return faultAt(texts[i], api.InvalidValue, `YAML joins these lines, so a -- comment would hide the SQL after it; start the text with "|"`)
+		}
 	}
 	return nil
 }
