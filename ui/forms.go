@@ -104,7 +104,9 @@ func (a *App) editScenario(change func(*api.Scenario) error) error {
 }
 
 // focusForm takes the keyboard to a form's title, when the control that held it is about to go.
-func (a *App) focusForm() { a.host.Later(func() { a.host.Focus(".form h2:not([hidden]), .form input") }) }
+func (a *App) focusForm() {
+	a.host.Later(func() { a.host.Focus(".form h2:not([hidden]), .form .opener, .form input.adder") })
+}
 
 // listing is a filter and a place in a long list.
 type listing struct {

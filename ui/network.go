@@ -81,7 +81,13 @@ func (c *Network) shownSites(all []string) []string {
 			chosen[site] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(all), func(site string) bool { return !chosen[site] })
+	var shown []string
+	for _, site := range all {
+		if chosen[site] && !slices.Contains(shown, site) { // JSON that is being typed may repeat a name
+			shown = append(shown, site)
+		}
+	}
+	return shown
 }
 
 func (c *Network) mapSites(shown, all []string) {

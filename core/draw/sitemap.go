@@ -78,9 +78,9 @@ func (p *siteMapPainter) index(site string) int {
 
 // arrange spreads the sites round an ellipse that fills the picture, and returns its height.
 func (p *siteMapPainter) arrange() float64 {
-	const side, top, bottom = siteBoxWidth/2 + 8, siteBoxHeight/2 + 8, siteBoxHeight/2 + 18
+	const side, top, bottom = siteBoxWidth/2 + 8, siteBoxHeight/2 + 8, siteBoxHeight/2 + 22
 	count := len(p.Sites)
-	height := min(105+25*float64(count), 300)
+	height := min(109+25*float64(count), 300)
 	switch count {
 	case 0, 1:
 		height, p.centres = 60, []point{{siteMapWidth / 2, 30}}

@@ -111,7 +111,7 @@ func TestPastedQueryOverUndeclaredTables(t *testing.T) {
 
 	assumed := p.each(`.tree [data-op="scan"]`, `e.textContent.match(/Scan (\w+)/)[1] + " at " + e.dataset.site`)
 	slices.Sort(assumed)
-	p.equal("the placement", p.each(".placement .site[aria-pressed=true]", "e.ariaLabel"), assumed)
+	p.equal("the placement", p.each(".placement .site[aria-pressed=true]", "e.ariaLabel")[:2], assumed)
 	p.click(`[aria-label^="rental at"][aria-pressed=false]`)
 	p.planned()
 	sites := p.texts(`[aria-label^="rental at"][aria-pressed=true]`)

@@ -105,3 +105,11 @@ func TestParseAmount(t *testing.T) {
 		}
 	}
 }
+
+func TestSetupLeavesOutOnlyTheQuery(t *testing.T) {
+	for _, want := range []string{`{}`, `{"$schema": "s"}`, `{"join_indexes": [{"name": "\\\",{", "sql": ""}]}`} {
+		if got := draftOf(want).Setup; got != want+"\n" {
+			t.Errorf("%s became %s", want, got)
+		}
+	}
+}

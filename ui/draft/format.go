@@ -3,7 +3,6 @@ package draft
 import (
 	"bytes"
 	"encoding/json"
-	"strings"
 
 	"github.com/planfront/planfront/core/api"
 )
@@ -24,37 +23,89 @@ func Encode(s api.Scenario) []byte {
 }
 
 // Format returns a scenario as JSON for people.
-func Format(s api.Scenario) string { return fit(Encode(s), "", "") + "\n" }
+func Format(s api.Scenario) string { return indented(Encode(s)) }
 
 func formatSetup(s api.Scenario) string {
-	const emptySQL = `"sql":""`
-	data := bytes.Replace(Encode(s), []byte(emptySQL+","), nil, 1)
-	return fit(bytes.Replace(data, []byte(emptySQL), nil, 1), "", "") + "\n"
+	before, after, _ := bytes.Cut(Encode(s), []byte(`"sql":""`))
+	if after[0] == ',' {
+		after = after[1:]
+	} else {
+		before = bytes.TrimSuffix(before, []byte(","))
+	}
+	return indented(append(before, after...))
 }
 
-// fit writes compact JSON after its label: on one line if that fits, or else
-// with a line for each member.
-func fit(value []byte, indent, label string) string {
-	if value[0] != '{' && value[0] != '[' || len(value) == len("{}") || len(indent) >= deepestIndent {
-		return indent + label + string(value)
-	}
-	opening, closing := string(value[:1]), string(value[len(value)-1:])
-	var lines, inline []string
-	decoder := json.NewDecoder(bytes.NewReader(value))
-	for _, err := decoder.Token(); err == nil && decoder.More(); {
-		memberLabel := ""
-		if opening == "{" {
-			name, _ := decoder.Token() // a field of api's, which needs no escaping
-			memberLabel = `"` + name.(string) + `": `
-		}
-		var member json.RawMessage
-		if err = decoder.Decode(&member); err == nil {
-			line := fit(member, indent+"  ", memberLabel)
-			lines, inline = append(lines, line), append(inline, strings.TrimSpace(line))
+func indented(compact []byte) string {
+	f := formatter{in: compact, out: make([]byte, 0, 2*len(compact))}
+	f.member(0)
+	return string(append(f.out, '\n'))
+}
+
+// formatter lays out compact JSON in one pass, as each use of a form rewrites all of Setup.
+type formatter struct{ in, out []byte }
+
+// member copies a value with its name, if it has one: on one line if that fits, or else with a line for each of its members.
+func (f *formatter) member(indent int) {
+	length, spaces := measure(f.in)
+	fits := indent+length+spaces <= editorColumns
+	if f.in[0] == '"' {
+		if name := stringLength(f.in); name < length {
+			f.copy(name + len(":"))
+			f.out, length = append(f.out, ' '), length-name-len(":")
 		}
 	}
-	if line := indent + label + opening + strings.Join(inline, ", ") + closing; len(line) <= editorColumns && !strings.Contains(line, "\n") {
-		return line
+	if f.in[0] != '{' && f.in[0] != '[' || length == len("{}") || indent >= deepestIndent {
+		f.copy(length)
+		return
 	}
-	return indent + label + opening + "\n" + strings.Join(lines, ",\n") + "\n" + indent + closing
+	for first := true; f.in[0] != '}' && f.in[0] != ']'; first = false {
+		if f.copy(1); !fits {
+			f.newLine(indent + 2)
+		} else if !first {
+			f.out = append(f.out, ' ')
+		}
+		f.member(indent + 2)
+	}
+	if !fits {
+		f.newLine(indent)
+	}
+	f.copy(1)
+}
+
+func (f *formatter) copy(count int) { f.in, f.out = f.in[count:], append(f.out, f.in[:count]...) }
+
+func (f *formatter) newLine(indent int) {
+	f.out = append(f.out, '\n')
+	for range indent {
+		f.out = append(f.out, ' ')
+	}
+}
+
+// measure returns the length of the member that compact JSON starts with, and the spaces that one line would add to it.
+func measure(in []byte) (length, spaces int) {
+	for depth := 0; length < len(in); length++ {
+		switch b := in[length]; {
+		case b == '"':
+			length += stringLength(in[length:]) - 1
+		case b == '{' || b == '[':
+			depth++
+		case depth == 0 && (b == ',' || b == '}' || b == ']'):
+			return length, spaces
+		case b == '}' || b == ']':
+			depth--
+		case b == ',' || b == ':':
+			spaces++
+		}
+	}
+	return length, spaces
+}
+
+func stringLength(in []byte) int {
+	end := 1
+	for ; in[end] != '"'; end++ {
+		if in[end] == '\\' {
+			end++
+		}
+	}
+	return end + 1
 }

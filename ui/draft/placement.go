@@ -29,7 +29,9 @@ func ToggleReach(stayIn *[]string, site string, all []string) {
 }
 
 // Reaches reports whether a stay_in list allows a site.
-func Reaches(stayIn []string, site string) bool { return stayIn == nil || slices.Contains(stayIn, site) }
+func Reaches(stayIn []string, site string) bool {
+	return stayIn == nil || slices.Contains(stayIn, site)
+}
 
 // CheckReach refuses a table that is stored where it may not go. No edit widens a stay_in list unasked.
 func CheckReach(t *api.Table) error {

@@ -31,7 +31,12 @@ func Tables(s api.Scenario, catalog api.Catalog) []Table {
 		name := strings.ToLower(known.Name)
 		loose[name], loose[name[strings.IndexByte(name, '.')+1:]] = i, i
 	}
+	seen := map[string]bool{}
 	for _, entry := range s.Tables {
+		if seen[entry.Name] {
+			continue // the engine refuses it, and edits go to the first
+		}
+		seen[entry.Name] = true
 		if i, found := findTable(entry.Name, exact, loose); found {
 			tables[i].Entry = entry
 		} else {
