@@ -2,9 +2,11 @@ package main
 
 import (
 	"fmt"
+	"log"
 	"strings"
 
 	"github.com/planfront/planfront/bench/timing"
+	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
 )
 
@@ -51,13 +53,11 @@ func joinTasks(result *api.AllocateResult) (joins []api.GridTask) {
 // optimum compares with the quickest of all allocations, each of which is simulated.
 func (b bench) optimum() {
 	fmt.Println("\n| Nodes | Joins | `ira` is above the optimum by | Within 5% |\n|--:|--:|--:|--:|")
-	for _, size := range [][2]int{{6, 1}, {4, 2}, {3, 3}} {
+	for _, size := range [][2]int{{9, 1}, {5, 2}, {4, 3}} {
 		var ratios sample
 		near := 0
-		for seed := range 2 * b.seeds {
-			r := request(size[0], size[1], seed)
-			// A reducer would add operators, and with them too many allocations.
-			r.Search.Reducers = new(false)
+		for seed := range b.seeds {
+			r := withOneGroup(request(size[0], size[1], seed))
 			ira := allocate(r, nil)
 			r.Allocation = api.AllocateExhaustive
 			if ratios.add(ira.Latency / allocate(r, nil).Latency); ratios[seed] <= 1.05 {
@@ -66,4 +66,16 @@ func (b bench) optimum() {
 		}
 		fmt.Printf("| %d | %d | %s | %d of %d |\n", size[0], size[1], ratios.excess(), near, len(ratios))
 	}
+}
+
+// withOneGroup leaves only the joins to be split among workers, which lets the exhaustive search afford more nodes.
+func withOneGroup(r api.AllocateRequest) api.AllocateRequest {
+	generated, err := core.GenerateGrid(*r.Generate, core.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	_, from, _ := strings.Cut(generated.SQL, "\n")
+	from, kinds, _ := strings.Cut(from, "group by ")
+	r.SQL, r.Search.Reducers = "select sum("+strings.ReplaceAll(kinds, ",", " +")+") "+from, new(false)
+	return r
 }

@@ -16,7 +16,7 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	seeds := flag.Int("seeds", 5, "`number` of grids of each size; tiny grids get twice as many")
+	seeds := flag.Int("seeds", 5, "`number` of grids of each size")
 	crashes := flag.Int("crashes", 10, "`number` of workers to crash on each grid, one at a time")
 	only := flag.String("only", "", "one `table`: baselines, optimum or standbys")
 	flag.Parse()

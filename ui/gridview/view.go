@@ -3,6 +3,7 @@ package gridview
 
 import (
 	"encoding/json"
+	"strconv"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
@@ -135,4 +136,11 @@ func (c *View) warnings() []string {
 		warnings = append(warnings, draw.Capitalized(draw.Printable(warning))+".")
 	}
 	return warnings
+}
+
+func (c *View) title() string {
+	if c.scene.Nodes == 1 {
+		return "Grid of 1 node"
+	}
+	return "Grid of " + strconv.Itoa(c.scene.Nodes) + " nodes"
 }

@@ -1,0 +1,85 @@
+package page_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/planfront/planfront/core"
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/draw"
+)
+
+const gridStatus = ".grid-view [role=status]"
+
+// simulated waits until the view shows what the library makes of the view's own request.
+func (p *tab) simulated() (api.AllocateRequest, *api.AllocateResult) {
+	p.Helper()
+	p.waitFor("[data-phase=done] .grid-view .run:not([data-stale])")
+	request := must(api.Decode[api.AllocateRequest]([]byte(eval[string](p, `localStorage["planfront.allocate.v1"]`))))(p)
+	request.Trials = new(0)
+	result := must(core.Allocate(p.Context(), request, core.Options{}))(p)
+	p.equal("the outcome", p.text(gridStatus), draw.Outcome(result))
+	return request, result
+}
+
+func (p *tab) openRequest(request api.AllocateRequest) {
+	p.openFiles(writeFile(p, p.TempDir(), "grid.json", string(must(json.Marshal(request))(p))))
+}
+
+func TestGridViewFailsANodeAndShowsTheTakeover(t *testing.T) {
+	p := useView(t, "Grid")
+	p.openRequest(api.AllocateRequest{Generate: &api.GridSpec{Nodes: 14, Joins: 1, Seed: 1}, Standby: true, Trials: new(4)})
+	p.waitForText("#network-title", "14 nodes")
+	p.simulated()
+	p.equal("the nodes", p.count(".map .node"), 14)
+	p.equal("the ways to recover", p.texts(".grid-view tbody th"), []string{"No recovery", "Restart", "Standbys"})
+
+	const worker = `.map .node[data-state=probe]:not([data-site=n1])`
+	site := p.each(worker, "e.dataset.site")[0]
+	p.click(worker)
+	p.waitForText(".story", "takes over from "+site)
+	request, _ := p.simulated()
+	p.equal("the failure", request.Failures[0].Site, site)
+	p.waitUntil(`document.querySelector(".takeovers").childElementCount > 1`)
+	p.equal("the crashed node", p.each("[data-state=crashed]", "e.dataset.site"), []string{site})
+	for scheme, width := range map[string]int64{"light": 1440, "dark": 390} {
+		p.preferScheme(scheme)
+		p.resize(width, 900)
+		p.audit(scheme + " grid")
+	}
+
+	p.press("None")
+	p.waitForText(gridStatus, "there is no standby or restart")
+	p.click(".grid-view .chips button")
+	p.waitForText(gridStatus, "Completed in")
+
+	p.run(`document.querySelector(".grid-view .map").focus()`)
+	p.keys(kb.Home + kb.Enter)
+	p.waitForText(".grid-view .chips", "n1 crashes at")
+}
+
+func TestGridViewTakesALargeGridAndThePlansView(t *testing.T) {
+	p := useView(t, "Grid")
+	p.openRequest(api.AllocateRequest{Generate: &api.GridSpec{Nodes: 1000, Joins: 1}, Standby: true, Trials: new(0)})
+	p.waitForText("#network-title", "1000 nodes")
+	p.simulated()
+	if live := p.count(".grid-view *"); live > 1000 {
+		t.Errorf("the view has %d elements", live)
+	}
+
+	p.choose(".grid-view .picker select", "Copy the scenario of the Plans view")
+	p.waitForText("#network-title", " 3 nodes")
+	request, _ := p.simulated()
+	p.equal("the query", request.SQL, example(t, 0).SQL)
+
+	p.openRequest(api.AllocateRequest{Scenario: api.Scenario{SQL: "select 1"}, Standby: true})
+	p.waitForText(".grid-view "+alert, "Too few nodes for a standby")
+	p.choose(".grid-view .picker select", "A generated grid")
+	p.waitUntil(`!document.querySelector(".grid-view [role=alert]")`)
+	if status := p.text(gridStatus); !strings.HasPrefix(status, "Completed") {
+		t.Errorf("the view says %q", status)
+	}
+}
