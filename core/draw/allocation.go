@@ -106,7 +106,7 @@ func (v *GridView) Network() Picture {
 		pathGroup(v.Map.Dots).stroked(wire(), v.Map.Radius*1.1).with("opacity", "0.55"),
 	}
 	for i, commands := range flows {
-		shapes = append(shapes, pathGroup(joinPaths(commands)).stroked(accent(), 0.7+1.1*float64(i)).with("class", "flows", "opacity", number(0.4+0.2*float64(i))))
+		shapes = append(shapes, pathGroup(joinPaths(commands)).stroked(accent(), 0.6+0.6*float64(i)).with("class", "flows", "opacity", number(0.3+0.1*float64(i))))
 	}
 	shapes = append(shapes,
 		pathGroup(joinPaths(standing)).stroked(rival(), 2).with("stroke-dasharray", "1 4"),

@@ -26,7 +26,7 @@ func (p *tab) simulated() (api.AllocateRequest, *api.AllocateResult) {
 }
 
 func (p *tab) openRequest(request api.AllocateRequest) {
-	p.openFiles(writeFile(p, p.TempDir(), "grid.json", string(must(json.Marshal(request))(p))))
+	p.openFiles("grid.json", string(must(json.Marshal(request))(p)))
 }
 
 func TestGridViewFailsANodeAndShowsTheTakeover(t *testing.T) {

@@ -628,7 +628,7 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 								{
 									vgparent := vgn
 									_ = vgparent
-									vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "No node failed."}
+									vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "No node failed. Click one in the grid to see how the query fares without it."}
 									vgparent.AppendChild(vgn)
 								}
 							}

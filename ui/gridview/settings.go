@@ -126,7 +126,7 @@ func (c *View) parameters() []parameter {
 		}}
 	}
 	return append([]parameter{
-		ofGrid("Nodes", "60", spec.Nodes, func(n int) { spec.Nodes = cmp.Or(n, generated().Generate.Nodes) }),
+		ofGrid("Nodes", "40", spec.Nodes, func(n int) { spec.Nodes = cmp.Or(n, generated().Generate.Nodes) }),
 		ofGrid("Seed", "0", int(spec.Seed), func(n int) { spec.Seed = int64(n) }),
 		ofGrid("Joins", "3", spec.Joins, func(n int) { spec.Joins = n }),
 		ofGrid("Replicas", "2", spec.Replicas, func(n int) { spec.Replicas = n }),

@@ -32,7 +32,7 @@ type View struct {
 }
 
 func generated() api.AllocateRequest {
-	return api.AllocateRequest{Generate: &api.GridSpec{Nodes: 60, Seed: 1}, Standby: true}
+	return api.AllocateRequest{Generate: &api.GridSpec{Nodes: 40, Joins: 2, Seed: 4}, Standby: true}
 }
 
 // New opens the view on what the user last had there, or on a generated grid.

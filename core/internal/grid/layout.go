@@ -134,9 +134,14 @@ func (l *Layout) standIn(stage int, share float64, node Node, detour *routing.Pa
 	for phase := range s.Phases {
 		seconds += l.Seconds(s.Demand(phase, share), node)
 	}
-	// A fellow worker has its own share to do as well.
-	if slices.ContainsFunc(l.Allocation[stage], func(w Worker) bool { return w.Node == node }) {
-		seconds *= 2
+	// The path carries the worker's checkpoints as well as its rows, and so do those of the others that the node stands by for.
+	trips := 2.0
+	for _, fellow := range l.Allocation[stage] {
+		if fellow.Node == node {
+			seconds *= 2 // it has its own share to do
+		} else if fellow.Standby == node {
+			trips++
+		}
 	}
-	return seconds + detour.RoundTripSeconds + bytes/detour.BytesPerSecond
+	return seconds + detour.RoundTripSeconds + trips*bytes/detour.BytesPerSecond
 }
