@@ -53,7 +53,7 @@ func (c *Steps) reason() string {
 func (c *Steps) searchReason() string {
 	reason := "The search chose the join order, and a method and a site for every operator."
 	if reducers := c.view.plan.Reducers; len(reducers) > 0 {
-		reason += " To send less, this plan also uses: " + strings.ReplaceAll(strings.Join(reducers, ", "), "-", " ") + "."
+		reason += " This plan also uses: " + strings.ReplaceAll(strings.Join(reducers, ", "), "-", " ") + "."
 	}
 	return reason
 }

@@ -40,9 +40,7 @@ func TestOpeningASchemaASampleAndAQuery(t *testing.T) {
 
 func TestDroppingAScenario(t *testing.T) {
 	p := usePage(t, "")
-	p.run(script(`const dataTransfer = new DataTransfer();
-		dataTransfer.items.add(new File([%s], "churn.json"));
-		document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}))`, readFile(t, dist, "site/examples/churn.json")))
+	p.drop("churn.json", readFile(t, dist, "site/examples/churn.json"))
 	p.shows(native(t, example(t, churn)), 0)
 }
 
