@@ -111,12 +111,12 @@ func TestYAMLErrorsPointIntoTheYAML(t *testing.T) {
 
 func TestYAMLAliasesCannotExhaustMemory(t *testing.T) {
 	for first, next := range map[string]string{"[x]": "[%s]", "{}": "{<<: [%s]}", strings.Repeat("x", 100_000): "[%s]"} {
-		text := "a0: &a0 " + first + "\n"
+		levels := []string{"a0: &a0 " + first}
 		for level := range 20 {
 			aliases := strings.Repeat(fmt.Sprintf("*a%d, ", level), 9)
-			text += fmt.Sprintf("a%d: &a%[1]d ", level+1) + fmt.Sprintf(next, aliases) + "\n"
+			levels = append(levels, fmt.Sprintf("a%d: &a%[1]d ", level+1)+fmt.Sprintf(next, aliases))
 		}
-		if _, err := readYAML(text); err == nil || err.Code != api.LimitExceeded {
+		if _, err := readYAML(strings.Join(levels, "\n")); err == nil || err.Code != api.LimitExceeded {
 			t.Errorf("%.10s gives %v", first, err)
 		}
 	}

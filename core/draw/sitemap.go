@@ -3,6 +3,7 @@ package draw
 import (
 	"math"
 	"slices"
+	"strings"
 )
 
 // SiteMap is a network with a plan's traffic on it. Its shapes pick a site by
@@ -53,11 +54,11 @@ func (m SiteMap) Picture() Picture {
 	for i := range m.Sites {
 		sites = append(sites, p.site(i))
 	}
-	title := "Map of " + Counted(float64(len(m.Sites)), "site")
+	title := []string{"Map of " + Counted(float64(len(m.Sites)), "site")}
 	for _, t := range m.Traffic {
-		title += ". " + t.String()
+		title = append(title, t.String())
 	}
-	return Picture{Title: title, Width: siteMapWidth, Height: height, Shapes: slices.Concat(links, arrows, labels, sites, amounts)}
+	return Picture{Title: strings.Join(title, ". "), Width: siteMapWidth, Height: height, Shapes: slices.Concat(links, arrows, labels, sites, amounts)}
 }
 
 type siteMapPainter struct {

@@ -24,6 +24,7 @@ func TestTrafficAddsUpToTheNetworkCostAndFollowsLinks(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	const thereAndBack = "abcd dcba"
 	relayed, shared := false, false
 	for _, s.SQL = range []string{
 		"select * from t",
@@ -40,7 +41,7 @@ func TestTrafficAddsUpToTheNetworkCostAndFollowsLinks(t *testing.T) {
 			sum := 0.0
 			for _, traffic := range draw.PlanTraffic(plan, result) {
 				sum, relayed = sum+traffic.Bytes, relayed || len(traffic.Route) > 2
-				if route := strings.Join(traffic.Route, ""); !strings.Contains("abcd dcba", route) {
+				if !strings.Contains(thereAndBack, strings.Join(traffic.Route, "")) {
 					t.Errorf("%s: %v leaves the links", s.SQL, traffic)
 				}
 			}

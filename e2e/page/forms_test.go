@@ -152,3 +152,19 @@ func TestSitesAndLinksAreEditedOnTheMap(t *testing.T) {
 	p.planned()
 	p.audit("a site on a phone")
 }
+
+func TestPastedCellsBecomeATable(t *testing.T) {
+	const cells = "id\tcity\r\n1\tOslo\r\n2\tBern\r\n"
+	p := usePage(t, "")
+	p.run(script(`const clipboardData = new DataTransfer();
+		clipboardData.setData("text/plain", %s);
+		document.body.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true, cancelable: true}))`, cells))
+	p.press("Edit pasted")
+	p.enter("Name of pasted", "town")
+	p.waitFor(field("Type of city"))
+
+	scenario := example(t, shop)
+	scenario.SQL, scenario.Schema, scenario.Tables = "select city from town", "", []api.Table{{Name: "town", CSV: cells}}
+	p.paste(sqlEditor, scenario.SQL)
+	p.shows(native(t, scenario), 0)
+}

@@ -60,6 +60,8 @@ func TestNamesStayTextInThePageAndItsExports(t *testing.T) {
 	result := native(t, oddScenario())
 	p := usePage(t, linkTo(t, oddScenario()))
 	p.waitForText(".placement", markupName)
+	p.press("Sites")
+	p.waitForText(".map", markupName)
 
 	// core/draw's tests hold these two against each format's grammar.
 	p.equal("Mermaid", readFile(t, p.export("plan.mmd")), draw.Mermaid(result.Plans[0], result))

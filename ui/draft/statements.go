@@ -88,9 +88,10 @@ func commentLength(text string) int {
 // escapedLength measures a string such as E'it\'s'.
 func escapedLength(text string) int {
 	for at := len("e'"); at < len(text); at++ {
-		if text[at] == '\\' {
+		switch text[at] {
+		case '\\':
 			at++
-		} else if text[at] == '\'' {
+		case '\'':
 			return at + 1
 		}
 	}
