@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -124,10 +123,10 @@ func (l *listing) admits(name string) bool {
 // bounds of the page among the admitted items.
 func (l *listing) narrow(group *form.Group, noun string, all, admitted int) (start, end int) {
 	if all > rowsPerPage || l.filter != "" {
-		group.Tools = slices.Insert(group.Tools, 0, form.Control{
+		group.Tools = append([]form.Control{{
 			Name: "Filter the " + noun, Class: "filter", Text: l.filter, Placeholder: "Filter " + strconv.Itoa(all) + " " + noun, Live: true,
 			Set: func(text string) error { *l = listing{filter: text}; return nil },
-		})
+		}}, group.Tools...)
 	}
 	pages := max(1, (admitted+rowsPerPage-1)/rowsPerPage)
 	page := min(l.page, pages-1)

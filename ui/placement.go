@@ -39,25 +39,31 @@ func (a *App) scannedAt() map[string]string {
 
 // tables lists those that the query reads, and then the others, each by name.
 func (a *App) tables() []draft.Table {
-	var read, others []draft.Table
-	scanned := a.scannedAt()
-	for _, t := range draft.Tables(a.scenario, a.catalog) {
-		if scanned[t.Name] == "" {
-			others = append(others, t)
-		} else {
-			read = append(read, t)
-			delete(scanned, t.Name)
+	all, scanned := draft.Tables(a.scenario, a.catalog), a.scannedAt()
+	// Sorting the names alone moves less, and adds no second sort to the module.
+	var read, others []string
+	index := map[string]int{}
+	for i, t := range all {
+		if index[t.Name] = i; scanned[t.Name] == "" {
+			others = append(others, t.Name)
 		}
 	}
 	for name, site := range scanned {
-		if draft.Guesses(a.scenario) {
-			read = append(read, draft.Table{Name: name, Entry: api.Table{Name: name}, GuessedAt: site})
+		if _, known := index[name]; !known {
+			if !draft.Guesses(a.scenario) {
+				continue // it was removed after this plan was made
+			}
+			index[name], all = len(all), append(all, draft.Table{Name: name, Entry: api.Table{Name: name}, GuessedAt: site})
 		}
+		read = append(read, name)
 	}
-	byName := func(a, b draft.Table) int { return strings.Compare(a.Name, b.Name) }
-	slices.SortFunc(read, byName)
-	slices.SortFunc(others, byName)
-	return append(read, others...)
+	slices.Sort(read)
+	slices.Sort(others)
+	tables := make([]draft.Table, 0, len(all))
+	for _, name := range append(read, others...) {
+		tables = append(tables, all[index[name]])
+	}
+	return tables
 }
 
 // keepGuessedSites writes down where the guessed tables are, as any edit would shift the guesses.

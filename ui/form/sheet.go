@@ -73,6 +73,10 @@ func (c *Sheet) faulty(control Control) bool {
 }
 
 func (g Group) cells(row []Control) [][]Control {
-	last := len(g.Headings) - 1
-	return append(slices.Collect(slices.Chunk(row[:last], 1)), row[last:])
+	cells := make([][]Control, len(g.Headings))
+	for i := range cells {
+		cells[i] = row[i : i+1]
+	}
+	cells[len(cells)-1] = row[len(cells)-1:]
+	return cells
 }
