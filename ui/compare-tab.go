@@ -2,6 +2,7 @@ package ui
 
 import (
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/planfront/planfront/core/api"
@@ -13,15 +14,14 @@ import (
 type CompareTab struct {
 	*App
 	made  memo[[2]*reading.Plan, sideBySide]
-	trees [2]draw.Picture
+	drawn [2]lazy[[2]*reading.Plan, draw.Picture]
 }
 
-const treesPause = 80 * time.Millisecond
-
 type sideBySide struct {
-	sides   []side
-	costs   []costChange
-	aspects []reading.Aspect
+	sides      []side
+	costs      []costChange
+	aspects    []reading.Aspect
+	difference reading.Difference
 }
 
 type side struct {
@@ -44,7 +44,6 @@ func (c *CompareTab) compare() sideBySide {
 	v, p := &c.view, c.view.pin
 	pinnedName, selectedName := c.pinNames()
 	difference := reading.Compare(reading.Side{Name: pinnedName, Plan: p.plan}, reading.Side{Name: selectedName, Plan: v.reading})
-	c.drawSoon(difference)
 	before, after := newSide(p.plan, p.answer.Result, p.index), newSide(v.reading, c.result(), v.selected)
 	before.noun, before.step, after.noun, after.step = "pinned plan", c.repin, "selected plan", c.selectPlan
 	aspects := difference.Aspects
@@ -54,25 +53,20 @@ func (c *CompareTab) compare() sideBySide {
 	} else {
 		before.name = "Pinned: " + before.name
 	}
-	return sideBySide{[]side{before, after}, costChanges(p.plan.Cost, v.plan.Cost), aspects}
+	return sideBySide{[]side{before, after}, costChanges(p.plan.Cost, v.plan.Cost), aspects, difference}
 }
 
-// drawSoon draws the two trees in a task of their own, and not at all if the selection moves on first.
-func (c *CompareTab) drawSoon(difference reading.Difference) {
-	pinned, selected, result := c.view.pin.plan, c.view.reading, c.result()
-	// Both trees take their colours from one list of sites, whatever an edit did to it.
-	earlier := *c.view.pin.answer.Result
-	earlier.Sites = slices.Concat(result.Sites, earlier.Sites)
-	c.host.After(treesPause, func() {
-		if c.made.key != [2]*reading.Plan{pinned, selected} {
-			return
-		}
-		c.trees[0] = draw.Tree(pinned.Plan, &earlier, draw.TreeView{Selected: -1, Limit: nodesInTree, Flags: difference.Before})
-		c.trees[1] = draw.Tree(selected.Plan, result, draw.TreeView{Selected: -1, Limit: nodesInTree, Flags: difference.After})
-		c.host.Later(func() {
-			c.host.Reveal(".compare figure:first-of-type .flag")
-			c.host.Reveal(".compare figure:last-of-type .flag")
-		})
+// tree draws the pinned plan (0) or the selected one (1).
+func (c *CompareTab) tree(side int) draw.Picture {
+	plan, flags, result := c.view.reading, c.compared().difference.After, *c.result()
+	if side == 0 {
+		plan, flags, result = c.view.pin.plan, c.compared().difference.Before, *c.view.pin.answer.Result
+		// Both trees take their colours from one list of sites, whatever an edit did to it.
+		result.Sites = slices.Concat(c.result().Sites, result.Sites)
+	}
+	return c.drawn[side].after(c.host, pauseFor(len(plan.Nodes), fewNodes, time.Duration(2-side)*belowPause), c.made.key, func() draw.Picture {
+		c.host.Later(func() { c.host.Reveal(".compare figure:nth-of-type(" + strconv.Itoa(side+1) + ") .flag") })
+		return draw.Tree(plan.Plan, &result, draw.TreeView{Selected: -1, Limit: nodesInTree, Flags: flags})
 	})
 }
 

@@ -14,7 +14,7 @@ import (
 // PlansTab shows the whole front in parallel coordinates, above a page of its table.
 type PlansTab struct {
 	*App
-	made memo[parallelKey, draw.Picture]
+	made lazy[parallelKey, draw.Picture]
 }
 
 type parallelKey struct {
@@ -31,8 +31,15 @@ func (c *PlansTab) Init() {
 
 func (c *PlansTab) picture() draw.Picture {
 	const narrowest = 320
+	result, view, pause := c.result(), c.frontView(), pauseFor(len(c.result().Plans), fewPlans, belowPause)
 	key := parallelKey{c.plotKey(), max(c.view.parallelWidth, narrowest)}
-	return c.made.get(key, func() draw.Picture { return draw.Parallel(c.result(), c.frontView(), key.width) })
+	return c.made.after(c.host, pause, key, func() draw.Picture { return draw.Parallel(result, view, key.width) })
+}
+
+func (c *PlansTab) pick(index int) {
+	if c.made.key.result == c.result() {
+		c.selectPlan(index)
+	}
 }
 
 // key walks the plans in the order of the table.

@@ -15,7 +15,7 @@ import (
 // TreePanel draws the selected plan.
 type TreePanel struct {
 	*App
-	made memo[treeKey, draw.Picture]
+	made lazy[treeKey, draw.Picture]
 }
 
 type treeKey struct {
@@ -68,7 +68,18 @@ func (c *TreePanel) partial() bool {
 
 func (c *TreePanel) picture() draw.Picture {
 	v := &c.view
-	return c.made.get(treeKey{v.reading, c.look(), v.node, v.root, fmt.Sprint(v.folded)}, c.draw)
+	key := treeKey{v.reading, c.look(), v.node, v.root, fmt.Sprint(v.folded)}
+	if len(v.nodes) <= fewNodes || key.plan == c.made.key.plan {
+		return c.made.after(c.host, 0, key, c.draw)
+	}
+	// Stepping or sliding through large plans draws only those that the reader stops at.
+	return c.made.after(c.host, treePause, key, func() draw.Picture {
+		if v.answer == nil || v.reading != key.plan {
+			return draw.Picture{} // the panel has gone
+		}
+		c.host.Later(c.revealNode)
+		return c.draw()
+	})
 }
 
 func (c *TreePanel) draw() draw.Picture {
@@ -127,6 +138,9 @@ func (c *TreePanel) hotspots() []hotspot {
 
 // pick selects a clicked node, and opens it if it is folded.
 func (c *TreePanel) pick(index int) {
+	if !c.made.current() {
+		return
+	}
 	delete(c.view.folded, index)
 	c.selectNode(index)
 }

@@ -153,7 +153,11 @@ func (p plot) baselines() []Shape {
 }
 
 func (p plot) tooltip(index int) []string {
+	const fewPlans = 100
 	lines := []string{PlanName(p.result, index)}
+	if len(p.plans) > fewPlans && p.view.Limit < plansInFile {
+		return lines // writing every figure would double the time of a redraw
+	}
 	for _, objective := range append(api.Objectives(), api.TCC, api.TPC) {
 		if slices.Contains(p.result.Objectives, objective) || objective == p.view.X.Objective || objective == p.view.Y.Objective {
 			lines = append(lines, string(objective)+": "+Quantity(objective, p.plans[index].Cost.Of(objective)))

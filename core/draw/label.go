@@ -161,6 +161,9 @@ func Capitalized(text string) string {
 // Printable returns text on one line, with characters that would steer a
 // terminal or vanish from a picture spelled out, as in \n or \u202e.
 func Printable(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return text
+	}
 	var b strings.Builder
 	for _, r := range text {
 		if strconv.IsGraphic(r) {

@@ -69,7 +69,16 @@ func (p point) String() string { return number(p.x) + " " + number(p.y) }
 
 // number rounds to a tenth, which also hides last-bit differences between hosts.
 func number(value float64) string {
-	return strconv.FormatFloat(math.Round(value*10)/10, 'f', -1, 64)
+	tenths := math.Round(value * 10)
+	if !(tenths > 0 && tenths < 1e9) {
+		return strconv.FormatFloat(tenths/10, 'f', -1, 64)
+	}
+	// A picture has thousands of numbers, and whole ones are several times quicker to write.
+	digits := strconv.AppendInt(make([]byte, 0, 12), int64(tenths)/10, 10)
+	if last := int64(tenths) % 10; last > 0 {
+		digits = append(digits, '.', '0'+byte(last))
+	}
+	return string(digits)
 }
 
 // with adds attributes, given as names and values in turn.
