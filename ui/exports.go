@@ -27,7 +27,7 @@ func (c *Exports) exports() []export {
 		{"Tree", "The selected plan as a picture", "plan.svg", svg, ofPlan(draw.TreeSVG)},
 		{"Timeline", "When its operators run, and the critical path", "timeline.svg", svg, ofPlan(draw.TimelineSVG)},
 		{"Front", "The plot, on the chosen axes", "front.svg", svg, c.front},
-		{"Costs", "Every plan’s costs and sentence, for a spreadsheet", "front.csv", "text/csv", func() string { return draw.FrontCSV(c.result()) }},
+		{"Costs", "Every plan, for a spreadsheet", "front.csv", "text/csv", func() string { return draw.FrontCSV(c.result()) }},
 		{"Mermaid", "The plan, for Markdown pages", "plan.mmd", plain, ofPlan(draw.Mermaid)},
 		{"DOT", "The plan, for Graphviz", "plan.dot", plain, ofPlan(draw.DOT)},
 		{"Statement", "The plan, for one database with every table", "statement.sql", plain, func() string { return c.view.plan.SQL + "\n" }},

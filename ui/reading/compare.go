@@ -1,8 +1,7 @@
 package reading
 
 import (
-	"cmp"
-	"hash/maphash"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,8 +49,7 @@ func NewAspect(name string, lines []string) Aspect {
 
 // Compare tells how to get from one plan to another.
 func Compare(before, after Side) Difference {
-	seed := maphash.MakeSeed()
-	old, now := operators(before.Nodes, seed), operators(after.Nodes, seed)
+	old, now := operators(before.Nodes), operators(after.Nodes)
 	match(old, now)
 	sites, methods := moves(now)
 	if len(sites) == 0 && slices.ContainsFunc(slices.Concat(old, now), func(o *operator) bool { return o.twin == nil }) {
@@ -70,7 +68,7 @@ func flags(all []*operator) map[int]draw.Flags {
 	flags := map[int]draw.Flags{}
 	for i, o := range all {
 		if flag := o.flag(); flag != "" {
-			flags[i] = draw.Flags{Operator: flag}
+			flags[len(all)-1-i] = draw.Flags{Operator: flag}
 		}
 	}
 	return flags
@@ -103,7 +101,7 @@ func (o *operator) flag() string {
 // ownJoins names the joins that the other plan lacks, in the order that they can run.
 func ownJoins(name string, all []*operator) []string {
 	var joins []string
-	for _, o := range slices.Backward(all) {
+	for _, o := range all {
 		if o.twin == nil && o.joins() && len(o.inputs) == 2 {
 			joins = append(joins, o.inputs[0].tables()+" with "+o.inputs[1].tables()+" at "+o.Site)
 		}
@@ -114,7 +112,7 @@ func ownJoins(name string, all []*operator) []string {
 // ownSteps names the other operators that the other plan lacks.
 func ownSteps(name string, all []*operator) []string {
 	var steps []string
-	for _, o := range slices.Backward(all) {
+	for _, o := range all {
 		if o.twin == nil && o.Op != "join" && !o.reduces {
 			steps = append(steps, o.noun()+" at "+o.Site)
 		}
@@ -124,7 +122,7 @@ func ownSteps(name string, all []*operator) []string {
 
 func ownReducers(own, other Side, all []*operator) []string {
 	var reducers, fetched []string
-	for _, o := range slices.Backward(all) {
+	for _, o := range all {
 		if o.twin == nil && o.reduces && o.Op == "join" {
 			fetched = append(fetched, o.tables()+" from "+o.Site)
 		}
@@ -147,7 +145,7 @@ func only(name, verb string, objects []string) []string {
 
 // moves tells of the operators that both plans have, at another site or by another method.
 func moves(after []*operator) (sites, methods []string) {
-	for _, o := range slices.Backward(after) {
+	for _, o := range after {
 		if o.twin == nil {
 			continue
 		}
@@ -179,10 +177,13 @@ func transfers(before, after []draw.Placed) []string {
 			routes[i].bytes[side] += n.Bytes
 		}
 	}
-	change := func(r route) float64 { return max(r.bytes[0]-r.bytes[1], r.bytes[1]-r.bytes[0]) }
-	slices.SortStableFunc(routes, func(a, b route) int { return cmp.Compare(change(b), change(a)) })
+	changes := make([]float64, len(routes))
+	for i, r := range routes {
+		changes[i] = -math.Abs(r.bytes[0] - r.bytes[1])
+	}
 	var lines []string
-	for _, r := range routes {
+	for _, i := range ranked(changes) {
+		r := routes[i]
 		if was, is := draw.Bytes(r.bytes[0]), draw.Bytes(r.bytes[1]); r.from != r.to && was != is {
 			lines = append(lines, "From "+r.from+" to "+r.to+": "+is+" instead of "+was+".")
 		}

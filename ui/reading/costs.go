@@ -1,7 +1,7 @@
 package reading
 
 import (
-	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -87,7 +87,11 @@ func Bests(before, after *api.Result) []string {
 	}
 	for _, objective := range after.Objectives {
 		best := func(result *api.Result) float64 {
-			return slices.MinFunc(result.Plans, func(a, b api.Plan) int { return cmp.Compare(a.Cost.Of(objective), b.Cost.Of(objective)) }).Cost.Of(objective)
+			least := math.Inf(1)
+			for _, plan := range result.Plans {
+				least = min(least, plan.Cost.Of(objective))
+			}
+			return least
 		}
 		if from, to := best(before), best(after); !level(from, to) && slices.Contains(before.Objectives, objective) {
 			lines = append(lines, "Best "+string(objective)+": "+draw.Quantity(objective, to)+" instead of "+draw.Quantity(objective, from)+".")

@@ -78,24 +78,39 @@ func joined[T ~string](items []T) string {
 }
 
 // pairs compares the items of two lists by name.
-func pairs[T api.Site | api.Table | api.Fragment | api.Link | api.JoinIndex](e *edits, before, after []T, name func(T) string, compare func(name string, before, after T)) {
-	old := map[string]T{}
-	for _, item := range before {
-		old[name(item)] = item
+func pairs[T any](e *edits, before, after []T, name func(T) string, compare func(name string, before, after T)) {
+	old, now := make([]string, len(before)), make([]string, len(after))
+	for i := range before {
+		old[i] = name(before[i])
 	}
-	for _, item := range after {
-		if earlier, found := old[name(item)]; found {
-			compare(name(item), earlier, item)
+	for i := range after {
+		now[i] = name(after[i])
+	}
+	for i, at := range e.places(old, now) {
+		if at >= 0 {
+			compare(now[i], before[at], after[i])
 		} else {
-			e.say(name(item) + " is newly listed" + particulars(item))
-		}
-		delete(old, name(item))
-	}
-	for _, item := range before {
-		if _, gone := old[name(item)]; gone {
-			e.say(name(item) + " is no longer listed")
+			e.say(now[i] + " is newly listed" + particulars(after[i]))
 		}
 	}
+}
+
+// places returns each new name's index among the old ones, or -1, and tells of those that have gone.
+func (e *edits) places(old, now []string) []int {
+	left, places := map[string]int{}, make([]int, len(now))
+	for i, name := range old {
+		left[name] = i + 1
+	}
+	for i, name := range now {
+		places[i] = left[name] - 1
+		delete(left, name)
+	}
+	for _, name := range old {
+		if left[name] > 0 {
+			e.say(name + " is no longer listed")
+		}
+	}
+	return places
 }
 
 // particulars is what matters most about a new item of a list.

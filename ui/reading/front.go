@@ -100,9 +100,9 @@ type Order struct {
 
 // Sorted returns the front's plans in an order. Those that are level keep their own.
 func (f *Front) Sorted(order Order) []int {
-	keys, indexes := make([]float64, len(f.result.Plans)), make([]int, len(f.result.Plans))
+	keys := make([]float64, len(f.result.Plans))
 	for i, plan := range f.result.Plans {
-		indexes[i], keys[i] = i, plan.Cost.Of(api.Objective(order.By))
+		keys[i] = plan.Cost.Of(api.Objective(order.By))
 		if order.By == ByNumber {
 			keys[i] = float64(i)
 		} else if order.By == ByRobustness && plan.Robustness != nil {
@@ -111,6 +111,15 @@ func (f *Front) Sorted(order Order) []int {
 		if order.Descending {
 			keys[i] = -keys[i]
 		}
+	}
+	return ranked(keys)
+}
+
+// ranked returns the indexes of keys, from the least up.
+func ranked(keys []float64) []int {
+	indexes := make([]int, len(keys))
+	for i := range indexes {
+		indexes[i] = i
 	}
 	slices.SortStableFunc(indexes, func(i, j int) int { return cmp.Compare(keys[i], keys[j]) })
 	return indexes

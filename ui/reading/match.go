@@ -2,7 +2,7 @@ package reading
 
 import (
 	"cmp"
-	"hash/maphash"
+	"hash/fnv"
 	"slices"
 	"strings"
 
@@ -35,8 +35,8 @@ type operator struct {
 
 func (o *operator) joins() bool { return o.Op == "join" && !o.reduces }
 
-// operators returns one for each of a plan's nodes.
-func operators(nodes []draw.Placed, seed maphash.Seed) []*operator {
+// operators returns one for each of a plan's nodes, in reverse, so that each comes after its inputs.
+func operators(nodes []draw.Placed) []*operator {
 	all, stages := make([]*operator, len(nodes)), map[string]*operator{}
 	for i, n := range nodes {
 		if all[i] = (&operator{Placed: n}); n.Parent >= 0 {
@@ -46,13 +46,14 @@ func operators(nodes []draw.Placed, seed maphash.Seed) []*operator {
 			stages[n.ID] = all[i]
 		}
 	}
+	slices.Reverse(all)
 	for _, o := range all {
-		o.identify(stages, seed)
+		o.identify(stages)
 	}
 	return all
 }
 
-func (o *operator) identify(stages map[string]*operator, seed maphash.Seed) {
+func (o *operator) identify(stages map[string]*operator) {
 	if o.task.op != "" {
 		return
 	}
@@ -72,18 +73,26 @@ func (o *operator) identify(stages map[string]*operator, seed maphash.Seed) {
 	}
 	if len(sources) == 0 {
 		name := draw.FragmentName(cmp.Or(o.Table, o.Alias, o.Op), o.Fragment)
-		o.names, o.task.tables = []string{name}, maphash.String(seed, name+"\x00"+o.Alias)
+		o.names, o.task.tables = []string{name}, scattered(name+"\x00"+o.Alias)
 	}
 	for _, source := range sources {
-		source.identify(stages, seed)
+		source.identify(stages)
 		o.names, o.task.tables = append(o.names, source.names...), o.task.tables+source.task.tables
 	}
+}
+
+// scattered hashes a name twice, as FNV alone leaves the sums of t1 + t4 and t2 + t3 alike.
+func scattered(name string) uint64 {
+	hash := fnv.New64a()
+	hash.Write([]byte(name))
+	hash.Write(hash.Sum(nil))
+	return hash.Sum64()
 }
 
 // match pairs the operators of two plans, first those that are wholly alike, and otherwise from the scans upwards.
 func match(before, after []*operator) {
 	waiting := map[task][]*operator{}
-	for _, o := range slices.Backward(before) {
+	for _, o := range before {
 		waiting[o.task] = append(waiting[o.task], o)
 	}
 	for _, alike := range []func(a, b *operator) bool{
@@ -91,7 +100,7 @@ func match(before, after []*operator) {
 		func(a, b *operator) bool { return a.Detail == b.Detail },
 		func(_, _ *operator) bool { return true },
 	} {
-		for _, o := range slices.Backward(after) {
+		for _, o := range after {
 			candidates := waiting[o.task]
 			if i := slices.IndexFunc(candidates, func(c *operator) bool { return c.twin == nil && alike(c, o) }); i >= 0 && o.twin == nil {
 				o.twin, candidates[i].twin = candidates[i], o
