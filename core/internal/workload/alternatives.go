@@ -42,6 +42,7 @@ func (w *workload) store(c *candidate, at catalog.SiteID) (*task, *planner.Tempo
 
 // plan plans a query that reads some tables. It returns nil if no plan keeps to the constraints.
 func (w *workload) plan(q *query, reads []read) (*planner.Statement, error) {
+	w.meter.spend(int64(len(q.whole.Columns)))
 	r, err := q.reading(w.ctx, reads)
 	if err != nil {
 		return nil, err

@@ -88,8 +88,11 @@ func gather(uses []*use, grouped bool, m *meter) (found []cluster) {
 	}
 	var clusters []cluster
 	for _, u := range uses {
+		if m.exhausted() {
+			break
+		}
 		best, ok := measure([]*use{u}, grouped, m)
-		if !ok || m.exhausted() {
+		if !ok {
 			continue
 		}
 		at, least := len(clusters), min(u.work()+best.price(), best.reads*u.work())
@@ -106,7 +109,7 @@ func gather(uses []*use, grouped bool, m *meter) (found []cluster) {
 		clusters[at] = best
 	}
 	// Between sites a table can pay that the rough model sees no gain in.
-	if len(clusters) > 1 {
+	if len(clusters) > 1 && !m.exhausted() {
 		if everyone, ok := measure(uses, grouped, m); ok {
 			clusters = append(clusters, everyone)
 		}

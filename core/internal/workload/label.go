@@ -15,6 +15,8 @@ type labelling struct {
 	leaves leafSet
 	// positions is indexed by leaf. Until the labelling is done, leaves that are not yet told apart share one.
 	positions []int
+	// rounds counts the passes over the leaves that it took.
+	rounds int
 }
 
 // label orders leaves by the conditions that join them. Where those leave a choice, as in "a.k = b.k",
@@ -25,7 +27,7 @@ func label(r *region, leaves leafSet, joining, hints []condition) labelling {
 		joining = append(slices.Clip(joining), r.leaves[i].on...)
 	}
 	classes := l.split(func(i int) string { return r.leaves[i].shape + string(r.leaves[i].kind) })
-	for classes < leaves.len() {
+	for l.rounds = 1; classes < leaves.len(); l.rounds++ {
 		before := classes
 		if classes = l.split(func(i int) string { return l.seenFrom(i, joining) }); classes == before {
 			first := l.firstTied(hints)

@@ -13,30 +13,28 @@ import (
 // temporarySchema keeps a query from reading a permanent table of the same name, should the setup not have run.
 const temporarySchema = "pg_temp"
 
-// tableNames returns a source of names for temporary tables. Such a table hides any other of its
-// name, so none is a table or view of the catalog, or occurs anywhere in the texts.
-func tableNames(cat *catalog.Catalog, texts []string) func() string {
-	var taken strings.Builder
-	for _, text := range texts {
-		taken.WriteString(strings.ToLower(text) + " ")
-	}
+// tableStem returns how the names of temporary tables start, before their numbers. Such a table hides any
+// other table or type of its name, so nothing in the catalog or the queries may start that way.
+func tableStem(cat *catalog.Catalog, queries []string) string {
+	const word = "shared"
+	texts := slices.Clone(queries)
 	for _, table := range cat.Tables {
-		taken.WriteString(strings.ToLower(table.Name.Object) + " ")
+		texts = append(texts, table.Name.Object)
 	}
-	stem := "shared_"
-	for attempt := 2; numbered(taken.String(), stem); attempt++ {
-		stem = "shared" + strconv.Itoa(attempt) + "_"
+	for _, view := range cat.Views {
+		texts = append(texts, view.Statement)
 	}
-	count := 0
-	return func() string {
-		count++
-		return stem + strconv.Itoa(count)
+	taken := map[string]bool{}
+	for _, rest := range strings.Split(strings.ToLower(strings.Join(texts, " ")), word)[1:] {
+		if number, after, _ := strings.Cut(rest, "_"); after != "" && '0' <= after[0] && after[0] <= '9' {
+			taken[number] = true
+		}
 	}
-}
-
-// numbered reports whether the text has the stem before a digit.
-func numbered(text, stem string) bool {
-	return slices.ContainsFunc(strings.Split(text, stem)[1:], func(rest string) bool { return rest != "" && '0' <= rest[0] && rest[0] <= '9' })
+	number := ""
+	for attempt := 2; taken[number]; attempt++ {
+		number = strconv.Itoa(attempt)
+	}
+	return word + number + "_"
 }
 
 // nameOutputs gives the table's columns their own names, and none of those that PostgreSQL gives every table.

@@ -17,8 +17,11 @@ type pattern struct {
 	partial bool
 }
 
-// patternsPerQuery bounds the patterns of each size that are followed further, as a join of n tables can have 2^n parts.
-const patternsPerQuery = 8
+// A join of n tables can have 2^n parts, so only some patterns of each size are followed further, in some of their places.
+const (
+	patternsPerQuery = 8
+	usesPerQuery     = 8
+)
 
 // findPatterns grows the patterns that two queries or more have, one leaf at a time. It stops early once the meter is exhausted.
 func findPatterns(queries []*query, m *meter) []*pattern {
@@ -67,14 +70,18 @@ func (x *patternIndex) add(r *region, leaves leafSet, m *meter) *pattern {
 		x.byText, x.byPlace = map[string]*pattern{}, map[place]*pattern{}
 	}
 	u := newUse(r, leaves)
-	m.spend(int64(labelSteps*(leaves.len()+len(u.links)+len(u.filters)) + len(r.conditions)))
+	m.spend(int64(labelSteps*u.rounds*(leaves.len()+len(u.links)+len(u.filters)) + len(r.conditions)))
 	text := u.text(u.links)
 	p := x.byText[text]
 	if p == nil {
 		p = &pattern{}
 		x.byText[text], x.patterns = p, append(x.patterns, p)
 	}
-	p.uses, x.byPlace[place{r, leaves}] = append(p.uses, u), p
+	// Uses arrive query by query.
+	if count := len(p.uses); count < usesPerQuery || p.uses[count-usesPerQuery].query() != r.query {
+		p.uses = append(p.uses, u)
+	}
+	x.byPlace[place{r, leaves}] = p
 	p.queries.Add(r.query.position)
 	return p
 }

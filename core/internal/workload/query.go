@@ -29,9 +29,15 @@ type query struct {
 	alone api.WorkloadQuery
 }
 
+// A short query can stand for a large one, so these set a limit on all of them together, from Limits.Tables.
+const (
+	operatorsPerTable = 15
+	columnsPerTable   = 250
+)
+
 // bindAll binds the queries against one catalog.
 func (w *workload) bindAll() error {
-	inferred := map[*catalog.Table][]*catalog.Column{}
+	inferred, operators, columns := map[*catalog.Table][]*catalog.Column{}, 0, 0
 	for i, text := range w.request.Queries {
 		if err := w.ctx.Err(); err != nil {
 			return err
@@ -39,6 +45,13 @@ func (w *workload) bindAll() error {
 		bound, warnings, err := bind.Query(text, w.catalog, w.limits)
 		if err != nil {
 			return inQuery(i, err)
+		}
+		for range bound.Root.Walk() {
+			operators++
+		}
+		if columns += len(bound.Columns); operators > operatorsPerTable*w.limits.Tables || columns > columnsPerTable*w.limits.Tables {
+			const format = "with their views and stars expanded, the first %d queries have more than the limit of %d operators or %d columns in all"
+			return &api.Error{Code: api.LimitExceeded, Path: "queries", Message: fmt.Sprintf(format, i+1, operatorsPerTable*w.limits.Tables, columnsPerTable*w.limits.Tables)}
 		}
 		q := &query{position: i, frequency: 1, own: bound}
 		if len(w.request.Frequencies) > 0 {
@@ -48,8 +61,8 @@ func (w *workload) bindAll() error {
 		w.warnOf(q, warnings)
 		setInferredAside(bound, inferred)
 	}
-	for table, columns := range inferred {
-		table.Columns = columns
+	for table, named := range inferred {
+		table.Columns = named
 	}
 	return nil
 }

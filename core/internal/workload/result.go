@@ -3,6 +3,7 @@ package workload
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
@@ -81,14 +82,14 @@ func (w *workload) write(picked [][]read) (*api.WorkloadResult, error) {
 	for _, site := range network.Sites {
 		result.Sites = append(result.Sites, site.Name)
 	}
-	tasks, nextName := tasksOf(picked), tableNames(w.catalog, append([]string{w.request.Schema}, w.request.Queries...))
+	tasks, stem := tasksOf(picked), tableStem(w.catalog, w.request.Queries)
 	named := make([]*task, len(tasks))
 	for i, t := range tasks {
 		own, stored, err := w.store(t.candidate, t.table.Sites[0])
 		if own == nil {
 			return nil, err
 		}
-		named[i], own.table.Name.Object = own, nextName()
+		named[i], own.table.Name.Object = own, stem+strconv.Itoa(i+1)
 		shared := describe(own, stored, result.Sites)
 		result.Shared, result.Cost.Setup = append(result.Shared, shared), result.Cost.Setup+shared.Cost
 		result.Setup += strings.Repeat("\n", min(i, 1)) + shared.SQL

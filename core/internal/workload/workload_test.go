@@ -249,11 +249,15 @@ func TestFaults(t *testing.T) {
 		`invalid_value queries 0:0 there are no queries`:        shop(),
 		`limit_exceeded queries 0:0 the workload has 501`:       shop(slices.Repeat([]string{fine}, 501)...),
 		`limit_exceeded queries 0:0 the queries have`:           shop(slices.Repeat([]string{fine + strings.Repeat(" ", 600_000)}, 2)...),
-		`invalid_value sql 0:0`:                                 with(func(r *api.WorkloadRequest) { r.SQL = fine }),
-		`invalid_value frequencies 0:0`:                         with(func(r *api.WorkloadRequest) { r.Frequencies = []float64{1} }),
-		`invalid_value frequencies[1] 0:0`:                      with(func(r *api.WorkloadRequest) { r.Frequencies = []float64{1, math.NaN()} }),
-		`unsupported max 0:0`:                                   with(func(r *api.WorkloadRequest) { r.Max.Work = new(1.0) }),
-		`invalid_value search.method 0:0`:                       with(func(r *api.WorkloadRequest) { r.Search.Method = api.Greedy }),
+		`limit_exceeded queries 0:0 with their views`: with(func(r *api.WorkloadRequest) {
+			r.Schema += "create view wide as select 1 from store" + strings.Repeat(" union all select 1 from store", 200)
+			r.Queries = slices.Repeat([]string{"select from wide"}, 100)
+		}),
+		`invalid_value sql 0:0`:            with(func(r *api.WorkloadRequest) { r.SQL = fine }),
+		`invalid_value frequencies 0:0`:    with(func(r *api.WorkloadRequest) { r.Frequencies = []float64{1} }),
+		`invalid_value frequencies[1] 0:0`: with(func(r *api.WorkloadRequest) { r.Frequencies = []float64{1, math.NaN()} }),
+		`unsupported max 0:0`:              with(func(r *api.WorkloadRequest) { r.Max.Work = new(1.0) }),
+		`invalid_value search.method 0:0`:  with(func(r *api.WorkloadRequest) { r.Search.Method = api.Greedy }),
 		`impossible tables[0].stay_in 0:0 query 2: `: with(func(r *api.WorkloadRequest) {
 			*r = spread(shop(fine, "select id from orders"))
 			r.Tables[0].StayIn = []string{"us"}
