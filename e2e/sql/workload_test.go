@@ -71,7 +71,7 @@ func checkWorkloadTags(t *testing.T, result *api.WorkloadResult, tags []string) 
 				tag == "shared" && !slices.ContainsFunc(result.Queries, func(q api.WorkloadQuery) bool { return len(q.Reads) == 0 })
 		}
 		if !holds {
-			t.Errorf("want %s, but got:\n%s", tag, scriptOf(result))
+			t.Errorf("want %s, but got:\n%s", tag, result.Script())
 		}
 	}
 }
@@ -91,7 +91,7 @@ func TestWorkloadGenerated(t *testing.T) {
 				kinds["shared"] = kinds["shared"] || len(result.Shared) > 0
 				kinds["several tables"] = kinds["several tables"] || len(result.Shared) > 1
 				for _, words := range []string{"group by", " or ", "left join", "exists", "_passes", "union", "offset 0"} {
-					kinds[words] = kinds[words] || strings.Contains(result.Setup, words) || words == "offset 0" && strings.Contains(scriptOf(result), words)
+					kinds[words] = kinds[words] || strings.Contains(result.Setup, words) || words == "offset 0" && strings.Contains(result.Script(), words)
 				}
 			}
 			for kind, found := range kinds {
@@ -157,7 +157,7 @@ func (w *askedWorkload) check(t *testing.T, s api.Scenario) *api.WorkloadResult 
 	if cost := result.Cost; !(cost.Shared <= cost.Separate) || math.IsInf(cost.Separate, 0) {
 		t.Errorf("the workload costs %g together, and %g apart", cost.Shared, cost.Separate)
 	}
-	if script := scriptOf(result); result.Setup != "" && !w.passed[script] {
+	if script := result.Script(); result.Setup != "" && !w.passed[script] {
 		for i, d := range w.databases {
 			if f := w.run(t.Context(), d, i, result); f != nil {
 				t.Fatalf("on %s: %v\nqueries:\n%s\nresult:\n%s", d.name, f, strings.Join(request.Queries, ";\n"), script)
@@ -185,12 +185,4 @@ func (w *askedWorkload) run(ctx context.Context, d database, set int, result *ap
 		return &failure{"the teardown fails", err.Error()}
 	}
 	return first
-}
-
-func scriptOf(result *api.WorkloadResult) string {
-	script := result.Setup
-	for _, q := range result.Queries {
-		script += q.SQL + ";\n"
-	}
-	return script
 }

@@ -21,7 +21,10 @@ func (s leafSet) len() int                  { return bits.OnesCount64(uint64(s))
 
 func (s leafSet) all() iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for s := s; s != 0 && yield(bits.TrailingZeros64(uint64(s))); s &= s - 1 {
+		for rest := s; rest != 0; rest &= rest - 1 {
+			if !yield(bits.TrailingZeros64(uint64(rest))) {
+				return
+			}
 		}
 	}
 }
