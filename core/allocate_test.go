@@ -74,9 +74,9 @@ func allocated(t *testing.T, request api.AllocateRequest) *api.AllocateResult {
 	return result
 }
 
-func sitesOf(result *api.AllocateResult, op string) (sites []string) {
+func joinSites(result *api.AllocateResult) (sites []string) {
 	for _, task := range result.Tasks {
-		if task.Op == op {
+		if task.Op == "join" {
 			sites = append(sites, task.Site)
 		}
 	}
@@ -91,15 +91,15 @@ func TestAllocateBesideBaselinesAndOptimum(t *testing.T) {
 		results[method] = allocated(t, request)
 	}
 	ira, best := results[api.AllocateIRA], results[api.AllocateExhaustive]
-	if workers := sitesOf(ira, "join"); !slices.Contains(workers, "w1") || slices.Contains(workers, "far") {
+	if workers := joinSites(ira); !slices.Contains(workers, "w1") || slices.Contains(workers, "far") {
 		t.Errorf("the join runs at %v", workers)
 	}
 	if ira.Latency < best.Latency*(1-1e-9) || ira.Latency > 1.05*best.Latency {
 		t.Errorf("ira takes %v seconds, and the optimum %v", ira.Latency, best.Latency)
 	}
 	data, fastest := results[api.AllocateAtData], results[api.AllocateFastest]
-	if !slices.Equal(sitesOf(data, "join"), []string{"da", "db"}) || !slices.Contains(sitesOf(fastest, "join"), "far") {
-		t.Errorf("the baselines join at %v and at %v", sitesOf(data, "join"), sitesOf(fastest, "join"))
+	if !slices.Equal(joinSites(data), []string{"da", "db"}) || !slices.Contains(joinSites(fastest), "far") {
+		t.Errorf("the baselines join at %v and at %v", joinSites(data), joinSites(fastest))
 	}
 	if min(data.Latency, fastest.Latency) < 1.5*ira.Latency {
 		t.Errorf("ira takes %v seconds, and the baselines %v and %v", ira.Latency, data.Latency, fastest.Latency)
@@ -154,8 +154,8 @@ func TestAllocateRecovers(t *testing.T) {
 	if !taken.Completed || !restarted.Completed || taken.Latency <= calm.Latency || restarted.Latency <= taken.Latency {
 		t.Errorf("no failure takes %v seconds, a takeover %v and a restart %v", calm.Latency, taken.Latency, restarted.Latency)
 	}
-	if slices.Contains(sitesOf(taken, "join"), "w1") || taken.Messages <= calm.Messages {
-		t.Errorf("after the takeover the join runs at %v, with %d messages", sitesOf(taken, "join"), taken.Messages)
+	if slices.Contains(joinSites(taken), "w1") || taken.Messages <= calm.Messages {
+		t.Errorf("after the takeover the join runs at %v, with %d messages", joinSites(taken), taken.Messages)
 	}
 	for _, c := range []struct {
 		result *api.AllocateResult

@@ -114,7 +114,7 @@ func (v *GridView) Network() Picture {
 		pathGroup(joinPaths(takeovers)).stroked(danger(), 3).with("class", "takeovers"),
 	)
 	return Picture{
-		Title: "Simulated grid at " + seconds(v.Now), Width: mapWidth, Height: mapHeight, Shapes: append(shapes, v.markers()...),
+		Title: "Simulated grid at " + seconds(v.Now), Width: v.Map.Width, Height: v.Map.Height, Shapes: append(shapes, v.markers()...),
 	}
 }
 
@@ -248,7 +248,7 @@ func AllocationSVG(result *api.AllocateResult) string {
 	height := max(network.Height, timeline.Height) + 2*gap
 	inner := Shape{Tag: "svg", Children: timeline.Shapes}.with("x", number(network.Width+2*gap+GridLabelWidth), "y", number(gap),
 		"width", number(timelineWidth), "height", number(timeline.Height), "overflow", "visible")
-	shapes := []Shape{group(point{gap, gap}, network.Shapes...), inner, text(point{gap, height}, 12, ink(), clip("Simulation. "+Outcome(result), 190))}
+	shapes := []Shape{group(point{gap, gap}, network.Shapes...), inner, text(point{gap, height}, 12, ink(), clip("Simulation. "+Outcome(result), 150))}
 	for i, activity := range GridActivities() {
 		at := point{gap + 70*float64(i), height + 12}
 		shapes = append(shapes, box(at, 11, 11, 3).filled(ActivityPaint(activity)), text(at.plus(16, 10), 11.5, muted(), string(activity)))

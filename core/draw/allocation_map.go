@@ -19,6 +19,8 @@ const (
 
 // GridMap is where the nodes of a grid are drawn. It takes a while to work out, and is the same at every moment of a run.
 type GridMap struct {
+	Width, Height float64
+	// Radius is that of a marker.
 	Radius float64
 	// Markers are the nodes that are drawn one by one: all of a small grid, and those in use of a large one.
 	Markers []GridMarker
@@ -48,6 +50,7 @@ func MapGrid(result *api.AllocateResult) GridMap {
 	}
 	places, radius := placeNodes(near, far)
 	m := GridMap{Radius: radius}
+	m.crop(places)
 	marked := markedSites(result)
 	var dots, nearLinks, farLinks []string
 	for n, site := range result.Sites {
@@ -66,6 +69,20 @@ func MapGrid(result *api.AllocateResult) GridMap {
 	}
 	m.Dots, m.Near, m.Far = joinPaths(dots), joinPaths(nearLinks), joinPaths(farLinks)
 	return m
+}
+
+// crop sizes the map to its nodes and their captions, and moves them into it.
+func (m *GridMap) crop(places []point) {
+	const leastSide, captionRoom = 260, 16
+	low, high := point{mapWidth, mapHeight}, point{}
+	for _, p := range places {
+		low, high = point{min(low.x, p.x), min(low.y, p.y)}, point{max(high.x, p.x), max(high.y, p.y)}
+	}
+	margin := 2 * (m.Radius + captionRoom)
+	m.Width, m.Height = math.Round(max(leastSide*mapWidth/mapHeight, high.x-low.x+margin)), math.Round(max(leastSide, high.y-low.y+margin))
+	for n, p := range places {
+		places[n] = p.plus((m.Width-low.x-high.x)/2, (m.Height-low.y-high.y)/2)
+	}
 }
 
 // markedSites picks nodes by how much they matter to the run.

@@ -25,13 +25,21 @@ func (p *tab) simulated() (api.AllocateRequest, *api.AllocateResult) {
 	return request, result
 }
 
+// useGrid opens a request without waiting for the grid that the view starts with.
+func useGrid(t *testing.T, request api.AllocateRequest) *tab {
+	p := usePage(t, "")
+	p.press("Grid view")
+	p.waitFor(".grid-view")
+	p.openRequest(request)
+	return p
+}
+
 func (p *tab) openRequest(request api.AllocateRequest) {
 	p.openFiles("grid.json", string(must(json.Marshal(request))(p)))
 }
 
 func TestGridViewFailsANodeAndShowsTheTakeover(t *testing.T) {
-	p := useView(t, "Grid")
-	p.openRequest(api.AllocateRequest{Generate: &api.GridSpec{Nodes: 14, Joins: 1, Seed: 1}, Standby: true, Trials: new(4)})
+	p := useGrid(t, api.AllocateRequest{Generate: &api.GridSpec{Nodes: 14, Joins: 1, Seed: 1}, Standby: true, Trials: new(4)})
 	p.waitForText("#network-title", "14 nodes")
 	p.simulated()
 	p.equal("the nodes", p.count(".map .node"), 14)
@@ -62,8 +70,7 @@ func TestGridViewFailsANodeAndShowsTheTakeover(t *testing.T) {
 }
 
 func TestGridViewTakesALargeGridAndThePlansView(t *testing.T) {
-	p := useView(t, "Grid")
-	p.openRequest(api.AllocateRequest{Generate: &api.GridSpec{Nodes: 1000, Joins: 1}, Standby: true, Trials: new(0)})
+	p := useGrid(t, api.AllocateRequest{Generate: &api.GridSpec{Nodes: 1000, Joins: 1}, Standby: true, Trials: new(0)})
 	p.waitForText("#network-title", "1000 nodes")
 	p.simulated()
 	if live := p.count(".grid-view *"); live > 1000 {

@@ -78,7 +78,7 @@ func (c *View) caption() string {
 	if index := c.selected(); index >= 0 {
 		return c.moment.Describe(c.moment.Map.Markers[index])
 	}
-	return "Choose a moment, then click a node to crash it. The arrow keys and Enter do the same."
+	return "Choose a moment, then click a node to crash it, or use the arrow keys and Enter."
 }
 
 func (c *View) key(event vugu.DOMEvent) {

@@ -60,6 +60,7 @@ func (c *View) Open(files ...draft.File) {
 // reallocate follows a change that gives other workers, or another outlook.
 func (c *View) reallocate() {
 	c.outlook = nil
+	c.Later(c.ResetFields)
 	c.simulate(func() {
 		const opening = 0.4
 		c.moment.Now, c.moment.Selected = opening*c.moment.Result.Latency, ""

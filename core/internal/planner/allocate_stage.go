@@ -140,7 +140,7 @@ func (d *draft) phaseSeconds() []float64 {
 	if building := min(d.building, d.demand.CPU); building > 0 {
 		return []float64{building, d.demand.CPU - building}
 	}
-	seconds, total := make([]float64, len(d.inputs)), stream(slices.Concat(d.inputs...)).bytes()
+	seconds, total := make([]float64, len(d.inputs)), slices.Concat(d.inputs...).bytes()
 	for i, input := range d.inputs {
 		if seconds[i] = d.demand.CPU / float64(len(d.inputs)); total > 0 {
 			seconds[i] = d.demand.CPU * (input.bytes() / total)

@@ -138,34 +138,34 @@ type team struct {
 	*problem
 	workers  []int
 	together []footprint
-	total    float64
+	speeds   float64
 }
 
 func (p *problem) fix(workers []int) team {
 	t := team{problem: p, workers: workers}
 	for _, w := range workers {
-		t.total += p.speed(w)
+		t.speeds += p.speed(w)
 	}
 	for i := range p.exchanges {
 		x := &p.exchanges[i]
 		for _, w := range workers {
-			p.addScaled(&x.alone[w], p.weight(x, p.speed(w), t.total))
+			p.addScaled(&x.alone[w], p.weight(x, p.speed(w), t.speeds))
 		}
-		t.together = append(t.together, p.ledger.total())
+		t.together = append(t.together, p.total())
 	}
 	return t
 }
 
 // with estimates the seconds that the stage and its readers take, given one more worker.
 func (t team) with(worker int) float64 {
-	l, total := t.layout, t.total+t.speed(worker)
-	workers := append(t.workers[:len(t.workers):len(t.workers)], worker)
+	l, total := t.layout, t.speeds+t.speed(worker)
+	workers := append(slices.Clip(t.workers), worker)
 	seconds := l.Startup(t.stage, len(workers))
 	t.addScaled(&t.background, 1)
 	for i := range t.exchanges {
 		x := &t.exchanges[i]
 		t.addScaled(&x.fixed, 1)
-		t.addScaled(&t.together[i], t.weight(x, t.total, total))
+		t.addScaled(&t.together[i], t.weight(x, t.speeds, total))
 		t.addScaled(&x.alone[worker], t.weight(x, t.speed(worker), total))
 		if x.stage == t.stage {
 			for _, w := range workers {

@@ -53,7 +53,10 @@ func Exhaustive(ctx context.Context, planned *grid.Layout) (*grid.Layout, error)
 func subsets(nodes, most int) func(func([]grid.Node) bool) {
 	return func(yield func([]grid.Node) bool) {
 		if most == 1 {
-			for n := 0; n < nodes && yield([]grid.Node{grid.Node(n)}); n++ {
+			for n := range grid.Node(nodes) {
+				if !yield([]grid.Node{n}) {
+					break
+				}
 			}
 			return
 		}

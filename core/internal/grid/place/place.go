@@ -53,6 +53,8 @@ type allocator struct {
 	workers    int
 	ledger     ledger
 	flood      flood
+	// rehearsed counts the events of rehearsals.
+	rehearsed int
 }
 
 // Allocate returns the best layout that the method finds. Each stage must fit where it was planned.
@@ -68,17 +70,18 @@ func Allocate(ctx context.Context, planned *grid.Layout, method Method) (*grid.L
 	for _, stage := range a.heaviest(bottomUp) {
 		starts = append(starts, a.moved(bottomUp, func(int) []grid.Worker { return bottomUp.Allocation[stage] }))
 	}
-	best := contest{margin: leastGain}
+	var finalists []*contest
 	for i, start := range starts {
 		if i > 0 && a.spent() || slices.ContainsFunc(starts[:i], func(other *grid.Layout) bool { return same(other, start) }) {
 			continue
 		}
-		if err := a.refine(start.Clone(), &best); err != nil {
+		finalists = append(finalists, &contest{margin: leastGain})
+		if err := a.refine(start.Clone(), finalists[len(finalists)-1]); err != nil {
 			return nil, Discovery{}, err
 		}
 	}
-	err := a.rehearse(&best)
-	return best.layout, a.flood.Discovery, err
+	best, err := a.rehearseAll(finalists)
+	return best, a.flood.Discovery, err
 }
 
 func newAllocator(ctx context.Context, l *grid.Layout, method Method) *allocator {
@@ -128,7 +131,7 @@ func (a *allocator) moved(from *grid.Layout, to func(stage int) []grid.Worker) *
 			return a.method == AtData && !slices.Contains(a.candidates[stage], n) || !l.Fits(stage, n)
 		})
 		if len(nodes) > 0 {
-			l.Allocation[stage] = l.Workers(nodes[:min(len(nodes), l.Job[stage].MostWorkers)]...)
+			l.Allocation[stage] = l.Workers(distinct(nodes[:min(len(nodes), a.workers, l.Job[stage].MostWorkers)])...)
 		}
 	}
 	return l

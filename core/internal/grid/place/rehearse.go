@@ -18,7 +18,6 @@ type contest struct {
 	run    *sim.Run
 	// margin is the part of the latency that a layout must save.
 	margin float64
-	events int
 }
 
 func (c *contest) enter(ctx context.Context, l *grid.Layout) error {
@@ -26,32 +25,77 @@ func (c *contest) enter(ctx context.Context, l *grid.Layout) error {
 	if err != nil {
 		return err
 	}
-	if c.events += run.Work; c.layout == nil || run.Seconds < c.run.Seconds*(1-c.margin) {
+	if c.layout == nil || run.Seconds < c.run.Seconds*(1-c.margin) {
 		c.layout, c.run = l.Clone(), run
 	}
 	return nil
 }
 
-// rehearse simulates the small changes that have the best estimates, and keeps those
-// that help. An estimate sees one stage, and misses that others use its nodes and links meanwhile.
-func (a *allocator) rehearse(best *contest) error {
+// rehearseAll rehearses the quickest layout, and the others as far as the budget goes, and returns the best.
+func (a *allocator) rehearseAll(finalists []*contest) (*grid.Layout, error) {
+	quicker := func(x, y *contest) int { return cmp.Compare(float32(x.run.Seconds), float32(y.run.Seconds)) }
+	slices.SortStableFunc(finalists, quicker)
+	var rehearsed []*grid.Layout
+	for _, c := range finalists {
+		if slices.ContainsFunc(rehearsed, func(l *grid.Layout) bool { return same(l, c.layout) }) {
+			continue
+		}
+		rehearsed = append(rehearsed, c.layout)
+		for before := (*grid.Layout)(nil); before != c.layout; {
+			before = c.layout
+			if err := cmp.Or(a.rehearseApart(c), a.rehearseTogether(c)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return slices.MinFunc(finalists, quicker).layout, nil
+}
+
+// rehearsals counts those that the budget has room for.
+func (a *allocator) rehearsals(c *contest) int { return (rehearsalEvents - a.rehearsed) / c.run.Work }
+
+func (a *allocator) rehearse(c *contest, l *grid.Layout) error {
+	a.rehearsed += c.run.Work
+	return c.enter(a.ctx, l)
+}
+
+// rehearseApart simulates the changes to each stage that have the best estimates. An
+// estimate sees little of the other stages, which use the same nodes and links meanwhile.
+func (a *allocator) rehearseApart(best *contest) error {
 	stages := slices.Collect(a.free(best.layout))
-	best.events = 0
-	for before := (*grid.Layout)(nil); before != best.layout; {
-		before = best.layout
-		for _, stage := range stages {
-			tries := max(1, (rehearsalEvents-best.events)/(best.run.Work*len(stages)))
-			if best.events+best.run.Work > rehearsalEvents {
+	for _, stage := range stages {
+		if a.rehearsals(best) <= 0 {
+			break
+		}
+		l := best.layout.Clone()
+		p := a.problem(l, stage, a.options(l, stage), true)
+		changes := p.changes(nodesOf(l.Allocation[stage]), min(a.workers, l.Job[stage].MostWorkers), a.method == Fastest)
+		for _, change := range changes[:min(len(changes), max(1, a.rehearsals(best)/len(stages)))] {
+			l.Allocation[stage] = l.Workers(p.nodesOf(change)...)
+			if err := a.rehearse(best, l); err != nil {
+				return err
+			}
+		}
+	}
+	return a.ctx.Err()
+}
+
+// rehearseTogether takes a node out of every stage at once, or into every stage.
+func (a *allocator) rehearseTogether(best *contest) error {
+	for _, n := range distinct(slices.Concat(a.candidates...)) {
+		for _, added := range [][]grid.Node{nil, {n}} {
+			if a.rehearsals(best) <= 0 {
 				return nil
 			}
-			l := best.layout.Clone()
-			p := a.problem(l, stage, a.options(l, stage), true)
-			changes := p.changes(nodesOf(l.Allocation[stage]), min(a.workers, l.Job[stage].MostWorkers), a.method == Fastest)
-			for _, change := range changes[:min(tries, len(changes))] {
-				l.Allocation[stage] = l.Workers(p.nodesOf(change)...)
-				if err := best.enter(a.ctx, l); err != nil {
-					return err
-				}
+			l := a.moved(best.layout, func(stage int) []grid.Worker {
+				others := slices.DeleteFunc(nodesOf(best.layout.Allocation[stage]), func(worker grid.Node) bool { return worker == n })
+				return best.layout.Workers(append(others, added...)...)
+			})
+			if same(l, best.layout) {
+				continue
+			}
+			if err := a.rehearse(best, l); err != nil {
+				return err
 			}
 		}
 	}

@@ -135,7 +135,8 @@ func (p *problem) polish(best choice, most int) choice {
 				best, improved = c, true
 			}
 		}
-		for i := len(best.workers) - 1; i >= 0; i-- {
+		// The last goes first, so that dropping one leaves the places of those still to come.
+		for i := range slices.Backward(best.workers) {
 			others := slices.Delete(slices.Clone(best.workers), i, i+1)
 			if len(others) > 0 {
 				try(p.estimate(others))

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"math"
+	"slices"
 
 	"github.com/planfront/planfront/core/internal/grid"
 )
@@ -48,7 +49,7 @@ func (s *simulation) traceSending(a *attempt, c *channel, start, end float64) {
 
 // extend lengthens the attempt's last span of the same kind, unless it has been idle since.
 func (a *attempt) extend(span Span) {
-	for i := len(a.spans) - 1; i >= 0; i-- {
+	for i := range slices.Backward(a.spans) {
 		if last := &a.spans[i]; last.Phase == span.Phase && last.to == span.to && (span.to == nil || last.End >= span.Start) {
 			last.End = max(last.End, span.End)
 			return
