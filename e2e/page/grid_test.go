@@ -39,13 +39,14 @@ func (p *tab) openRequest(request api.AllocateRequest) {
 }
 
 func TestGridViewFailsANodeAndShowsTheTakeover(t *testing.T) {
-	p := useGrid(t, api.AllocateRequest{Generate: &api.GridSpec{Nodes: 14, Joins: 1, Seed: 1}, Standby: true, Trials: new(4)})
+	p := useGrid(t, api.AllocateRequest{Generate: &api.GridSpec{Nodes: 14, Joins: 1, Seed: 3}, Standby: true, Trials: new(4)})
 	p.waitForText("#network-title", "14 nodes")
 	p.simulated()
 	p.equal("the nodes", p.count(".map .node"), 14)
 	p.equal("the ways to recover", p.texts(".grid-view tbody th"), []string{"No recovery", "Restart", "Standbys"})
 
 	const worker = `.map .node[data-state=probe]:not([data-site=n1])`
+	p.waitFor(worker)
 	site := p.each(worker, "e.dataset.site")[0]
 	p.click(worker)
 	p.waitForText(".story", "takes over from "+site)

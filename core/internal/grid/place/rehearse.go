@@ -80,16 +80,19 @@ func (a *allocator) rehearseApart(best *contest) error {
 	return a.ctx.Err()
 }
 
-// rehearseTogether takes a node out of every stage at once, or into every stage.
+// rehearseTogether takes a node out of every stage at once, or into every stage, or leaves it to run them all.
 func (a *allocator) rehearseTogether(best *contest) error {
 	for _, n := range distinct(slices.Concat(a.candidates...)) {
-		for _, added := range [][]grid.Node{nil, {n}} {
+		for _, move := range []struct{ keepsOthers, takesNode bool }{{true, false}, {true, true}, {false, true}} {
 			if a.rehearsals(best) <= 0 {
 				return nil
 			}
 			l := a.moved(best.layout, func(stage int) []grid.Worker {
-				others := slices.DeleteFunc(nodesOf(best.layout.Allocation[stage]), func(worker grid.Node) bool { return worker == n })
-				return best.layout.Workers(append(others, added...)...)
+				nodes := slices.DeleteFunc(nodesOf(best.layout.Allocation[stage]), func(worker grid.Node) bool { return worker == n || !move.keepsOthers })
+				if move.takesNode {
+					nodes = append(nodes, n)
+				}
+				return best.layout.Workers(nodes...)
 			})
 			if same(l, best.layout) {
 				continue
