@@ -45,7 +45,7 @@ func TestGridViewFailsANodeAndShowsTheTakeover(t *testing.T) {
 	p.equal("the nodes", p.count(".map .node"), 14)
 	p.equal("the ways to recover", p.texts(".grid-view tbody th"), []string{"No recovery", "Restart", "Standbys"})
 
-	const worker = `.map .node[data-state=probe]:not([data-site=n1])`
+	const worker = `.map .node:is([data-state=build], [data-state=probe]):not([data-site=n1])`
 	p.waitFor(worker)
 	site := p.each(worker, "e.dataset.site")[0]
 	p.click(worker)
