@@ -56,7 +56,7 @@ type Answer struct {
 
 // Unpack reads what Pack wrote.
 func Unpack(packed []byte) (*Answer, error) {
-	lines := bytes.Split(bytes.TrimSpace(packed), []byte("\n"))
+	lines := slices.Collect(bytes.SplitSeq(bytes.TrimSpace(packed), []byte("\n"))) // Split would read the megabytes twice
 	var outline api.Result
 	if err := json.Unmarshal(lines[0], &outline); err != nil {
 		return nil, err
