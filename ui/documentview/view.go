@@ -12,7 +12,7 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/internal/querylist"
-	"github.com/planfront/planfront/ui/documentview/exchange"
+	"github.com/planfront/planfront/ui/documentview/wire"
 	"github.com/planfront/planfront/ui/draft"
 	"github.com/planfront/planfront/ui/kit"
 )
@@ -46,7 +46,7 @@ type View struct {
 	replaced bool
 
 	// answered are the queries that the comparison is of, and at is the one on screen.
-	comparison *exchange.Comparison
+	comparison *wire.Comparison
 	answered   []string
 	at         int
 	// playing counts up at each start and stop, so that a timer can tell whether it is still wanted. It is odd during play.
@@ -139,7 +139,7 @@ func (c *View) run() {
 		}
 		return kit.ProblemIn("paths", "Queries", in.Queries, failure)
 	}
-	body, err := exchange.Ask(api.PathRequest{XML: in.XML, Queries: queries, Namespaces: in.Namespaces, Outline: outlineRows})
+	body, err := wire.Ask(api.PathRequest{XML: in.XML, Queries: queries, Namespaces: in.Namespaces, Outline: outlineRows})
 	if len(queries) > mostQueries {
 		err = fmt.Errorf("the page runs up to %d queries: use the command line for more", mostQueries)
 	}
@@ -152,7 +152,7 @@ func (c *View) run() {
 
 // show goes to the first query that changed, or for new inputs to the last, with all edges drawn.
 func (c *View) show(body []byte, queries []string) error {
-	comparison, err := exchange.Unpack(body)
+	comparison, err := wire.Unpack(body)
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
 	"github.com/planfront/planfront/ui/draft"
-	"github.com/planfront/planfront/ui/gridview/scene"
+	"github.com/planfront/planfront/ui/gridview/wire"
 	"github.com/planfront/planfront/ui/kit"
 )
 
@@ -21,7 +21,7 @@ type View struct {
 	// request is kept across reloads.
 	request api.AllocateRequest
 	// scene and outlook are nil until the worker has sent them.
-	scene   *scene.Scene
+	scene   *wire.Scene
 	outlook *api.GridOutlook
 	// fresh is set while the scene is that of the request.
 	fresh bool
@@ -77,7 +77,7 @@ func (c *View) simulate(shown func()) {
 	}
 	c.Run([]byte(encoded(asked)), kit.Replies{
 		Report: func(body []byte) error {
-			var next scene.Scene
+			var next wire.Scene
 			if err := json.Unmarshal(body, &next); err != nil {
 				return err
 			}

@@ -11,7 +11,7 @@ import (
 	"github.com/planfront/planfront/core/draw"
 	"github.com/planfront/planfront/ui/draft"
 	"github.com/planfront/planfront/ui/kit"
-	"github.com/planfront/planfront/ui/workloadview/exchange"
+	"github.com/planfront/planfront/ui/workloadview/wire"
 )
 
 //go:generate go tool vugugen -s -skip-go-mod -skip-main .
@@ -34,7 +34,7 @@ type View struct {
 	// editor is the one that is open below the queries.
 	editor draft.Part
 
-	exchange.Answer
+	wire.Answer
 	// running holds the generations reported so far of the request under way.
 	running []api.WorkloadProgress
 	// order lists the queries as they are drawn, and selected is the position of one, or -1.
@@ -90,7 +90,7 @@ func (c *View) report(body []byte) error {
 }
 
 func (c *View) show(body []byte) error {
-	var answer exchange.Answer
+	var answer wire.Answer
 	if err := json.Unmarshal(body, &answer); err != nil {
 		return err
 	}

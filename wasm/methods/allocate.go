@@ -3,29 +3,17 @@
 package main
 
 import (
-	"context"
 	"encoding/json"
 
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/ui/gridview/scene"
+	"github.com/planfront/planfront/ui/gridview/wire"
 	"github.com/planfront/planfront/wasm/protocol"
 	"github.com/planfront/planfront/wasm/worker"
 )
 
 // allocations lets a new failure be simulated without planning and allocating again.
 var allocations = core.NewStore(16 << 20)
-
-// listening lets a newer request in whenever the work checks for one.
-type listening struct {
-	context.Context
-	request *worker.Request
-}
-
-func (l listening) Err() error {
-	l.request.Listen()
-	return l.Context.Err()
-}
 
 // allocate reports the scene of one run, and then returns the outlook, which takes many.
 func allocate(r *worker.Request) ([]byte, error) {
@@ -44,7 +32,7 @@ func allocate(r *worker.Request) ([]byte, error) {
 		generated, _ := core.GenerateGrid(*request.Generate, options) // Allocate has just done so
 		sql = generated.SQL
 	}
-	worker.ReplyJSON(r, protocol.Report, scene.Of(*result, sql))
+	worker.ReplyJSON(r, protocol.Report, wire.NewScene(*result, sql))
 	if request.Trials == nil || *request.Trials > 0 {
 		if result, err = core.Allocate(ctx, request, options); err != nil {
 			return nil, err

@@ -5,13 +5,13 @@ package main
 import (
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/ui/documentview/exchange"
+	"github.com/planfront/planfront/ui/documentview/wire"
 	"github.com/planfront/planfront/wasm/worker"
 )
 
 // path answers the queries without warp edges and with them.
 func path(r *worker.Request) ([]byte, error) {
-	request, err := exchange.Asked(r.Body)
+	request, err := wire.Asked(r.Body)
 	if err != nil {
 		return nil, err
 	}
@@ -28,5 +28,5 @@ func path(r *worker.Request) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return exchange.Pack(with, without)
+	return wire.Pack(with, without)
 }

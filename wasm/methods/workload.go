@@ -11,7 +11,7 @@ import (
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
-	"github.com/planfront/planfront/ui/workloadview/exchange"
+	"github.com/planfront/planfront/ui/workloadview/wire"
 	"github.com/planfront/planfront/wasm/protocol"
 	"github.com/planfront/planfront/wasm/worker"
 )
@@ -26,7 +26,7 @@ func workload(r *worker.Request) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var answer exchange.Answer
+	var answer wire.Answer
 	request.SQL = ""
 	for _, q := range queries {
 		request.Queries, request.Frequencies = append(request.Queries, q.SQL), append(request.Frequencies, q.Frequency)

@@ -1,5 +1,5 @@
-// Package exchange holds what the Workload view and its worker say to each other.
-package exchange
+// Package wire holds what the Workload view and its worker say to each other.
+package wire
 
 import "github.com/planfront/planfront/core/api"
 

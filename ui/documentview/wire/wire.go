@@ -1,6 +1,6 @@
-// Package exchange is what the Documents view and its worker say to each other.
+// Package wire holds what the Documents view and its worker say to each other.
 // Large parts travel after a line of JSON, so that the page decodes only what it shows.
-package exchange
+package wire
 
 import (
 	"bytes"

@@ -1,5 +1,5 @@
-// Package scene is what the Grid view's worker sends the page.
-package scene
+// Package wire holds what the Grid view's worker sends the page.
+package wire
 
 import (
 	"cmp"
@@ -20,8 +20,8 @@ type Scene struct {
 	SQL    string
 }
 
-// Of returns the scene of a query's result.
-func Of(result api.AllocateResult, sql string) Scene {
+// NewScene returns the scene of a query's result.
+func NewScene(result api.AllocateResult, sql string) Scene {
 	s := Scene{Result: &result, Map: draw.MapGrid(&result), Nodes: len(result.Sites), SQL: sql}
 	result.Sites, result.Links = nil, nil
 	result.Flows = slices.SortedStableFunc(slices.Values(result.Flows), func(a, b api.GridFlow) int { return cmp.Compare(b.Bytes, a.Bytes) })
