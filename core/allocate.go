@@ -19,6 +19,6 @@ func Allocate(ctx context.Context, request api.AllocateRequest, options Options)
 
 // GenerateGrid returns the scenario that an AllocateRequest's Generate stands for.
 // A fault in the spec is an *api.Error.
-func GenerateGrid(spec api.GridSpec, options Options) (api.Scenario, error) {
-	return planner.GenerateGrid(spec, options.Limits.OrDefault())
+func GenerateGrid(spec api.GridSpec, limits api.Limits) (api.Scenario, error) {
+	return planner.GenerateGrid(spec, limits.OrDefault())
 }

@@ -240,7 +240,7 @@ func TestAllocateWarnsOfNodesThatAreCutOff(t *testing.T) {
 
 func TestGeneratedGridIsItsScenario(t *testing.T) {
 	spec := api.GridSpec{Nodes: 300, Joins: 1, Seed: 3}
-	scenario, err := core.GenerateGrid(spec, core.Options{})
+	scenario, err := core.GenerateGrid(spec, api.Limits{})
 	if err != nil || len(scenario.Sites) != spec.Nodes {
 		t.Fatalf("%d sites, %v", len(scenario.Sites), err)
 	}

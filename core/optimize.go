@@ -18,6 +18,7 @@ import (
 type Options struct {
 	// Progress, if set, is called on the calling goroutine every few
 	// milliseconds of a search. A long search also reports early fronts.
+	// Skyline and Path say what they report instead.
 	Progress func(api.Progress)
 	// Limits caps what the request may ask for.
 	Limits api.Limits

@@ -70,7 +70,7 @@ func (b bench) optimum() {
 
 // withOneGroup leaves only the joins to be split among workers, which lets the exhaustive search afford more nodes.
 func withOneGroup(r api.AllocateRequest) api.AllocateRequest {
-	generated, err := core.GenerateGrid(*r.Generate, core.Options{})
+	generated, err := core.GenerateGrid(*r.Generate, api.Limits{})
 	if err != nil {
 		log.Fatal(err)
 	}

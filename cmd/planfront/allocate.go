@@ -85,7 +85,7 @@ func (f *allocateFlags) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	if f.format == "scenario" {
-		scenario, err := core.GenerateGrid(f.spec, core.Options{})
+		scenario, err := core.GenerateGrid(f.spec, api.Limits{})
 		if err != nil {
 			return files.diagnose(err)
 		}

@@ -73,7 +73,7 @@ func pathReport(queries []string, result *api.PathResult) string {
 	var visited int64
 	for i, answer := range result.Results {
 		visited += answer.Visited
-		fmt.Fprintf(&b, "%s\n  %s (%s", draw.Printable(strings.TrimSpace(queries[i])), draw.Answer(answer), draw.Counted(float64(answer.Visited), "step"))
+		fmt.Fprintf(&b, "%s\n  %s (%s", draw.Printable(strings.TrimSpace(queries[i])), draw.AnswerText(answer), draw.Counted(float64(answer.Visited), "step"))
 		if answer.Shortcut != "" {
 			fmt.Fprintf(&b, ", by the warp edge %s", draw.Printable(answer.Shortcut))
 		}

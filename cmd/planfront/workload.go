@@ -93,7 +93,7 @@ func (f *workloadFlags) renderer() (func(*api.WorkloadResult, *workloadInput) st
 	case "svg":
 		return func(result *api.WorkloadResult, _ *workloadInput) string {
 			const operatorsInFile = 100
-			return draw.SVG(draw.Workload(result, draw.WorkloadView{Queries: draw.ByReads(result), Selected: -1, Limit: operatorsInFile}))
+			return draw.SVG(draw.Workload(result, draw.WorkloadView{Queries: draw.QueriesByReads(result), Selected: -1, Limit: operatorsInFile}))
 		}, nil
 	}
 	return nil, usageError(fmt.Sprintf("unknown format %q; the formats are text, sql, ddl and svg", f.format))

@@ -145,5 +145,5 @@ func (in *workloadInput) nameOf(position int) string {
 	if in.places != nil {
 		return fmt.Sprintf("%s:%d", in.places[position].file.name, in.places[position].Line)
 	}
-	return draw.Opening(in.workload.Queries[position])
+	return draw.QueryOpening(in.workload.Queries[position])
 }

@@ -15,7 +15,7 @@ import (
 func workloadReport(result *api.WorkloadResult, in *workloadInput, trees bool) string {
 	var b strings.Builder
 	quantity := func(value float64) string { return draw.Quantity(result.Cost.Objective, value) }
-	fmt.Fprintf(&b, "%s\n%s\n\n", draw.Verdict(result), draw.Searched(result.Search))
+	fmt.Fprintf(&b, "%s\n%s\n\n", draw.WorkloadVerdict(result), draw.WorkloadSearchText(result.Search))
 	rows := [][]string{{"query", "runs", "apart", "together", "reads", ""}}
 	for i, q := range result.Queries {
 		rows = append(rows, []string{strconv.Itoa(i + 1), draw.Count(q.Frequency), quantity(q.Separate), quantity(q.Shared), cmp.Or(strings.Join(q.Reads, ", "), "-"), in.nameOf(i)})
@@ -66,7 +66,7 @@ func writeAdvice(b *strings.Builder, result *api.WorkloadResult) {
 			answer = "yes"
 		}
 		rows = append(rows,
-			[]string{answer, draw.Count(*advice.Index.Rows), draw.Bytes(advice.DiskBytes), quantity(advice.Saving), quantity(advice.Upkeep), draw.Joined(advice)},
+			[]string{answer, draw.Count(*advice.Index.Rows), draw.Bytes(advice.DiskBytes), quantity(advice.Saving), quantity(advice.Upkeep), draw.AdvisedJoin(advice)},
 			[]string{"", "", "", "", "", advice.Verdict})
 	}
 	b.WriteString("\nJoin indexes, against the queries apart:\n")

@@ -248,7 +248,7 @@ func AllocationSVG(result *api.AllocateResult) string {
 	height := max(network.Height, timeline.Height) + 2*gap
 	inner := Shape{Tag: "svg", Children: timeline.Shapes}.with("x", number(network.Width+2*gap+GridLabelWidth), "y", number(gap),
 		"width", number(timelineWidth), "height", number(timeline.Height), "overflow", "visible")
-	shapes := []Shape{group(point{gap, gap}, network.Shapes...), inner, text(point{gap, height}, 12, ink(), clip("Simulation. "+Outcome(result), 150))}
+	shapes := []Shape{group(point{gap, gap}, network.Shapes...), inner, text(point{gap, height}, 12, ink(), clip("Simulation. "+GridOutcome(result), 150))}
 	for i, activity := range GridActivities() {
 		at := point{gap + 70*float64(i), height + 12}
 		shapes = append(shapes, box(at, 11, 11, 3).filled(ActivityPaint(activity)), text(at.plus(16, 10), 11.5, muted(), string(activity)))

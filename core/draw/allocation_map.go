@@ -93,7 +93,7 @@ func markedSites(result *api.AllocateResult) map[string]bool {
 			marked[site] = true
 		}
 	}
-	for _, event := range Story(result) {
+	for _, event := range GridStory(result) {
 		mark(event.Site)
 	}
 	for _, span := range result.Spans {

@@ -80,7 +80,7 @@ func TestACrashShowsFromItsMomentOn(t *testing.T) {
 }
 
 func TestAChanceClaimsNoMoreThanItsTrialsCanTell(t *testing.T) {
-	rows := Outlook(&api.GridOutlook{
+	rows := OutlookRows(&api.GridOutlook{
 		Unprotected: api.GridOdds{Chance: 1}, Restart: api.GridOdds{Chance: 0.9, Resolution: 0.01}, Standby: &api.GridOdds{Chance: 1, Resolution: 0.01},
 	})
 	for i, want := range []string{"over 99.99%", "90.00%", "over 99.00%"} {

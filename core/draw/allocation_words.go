@@ -8,8 +8,8 @@ import (
 	"github.com/planfront/planfront/core/api"
 )
 
-// Outcome says in one sentence how a simulated run ended.
-func Outcome(result *api.AllocateResult) string {
+// GridOutcome says in one sentence how a simulated run ended.
+func GridOutcome(result *api.AllocateResult) string {
 	if result.Stopped != nil {
 		return "Stopped after " + seconds(result.Latency) + ": " + result.Stopped.Message + "."
 	}
@@ -20,8 +20,8 @@ func Outcome(result *api.AllocateResult) string {
 	return outcome + "."
 }
 
-// Messages says what allocation and recovery cost in messages, and how much data moved.
-func Messages(result *api.AllocateResult) string {
+// GridMessages says what allocation and recovery cost in messages, and how much data moved.
+func GridMessages(result *api.AllocateResult) string {
 	t := result.Traffic
 	return Counted(float64(result.Messages), "message") + " to allocate and recover, " + Counted(float64(t.Checkpoints), "checkpoint") + ", " + Bytes(t.Bytes) + " sent."
 }
@@ -65,16 +65,16 @@ func taskTitle(task *api.GridTask, columns int) string {
 	return clip(name, columns)
 }
 
-// Story returns the events of failure and recovery, without the checkpoints.
-func Story(result *api.AllocateResult) []api.GridEvent {
+// GridStory returns the events of failure and recovery, without the checkpoints.
+func GridStory(result *api.AllocateResult) []api.GridEvent {
 	return slices.DeleteFunc(slices.Clone(result.Events), func(e api.GridEvent) bool { return e.Kind == api.GridCheckpoint })
 }
 
 // OutlookRow is one way to meet failures, as text.
 type OutlookRow struct{ Name, Chance, Latency string }
 
-// Outlook returns a row for each way that the result weighs.
-func Outlook(outlook *api.GridOutlook) []OutlookRow {
+// OutlookRows returns a row for each way that the result weighs.
+func OutlookRows(outlook *api.GridOutlook) []OutlookRow {
 	row := func(name string, odds api.GridOdds) OutlookRow {
 		// No figure may claim more than two decimals and the trials can tell.
 		chance, step := percent(odds.Chance), max(1e-4, odds.Resolution)

@@ -22,8 +22,8 @@ const (
 	treeLeft = 24 + laneGap*mostLanes
 )
 
-// Answer returns a query's answer in a few words, such as "12 nodes" or "number 4.5".
-func Answer(answer api.PathAnswer) string {
+// AnswerText returns a query's answer in a few words, such as "12 nodes" or "number 4.5".
+func AnswerText(answer api.PathAnswer) string {
 	const longest = 200
 	switch {
 	case answer.Value == nil && answer.Count == 1:

@@ -5,7 +5,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/planfront/planfront/core/api"
 )
@@ -38,22 +37,4 @@ func SkylineValue(value float64) string {
 		return strconv.FormatFloat(value, 'e', -1, 64)
 	}
 	return strconv.FormatFloat(value, 'f', -1, 64)
-}
-
-// inertCell puts an apostrophe before what a spreadsheet would run as a formula: at
-// the start, and after a semicolon, tab or line end, where some locales start a new cell.
-func inertCell(text string) string {
-	if _, err := strconv.ParseInt(text, 10, 64); err == nil && text[0] != '+' {
-		return text
-	}
-	var b strings.Builder
-	starts := true
-	for _, r := range text {
-		if starts && strings.ContainsRune("=+-@＝＋－＠", r) {
-			b.WriteByte('\'')
-		}
-		b.WriteRune(r)
-		starts = strings.ContainsRune(";\t\r\n", r) || starts && (unicode.IsSpace(r) || r == '"')
-	}
-	return b.String()
 }

@@ -18,8 +18,8 @@ type WorkloadView struct {
 	Limit int
 }
 
-// ByReads returns the positions of a workload's queries, with the readers of each shared result next to each other.
-func ByReads(result *api.WorkloadResult) []int {
+// QueriesByReads returns the positions of a workload's queries, with the readers of each shared result next to each other.
+func QueriesByReads(result *api.WorkloadResult) []int {
 	var order []int
 	add := func(position int) {
 		if !slices.Contains(order, position) {

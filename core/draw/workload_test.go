@@ -27,7 +27,7 @@ func sharingWorkload() *api.WorkloadResult {
 
 func TestWorkloadJoinsEachReaderToItsResult(t *testing.T) {
 	result := sharingWorkload()
-	if order := draw.ByReads(result); !slices.Equal(order, []int{0, 2, 1}) {
+	if order := draw.QueriesByReads(result); !slices.Equal(order, []int{0, 2, 1}) {
 		t.Errorf("the queries are drawn in the order %v", order)
 	}
 	for want, queries := range [][]int{{1}, {2}, {0, 2, 1}} {
@@ -52,9 +52,9 @@ func TestWorkloadsWithoutCostHavePictures(t *testing.T) {
 
 func TestWorkloadWords(t *testing.T) {
 	for got, want := range map[string]string{
-		draw.Verdict(sharingWorkload()):                             "30% less work with 1 shared result: 14 s together, 20 s apart.",
-		draw.Opening("-- frequency: 2\n-- Sales\nselect 1"):         "Sales",
-		draw.Opening("select a, -- why\n  b\n-- not a title\nfrom"): "select a, -- why b from",
+		draw.WorkloadVerdict(sharingWorkload()):                             "30% less work with 1 shared result: 14 s together, 20 s apart.",
+		draw.QueryOpening("-- frequency: 2\n-- Sales\nselect 1"):         "Sales",
+		draw.QueryOpening("select a, -- why\n  b\n-- not a title\nfrom"): "select a, -- why b from",
 	} {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)

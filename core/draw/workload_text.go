@@ -11,8 +11,8 @@ import (
 // QueryName returns "Query 3" for the position 2.
 func QueryName(position int) string { return "Query " + strconv.Itoa(position+1) }
 
-// Opening returns the start of a query on one line: its first comment, or else its first words.
-func Opening(sql string) string {
+// QueryOpening returns the start of a query on one line: its first comment, or else its first words.
+func QueryOpening(sql string) string {
 	const columns, searched = 60, 1000
 	sql = sql[:min(len(sql), searched)]
 	var text []string
@@ -27,8 +27,8 @@ func Opening(sql string) string {
 	return clip(strings.Join(text, " "), columns)
 }
 
-// Verdict says in one sentence what planning a workload together saves.
-func Verdict(result *api.WorkloadResult) string {
+// WorkloadVerdict says in one sentence what planning a workload together saves.
+func WorkloadVerdict(result *api.WorkloadResult) string {
 	cost := result.Cost
 	apart, noun := Quantity(cost.Objective, cost.Separate), string(cost.Objective)
 	switch {
@@ -50,8 +50,8 @@ func Verdict(result *api.WorkloadResult) string {
 		Quantity(cost.Objective, cost.Shared) + " together, " + apart + " apart."
 }
 
-// Searched says how a workload's plans were chosen.
-func Searched(search api.WorkloadSearch) string {
+// WorkloadSearchText says how a workload's plans were chosen.
+func WorkloadSearchText(search api.WorkloadSearch) string {
 	among := Counted(float64(search.Plans), "plan") + ", from " + Counted(float64(search.Candidates), "candidate") + " for sharing."
 	if last := len(search.History) - 1; last >= 0 {
 		return "The GA chose in " + Counted(float64(search.History[last].Generation), "generation") + " among " + among
@@ -59,8 +59,8 @@ func Searched(search api.WorkloadSearch) string {
 	return "The choice is the best among " + among
 }
 
-// Joined names the join that an index is for.
-func Joined(advice api.JoinIndexAdvice) string {
+// AdvisedJoin names the join that an index is for.
+func AdvisedJoin(advice api.JoinIndexAdvice) string {
 	return strings.Join(advice.Tables, " ⋈ ") + " on " + advice.Condition
 }
 
@@ -75,7 +75,7 @@ func AdviceScript(advice api.JoinIndexAdvice) string {
 		}
 	}
 	declaration, _ := json.Marshal(advice.Index) // its numbers are finite
-	remark("A join index for "+Printable(Joined(advice)), strings.Join(wrap(advice.Promise, columns, len(advice.Promise)), "\n"))
+	remark("A join index for "+Printable(AdvisedJoin(advice)), strings.Join(wrap(advice.Promise, columns, len(advice.Promise)), "\n"))
 	script.WriteString(strings.TrimSpace(advice.DDL) + "\n")
 	remark(`To plan with it, add to the scenario's "join_indexes":`, string(declaration))
 	remark("To rebuild it:", advice.RefreshSQL)

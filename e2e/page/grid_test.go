@@ -21,7 +21,7 @@ func (p *tab) simulated() (api.AllocateRequest, *api.AllocateResult) {
 	request := must(api.Decode[api.AllocateRequest]([]byte(eval[string](p, `localStorage["planfront.allocate.v1"]`))))(p)
 	request.Trials = new(0)
 	result := must(core.Allocate(p.Context(), request, core.Options{}))(p)
-	p.equal("the outcome", p.text(gridStatus), draw.Outcome(result))
+	p.equal("the outcome", p.text(gridStatus), draw.GridOutcome(result))
 	return request, result
 }
 

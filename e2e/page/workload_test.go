@@ -24,7 +24,7 @@ func TestWorkloadExampleShowsWhatTheLibraryPlans(t *testing.T) {
 	}
 	p := useView(t, "Workload")
 	p.press("Example")
-	p.waitForText(workloadStatus, draw.Verdict(want))
+	p.waitForText(workloadStatus, draw.WorkloadVerdict(want))
 	reads := 0
 	for _, q := range want.Queries {
 		reads += len(q.Reads)

@@ -97,7 +97,7 @@ func (c *View) rows() (rows []row) {
 	for i := first; i < end; i++ {
 		answer, without := c.comparison.With.Results[i], c.comparison.Without[i]
 		rows = append(rows, row{
-			i, c.query(i), draw.Answer(answer), draw.Count(float64(without)), draw.Count(float64(answer.Visited)), bar(without), bar(answer.Visited),
+			i, c.query(i), draw.AnswerText(answer), draw.Count(float64(without)), draw.Count(float64(answer.Visited)), bar(without), bar(answer.Visited),
 		})
 	}
 	return rows
@@ -139,9 +139,9 @@ func (c *View) story() string {
 func (c *View) matchesTitle() string {
 	answer := c.answer()
 	if len(answer.Matches) < answer.Count {
-		return "The first " + strconv.Itoa(len(answer.Matches)) + " of " + draw.Answer(answer)
+		return "The first " + strconv.Itoa(len(answer.Matches)) + " of " + draw.AnswerText(answer)
 	}
-	return draw.Capitalized(draw.Answer(answer))
+	return draw.Capitalized(draw.AnswerText(answer))
 }
 
 func (c *View) status() string {

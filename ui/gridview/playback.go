@@ -137,6 +137,6 @@ func failureName(f api.GridFailure) string {
 // story keeps to the first events, as each is several live elements.
 func (c *View) story() []api.GridEvent {
 	const most = 40
-	story := draw.Story(c.moment.Result)
+	story := draw.GridStory(c.moment.Result)
 	return story[:min(len(story), most)]
 }

@@ -107,7 +107,7 @@ func (c *View) download() {
 func (c *View) status() string {
 	switch {
 	case c.fresh:
-		return draw.Printable(draw.Outcome(c.scene.Result))
+		return draw.Printable(draw.GridOutcome(c.scene.Result))
 	case c.Phase.Busy():
 		return "Simulating…"
 	case c.Phase == kit.Stopped:
@@ -120,7 +120,7 @@ func (c *View) odds() []draw.OutlookRow {
 	if c.outlook == nil {
 		return []draw.OutlookRow{{Name: "No recovery", Chance: "…"}, {Name: "Restart", Chance: "…"}, {Name: "Standbys", Chance: "…"}}
 	}
-	return draw.Outlook(c.outlook)
+	return draw.OutlookRows(c.outlook)
 }
 
 func (c *View) sql() string {
@@ -132,7 +132,7 @@ func (c *View) sql() string {
 
 func (c *View) warnings() []string {
 	const most = 5
-	warnings := []string{draw.Messages(c.scene.Result)}
+	warnings := []string{draw.GridMessages(c.scene.Result)}
 	for _, warning := range c.scene.Result.Warnings[:min(most, len(c.scene.Result.Warnings))] {
 		warnings = append(warnings, draw.Capitalized(draw.Printable(warning))+".")
 	}

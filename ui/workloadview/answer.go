@@ -42,7 +42,7 @@ func (c *View) status() string {
 	case c.Phase == kit.Stopped:
 		return "Stopped."
 	case c.Phase == kit.Done:
-		return draw.Verdict(c.Result)
+		return draw.WorkloadVerdict(c.Result)
 	}
 	return ""
 }

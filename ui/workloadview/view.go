@@ -94,7 +94,7 @@ func (c *View) show(body []byte) error {
 	if err := json.Unmarshal(body, &answer); err != nil {
 		return err
 	}
-	if c.Answer, c.running, c.order = answer, nil, draw.ByReads(answer.Result); c.selected >= len(c.order) {
+	if c.Answer, c.running, c.order = answer, nil, draw.QueriesByReads(answer.Result); c.selected >= len(c.order) {
 		c.selected = -1
 	}
 	return nil

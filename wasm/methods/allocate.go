@@ -29,7 +29,7 @@ func allocate(r *worker.Request) ([]byte, error) {
 	}
 	sql := request.SQL
 	if sql == "" {
-		generated, _ := core.GenerateGrid(*request.Generate, options) // Allocate has just done so
+		generated, _ := core.GenerateGrid(*request.Generate, api.Limits{}) // Allocate has just done so
 		sql = generated.SQL
 	}
 	worker.ReplyJSON(r, protocol.Report, wire.NewScene(*result, sql))

@@ -30,7 +30,7 @@ func workload(r *worker.Request) ([]byte, error) {
 	request.SQL = ""
 	for _, q := range queries {
 		request.Queries, request.Frequencies = append(request.Queries, q.SQL), append(request.Frequencies, q.Frequency)
-		answer.Titles = append(answer.Titles, draw.Opening(q.SQL))
+		answer.Titles = append(answer.Titles, draw.QueryOpening(q.SQL))
 	}
 	const reportEvery = 100 * time.Millisecond
 	reported := time.Now()
