@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
-	"os/signal"
 	"slices"
 	"strings"
 
@@ -91,9 +89,7 @@ func (f *allocateFlags) run(command *cobra.Command, args []string) error {
 		}
 		return writeJSON(out, scenario)
 	}
-	ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt)
-	result, err := core.Allocate(ctx, asked, core.Options{})
-	stop()
+	result, err := interruptibly(command.Context(), core.Allocate, asked, core.Options{})
 	if err != nil {
 		return files.diagnose(err)
 	}

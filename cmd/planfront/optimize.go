@@ -2,12 +2,8 @@ package main
 
 import (
 	"context"
-	"io"
-	"os"
-	"os/signal"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -75,7 +71,7 @@ func (f *optimizeFlags) run(command *cobra.Command, args []string, plan operatio
 	request.aimAt(f.pick)
 	request.scenario.Stages = request.scenario.Stages || f.format == "psql"
 	request.scenario.Robustness = request.scenario.Robustness || f.robustness
-	result, err := plan.interruptibly(command.Context(), request.scenario, command.ErrOrStderr())
+	result, err := withProgress(command.Context(), plan, request.scenario, command.ErrOrStderr())
 	if err != nil {
 		return request.diagnose(err)
 	}
@@ -93,18 +89,4 @@ func (f *optimizeFlags) run(command *cobra.Command, args []string, plan operatio
 		return err
 	}
 	return writeText(command.OutOrStdout(), strings.TrimSuffix(text, "\n")+"\n")
-}
-
-// interruptibly lets Ctrl-C cancel the search. A second one, or one at any other time, ends the process at once.
-func (plan operation) interruptibly(ctx context.Context, scenario api.Scenario, stderr io.Writer) (*api.Result, error) {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
-	defer stop()
-	context.AfterFunc(ctx, stop)
-	var options core.Options
-	if isTerminal(stderr) {
-		line := newProgressLine(stderr, time.Now)
-		defer line.erase()
-		options.Progress = line.update
-	}
-	return plan(ctx, scenario, options)
 }

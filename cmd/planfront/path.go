@@ -2,8 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"os/signal"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -54,9 +52,7 @@ func (f *pathFlags) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt)
-	result, err := core.Path(ctx, input.request, core.Options{})
-	stop()
+	result, err := interruptibly(command.Context(), core.Path, input.request, core.Options{})
 	if err != nil {
 		return input.diagnose(err)
 	}

@@ -195,7 +195,7 @@ func (r *runner) runOnLiveSites(ctx context.Context, out *postgres.CSV) (api.Pla
 }
 
 func (r *runner) plan(ctx context.Context, scenario api.Scenario) (api.Plan, error) {
-	result, err := operation(core.Optimize).interruptibly(ctx, scenario, r.stderr)
+	result, err := withProgress(ctx, core.Optimize, scenario, r.stderr)
 	if err != nil {
 		return api.Plan{}, err
 	}

@@ -1,11 +1,8 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
 
 	"github.com/spf13/cobra"
 
@@ -65,16 +62,13 @@ func (f *skylineFlags) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt)
-	defer stop()
-	context.AfterFunc(ctx, stop)
 	// Only text is streamed: a program must never be left with part of a CSV or JSON result.
 	var options core.Options
 	table := newSkylineTable(command.OutOrStdout(), input.request)
 	if !f.json && f.format == "text" {
 		options.Progress = func(p api.Progress) { table.add(p.Skyline.Answers) }
 	}
-	result, err := core.Skyline(ctx, input.request, options)
+	result, err := interruptibly(command.Context(), core.Skyline, input.request, options)
 	if err != nil {
 		table.abandon()
 		return input.diagnose(err)

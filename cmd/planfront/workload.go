@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
@@ -65,13 +64,9 @@ func (f *workloadFlags) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	var result *api.WorkloadResult
-	plan := operation(func(ctx context.Context, s api.Scenario, options core.Options) (_ *api.Result, err error) {
-		in.workload.Scenario = s
-		result, err = core.Workload(ctx, in.workload, options)
-		return nil, err
-	})
-	if _, err := plan.interruptibly(command.Context(), in.scenario, command.ErrOrStderr()); err != nil {
+	in.workload.Scenario = in.scenario
+	result, err := withProgress(command.Context(), core.Workload, in.workload, command.ErrOrStderr())
+	if err != nil {
 		return in.diagnose(err)
 	}
 	result.Warnings = slices.Insert(result.Warnings, 0, in.warnings...)
