@@ -11,6 +11,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/planfront/planfront/bench/stats"
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
 )
@@ -108,7 +109,7 @@ func reportEstimates(w io.Writer, joins []join, verbose bool) error {
 	}
 	fmt.Fprintf(table, "q-error of %d joins\tmedian\t95th percentile\tworst\t\n", len(joins))
 	row := func(name string, errors []float64) {
-		fmt.Fprintf(table, "%s\t%.2f\t%.2f\t%.2f\t\n", name, quantile(errors, 0.5), quantile(errors, 0.95), quantile(errors, 1))
+		fmt.Fprintf(table, "%s\t%.2f\t%.2f\t%.2f\t\n", name, stats.Quantile(errors, 0.5), stats.Quantile(errors, 0.95), stats.Quantile(errors, 1))
 	}
 	row("Planfront", ours)
 	row("PostgreSQL", theirs)

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
+
+	"github.com/planfront/planfront/bench/stats"
 )
 
 // handshakeBytes is added to both sides of a ratio of bytes, so that connecting does not decide it.
@@ -34,7 +36,7 @@ func reportTimes(w io.Writer, outcomes []outcome, verbose bool) error {
 		runs, totals = append(runs, run), append(totals, total)
 		fmt.Fprintf(table, "%s\t%d\t%.2f\t%.2f\t\n", o.name, len(o.plans), run, total)
 	}
-	median := func(values []float64) float64 { return quantile(slices.DeleteFunc(values, math.IsNaN), 0.5) }
+	median := func(values []float64) float64 { return stats.Quantile(slices.DeleteFunc(values, math.IsNaN), 0.5) }
 	fmt.Fprintf(table, "median\t\t%.2f\t%.2f\t\n\n", median(runs), median(totals))
 	return table.Flush()
 }
@@ -51,7 +53,7 @@ func reportMeasure(table io.Writer, outcomes []outcome, unit, pickName string, p
 		overClient, overBiggest = append(overClient, (atClient+floor)/(ours+floor)), append(overBiggest, (atBiggest+floor)/(ours+floor))
 		fmt.Fprintf(table, "%s\t%.0f\t%.0f\t%.0f\t\n", o.name, ours, atClient, atBiggest)
 	}
-	fmt.Fprintf(table, "ratio, geometric mean\t\t%.1f\t%.1f\t\n\n", geometricMean(overClient), geometricMean(overBiggest))
+	fmt.Fprintf(table, "ratio, geometric mean\t\t%.1f\t%.1f\t\n\n", stats.GeometricMean(overClient), stats.GeometricMean(overBiggest))
 }
 
 func reportPlans(table io.Writer, outcomes []outcome) {

@@ -2,27 +2,7 @@ package main
 
 import (
 	"math"
-	"slices"
 )
-
-func geometricMean(values []float64) float64 {
-	sum := 0.0
-	for _, v := range values {
-		sum += math.Log(v)
-	}
-	return math.Exp(sum / float64(len(values)))
-}
-
-// quantile interpolates between neighbours, so that a half gives the median.
-func quantile(values []float64, share float64) float64 {
-	if len(values) == 0 {
-		return math.NaN()
-	}
-	sorted := slices.Sorted(slices.Values(values))
-	whole, part := math.Modf(share * float64(len(sorted)-1))
-	below, above := sorted[int(whole)], sorted[min(int(whole)+1, len(sorted)-1)]
-	return below + part*(above-below)
-}
 
 // rankCorrelation is Spearman's. It is NaN when all of either list tie.
 func rankCorrelation(xs, ys []float64) float64 {

@@ -7,9 +7,6 @@ import (
 
 func TestStatistics(t *testing.T) {
 	for name, pair := range map[string][2]float64{
-		"geometric mean":    {geometricMean([]float64{2, 8}), 4},
-		"median":            {quantile([]float64{9, 1, 4, 2}, 0.5), 3},
-		"largest":           {quantile([]float64{9, 1}, 1), 9},
 		"reversed ranks":    {rankCorrelation([]float64{1, 2, 30}, []float64{9, 8, 0}), -1},
 		"one swap in four":  {rankCorrelation([]float64{1, 2, 3, 4}, []float64{1, 3, 2, 4}), 1 - 6.0*2/(4*15)},
 		"a tie":             {rankCorrelation([]float64{1, 1, 2}, []float64{1, 2, 3}), math.Sqrt(3) / 2},

@@ -5,6 +5,7 @@ import (
 	"log"
 	"strings"
 
+	"github.com/planfront/planfront/bench/stats"
 	"github.com/planfront/planfront/bench/timing"
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
@@ -33,7 +34,7 @@ func (b bench) baselines() {
 		if firstTime == 0 {
 			firstTime, firstBound = seconds.mean(), bound.mean()
 		}
-		fmt.Printf("| %d | %.0f s | %.0f | %s | %s |\n", nodes, latency.geometricMean(), workers.mean(), data.times(), fastest.times())
+		fmt.Printf("| %d | %.0f s | %.0f | %s | %s |\n", nodes, stats.GeometricMean(latency), workers.mean(), data.times(), fastest.times())
 		fmt.Fprintf(&effort, "| %d | %.0f | %.3g | %.0f ms | %.1f× | %.0f× |\n",
 			nodes, messages.mean(), bound.mean(), 1000*seconds.mean(), seconds.mean()/firstTime, bound.mean()/firstBound)
 	}

@@ -7,9 +7,9 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"math"
 	"slices"
 
+	"github.com/planfront/planfront/bench/stats"
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
 )
@@ -67,19 +67,11 @@ func (s sample) mean() (mean float64) {
 	return mean
 }
 
-func (s sample) geometricMean() float64 {
-	var logs sample
-	for _, value := range s {
-		logs.add(math.Log(value))
-	}
-	return math.Exp(logs.mean())
-}
-
 func (s sample) times() string {
-	return fmt.Sprintf("%.2f× (%.2f–%.2f)", s.geometricMean(), slices.Min(s), slices.Max(s))
+	return fmt.Sprintf("%.2f× (%.2f–%.2f)", stats.GeometricMean(s), slices.Min(s), slices.Max(s))
 }
 
 // excess writes ratios as the percentage by which they exceed 1.
 func (s sample) excess() string {
-	return fmt.Sprintf("%.1f%% (%.1f–%.1f)", 100*(s.geometricMean()-1), 100*(slices.Min(s)-1), 100*(slices.Max(s)-1))
+	return fmt.Sprintf("%.1f%% (%.1f–%.1f)", 100*(stats.GeometricMean(s)-1), 100*(slices.Min(s)-1), 100*(slices.Max(s)-1))
 }

@@ -9,13 +9,13 @@ import (
 	"log"
 	"math/rand/v2"
 	"runtime"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/antchfx/xmlquery"
 	"github.com/antchfx/xpath"
 
+	"github.com/planfront/planfront/bench/stats"
 	"github.com/planfront/planfront/bench/timing"
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
@@ -72,7 +72,7 @@ func compare(w workload, request api.PathRequest, rounds int) error {
 		stepsWithout, stepsWith = stepsWithout+float64(without.Results[i].Visited), stepsWith+float64(answer.Visited)
 	}
 	fmt.Printf("| %d | %s | %.1f | %.1f | %.1f | %.2f | %.2f | %s | %s | %s | %s |\n", with.Nodes, w.name,
-		median(times[0]), median(times[1]), median(times[2]), medianRatio(times[1], times[2]), medianRatio(times[0], times[2]),
+		stats.Median(times[0]), stats.Median(times[1]), stats.Median(times[2]), medianRatio(times[1], times[2]), medianRatio(times[0], times[2]),
 		draw.Count(stepsWithout), draw.Count(stepsWith),
 		draw.Bytes(float64(with.DocumentBytes)), draw.Bytes(float64(with.Edges.Bytes)))
 	return nil
@@ -116,13 +116,11 @@ func measure(rounds int, jobs ...func() error) ([][]float64, error) {
 	return times, nil
 }
 
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
-
 // medianRatio compares within each round, which cancels a change in the machine's load.
 func medianRatio(over, under []float64) float64 {
 	ratios := make([]float64, len(over))
 	for i := range ratios {
 		ratios[i] = over[i] / under[i]
 	}
-	return median(ratios)
+	return stats.Median(ratios)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/planfront/planfront/bench/stats"
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/internal/skygen"
 )
@@ -28,11 +29,11 @@ func (o outcome) print(w io.Writer) {
 
 // mean is the geometric mean of a figure.
 func mean(outcomes []outcome, figure func(outcome) float64) float64 {
-	sum := 0.0
-	for _, o := range outcomes {
-		sum += math.Log(figure(o))
+	figures := make([]float64, len(outcomes))
+	for i, o := range outcomes {
+		figures[i] = figure(o)
 	}
-	return math.Exp(sum / float64(len(outcomes)))
+	return stats.GeometricMean(figures)
 }
 
 func (r run) tuples() float64 { return float64(max(1, r.Tuples)) }

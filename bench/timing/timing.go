@@ -1,4 +1,4 @@
-// Package timing holds what the benchmark and its timer exchange.
+// Package timing holds the benchmarks' CPU clock, and what the planning benchmark and its timer exchange.
 package timing
 
 import (

@@ -52,7 +52,7 @@ func TestWorkloadsWithoutCostHavePictures(t *testing.T) {
 
 func TestWorkloadWords(t *testing.T) {
 	for got, want := range map[string]string{
-		draw.WorkloadVerdict(sharingWorkload()):                             "30% less work with 1 shared result: 14 s together, 20 s apart.",
+		draw.WorkloadVerdict(sharingWorkload()):                          "30% less work with 1 shared result: 14 s together, 20 s apart.",
 		draw.QueryOpening("-- frequency: 2\n-- Sales\nselect 1"):         "Sales",
 		draw.QueryOpening("select a, -- why\n  b\n-- not a title\nfrom"): "select a, -- why b from",
 	} {
