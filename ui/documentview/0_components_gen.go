@@ -491,7 +491,7 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 							vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "button", Attr: []vugu.VGAttribute{{Namespace: "", Key: "type", Val: "button"}, vugu.VGAttribute{Namespace: "", Key: "class", Val: "small play"}}}
 							vgparent.AppendChild(vgn)
 							vgn.AddAttrInterface("hidden", c.at < 0)
-							vgn.SetInnerHTML(c.playLabel())
+							vgn.SetInnerHTML(c.player.Label())
 							vgn.DOMEventHandlerSpecList = append(vgn.DOMEventHandlerSpecList, vugu.DOMEventHandlerSpec{
 								EventType: "click",
 								Func:      func(event vugu.DOMEvent) { c.togglePlay() },

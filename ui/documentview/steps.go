@@ -30,7 +30,7 @@ func (c *View) moveTo(query int) {
 }
 
 func (c *View) goTo(query int) {
-	c.pause()
+	c.player.Pause()
 	if query < len(c.answered) {
 		c.moveTo(query)
 	}
@@ -43,32 +43,16 @@ func (c *View) key(event vugu.DOMEvent) {
 	})
 }
 
-func (c *View) isPlaying() bool { return c.playing%2 == 1 }
-
-func (c *View) pause() { c.playing += c.playing % 2 }
-
 func (c *View) togglePlay() {
-	if c.playing++; c.isPlaying() {
-		c.play(c.playing, (c.at+1)%len(c.answered))
+	step := func() bool {
+		c.moveTo((c.at + 1) % len(c.answered))
+		return c.at < len(c.answered)-1
 	}
-}
-
-func (c *View) play(turn, query int) {
-	if turn != c.playing {
-		return
+	if c.player.Playing() {
+		c.player.Pause()
+	} else if step() {
+		c.player.Play(c.After, playPause, step)
 	}
-	if c.moveTo(query); query == len(c.answered)-1 {
-		c.pause()
-		return
-	}
-	c.After(playPause, func() { c.play(turn, query+1) })
-}
-
-func (c *View) playLabel() string {
-	if c.isPlaying() {
-		return "Pause"
-	}
-	return "Play"
 }
 
 func (c *View) picture() draw.Picture {

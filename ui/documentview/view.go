@@ -49,8 +49,7 @@ type View struct {
 	comparison *wire.Comparison
 	answered   []string
 	at         int
-	// playing counts up at each start and stop, so that a timer can tell whether it is still wanted. It is odd during play.
-	playing int
+	player     kit.Player
 }
 
 // New opens the view on the user's kept inputs, or else on the first example.
@@ -127,7 +126,7 @@ func (in *inputs) open(file draft.File) error {
 }
 
 func (c *View) run() {
-	c.pause()
+	c.player.Pause()
 	in := c.inputs
 	queries, lines := querylist.Parse(in.Queries)
 	locate := func(failure api.Error) *kit.Problem {

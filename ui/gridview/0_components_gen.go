@@ -384,7 +384,7 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 						vgparent.AppendChild(vgn)
 						vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "button", Attr: []vugu.VGAttribute{{Namespace: "", Key: "type", Val: "button"}, vugu.VGAttribute{Namespace: "", Key: "class", Val: "small primary"}}}
 						vgparent.AppendChild(vgn)
-						vgn.SetInnerHTML(c.playLabel())
+						vgn.SetInnerHTML(c.player.Label())
 						vgn.DOMEventHandlerSpecList = append(vgn.DOMEventHandlerSpecList, vugu.DOMEventHandlerSpec{
 							EventType: "click",
 							Func:      func(event vugu.DOMEvent) { c.togglePlay() },
@@ -471,7 +471,7 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 						vgparent.AppendChild(vgn)
 						vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "p", Attr: []vugu.VGAttribute{{Namespace: "", Key: "class", Val: "summary"}}}
 						vgparent.AppendChild(vgn)
-						vgn.AddAttrInterface("aria-live", map[bool]string{true: "polite", false: "off"}[c.playing == 0])
+						vgn.AddAttrInterface("aria-live", map[bool]string{true: "polite", false: "off"}[!c.player.Playing()])
 						vgn.SetInnerHTML(c.caption())
 						vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n        "}
 						vgparent.AppendChild(vgn)

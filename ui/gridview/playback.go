@@ -32,39 +32,23 @@ func (c *View) slide(notch string) {
 	}
 }
 
-func (c *View) seek(seconds float64) { c.moment.Now, c.playing = seconds, 0 }
-
-func (c *View) playLabel() string {
-	if c.playing != 0 {
-		return "Pause"
-	}
-	return "Play"
+func (c *View) seek(seconds float64) {
+	c.player.Pause()
+	c.moment.Now = seconds
 }
 
 func (c *View) togglePlay() {
-	if c.playing != 0 {
-		c.playing = 0
+	if c.player.Playing() {
+		c.player.Pause()
 		return
 	}
 	if c.moment.Now >= c.moment.Result.Latency {
 		c.moment.Now = 0
 	}
-	c.playbacks++
-	c.playing = c.playbacks
-	c.nextFrame(c.playing)
-}
-
-func (c *View) nextFrame(playback int) {
-	c.After(framePause, func() {
-		if c.playing != playback {
-			return
-		}
+	c.player.Play(c.After, framePause, func() bool {
 		end := c.moment.Result.Latency
-		if c.moment.Now += end / frames; c.moment.Now >= end {
-			c.seek(end)
-		} else {
-			c.nextFrame(playback)
-		}
+		c.moment.Now = min(end, c.moment.Now+end/frames)
+		return c.moment.Now < end
 	})
 }
 
@@ -115,7 +99,7 @@ func (c *View) fail(suspected bool) {
 	c.request.Failures = append(c.request.Failures, api.GridFailure{Site: site, At: now, Suspected: suspected})
 	c.moment.Now = now
 	c.simulate(func() {
-		if c.playing == 0 && c.moment.Now < c.moment.Result.Latency {
+		if !c.player.Playing() && c.moment.Now < c.moment.Result.Latency {
 			c.togglePlay()
 		}
 	})

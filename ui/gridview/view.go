@@ -27,8 +27,7 @@ type View struct {
 	fresh bool
 	// moment is what the pictures show.
 	moment draw.GridView
-	// playing numbers the playback under way, or is zero.
-	playing, playbacks int
+	player kit.Player
 }
 
 func generated() api.AllocateRequest {
@@ -69,7 +68,8 @@ func (c *View) reallocate() {
 
 // simulate asks for the request's run, and calls back when it is on show.
 func (c *View) simulate(shown func()) {
-	c.fresh, c.playing = false, 0
+	c.fresh = false
+	c.player.Pause()
 	c.Keep(encoded(c.request))
 	asked := c.request
 	if c.outlook != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
+	"github.com/planfront/planfront/ui/kit"
 	"github.com/planfront/planfront/ui/skylineview/wire"
 )
 
@@ -19,9 +20,7 @@ type plot struct {
 	// pixels hold the rows and the first drawn answers. They catch up with shown at each redraw.
 	pixels       wire.Pixels
 	drawn, shown int
-	// replay numbers the latest replay, and playing says that it runs.
-	replay  int
-	playing bool
+	replay       kit.Player
 }
 
 // reset keeps the rows if no others are given.
@@ -29,7 +28,8 @@ func (p *plot) reset(frame *draw.SkylinePlot, sites []string, rows wire.Pixels, 
 	if len(rows) > 0 {
 		p.rows, p.painted = rows, painted
 	}
-	p.frame, p.sites, p.shown, p.playing = frame, sites, 0, false
+	p.frame, p.sites, p.shown = frame, sites, 0
+	p.replay.Pause()
 	p.clear()
 }
 
@@ -112,24 +112,24 @@ func (c *View) position() string {
 
 func (c *View) seek(text string) {
 	shown, _ := strconv.Atoi(text)
-	c.plot.shown, c.plot.playing = max(0, min(shown, len(c.result.Answers))), false
+	c.plot.replay.Pause()
+	c.plot.shown = max(0, min(shown, len(c.result.Answers)))
 }
 
 // toggleReplay shows the answers again in the order found, slowly enough to watch.
 func (c *View) toggleReplay() {
 	const frames, pause = 50, 60 * time.Millisecond
 	p := &c.plot
-	if p.playing, p.replay = !p.playing, p.replay+1; p.playing && p.shown == len(c.result.Answers) {
+	if p.replay.Playing() {
+		p.replay.Pause()
+		return
+	}
+	if p.shown == len(c.result.Answers) {
 		p.shown = 0
 	}
-	replay := p.replay
-	var step func()
-	step = func() {
-		if all := len(c.result.Answers); p.playing && p.replay == replay {
-			p.shown = min(all, p.shown+1+all/frames)
-			p.playing = p.shown < all
-			c.After(pause, step)
-		}
-	}
-	c.After(pause, step)
+	p.replay.Play(c.After, pause, func() bool {
+		all := len(c.result.Answers)
+		p.shown = min(all, p.shown+1+all/frames)
+		return p.shown < all
+	})
 }
