@@ -36,7 +36,7 @@ func reportTimes(w io.Writer, outcomes []outcome, verbose bool) error {
 		runs, totals = append(runs, run), append(totals, total)
 		fmt.Fprintf(table, "%s\t%d\t%.2f\t%.2f\t\n", o.name, len(o.plans), run, total)
 	}
-	median := func(values []float64) float64 { return stats.Quantile(slices.DeleteFunc(values, math.IsNaN), 0.5) }
+	median := func(values []float64) float64 { return stats.Median(slices.DeleteFunc(values, math.IsNaN)) }
 	fmt.Fprintf(table, "median\t\t%.2f\t%.2f\t\n\n", median(runs), median(totals))
 	return table.Flush()
 }

@@ -15,14 +15,14 @@ import (
 const gridStatus = ".grid-view [role=status]"
 
 // simulated waits until the view shows what the library makes of the view's own request.
-func (p *tab) simulated() (api.AllocateRequest, *api.AllocateResult) {
+func (p *tab) simulated() api.AllocateRequest {
 	p.Helper()
 	p.waitFor("[data-phase=done] .grid-view .run:not([data-stale])")
 	request := must(api.Decode[api.AllocateRequest]([]byte(eval[string](p, `localStorage["planfront.allocate.v1"]`))))(p)
 	request.Trials = new(0)
 	result := must(core.Allocate(p.Context(), request, core.Options{}))(p)
 	p.equal("the outcome", p.text(gridStatus), draw.GridOutcome(result))
-	return request, result
+	return request
 }
 
 // useGrid opens a request without waiting for the grid that the view starts with.
@@ -50,7 +50,7 @@ func TestGridViewFailsANodeAndShowsTheTakeover(t *testing.T) {
 	site := p.each(worker, "e.dataset.site")[0]
 	p.click(worker)
 	p.waitForText(".story", "takes over from "+site)
-	request, _ := p.simulated()
+	request := p.simulated()
 	p.equal("the failure", request.Failures[0].Site, site)
 	p.waitUntil(`document.querySelector(".takeovers").childElementCount > 1`)
 	p.equal("the crashed node", p.each("[data-state=crashed]", "e.dataset.site"), []string{site})
@@ -80,7 +80,7 @@ func TestGridViewTakesALargeGridAndThePlansView(t *testing.T) {
 
 	p.choose(".grid-view .picker select", "Copy the scenario of the Plans view")
 	p.waitForText("#network-title", " 3 nodes")
-	request, _ := p.simulated()
+	request := p.simulated()
 	p.equal("the query", request.SQL, example(t, 0).SQL)
 
 	p.openRequest(api.AllocateRequest{Scenario: api.Scenario{SQL: "select 1"}, Standby: true})
