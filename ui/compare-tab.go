@@ -3,7 +3,6 @@ package ui
 import (
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
@@ -14,7 +13,7 @@ import (
 type CompareTab struct {
 	*App
 	made  memo[[2]*reading.Plan, sideBySide]
-	drawn [2]lazy[[2]*reading.Plan, draw.Picture]
+	drawn [2]lazy[[2]*reading.Plan]
 }
 
 type sideBySide struct {
@@ -64,7 +63,7 @@ func (c *CompareTab) tree(side int) draw.Picture {
 		// Both trees take their colours from one list of sites, whatever an edit did to it.
 		result.Sites = slices.Concat(c.result().Sites, result.Sites)
 	}
-	return c.drawn[side].after(c.host, pauseFor(len(plan.Nodes), fewNodes, time.Duration(2-side)*belowPause), c.made.key, func() draw.Picture {
+	return c.drawn[side].picture(c.App, len(plan.Nodes) > fewNodes, c.made.key, func() draw.Picture {
 		c.host.Later(func() { c.host.Reveal(".compare figure:nth-of-type(" + strconv.Itoa(side+1) + ") .flag") })
 		return draw.Tree(plan.Plan, &result, draw.TreeView{Selected: -1, Limit: nodesInTree, Flags: flags})
 	})

@@ -1,6 +1,10 @@
 package ui
 
-import "time"
+import (
+	"time"
+
+	"github.com/planfront/planfront/core/draw"
+)
 
 // memo keeps a value between redraws, for as long as what it was made from stays the same.
 type memo[K comparable, V any] struct {
@@ -16,40 +20,28 @@ func (m *memo[K, V]) get(key K, compute func() V) V {
 	return m.value
 }
 
-// lazy is a memo for a value that takes long to make. It keeps showing the last
-// one, and makes the next in a task of its own once the key has rested.
-type lazy[K comparable, V any] struct {
-	memo[K, V]
+// lazy is a memo for a picture that may take long to make. It then keeps
+// showing the last one, and makes the next in a task of its own.
+type lazy[K comparable] struct {
+	memo[K, draw.Picture]
 	wanted K
 }
-
-// The pauses differ so that two pictures are not made in one task.
-const (
-	treePause  = 30 * time.Millisecond
-	belowPause = 150 * time.Millisecond
-)
 
 // Pictures of up to so many nodes or plans are made at once.
 const fewNodes, fewPlans = 24, 40
 
-func pauseFor(count, few int, pause time.Duration) time.Duration {
-	if count <= few {
-		return 0
-	}
-	return pause
-}
-
-// after is get with a pause, unless that is zero.
-func (l *lazy[K, V]) after(host Host, pause time.Duration, key K, compute func() V) V {
-	asked := key == l.wanted
-	if l.wanted = key; pause == 0 {
+// picture waits if slow is set. One picture waits at a time, and the redraw after it lets the next one ask again.
+func (l *lazy[K]) picture(a *App, slow bool, key K, compute func() draw.Picture) draw.Picture {
+	const pause = 40 * time.Millisecond
+	if l.wanted = key; !slow {
 		return l.get(key, compute)
 	}
-	if !asked {
+	if !l.current() && !a.view.drawing {
+		a.view.drawing = true
 		// Counted from before the redraw, the pause could be over within the same task.
-		host.Later(func() {
-			host.After(pause, func() {
-				if l.wanted == key {
+		a.host.Later(func() {
+			a.host.After(pause, func() {
+				if a.view.drawing = false; l.wanted == key {
 					l.get(key, compute)
 				}
 			})
@@ -58,5 +50,5 @@ func (l *lazy[K, V]) after(host Host, pause time.Duration, key K, compute func()
 	return l.value
 }
 
-// current reports whether the value is that of the latest key.
-func (l *lazy[K, V]) current() bool { return l.made && l.key == l.wanted }
+// current reports whether the picture is that of the latest key.
+func (l *lazy[K]) current() bool { return l.made && l.key == l.wanted }

@@ -14,7 +14,7 @@ import (
 // PlansTab shows the whole front in parallel coordinates, above a page of its table.
 type PlansTab struct {
 	*App
-	made lazy[parallelKey, draw.Picture]
+	made lazy[parallelKey]
 }
 
 type parallelKey struct {
@@ -31,9 +31,9 @@ func (c *PlansTab) Init() {
 
 func (c *PlansTab) picture() draw.Picture {
 	const narrowest = 320
-	result, view, pause := c.result(), c.frontView(), pauseFor(len(c.result().Plans), fewPlans, belowPause)
+	result, view := c.result(), c.frontView()
 	key := parallelKey{c.plotKey(), max(c.view.parallelWidth, narrowest)}
-	return c.made.after(c.host, pause, key, func() draw.Picture { return draw.Parallel(result, view, key.width) })
+	return c.made.picture(c.App, len(result.Plans) > fewPlans, key, func() draw.Picture { return draw.Parallel(result, view, key.width) })
 }
 
 func (c *PlansTab) pick(index int) {

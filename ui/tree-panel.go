@@ -15,7 +15,7 @@ import (
 // TreePanel draws the selected plan.
 type TreePanel struct {
 	*App
-	made lazy[treeKey, draw.Picture]
+	made lazy[treeKey]
 }
 
 type treeKey struct {
@@ -70,10 +70,10 @@ func (c *TreePanel) picture() draw.Picture {
 	v := &c.view
 	key := treeKey{v.reading, c.look(), v.node, v.root, fmt.Sprint(v.folded)}
 	if len(v.nodes) <= fewNodes || key.plan == c.made.key.plan {
-		return c.made.after(c.host, 0, key, c.draw)
+		return c.made.picture(c.App, false, key, c.draw)
 	}
 	// Stepping or sliding through large plans draws only those that the reader stops at.
-	return c.made.after(c.host, treePause, key, func() draw.Picture {
+	return c.made.picture(c.App, true, key, func() draw.Picture {
 		if v.answer == nil || v.reading != key.plan {
 			return draw.Picture{} // the panel has gone
 		}

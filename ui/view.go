@@ -39,6 +39,8 @@ type view struct {
 
 	// plotAspect and parallelWidth are the room that the two pictures of the front have.
 	plotAspect, parallelWidth float64
+	// drawing holds while a lazy picture waits for its turn.
+	drawing bool
 
 	limits api.Max
 	order  reading.Order

@@ -94,7 +94,7 @@ func Bests(before, after *api.Result) []string {
 			return least
 		}
 		if from, to := best(before), best(after); !level(from, to) && slices.Contains(before.Objectives, objective) {
-			lines = append(lines, "Best "+string(objective)+": "+draw.Quantity(objective, to)+" instead of "+draw.Quantity(objective, from)+".")
+			lines = append(lines, "Best "+string(objective)+": "+draw.Quantity(objective, to)+", which is "+Change(from, to)+".")
 		}
 	}
 	if len(lines) == 0 {

@@ -69,7 +69,7 @@ func TestCostsInWords(t *testing.T) {
 
 	old, now := fourPlans(), fourPlans()
 	now.Plans = now.Plans[1:]
-	equal(t, "bests", Bests(old, now), []string{"3 plans instead of 4.", "Best latency: 2 s instead of 1 s."})
+	equal(t, "bests", Bests(old, now), []string{"3 plans instead of 4.", "Best latency: 2 s, which is 2× more."})
 	equal(t, "covered", Covered([]api.Cost{{Latency: 1, Network: 899}, {Latency: 2, Network: 300}, {Latency: 6, Network: 250}},
 		[]api.Cost{old.Plans[0].Cost, old.Plans[1].Cost, old.Plans[2].Cost}, old.Objectives), 2)
 }
