@@ -61,6 +61,9 @@ func Advise(ctx context.Context, w Workload, steps int64, limits api.Limits) (ad
 	if w.Scenario.Search.ReadOnly {
 		return []api.JoinIndexAdvice{}, []string{"no join indexes are advised, because search.read_only says that nothing may be created"}, nil
 	}
+	if a.storage == 0 {
+		return []api.JoinIndexAdvice{}, []string{"no join indexes are weighed, because advice.storage_mb is 0"}, nil
+	}
 	// Half is kept for the choice among the offers.
 	a.mostSteps = steps / 2
 	if err := a.weighAll(ctx); err != nil {
