@@ -79,6 +79,7 @@ func TestSkylineReadsCSVAsPeopleSaveIt(t *testing.T) {
 		"id,price,rating,p\na,1,inf,1\n":                                            `csv:2:5: site "us", row 2: "inf" in column "rating" is not a number`,
 		"id,price,rating,p\na,1e200,4,1\n":                                          `csv:2:3: site "us", row 2: "1e200" in column "price" is outside -1e100 to 1e100`,
 		"id,price,rating,p\na,1,4,85\n":                                             `csv:2:7: site "us", row 2: "85" in column "p" is not a probability from 0 to 1; write a percentage with its sign, as in 85%`,
+		"id,cost,rating,p\na,1,4,1\n":                                               `csv:1:1: site "us", row 1: unknown column "price"; the header has "id, cost, rating, p"`,
 		"id,prices,rating,p\na,1,4,1\n":                                             `csv:1:1: site "us", row 1: unknown column "price"; did you mean "prices"?`,
 		"id,price,rating,p\na,-1e100,1e-300,1\nb,1e100,1e100,0.5\nc,1e100,1e-300,1": "a [-1e+100 1e-300] 1; b [1e+100 1e+100] 0.5",
 	} {
@@ -107,6 +108,17 @@ func TestSkylineRequests(t *testing.T) {
 		request := offers("id,price,rating,p\na,1,4,0.1\nb,2,4,1\nc,1,4,0.1\n")
 		if change(&request); !strings.HasPrefix(skylineOf(t, request), want) {
 			t.Errorf("got %s, want %s", skylineOf(t, request), want)
+		}
+	}
+}
+
+func TestSkylineCountsTheMemoryOfItsCSV(t *testing.T) {
+	options := core.Options{Limits: api.Limits{SearchBytes: 100_000}}
+	for rows, fits := range map[int]bool{500: true, 1000: false} {
+		_, err := core.Skyline(t.Context(), offers("id,price,rating,p\na,1,5,1\n"+strings.Repeat("b,2,4,1\n", rows)), options)
+		fault, refused := errors.AsType[*api.Error](err)
+		if fits && err != nil || !fits && (!refused || fault.Code != api.LimitExceeded || !strings.Contains(fault.Message, "search_bytes is 100000")) {
+			t.Errorf("%d rows: %v", rows, err)
 		}
 	}
 }

@@ -97,7 +97,7 @@ func (in *skylineInput) diagnose(err error) error {
 	}
 	for k, site := range in.request.Sites {
 		if cause.Source == api.InCSV && cause.Path == sitePath(k)+".csv" {
-			return &diagnostic{cause: cause, origin: &file{name: fmt.Sprintf("%s (%s)", in.document.name, cause.Path), text: site.CSV}}
+			return &diagnostic{cause: cause, origin: in.document.inside(cause, site.CSV)}
 		}
 	}
 	cause.Locate([]byte(in.document.text))

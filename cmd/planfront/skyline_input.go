@@ -32,7 +32,7 @@ func (f *skylineFlags) load(command *cobra.Command, args []string) (*skylineInpu
 		return nil, usageError("--site and --table go together, as in --site eu=postgres://user@host/database --table offers")
 	}
 	in := &skylineInput{origins: map[string]*file{}}
-	if err := in.readFiles(args, &fileReader{stdin: command.InOrStdin()}); err != nil {
+	if err := in.readFiles(args, &fileReader{stdin: command.InOrStdin()}, api.DefaultLimits().DataBytes); err != nil {
 		return nil, err
 	}
 	if len(f.servers) > 0 {
@@ -51,8 +51,9 @@ func (f *skylineFlags) load(command *cobra.Command, args []string) (*skylineInpu
 	return in, nil
 }
 
-func (in *skylineInput) readFiles(args []string, files *fileReader) error {
+func (in *skylineInput) readFiles(args []string, files *fileReader, mostBytes int) error {
 	var sites []savedSite
+	room := mostBytes
 	for _, argument := range args {
 		// The argument is not quoted back, because it may hold a password.
 		if strings.Contains(argument, "://") {
@@ -64,6 +65,11 @@ func (in *skylineInput) readFiles(args []string, files *fileReader) error {
 		case err != nil:
 			return err
 		case name != "" || given.isCSV() || !given.isJSON():
+			// The library would refuse them too, but only once all are in memory.
+			if room -= len(given.text); room < 0 {
+				message := fmt.Sprintf("the files up to %s hold more than the limit of %d bytes of CSV", given.name, mostBytes)
+				return &api.Error{Code: api.LimitExceeded, Message: message}
+			}
 			base := filepath.Base(given.name)
 			sites = append(sites, savedSite{cmp.Or(name, strings.TrimSuffix(base, filepath.Ext(base)), base), given})
 		case in.document != nil:

@@ -49,7 +49,7 @@ const Header = -1
 
 // Read parses text. Its errors point into the text, with Source api.InCSV.
 func Read(text string) (*Sheet, *api.Error) {
-	s := &Sheet{text: withPlainLineEnds(strings.TrimPrefix(text, textutil.ByteOrderMark))}
+	s := &Sheet{text: normalized(text)}
 	if offset := textutil.FirstNonText(s.text); offset >= 0 {
 		return nil, s.place(offset, invalid(textutil.NonText))
 	}
@@ -81,9 +81,9 @@ func (s *Sheet) note(format string, args ...any) {
 	s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
 }
 
-// withPlainLineEnds converts the lone carriage returns of Excel's Macintosh format.
-func withPlainLineEnds(text string) string {
-	if strings.Contains(text, "\n") {
+// normalized drops a byte order mark, and converts the lone carriage returns of Excel's Macintosh format.
+func normalized(text string) string {
+	if text = strings.TrimPrefix(text, textutil.ByteOrderMark); strings.Contains(text, "\n") {
 		return text
 	}
 	return strings.ReplaceAll(text, "\r", "\n")
@@ -147,17 +147,22 @@ func (s *Sheet) quoteError(start int, err error) *api.Error {
 }
 
 func (s *Sheet) setHeader(r record) *api.Error {
-	s.starts = []int{r.start}
+	// Growing the columns row by row would leave several times their size as garbage.
+	named := filled(r.cells)
+	rows := mostRows(s.text[r.start:], named)
+	s.starts = append(make([]int, 0, rows), r.start)
 	seen := map[string]bool{}
 	for i, name := range r.cells {
-		column := &Column{Name: name, sheet: s, field: i}
-		if name != "" && seen[strings.ToLower(name)] {
+		column, repeated := &Column{Name: name, sheet: s, field: i}, name != "" && seen[strings.ToLower(name)]
+		switch {
+		case (i == 0 || repeated) && isNumber(name):
+			return column.Place(Header, invalid(fmt.Sprintf("the first row must name the columns, but %q looks like data", name)))
+		case repeated:
 			return column.Place(Header, invalid(fmt.Sprintf("the header names column %q twice", name)))
+		case i < named:
+			column.Cells = make([]string, 0, rows)
 		}
 		s.Columns, seen[strings.ToLower(name)] = append(s.Columns, column), true
-	}
-	if first := s.Columns[0]; isNumber(first.Name) {
-		return first.Place(Header, invalid(fmt.Sprintf("the first row must name the columns, but %q looks like data", first.Name)))
 	}
 	return nil
 }

@@ -63,6 +63,20 @@ func TestOneColumn(t *testing.T) {
 	}
 }
 
+func TestSize(t *testing.T) {
+	for text, want := range map[string]int{
+		"a,b\n1,2\n3,4": 3,
+		"a;b\r1;2\r3;4": 3,
+		// Blank lines under a wide header cannot each be a row.
+		"a,b,c,d,e" + strings.Repeat("\n", 991): 201,
+	} {
+		cells := want * len(read(t, text).Columns)
+		if rows, bytes := sheet.Size(text); rows != want || bytes != int64(16*cells+8*want) {
+			t.Errorf("%.20q: got %d rows in %d bytes, want %d rows", text, rows, bytes, want)
+		}
+	}
+}
+
 func TestReadsWhatEncodingCSVWrites(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	cells := []string{"x", "12", "a,b", "a;b;c", "a|b", "a\tb", `say "hi"`, "two\nlines", "1,5", "日本", ""}
@@ -91,6 +105,7 @@ func TestErrors(t *testing.T) {
 	for text, want := range map[string]string{
 		"\n,,\n":                 "csv:1:1: the CSV has no header row",
 		"1,Oslo\n2,Bern\n":       `csv:1:1: the first row must name the columns, but "1" looks like data`,
+		"a,1,4,1\n":              `csv:1:7: the first row must name the columns, but "1" looks like data`,
 		"id,name,ID\n":           `csv:1:9: the header names column "ID" twice`,
 		"a,b\n1,2\né,1,500\n":    "csv:3:5: the row has 3 cells but the header has 2",
 		"A,B,\na,b,c\n":          `csv:2:5: the row has 3 cells but the header has 2; put quotes around a cell that holds ',', or if this row is the header`,

@@ -196,6 +196,14 @@ func TestLimitsAndCancellation(t *testing.T) {
 		if fault, ok := errors.AsType[*api.Error](err); !ok || fault.Code != api.BudgetExceeded {
 			t.Errorf("%s, over budget: %v", method, err)
 		}
+		// As sources, the sites' own rows do not count, so it is the coordinator that runs short.
+		for k, site := range request.Sites {
+			table, fault := skyline.ReadTable(site.CSV)
+			if fault != nil {
+				t.Fatal(fault)
+			}
+			request.Sites[k] = api.SkylineSite{Name: site.Name, Source: table}
+		}
 		_, err = skyline.Run(t.Context(), request, api.Limits{SearchBytes: 100_000}.OrDefault(), nil)
 		if fault, ok := errors.AsType[*api.Error](err); !ok || fault.Code != api.LimitExceeded {
 			t.Errorf("%s, short of memory: %v", method, err)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/sheet"
 	"github.com/planfront/planfront/core/internal/suggest"
 )
 
@@ -30,7 +31,28 @@ func check(request api.SkylineRequest, limits api.Limits) *api.Error {
 		}
 		return err
 	}
-	return checkColumns(request)
+	if err := checkColumns(request); err != nil {
+		return err
+	}
+	return checkMemory(request, limits.SearchBytes)
+}
+
+// checkMemory refuses CSV whose cells and index would not fit: short cells take twenty times their text.
+func checkMemory(request api.SkylineRequest, limit int64) *api.Error {
+	// A row of the tree has its point, probability and tag, and a quarter of a node with two corners.
+	indexBytes := 12*int64(len(request.Minimize)+len(request.Maximize)) + 20
+	var lines, bytes int64
+	for _, site := range request.Sites {
+		if site.Source == nil {
+			rows, cells := sheet.Size(site.CSV)
+			lines, bytes = lines+int64(rows), bytes+cells+int64(rows)*indexBytes
+		}
+	}
+	if bytes > limit {
+		return fault(api.LimitExceeded, "sites", "the sites' %d lines of CSV need %d bytes of memory, and the limit search_bytes is %d; "+
+			"leave out the columns that are not compared, or some rows", lines, bytes, limit)
+	}
+	return nil
 }
 
 func checkSites(sites []api.SkylineSite, limits api.Limits) *api.Error {

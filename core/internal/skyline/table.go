@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/planfront/planfront/core/api"
@@ -102,7 +103,11 @@ func (t *Table) column(name string) (*sheet.Column, *api.Error) {
 	if column := t.sheet.Find(name); column != nil {
 		return column, nil
 	}
-	return nil, t.sheet.Columns[0].Place(sheet.Header, suggest.Unknown(api.UnknownColumn, "column", name, t.Columns()))
+	err := suggest.Unknown(api.UnknownColumn, "column", name, t.Columns())
+	if err.Suggestion == "" {
+		err.Message += fmt.Sprintf("; the header has %q", textutil.Excerpt(strings.Join(t.Columns(), ", ")))
+	}
+	return nil, t.sheet.Columns[0].Place(sheet.Header, err)
 }
 
 func (t *Table) coordinates(name string) ([]float64, *api.Error) {
