@@ -194,6 +194,18 @@ func TestPathRefusesQueries(t *testing.T) {
 	}
 }
 
+func TestPathRefusesTooManyNodesBeforeItParses(t *testing.T) {
+	options, tags := core.Options{Limits: api.Limits{SearchBytes: 1e4}}, strings.Repeat("<b/>", 1000)
+	// Parsing would stop at the stray ampersand.
+	if _, err := core.Path(t.Context(), api.PathRequest{XML: "<a>&" + tags + "</a>"}, options); err == nil || !strings.Contains(err.Error(), "memory") {
+		t.Errorf("got %v", err)
+	}
+	quoted := "<a><!--" + tags + "--><![CDATA[" + tags + "]]><?p " + tags + "?></a>"
+	if _, err := core.Path(t.Context(), api.PathRequest{XML: quoted}, options); err != nil {
+		t.Errorf("what only looks like tags is refused: %v", err)
+	}
+}
+
 func TestPathStopsWithinAQuery(t *testing.T) {
 	request := api.PathRequest{XML: "<r>" + strings.Repeat("<a/>", 1000) + "</r>", Queries: []string{"//a[../a[../a = 1]]"}, Budget: 1e18}
 	_, err := core.Path(t.Context(), request, core.Options{Limits: api.Limits{Budget: 1e5}})

@@ -56,6 +56,9 @@ func Read(source string, limits api.Limits, pause func() error) (*Document, erro
 	if err := r.checkCharacters(); err != nil {
 		return nil, err
 	}
+	if err := r.reserve(); err != nil {
+		return nil, err
+	}
 	for count := 1; ; count++ {
 		r.start = int(r.decoder.InputOffset())
 		line, _ := r.decoder.InputPos()
@@ -83,8 +86,7 @@ func newReader(source string, limits api.Limits) *reader {
 	source = strings.ReplaceAll(strings.ReplaceAll(source, "\r\n", "\n"), "\r", "\n")
 	r := &reader{limits: limits, source: source, decoder: xml.NewDecoder(strings.NewReader(source)), open: []openElement{{Root, None, 0}}}
 	r.decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
-	likely := min(int64(strings.Count(source, "<")+strings.Count(source, "=")), limits.SearchBytes/nodeBytes)
-	r.doc = &Document{Nodes: append(make([]Node, 0, likely+2), Node{Parent: None, Previous: None, Child: 1, Line: 1})}
+	r.doc = &Document{Nodes: []Node{{Parent: None, Previous: None, Child: 1, Line: 1}}}
 	r.startNames()
 	return r
 }
@@ -94,7 +96,7 @@ func (r *reader) raw() string { return r.source[r.start:r.decoder.InputOffset()]
 
 func (r *reader) take(token xml.Token) error {
 	if int64(len(r.doc.Nodes))*nodeBytes+r.nameBytes > r.limits.SearchBytes {
-		return r.fault(api.LimitExceeded, r.start, "the document's nodes need more than the limit of %d bytes of memory", r.limits.SearchBytes)
+		return r.outOfMemory(r.start)
 	}
 	if err := r.checkSurrogates(); err != nil {
 		return err
