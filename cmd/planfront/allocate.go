@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -24,7 +25,7 @@ type allocateFlags struct {
 	crashes, suspicions   []string
 	heartbeat, checkpoint string
 	trials                int
-	format                string
+	pick, format          string
 	json                  bool
 }
 
@@ -51,7 +52,7 @@ A run that a failure ends is a result, so the exit status is still 0.`,
 	set.Int64Var(&flags.spec.Seed, "seed", 0, "`number` that picks the generated grid")
 	set.IntVar(&flags.spec.Joins, "joins", 3, "`number` of joins in the generated query")
 	set.IntVar(&flags.spec.Replicas, "replicas", 2, "`number` of copies of each generated fragment")
-	set.IntVar(&flags.given.Plan, "pick", 1, "`number` of the plan on the front")
+	set.StringVar(&flags.pick, "pick", "1", "`number` of the plan on the front")
 	set.StringVar((*string)(&flags.given.Allocation), "allocation", "ira", "`method`: ira, the baselines data and fastest, or exhaustive")
 	set.BoolVar(&flags.given.Standby, "standby", false, "give each worker a standby")
 	set.BoolVar(&flags.given.Restart, "restart", false, "run the whole query again after a failure")
@@ -122,6 +123,10 @@ func (f *allocateFlags) load(set *pflag.FlagSet, args []string, stdin io.Reader)
 
 // apply copies the flags that were given, and notes each as the origin of its field.
 func (f *allocateFlags) apply(set *pflag.FlagSet, r *api.AllocateRequest, origins map[string]*file) (err error) {
+	plan, err := strconv.Atoi(f.pick)
+	if err != nil {
+		return usageError(fmt.Sprintf(`here --pick takes a plan's number, as "planfront optimize" lists them, not %q`, f.pick))
+	}
 	seconds := func(flag, text string) float64 {
 		value := inBaseUnit(api.Latency, strings.TrimSpace(text))
 		if math.IsNaN(value) {
@@ -151,7 +156,7 @@ func (f *allocateFlags) apply(set *pflag.FlagSet, r *api.AllocateRequest, origin
 		{"generate", "generate.nodes", func() { r.Generate = &f.spec }},
 		{"joins", "generate.joins", func() {}},
 		{"replicas", "generate.replicas", func() {}},
-		{"pick", "plan", func() { r.Plan = f.given.Plan }},
+		{"pick", "plan", func() { r.Plan = plan }},
 		{"allocation", "allocation", func() { r.Allocation = f.given.Allocation }},
 		{"standby", "standby", func() { r.Standby, r.Restart = f.given.Standby, r.Restart && !f.given.Standby }},
 		{"restart", "restart", func() { r.Restart, r.Standby = f.given.Restart, r.Standby && (!f.given.Restart || f.given.Standby) }},
