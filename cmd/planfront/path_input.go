@@ -150,9 +150,9 @@ func (in *pathInput) diagnose(err error) error {
 	outside := origin != nil
 	switch line := in.lineOf[cause.Path]; {
 	case line > 0:
-		cause.Source, cause.Line, cause.Column = api.InQuery, line, max(cause.Column, 1)
+		cause.Source, cause.Line, cause.Column = api.InXPath, line, max(cause.Column, 1)
 	case outside, in.document == nil:
-	case cause.Source == api.InXML, cause.Source == api.InQuery:
+	case cause.Source == api.InXML, cause.Source == api.InXPath:
 		origin = in.document.inside(cause, in.embeddedText(cause.Path))
 	default:
 		cause.Locate([]byte(in.document.text))

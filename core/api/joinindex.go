@@ -97,8 +97,8 @@ type Refresh string
 
 // The ways to keep a join index up to date.
 const (
-	// ByTriggers changes the index in the transaction that changes a table.
-	ByTriggers Refresh = "triggers"
-	// Periodically leaves the index stale until its RefreshSQL runs.
-	Periodically Refresh = "periodic"
+	// RefreshByTriggers changes the index in the transaction that changes a table.
+	RefreshByTriggers Refresh = "triggers"
+	// RefreshPeriodically leaves the index stale until its RefreshSQL runs.
+	RefreshPeriodically Refresh = "periodic"
 )

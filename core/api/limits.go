@@ -5,15 +5,15 @@ import "cmp"
 // Limits caps what a request may ask for. The host sets them; a request cannot
 // raise them. A zero field means its value in DefaultLimits.
 type Limits struct {
-	// SQLBytes caps the query's text.
+	// SQLBytes caps the query's text, and a workload's queries together.
 	SQLBytes int `json:"sql_bytes"`
 	// SchemaBytes caps the DDL, and the sample data of all tables together.
 	SchemaBytes int `json:"schema_bytes"`
-	// Nesting caps the depth of expressions, subqueries and views.
+	// Nesting caps the depth of expressions, subqueries, views and XML elements.
 	Nesting int `json:"nesting"`
 	// Tables caps the tables that one query reads, with its views expanded.
 	Tables int `json:"tables"`
-	// Sites caps the scenario's sites.
+	// Sites caps a scenario's sites, and a skyline's.
 	Sites int `json:"sites"`
 	// GridSites caps them in place of Sites, for allocate.
 	GridSites int `json:"grid_sites"`
@@ -21,9 +21,9 @@ type Limits struct {
 	Queries int `json:"queries"`
 	// DataBytes caps a skyline's CSV files together, and an XML document.
 	DataBytes int `json:"data_bytes"`
-	// Budget caps Search.Budget.
+	// Budget caps Search.Budget, and the steps of a skyline, of a path request and of a simulated run.
 	Budget int64 `json:"budget"`
-	// SearchBytes caps the memory of the search's tables.
+	// SearchBytes caps the memory of the search's tables, of a skyline's coordinator, and of a document with its node sets.
 	SearchBytes int64 `json:"search_bytes"`
 }
 

@@ -4,8 +4,8 @@ package api
 const (
 	// InXML is the document.
 	InXML Source = "xml"
-	// InQuery is the XPath query that Path names.
-	InQuery Source = "query"
+	// InXPath is the XPath query that Path names.
+	InXPath Source = "query"
 )
 
 // PathRequest asks for XPath queries to be run over a document, in order.

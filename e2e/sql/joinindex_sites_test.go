@@ -41,7 +41,7 @@ func TestJoinIndexAcrossSites(t *testing.T) {
 	}
 
 	advice := adviceFor(t, s, query)[0]
-	if advice.Refresh != api.Periodically {
+	if advice.Refresh != api.RefreshPeriodically {
 		t.Fatalf("the index is kept by %s", advice.Refresh)
 	}
 	home := at[advice.Index.Sites[0]]

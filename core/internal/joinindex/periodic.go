@@ -20,7 +20,7 @@ func (c *candidate) keepPeriodically(advice *api.JoinIndexAdvice, site catalog.S
 	if c.tables[0] != c.tables[1] {
 		right = f.rowsOf(c.tables[1])
 	}
-	advice.Refresh = api.Periodically
+	advice.Refresh = api.RefreshPeriodically
 	advice.Promise = "No transaction spans the sites, so the index holds the pairs of its last refresh. Until the next one, " +
 		"plans that read it miss new matches and keep those that an update has ended. Declare it only where such answers will do."
 	advice.DDL = "-- Run at " + f.server(site) + ", with a postgres_fdw server and a user mapping for each of: " + strings.Join(f.servers, ", ") + ".\n" +

@@ -36,7 +36,7 @@ func (a *adviser) report(ctx context.Context, chosen set) ([]api.JoinIndexAdvice
 			a.warn("advice.pairs[%d] had no effect: no index called %q was weighed", i, known.Index)
 		}
 	}
-	if len(a.Options.Writes) == 0 && slices.ContainsFunc(taken, func(o *offer) bool { return o.Refresh == api.ByTriggers }) {
+	if len(a.Options.Writes) == 0 && slices.ContainsFunc(taken, func(o *offer) bool { return o.Refresh == api.RefreshByTriggers }) {
 		a.warn(`no count of writes: assuming that no table changes, so that join indexes need no upkeep; set "writes" in "advice"`)
 	}
 	return advice, nil
@@ -60,7 +60,7 @@ func (a *adviser) objection(o *offer, room float64) string {
 func (a *adviser) warnOfPlainIndex(o *offer) {
 	for side, table := range o.tables {
 		leads := func(index catalog.Index) bool { return slices.Contains(o.sought[side], index.Columns[0]) }
-		if o.Refresh == api.ByTriggers && o.sought[side] != nil && !slices.ContainsFunc(table.Indexes, leads) {
+		if o.Refresh == api.RefreshByTriggers && o.sought[side] != nil && !slices.ContainsFunc(table.Indexes, leads) {
 			a.warn("%s has no index on %s: a plain one may save as much as a join index, and would lower its upkeep",
 				table.Name, strings.Join(catalog.ColumnNames(o.sought[side]), ", "))
 		}

@@ -24,7 +24,7 @@ func (c *candidate) keepByTriggers(advice *api.JoinIndexAdvice) {
 		"set local row_security = off",
 		"lock table "+pathOf(c.tables[0])+", "+pathOf(c.tables[1])+" in share row exclusive mode",
 	)
-	advice.Refresh = api.ByTriggers
+	advice.Refresh = api.RefreshByTriggers
 	advice.Promise = "Triggers change the index in the same transaction as either table, so it is never stale. " +
 		"Transactions that insert, delete or change joined columns take turns, and must be retried after a deadlock or a serialization failure."
 	advice.DDL = opening + statements(

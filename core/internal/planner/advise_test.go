@@ -46,7 +46,7 @@ func TestAdviceIsOneIndexForEverySpellingOfAJoin(t *testing.T) {
 		t.Fatalf("got %+v", advice)
 	}
 	a := advice[0]
-	if !a.Chosen || a.Refresh != api.ByTriggers || a.Condition != "m.sender = p.email" || !slices.Equal(a.Queries, []int{0, 2}) {
+	if !a.Chosen || a.Refresh != api.RefreshByTriggers || a.Condition != "m.sender = p.email" || !slices.Equal(a.Queries, []int{0, 2}) {
 		t.Errorf("got %+v", a)
 	}
 	// Each of ten million messages has one sender, and the keys are a bigint and an int.
@@ -106,7 +106,7 @@ func TestConditionsThatAreNotAdvised(t *testing.T) {
 func TestAdviceAcrossSites(t *testing.T) {
 	often := []float64{1000}
 	advice, _ := mustAdvise(t, apart(mail("")), api.AdviceOptions{Refreshes: new(2.0)}, often, fromOne)
-	if a := advice[0]; !a.Chosen || a.Refresh != api.Periodically || a.Upkeep != 2*a.Build || !strings.Contains(a.Promise, "miss new matches") {
+	if a := advice[0]; !a.Chosen || a.Refresh != api.RefreshPeriodically || a.Upkeep != 2*a.Build || !strings.Contains(a.Promise, "miss new matches") {
 		t.Errorf("got %+v", a)
 	}
 

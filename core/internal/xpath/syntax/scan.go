@@ -26,7 +26,7 @@ func (s *scanner) fail(code api.Code, offset int, format string, args ...any) {
 
 func (s *scanner) report(err *api.Error, offset int) {
 	if s.err == nil {
-		s.err, err.Source = err, api.InQuery
+		s.err, err.Source = err, api.InXPath
 		err.Line, err.Column = textutil.Position(s.text, offset)
 	}
 	s.at, s.end = len(s.text), len(s.text)
