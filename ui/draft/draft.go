@@ -22,9 +22,6 @@ const (
 	Setup Part = "setup"
 )
 
-// Parts returns every part.
-func Parts() []Part { return []Part{SQL, Setup, Schema} }
-
 // Title returns the name of the part's editor.
 func (p Part) Title() string {
 	return map[Part]string{SQL: "SQL", Schema: "Schema", Setup: "JSON"}[p]
