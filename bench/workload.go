@@ -2,12 +2,11 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/planfront/planfront/bench/acyclic"
+	"github.com/planfront/planfront/bench/queryset"
 	"github.com/planfront/planfront/core/api"
 )
 
@@ -16,35 +15,7 @@ func workload(folder string) ([]api.Scenario, error) {
 	if folder == "" {
 		return generated(), nil
 	}
-	text, err := os.ReadFile(filepath.Join(folder, "scenario.json"))
-	if err != nil {
-		return nil, err
-	}
-	s, err := api.DecodeScenario(text)
-	if err != nil {
-		return nil, fmt.Errorf("scenario.json: %w", err)
-	}
-	entries, err := os.ReadDir(filepath.Join(folder, "queries"))
-	if err != nil {
-		return nil, err
-	}
-	var queries []api.Scenario
-	for _, entry := range entries {
-		name, isQuery := strings.CutSuffix(entry.Name(), ".sql")
-		if !isQuery {
-			continue
-		}
-		sql, err := os.ReadFile(filepath.Join(folder, "queries", entry.Name()))
-		if err != nil {
-			return nil, err
-		}
-		s.Title, s.SQL = name, string(sql)
-		queries = append(queries, s)
-	}
-	if len(queries) == 0 {
-		return nil, fmt.Errorf("%s has no queries/*.sql", folder)
-	}
-	return queries, nil
+	return queryset.Read(folder)
 }
 
 // onOneSite asks the queries what PostgreSQL is asked: the one cheapest plan on one server.

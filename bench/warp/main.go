@@ -10,10 +10,10 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/planfront/planfront/bench/acyclic"
+	"github.com/planfront/planfront/bench/queryset"
 	"github.com/planfront/planfront/core/api"
 )
 
@@ -64,20 +64,11 @@ func workload(folder string) (scenarios []api.Scenario, err error) {
 	if folder == "" {
 		return generated(), nil
 	}
-	text, err := os.ReadFile(filepath.Join(folder, "scenario.json"))
+	all, err := queryset.Read(folder)
 	if err != nil {
 		return nil, err
 	}
-	s, err := api.DecodeScenario(text)
-	if err != nil {
-		return nil, fmt.Errorf("scenario.json: %w", err)
-	}
-	files, _ := filepath.Glob(filepath.Join(folder, "queries", "*.sql")) // a bad pattern finds none
-	for _, file := range files {
-		if text, err = os.ReadFile(file); err != nil {
-			return nil, err
-		}
-		s.Title, s.SQL = filepath.Base(file), string(text)
+	for _, s := range all {
 		if q := parseQuery(s.SQL); len(q.aliases) >= fewestTables && len(q.filters()) > 0 {
 			scenarios = append(scenarios, s)
 		}
