@@ -12,7 +12,8 @@ function save(name, content) {
 
 /** @type {typeof planfront.download} */
 export function download(name, type, text) {
-  save(name, new Blob([text], { type }));
+  const mark = type === "text/csv" ? "\ufeff" : ""; // without it, Excel does not take the file for UTF-8
+  save(name, new Blob([mark, text], { type }));
 }
 
 /** Browsers refuse a canvas with a longer side. */

@@ -167,11 +167,11 @@ func (p *tab) click(selector string) {
 	p.clickOn(script("document.querySelector(%s)", selector))
 }
 
-// press clicks the visible button with this text or label.
+// press clicks the visible button with this text or label. A view's goes by its label, as a tab has the same text.
 func (p *tab) press(name string) {
 	p.Helper()
 	p.clickOn(script(`[...document.querySelectorAll("button")].find(b => b.checkVisibility() &&
-		[b.textContent, b.ariaLabel].includes(%s))`, name))
+		[!b.closest("nav") && b.textContent, b.ariaLabel].includes(%s))`, name))
 }
 
 func (p *tab) clickOn(element string) {
@@ -191,7 +191,10 @@ func (p *tab) keys(keys string) { p.do(chromedp.KeyEvent(keys)) }
 // paste replaces a field's text as pasting does.
 func (p *tab) paste(selector, text string) {
 	p.Helper()
-	p.run(script("const e = document.querySelector(%s); e.focus(); e.select()", selector))
+	p.run(script(`const e = document.querySelector(%s); (e.shadowRoot?.querySelector("[role=textbox]") ?? e).focus(); e.select?.()`, selector))
+	if p.host != nil { // an embed's scripts run apart from its page's, and see no custom element's methods
+		p.do(chromedp.KeyEvent("a", chromedp.KeyModifiers(chromedp.ModifierCtrl)))
+	}
 	must(chromedp.Call(p.ctx, input.InsertText, input.InsertTextParams{Text: text}))(p)
 }
 

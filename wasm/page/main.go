@@ -5,7 +5,9 @@ package main
 
 import (
 	"errors"
+	"runtime"
 	"runtime/debug"
+	"time"
 
 	"github.com/vugu/vugu"
 	"github.com/vugu/vugu/domrender"
@@ -16,7 +18,7 @@ import (
 )
 
 func main() {
-	debug.SetGCPercent(400) // the heap is small, and every render replaces most of it
+	debug.SetGCPercent(800) // the heap is small, and is mostly collected between renders
 	if err := run(); err != nil {
 		panic(err) // the loader tells the user
 	}
@@ -51,6 +53,9 @@ func run() error {
 		return err
 	}
 
+	// A collection takes as long as a render, so it gets a task of its own.
+	const idle = 150 * time.Millisecond
+	collect := time.AfterFunc(idle, runtime.GC)
 	root := &ui.Page{App: app}
 	for running := true; running; running = renderer.EventWait() {
 		built := builder.RunBuild(root)
@@ -60,6 +65,7 @@ func run() error {
 		}
 		host.settle()
 		app.Settle()
+		collect.Reset(idle)
 	}
 	return nil
 }
