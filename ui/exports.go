@@ -21,7 +21,7 @@ type export struct {
 func (c *Exports) exports() []export {
 	const svg, plain = "image/svg+xml", "text/plain"
 	ofPlan := func(write func(api.Plan, *api.Result) string) func() string {
-		return func() string { return write(c.view.plan, c.result()) }
+		return func() string { return write(c.plainPlan(), c.result()) }
 	}
 	return []export{
 		{"Tree", "The selected plan as a picture", "plan.svg", svg, ofPlan(draw.TreeSVG)},
@@ -34,6 +34,15 @@ func (c *Exports) exports() []export {
 		{"Script", "The plan, for psql to run across the sites", "plan.sql", plain, c.runnable},
 		{"Scenario", "Every input, to open again or embed", "scenario.json", "application/json", c.scenario},
 	}
+}
+
+// plainPlan is the selected plan without its warp edges, which tell only of this page's earlier searches.
+func (c *Exports) plainPlan() api.Plan {
+	plan, _ := c.view.answer.Plan(c.view.selected) // it was decoded before, to be shown
+	for _, n := range draw.Nodes(plan, c.result()) {
+		n.Warp = false
+	}
+	return plan
 }
 
 func (c *Exports) front() string { return draw.SVG(draw.CaptionedFront(c.result(), c.frontView())) }

@@ -27,6 +27,7 @@ func (m mender) mend(n *vugu.VGNode) {
 	for n.Component != nil {
 		n = m.built.ResultFor(n.Component).Out[0]
 	}
+	n.Data, _ = cut(n.Data) // a label; longer texts come as vg-content
 	for i, attr := range n.Attr {
 		n.Attr[i].Val, _ = cut(attr.Val)
 	}

@@ -66,6 +66,9 @@ func (r *fileReader) read(path string) (*file, error) {
 		return nil, readError(path, err)
 	}
 	defer opened.Close() //nolint:errcheck // nothing was written
+	if info, err := opened.Stat(); err == nil && info.Size() > largestFile {
+		return nil, tooLarge(path)
+	}
 	return readText(path, opened)
 }
 
@@ -85,13 +88,17 @@ func readText(name string, source io.Reader) (*file, error) {
 		return nil, readError(name, err)
 	}
 	if text.Len() > largestFile {
-		return nil, &api.Error{Code: api.LimitExceeded, Message: fmt.Sprintf("%s is larger than %d MiB", name, largestFile>>20)}
+		return nil, tooLarge(name)
 	}
 	f := &file{name: name, text: text.String()}
 	if f.isYAML() {
 		return fromYAML(f)
 	}
 	return f, nil
+}
+
+func tooLarge(name string) error {
+	return &api.Error{Code: api.LimitExceeded, Message: fmt.Sprintf("%s is larger than %d MiB", name, largestFile>>20)}
 }
 
 func readError(name string, err error) error {

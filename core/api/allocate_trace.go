@@ -1,6 +1,6 @@
 package api
 
-// GridSite is a node of a grid, with defaults filled in.
+// GridSite is a node of a grid. Its fields are those of its Site, with defaults filled in.
 type GridSite struct {
 	Name            string  `json:"name"`
 	Speed           float64 `json:"speed"`
@@ -10,7 +10,7 @@ type GridSite struct {
 	Stores bool `json:"stores,omitzero"`
 }
 
-// GridLink joins two nodes.
+// GridLink joins two nodes. Its fields are those of a Link.
 type GridLink struct {
 	From      string  `json:"from"`
 	To        string  `json:"to"`
@@ -18,7 +18,7 @@ type GridLink struct {
 	LatencyMS float64 `json:"latency_ms"`
 }
 
-// GridSpan is a time in which a node worked on a task.
+// GridSpan is a time in which a node worked on a task. Start and End are seconds since the query started.
 type GridSpan struct {
 	// Task indexes the result's tasks.
 	Task int `json:"task"`
@@ -47,7 +47,7 @@ const (
 	GridSend GridActivity = "send"
 )
 
-// GridFlow is the rows, or one checkpoint, that a node sends another.
+// GridFlow is the rows, or one checkpoint, that a node sends another. Its times are as in a GridSpan.
 type GridFlow struct {
 	From       string  `json:"from"`
 	To         string  `json:"to"`

@@ -59,7 +59,7 @@ func TestEmbedFromAnotherSite(t *testing.T) {
 	embed.fitsItsContent()
 
 	embed.paste(sqlEditor, "select 1")
-	embed.equal("a read-only query", embed.value(sqlEditor), example(t, shop).SQL)
+	embed.equal("a read-only query", strings.Join(embed.inEditor(".cm-line"), "\n"), example(t, shop).SQL)
 }
 
 func (p *tab) embedFollowsTheTheme(embed *tab) {

@@ -54,13 +54,14 @@ func TestFrontsEqualTheLibrarys(t *testing.T) {
 		scenario.Search = api.Search{Method: method, Generations: 10}
 		scenarios = append(scenarios, scenario)
 	}
+	reuse := cmp.Options{cmpopts.IgnoreFields(api.Node{}, "Warp"), cmpopts.IgnoreFields(api.SearchReport{}, "ReusedFronts", "ReusedSteps")}
 	p := usePage(t, "")
 	for i, scenario := range scenarios {
 		p.run("answers.length = 0")
 		p.follow(linkTo(t, scenario))
 		p.waitUntil("answers[0]")
 		got := unpack(t, eval[string](p, "answers[0]"))
-		if diff := cmp.Diff(native(t, scenario), got, cmpopts.EquateApprox(1e-9, 0), cmpopts.EquateEmpty()); diff != "" {
+		if diff := cmp.Diff(native(t, scenario), got, reuse, cmpopts.EquateApprox(1e-9, 0), cmpopts.EquateEmpty()); diff != "" {
 			t.Errorf("scenario %d (-native +browser):\n%s", i, diff)
 		}
 	}
@@ -100,6 +101,16 @@ func TestLongSearchLeavesThePageUsable(t *testing.T) {
 	p.shows(native(t, endless), 0)
 }
 
+func TestThePageKeepsAStoreBetweenEdits(t *testing.T) {
+	p := usePage(t, "")
+	p.paste(sqlEditor, "select title from product where id > 7001")
+	p.waitForText("[data-phase=done] .tree", "7001")
+	p.equal("warp edges of a new query", p.count(".tree svg .warp"), 0)
+	p.paste(sqlEditor, "select title from product renamed where id > 7001")
+	p.waitForText("[data-phase=done] .tree", "renamed")
+	p.waitFor(".tree svg .warp")
+}
+
 func TestPageWorksWhileTheEngineLoads(t *testing.T) {
 	s, arrive := newServer(t), make(chan struct{})
 	s.HandleFunc(sitePath+"engine.wasm.pack", func(w http.ResponseWriter, r *http.Request) {
@@ -118,7 +129,7 @@ func TestPageWorksWhileTheEngineLoads(t *testing.T) {
 	scenario := example(t, shop)
 	scenario.SQL = "select title from product"
 	p.paste(sqlEditor, scenario.SQL)
-	p.waitForText(".description", "Plans follow")
+	p.waitForText(".description", "Drop or paste")
 	p.waitUntil(`Math.abs(document.querySelector("[data-phase=loading] progress")?.position - 0.5) < 0.1`)
 	close(arrive)
 	p.shows(native(t, scenario), 0)

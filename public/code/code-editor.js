@@ -25,7 +25,8 @@ const complete = (view) =>
  */
 function typeOver({ inputType, data }, view) {
   const { state } = view;
-  if (inputType !== "insertText" || !data || state.selection.main.empty || state.readOnly) return false;
+  if (state.readOnly) return true;
+  if (inputType !== "insertText" || !data || state.selection.main.empty) return false;
   view.dispatch(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
   return true;
 }

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -37,7 +38,7 @@ func (b *browser) Later(action func()) { b.then = append(b.then, action) }
 
 // settle finishes whatever had to wait for the page's elements.
 func (b *browser) settle() {
-	actions := append(b.first, b.then...)
+	actions := slices.Concat(b.first, b.then)
 	b.first, b.then = nil, nil
 	for _, action := range actions {
 		action()
