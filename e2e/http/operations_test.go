@@ -53,7 +53,10 @@ func skylineCall(t testing.TB, rows int) call {
 }
 
 func pathCall(t testing.TB, xml string) call {
-	return callOf(t, "path", api.PathRequest{XML: xml, Queries: []string{"//b[@n > 5]", "//b[@n > 5]/c", "sum(//@n) div 7"}})
+	return callOf(t, "path", api.PathRequest{
+		XML: xml, Queries: []string{"//b[@n > 5]", "//b[@n > 5]/c", "sum(//@n) div 7"},
+		EdgeBytes: httpapi.EdgeLimits().SearchBytes / 4, // the most that every host grants
+	})
 }
 
 func books(bytes int) string { return fill(bytes, "<a>", "<b n='#'><c>é</c></b>", ";", "</a>") }
