@@ -38,7 +38,7 @@ func (l *lazy[K]) picture(a *App, slow bool, key K, compute func() draw.Picture)
 	}
 	if !l.current() && !a.view.drawing {
 		a.view.drawing = true
-		// Counted from before the redraw, the pause could be over within the same task.
+		// Counted from before the redraw, the pause would leave no time for a key in between.
 		a.host.Later(func() {
 			a.host.After(pause, func() {
 				if a.view.drawing = false; l.wanted == key {

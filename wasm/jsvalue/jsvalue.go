@@ -25,6 +25,17 @@ func Func(f func(Value)) Value {
 	return Value{fn.Value(), err}
 }
 
+// Once wraps a function that JavaScript calls one time, and frees it then.
+func Once(f func()) Value {
+	var fn safejs.Func
+	fn, err := safejs.FuncOf(func(safejs.Value, []safejs.Value) any {
+		fn.Release()
+		f()
+		return nil
+	})
+	return Value{fn.Value(), err}
+}
+
 // FromBytes copies data into a new Uint8Array.
 func FromBytes(data []byte) Value {
 	return Global("Uint8Array").New(len(data)).then(nil, func(array safejs.Value, _ []any) (safejs.Value, error) {

@@ -90,7 +90,9 @@ func (b *browser) Address() string {
 	return strings.TrimSuffix(address, "?embed")
 }
 
-func (b *browser) Reveal(selector string) {
+func (b *browser) Reveal(selector string) { beforePaint(func() { scrollPaneTo(selector) }) }
+
+func scrollPaneTo(selector string) {
 	target := element(selector)
 	if !target.Truthy() {
 		return
@@ -108,7 +110,7 @@ func (b *browser) Reveal(selector string) {
 }
 
 func (b *browser) After(pause time.Duration, action func()) {
-	time.AfterFunc(pause, func() { b.update(func(*ui.App) { action() }) })
+	afterPause(pause, func() { b.update(func(*ui.App) { action() }) })
 }
 
 func (b *browser) Focus(selector string) { report(element(selector).Call("focus").Err()) }

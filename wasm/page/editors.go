@@ -42,7 +42,7 @@ func (b *browser) MoveCaret(name string, offset int) {
 // the whole page on every key.
 func (b *browser) watchEditors() error {
 	edited := map[string]jsvalue.Value{}
-	rested := time.AfterFunc(typingPause, func() {
+	takeEdits := func() {
 		b.update(func(*ui.App) {
 			for name, box := range edited {
 				bound := b.editors[name]
@@ -52,7 +52,8 @@ func (b *browser) watchEditors() error {
 			}
 			clear(edited)
 		})
-	})
+	}
+	rested := afterPause(typingPause, takeEdits)
 	rested.Stop()
 	document := jsvalue.Global("document")
 	return errors.Join(
@@ -65,8 +66,9 @@ func (b *browser) watchEditors() error {
 		}),
 		// Whatever the user does next must see the text just typed.
 		document.On("focusout", func(jsvalue.Value) {
-			if rested.Stop() {
-				rested.Reset(0)
+			if len(edited) > 0 {
+				rested.Stop()
+				go takeEdits() // a handler that moves the focus still holds the page's lock
 			}
 		}),
 	)

@@ -55,7 +55,7 @@ func run() error {
 
 	// A collection takes as long as a render, so it gets a task of its own.
 	const idle = 150 * time.Millisecond
-	collect := time.AfterFunc(idle, runtime.GC)
+	collect := afterPause(idle, runtime.GC)
 	root := &ui.Page{App: app}
 	for running := true; running; running = renderer.EventWait() {
 		built := builder.RunBuild(root)

@@ -52,6 +52,6 @@ func (r *redrawer) animate(change func(*ui.App)) {
 	change(r.app)
 	if !r.frameDue {
 		r.frameDue = true
-		time.AfterFunc(frame, func() { r.update(func(*ui.App) { r.frameDue = false }) })
+		afterPause(frame, func() { r.update(func(*ui.App) { r.frameDue = false }) })
 	}
 }
