@@ -32,3 +32,16 @@ func TestEveryViewIsAccessibleAndFitsItsWindow(t *testing.T) {
 	p.waitFor(alert)
 	p.audit("an error")
 }
+
+func TestTheOtherViewsAreAccessibleInBothThemes(t *testing.T) {
+	for _, view := range []string{"Workload", "Skyline", "Documents"} {
+		t.Run(view, func(t *testing.T) {
+			p := useView(t, view)
+			for scheme, width := range map[string]int64{"light": 390, "dark": 1440} {
+				p.preferScheme(scheme)
+				p.resize(width, 900)
+				p.audit(scheme + " " + view)
+			}
+		})
+	}
+}
