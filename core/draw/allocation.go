@@ -170,9 +170,13 @@ func (v *GridView) markers() []Shape {
 		if marker.Name == v.Selected {
 			labels = append(labels, circle(at, 1.2*r+3).stroked(accent(), 2))
 		}
+		if state.crashed { // colour alone would not tell it from a busy node
+			labels = append(labels, line(at.plus(-r/2, -r/2), at.plus(r/2, r/2)).stroked(lettering, r/4),
+				line(at.plus(-r/2, r/2), at.plus(r/2, -r/2)).stroked(lettering, r/4))
+		}
 		// A name goes inside a marker that has room for it. That of a smaller one shows only if it matters.
 		size, caption := min(12, 0.75*r), ""
-		if inside := size >= 7.5 && textWidth(marker.Name, size) <= 2.1*r; inside {
+		if inside := size >= 7.5 && textWidth(marker.Name, size) <= 2.1*r; inside && !state.crashed {
 			labels = append(labels, text(at.plus(0, size/3), size, lettering, Printable(marker.Name)))
 		} else if size >= 7.5 || state.crashed || marker.Name == v.Selected {
 			caption = clip(marker.Name, 16)
