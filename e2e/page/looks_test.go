@@ -2,9 +2,15 @@ package page_test
 
 import "testing"
 
-// violations runs axe-core, and lists what it finds.
-const violations = `axe.run({preload: false, resultTypes: ["violations"]}).then(({violations}) =>
-	violations.flatMap(v => v.nodes.map(n => v.id + " at " + n.target + ": " + n.failureSummary)))`
+// violations runs axe-core, and lists what it finds. Whatever fades in or out is judged at rest.
+const violations = `(async () => {
+	const still = new CSSStyleSheet();
+	still.replaceSync("* { animation: none !important; transition: none !important }");
+	document.adoptedStyleSheets.push(still);
+	const {violations} = await axe.run({preload: false, resultTypes: ["violations"]});
+	document.adoptedStyleSheets = document.adoptedStyleSheets.filter(sheet => sheet !== still);
+	return violations.flatMap(v => v.nodes.map(n => v.id + " at " + n.target + ": " + n.failureSummary));
+})()`
 
 // audit checks that the page is accessible and fits its window.
 func (p *tab) audit(view string) {

@@ -19,7 +19,7 @@ func (p *tab) waitForQuery(sql string) {
 func (p *tab) write(sql string) {
 	p.Helper()
 	p.paste(sqlEditor, sql)
-	p.waitUntil(script(`Object.values(localStorage).some(text => JSON.parse(text).sql === %s)`, sql))
+	p.waitUntil(script(`Object.keys(localStorage).some(key => key.startsWith("planfront.saved.") && JSON.parse(localStorage[key]).sql === %s)`, sql))
 }
 
 func TestUndoAndRedo(t *testing.T) {
