@@ -10,6 +10,7 @@ import (
 
 func TestOfflineFile(t *testing.T) {
 	url := "file://" + writeFile(t, t.TempDir(), "planfront.html", readFile(t, dist, "planfront.html"))
+	s := newServer(t) // first, so that it outlasts the tab
 	p := newTab(t)
 	must(chromedp.Call(p.ctx, network.Enable, network.EnableParams{}))(t)
 	requests := chromedp.Events(p.ctx, network.RequestWillBeSent)
@@ -29,7 +30,7 @@ func TestOfflineFile(t *testing.T) {
 	p.equal("statement.sql", readFile(t, p.export("statement.sql")), result.Plans[0].SQL+"\n")
 
 	// A request of the test's own marks the end of the page's.
-	last := newServer(t).url + "/favicon.ico"
+	last := s.url + "/favicon.ico"
 	p.visit(last)
 	for event, err := range requests {
 		check(t, err)
