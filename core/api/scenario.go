@@ -25,6 +25,9 @@ type Scenario struct {
 	Schema string `json:"schema,omitzero"`
 	// Tables adds statistics and placement to Schema's tables, or declares more.
 	Tables []Table `json:"tables,omitzero"`
+	// SearchPath lists the schemas in which a name without one is looked up, in
+	// order. Without it, that is public, or else the only schema that has the name.
+	SearchPath []string `json:"search_path,omitzero"`
 	// InferTables lets the query name undeclared tables, as it always may when
 	// Schema and Tables are both empty.
 	InferTables bool `json:"infer_tables,omitzero"`
@@ -80,7 +83,8 @@ func (m Max) Of(objective Objective) *float64 {
 
 // Table describes one table's size, placement and columns.
 type Table struct {
-	// Name is "table" or "schema.table".
+	// Name is "table" or "schema.table". Where several sites have different
+	// tables of one name, each is "site.schema.table".
 	Name string `json:"name"`
 	// Rows is the table's row count.
 	Rows *float64 `json:"rows,omitzero"`
@@ -106,8 +110,9 @@ type Table struct {
 type Fragment struct {
 	// Name tells the fragment from the table's others.
 	Name string `json:"name"`
-	// Where is a SQL condition on the table's columns that is true of just these rows.
-	Where string `json:"where"`
+	// Where is a SQL condition on the table's columns that is true of just these
+	// rows. Without one the fragment is a shard: all that the table has at its sites.
+	Where string `json:"where,omitzero"`
 	// Sites each hold these rows, in a table of the whole table's name.
 	Sites []string `json:"sites"`
 	// Rows is by default an equal share of the rows that no other fragment claims.
@@ -155,6 +160,15 @@ type CommonValue struct {
 type Site struct {
 	// Name identifies the site.
 	Name string `json:"name"`
+	// Database is the name of the site's database.
+	Database string `json:"database,omitzero"`
+	// Encoding is the database's, such as "UTF8". Without one it is taken to be the client's.
+	Encoding string `json:"encoding,omitzero"`
+	// Locale is a text that is equal at two sites only if their databases sort text
+	// and change its case alike. Without one it is taken to be the client's.
+	Locale string `json:"locale,omitzero"`
+	// Collation names a collation in pg_catalog that behaves as Locale does, if the site has one.
+	Collation string `json:"collation,omitzero"`
 	// Speed is CPU speed relative to the reference machine.
 	Speed *float64 `json:"speed,omitzero"`
 	// MemoryMB is the memory one operator may use before it spills to disk.
