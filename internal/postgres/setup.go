@@ -113,15 +113,6 @@ func (r *run) probe(source int) string {
 	return r.id.workspace().Table(fdw.Name(fmt.Sprint("@", source)))
 }
 
-func (s Site) serverOptions() []string {
-	options := []string{"host " + fdw.Literal(s.peerHost), "port " + fdw.Literal(s.peerPort), "sslmode " + fdw.Literal(s.sslMode()),
-		fmt.Sprintf("connect_timeout '%.0f'", s.config.ConnectTimeout.Seconds())}
-	if s.config.Database != "" {
-		options = append(options, "dbname "+fdw.Literal(s.config.Database))
-	}
-	return options
-}
-
 // execWithPasswords runs the statements and then gives user mappings their
 // passwords. A server logs statements, and their parameters too, but not the
 // data of a COPY, nor what a block executes unless that fails.
@@ -194,16 +185,6 @@ func advise(err error) error {
 		return fmt.Errorf("%w; the user needs CREATE and TEMPORARY on the database, and USAGE on the foreign data wrapper postgres_fdw", err)
 	case readOnlyTransaction:
 		return fmt.Errorf("%w; a plan of several stages needs to create tables there", err)
-	}
-	return err
-}
-
-func adviseLink(err error, source string) error {
-	switch sqlState(err) {
-	case cannotConnect:
-		return fmt.Errorf("%w; if it reaches site %q at another address, give that with --peer %[2]s=HOST:PORT", err, source)
-	case passwordRequired:
-		return fmt.Errorf("%w; site %q must ask for a password, and its URL must give it", err, source)
 	}
 	return err
 }

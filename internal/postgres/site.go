@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"slices"
 	"strconv"
 	"strings"
@@ -77,15 +76,6 @@ func ParseSites(values []string) ([]Site, error) {
 	return sites, nil
 }
 
-// ReachedAt returns the site with the address, HOST or HOST:PORT, at which the other sites reach it.
-func (s Site) ReachedAt(address string) Site {
-	s.peerHost = address
-	if host, port, err := net.SplitHostPort(address); err == nil {
-		s.peerHost, s.peerPort = host, port
-	}
-	return s
-}
-
 // Connect opens a connection on which a cancelled context cancels the query.
 func (s Site) Connect(ctx context.Context) (*pgx.Conn, error) {
 	conn, err := pgx.ConnectConfig(ctx, s.config)
@@ -95,22 +85,6 @@ func (s Site) Connect(ctx context.Context) (*pgx.Conn, error) {
 		return nil, &DownError{Site: s.Name, Cause: strings.TrimSpace(attempts[len(attempts)-1])}
 	}
 	return conn, err
-}
-
-// sslMode recovers the URL's sslmode, so that sites meet as securely as the runner meets them.
-func (s Site) sslMode() string {
-	secure, fallback := s.config.TLSConfig, len(s.config.Fallbacks) > 0
-	switch {
-	case fallback:
-		return "prefer"
-	case secure == nil:
-		return "disable"
-	case !secure.InsecureSkipVerify:
-		return "verify-full"
-	case secure.VerifyPeerCertificate != nil:
-		return "verify-ca"
-	}
-	return "require"
 }
 
 // DownError says that a site accepts no connection.
