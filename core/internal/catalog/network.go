@@ -6,6 +6,8 @@ type SiteID int
 // Site is a server, in base units.
 type Site struct {
 	Name string
+	// Database, Encoding, Locale and Collation are as in api.Site, and empty when unknown.
+	Database, Encoding, Locale, Collation string
 	// Speed is CPU speed relative to the cost model's reference machine.
 	Speed              float64
 	MemoryBytes        float64

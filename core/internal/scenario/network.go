@@ -71,6 +71,10 @@ func (b *builder) addSites(s api.Scenario) *routing.Graph {
 		names = append(names, site.Name)
 		network.Sites = append(network.Sites, catalog.Site{
 			Name:               site.Name,
+			Database:           site.Database,
+			Encoding:           site.Encoding,
+			Locale:             site.Locale,
+			Collation:          site.Collation,
 			Speed:              valueOr(site.Speed, defaultSpeed),
 			MemoryBytes:        valueOr(site.MemoryMB, defaultMemoryMB) * mega,
 			DiskBytesPerSecond: valueOr(site.DiskMBPerS, defaultDiskMBPerS) * mega,
