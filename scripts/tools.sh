@@ -1,11 +1,20 @@
 #!/usr/bin/env bash
 # Names the system programs that are missing, and fetches the other tools into
-# the checkout. Usage: scripts/tools.sh [build|lint|test]
+# the checkout, and PostgreSQL into a cache. Usage: scripts/tools.sh [build|lint|test]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 linter_version=2.12.2
 missing=()
+
+# internal/pgtest has the same versions and folders. Root's servers run as
+# another user, who may be unable to enter its home or the checkout.
+servers=$HOME/.cache/planfront
+((EUID != 0)) || servers=/var/cache/planfront
+absent_servers=()
+for version in 13 18; do
+  [[ $1 != test || -e $servers/postgresql-$version/complete ]] || absent_servers+=("$version")
+done
 
 # need HINT PROGRAM... notes HINT unless one of the programs is found.
 need() {
@@ -25,12 +34,14 @@ if [[ $1 == test ]]; then
   need "Chromium (Debian: chromium)" chromium chromium-browser google-chrome
   need "the PostgreSQL server (Debian: postgresql)" initdb /usr/lib/postgresql/*/bin/initdb
   need "psql (Debian: postgresql)" psql
+  need "PgBouncer (Debian: pgbouncer)" pgbouncer /usr/sbin/pgbouncer
+  ((${#absent_servers[@]} == 0)) || need "micromamba, to fetch PostgreSQL ${absent_servers[*]} from conda-forge" micromamba
   need "MkDocs (Debian: mkdocs)" mkdocs
   need "xmllint (Debian: libxml2-utils)" xmllint
 fi
 
 if ((${#missing[@]})); then
-  echo "Install these first; on Debian with Node.js, .ci/run does:" >&2
+  echo "Install these first; on Debian with Node.js and micromamba, .ci/run does:" >&2
   printf '  %s\n' "${missing[@]}" >&2
   exit 1
 fi
@@ -45,6 +56,17 @@ if [[ $1 != build ]] && ! command -v golangci-lint >/dev/null; then
     GOBIN=$PWD/.cache/tools/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$linter_version"
   fi
 fi
+
+for version in ${absent_servers[@]+"${absent_servers[@]}"}; do
+  echo "== fetching PostgreSQL $version into $servers"
+  (
+    umask 022
+    prefix=$servers/postgresql-$version
+    rm -rf "$prefix"
+    micromamba create -y -q -p "$prefix" --override-channels -c conda-forge "postgresql=$version" >/dev/null
+    touch "$prefix/complete"
+  )
+done
 
 wanted=(node_modules/.bin/biome --include=dev)
 [[ $1 != build ]] || wanted=(node_modules/.bin/esbuild --omit=dev)

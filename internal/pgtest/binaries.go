@@ -3,6 +3,8 @@ package pgtest
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -16,9 +18,24 @@ const debianFolders = "/usr/lib/postgresql/*/bin"
 var errNotInstalled = errors.New(`no PostgreSQL server found: install it ("apt-get install postgresql" or "brew install postgresql"), ` +
 	"or put the folder that holds initdb and postgres on PATH")
 
-// findBinaries returns the folder with the server's programs.
-func findBinaries() (string, error) {
-	return firstWithServer(slices.Concat(folderOnPath(), folderOfPGConfig(), newestFirst(debianFolders)))
+// findBinaries returns the folder with the programs of a major version, or for zero of the machine's own.
+func findBinaries(version int) (string, error) {
+	if version == 0 {
+		return firstWithServer(slices.Concat(folderOnPath(), folderOfPGConfig(), newestFirst(debianFolders)))
+	}
+	folder := filepath.Join(fetchedFolder(), fmt.Sprint("postgresql-", version), "bin")
+	if _, err := firstWithServer([]string{folder}); err != nil {
+		return "", fmt.Errorf(`PostgreSQL %d is not in %s: run "scripts/tools.sh test", which installs %d and %d`, version, folder, Oldest, Newest)
+	}
+	return folder, nil
+}
+
+// fetchedFolder is where scripts/tools.sh installs servers. Root's run as another user, who cannot enter its home.
+func fetchedFolder() string {
+	if os.Geteuid() == 0 {
+		return "/var/cache/planfront"
+	}
+	return filepath.Join(os.Getenv("HOME"), ".cache", "planfront")
 }
 
 func firstWithServer(folders []string) (string, error) {

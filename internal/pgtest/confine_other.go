@@ -10,4 +10,8 @@ import (
 
 const immediateShutdown = syscall.SIGKILL
 
-func confine(*exec.Cmd) error { return errors.New("throwaway PostgreSQL servers need a Unix system") }
+var errNotUnix = errors.New("throwaway PostgreSQL servers need a Unix system")
+
+func confine(*exec.Cmd) error { return errNotUnix }
+
+func handOver(string) error { return errNotUnix }

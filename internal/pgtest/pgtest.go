@@ -1,59 +1,69 @@
-// Package pgtest runs throwaway PostgreSQL servers for tests and benchmarks.
+// Package pgtest runs throwaway PostgreSQL servers for tests and benchmarks, and what stands in front of them.
 package pgtest
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"net"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
-	"time"
+
+	"github.com/jackc/pgx/v5"
 )
 
+const superuser = "postgres"
+
+// The ends of the range of supported major versions, which scripts/tools.sh installs.
+// Neither build compiles queries with JIT, and the oldest has no ICU collations.
 const (
-	superuser    = "postgres"
-	loopback     = "127.0.0.1"
-	startTimeout = time.Minute
+	Oldest = 13
+	Newest = 18
 )
+
+// Options describe a server. By default it has the machine's own version and listens only on a private socket.
+type Options struct {
+	// Version is Oldest, Newest or zero.
+	Version int
+	// Loopback makes it also listen on a free port of 127.0.0.1, where it asks every user for a password.
+	Loopback bool
+	// TLS implies Loopback. The certificate is for 127.0.0.1 and CertifiedName, and is signed by Server.RootCert.
+	TLS bool
+	// Settings have the form "wal_level=logical".
+	Settings []string
+}
 
 // Server is a running PostgreSQL with an empty cluster in the C locale.
 type Server struct {
-	// home holds the data, the log and the socket, and only its owner may enter it.
-	home string
-	// port names the socket file. Only a server from StartOnLoopback listens on it.
-	port    string
-	process *os.Process
-	exited  chan struct{}
+	// daemon's folder holds the data and the socket.
+	daemon
+	// endpoint's port also names the socket file.
+	endpoint
+	options Options
+	bin     string
+	primary *Server
 }
 
 // Start creates a cluster in a temporary folder and waits until it accepts connections.
 // It listens only on a private socket.
-func Start() (*Server, error) { return start("", "5432") }
+func Start() (*Server, error) { return StartWith(Options{}) }
 
-// StartOnLoopback is Start for a server that also listens on a free port of
-// 127.0.0.1, where it asks every user for a password.
-func StartOnLoopback() (*Server, error) {
-	listener, err := net.Listen("tcp", loopback+":0")
-	if err != nil {
-		return nil, err
-	}
-	port := strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
-	if err := listener.Close(); err != nil {
-		return nil, err
-	}
-	return start(loopback, port)
+// StartOnLoopback is Start with Options.Loopback.
+func StartOnLoopback() (*Server, error) { return StartWith(Options{Loopback: true}) }
+
+// StartWith is Start for a server with options.
+func StartWith(options Options) (*Server, error) {
+	return start(options, "initdb", "-U", superuser, "--auth-local=trust", "--auth-host=scram-sha-256", "-E", "UTF8", "--locale=C")
 }
 
-func start(address, port string) (_ *Server, err error) {
-	bin, err := findBinaries()
-	if err != nil {
+// start runs a server on the data folder that a program of PostgreSQL's creates.
+func start(options Options, creator string, args ...string) (_ *Server, err error) {
+	options.Loopback = options.Loopback || options.TLS
+	s := &Server{options: options, endpoint: endpoint{"5432"}}
+	if s.bin, err = findBinaries(options.Version); err != nil {
 		return nil, err
 	}
-	s := &Server{port: port}
 	if s.home, err = os.MkdirTemp("", "pgtest"); err != nil {
 		return nil, err
 	}
@@ -62,17 +72,24 @@ func start(address, port string) (_ *Server, err error) {
 			s.Stop()
 		}
 	}()
-	initdb, err := s.command(bin, "initdb", "-U", superuser, "--auth-local=trust", "--auth-host=scram-sha-256", "-E", "UTF8", "--locale=C", "--no-sync")
+	create, err := s.command(filepath.Join(s.bin, creator), append(args, "-D", s.path("data"), "--no-sync")...)
 	if err != nil {
 		return nil, err
 	}
-	if output, err := initdb.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("initdb: %w\n%s", err, output)
+	if output, err := create.CombinedOutput(); err != nil {
+		return nil, fmt.Errorf("%s: %w\n%s", creator, err, output)
 	}
-	if err := s.launch(bin, address); err != nil {
-		return nil, err
+	if options.TLS {
+		if err := s.certify(); err != nil {
+			return nil, err
+		}
 	}
-	return s, s.awaitReady()
+	if options.Loopback {
+		if s.endpoint, err = freeEndpoint(); err != nil {
+			return nil, err
+		}
+	}
+	return s, s.boot()
 }
 
 // URL returns the superuser's connection string for a database. "postgres" exists from the start.
@@ -81,72 +98,56 @@ func (s *Server) URL(database string) string {
 	return (&url.URL{Scheme: "postgres", User: url.User(superuser), Path: "/" + database, RawQuery: options.Encode()}).String()
 }
 
-// LoopbackURL returns a user's connection string for a server from StartOnLoopback.
-func (s *Server) LoopbackURL(user, password, database string) string {
-	return (&url.URL{Scheme: "postgres", User: url.UserPassword(user, password), Host: net.JoinHostPort(loopback, s.port), Path: "/" + database}).String()
-}
-
-// Log returns what the server has logged.
-func (s *Server) Log() (string, error) {
-	log, err := os.ReadFile(s.path("log"))
-	return string(log), err
-}
-
 // Stop ends the server and deletes its data. It may be called more than once.
-func (s *Server) Stop() {
-	if s.process != nil {
-		// Signalling fails only when the server has already exited.
-		_ = s.process.Signal(immediateShutdown)
-		<-s.exited
-	}
-	_ = os.RemoveAll(s.home)
-}
+func (s *Server) Stop() { s.remove(immediateShutdown) }
 
-func (s *Server) command(bin, program string, args ...string) (*exec.Cmd, error) {
-	cmd := exec.Command(filepath.Join(bin, program), append([]string{"-D", s.path("data")}, args...)...)
-	cmd.Dir = s.home
-	return cmd, confine(cmd)
-}
-
-func (s *Server) path(name string) string { return filepath.Join(s.home, name) }
-
-func (s *Server) launch(bin, address string) error {
-	cmd, err := s.command(bin, "postgres", "-k", s.home, "-p", s.port, "-c", "listen_addresses="+address, "-c", "jit=off",
-		"-c", "fsync=off", "-c", "synchronous_commit=off", "-c", "full_page_writes=off")
-	if err != nil {
+// Crash ends the server abruptly and starts it again at the same addresses.
+// Recovery keeps what was committed, but empties unlogged tables.
+func (s *Server) Crash() error {
+	if _, err := s.flush(); err != nil {
 		return err
 	}
-	log, err := os.Create(s.path("log"))
-	if err != nil {
-		return err
-	}
-	cmd.Stdout, cmd.Stderr = log, log
-	if err := cmd.Start(); err != nil {
-		return errors.Join(err, log.Close())
-	}
-	s.process, s.exited = cmd.Process, make(chan struct{})
-	go func() {
-		// An immediate shutdown is a failure to Wait; awaitReady reports any other from the log.
-		_ = cmd.Wait()
-		close(s.exited)
-	}()
-	return log.Close()
+	s.end(immediateShutdown)
+	return s.boot()
 }
 
-// awaitReady watches the status line of the server's lock file, as pg_ctl does.
-func (s *Server) awaitReady() error {
-	deadline := time.After(startTimeout)
-	for {
-		if lock, err := os.ReadFile(s.path("data/postmaster.pid")); err == nil && strings.Contains(string(lock), "\nready") {
-			return nil
-		}
-		select {
-		case <-time.After(10 * time.Millisecond):
-			continue
-		case <-s.exited:
-		case <-deadline:
-		}
-		log, err := s.Log()
-		return errors.Join(fmt.Errorf("PostgreSQL did not start:\n%s", log), err)
+// flush writes out the commits that were not waited for, and returns a position in the WAL after them.
+func (s *Server) flush() (string, error) {
+	return ask[string](s, "select pg_logical_emit_message(true, 'pgtest', set_config('synchronous_commit', 'local', false))::text")
+}
+
+// ask returns the one value of a query.
+func ask[T any](s *Server, query string) (value T, err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	conn, err := pgx.Connect(ctx, s.URL("postgres"))
+	if err != nil {
+		return value, err
 	}
+	err = conn.QueryRow(ctx, query).Scan(&value)
+	return value, errors.Join(err, conn.Close(ctx))
+}
+
+func (s *Server) boot() error {
+	settings := []string{"listen_addresses=", "jit=off", "fsync=off", "synchronous_commit=off", "full_page_writes=off"}
+	if s.options.Loopback {
+		settings = append(settings, "listen_addresses="+loopback)
+	}
+	if s.options.TLS {
+		settings = append(settings, "ssl=on", "ssl_cert_file="+s.path(certFile), "ssl_key_file="+s.path(keyFile))
+	}
+	args := []string{"-D", s.path("data"), "-k", s.home, "-p", s.port}
+	for _, setting := range append(settings, s.options.Settings...) {
+		args = append(args, "-c", setting)
+	}
+	if err := s.launch(filepath.Join(s.bin, "postgres"), args...); err != nil {
+		return err
+	}
+	return s.await("PostgreSQL did not start", s.ready)
+}
+
+// ready reads the status line of the server's lock file, as pg_ctl does.
+func (s *Server) ready() bool {
+	lock, err := os.ReadFile(s.path("data/postmaster.pid"))
+	return err == nil && strings.HasPrefix(string(lock), fmt.Sprintln(s.process.Pid)) && strings.Contains(string(lock), "\nready")
 }
