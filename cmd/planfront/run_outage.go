@@ -73,11 +73,14 @@ func (o *outage) cutOff(site string) {
 func (o *outage) keepLiveReplicas(table *api.Table) (whole bool) {
 	whole = true
 	keep := func(sites *[]string) {
-		if live := slices.DeleteFunc(slices.Clone(*sites), o.isDown); len(live) > 0 {
-			*sites = live
-		} else if len(*sites) > 0 {
+		if live := slices.DeleteFunc(slices.Clone(*sites), o.isDown); len(live) == 0 && len(*sites) > 0 {
 			whole = false
+			return
 		}
+		// A table must stay at the site that it is named after.
+		*sites = slices.DeleteFunc(slices.Clone(*sites), func(site string) bool {
+			return o.isDown(site) && !strings.HasPrefix(unquoted(table.Name), unquoted(site)+".")
+		})
 	}
 	keep(&table.Sites)
 	table.Fragments = slices.Clone(table.Fragments)
@@ -88,10 +91,17 @@ func (o *outage) keepLiveReplicas(table *api.Table) (whole bool) {
 }
 
 func (o *outage) readsAtDownSite(node *api.Node, table string) bool {
-	unqualified := func(name string) string { return name[strings.LastIndex(name, ".")+1:] }
-	return o.isDown(node.Site) && strings.EqualFold(unqualified(node.Table), unqualified(table)) ||
+	return o.isDown(node.Site) && sameTable(node.Table, table) ||
 		slices.ContainsFunc(node.Inputs, func(input *api.Node) bool { return o.readsAtDownSite(input, table) })
 }
+
+// sameTable compares a plan's name for a table with a scenario's. Either may lack the schema.
+func sameTable(a, b string) bool {
+	a, b = "."+unquoted(a), "."+unquoted(b)
+	return strings.HasSuffix(a, b) || strings.HasSuffix(b, a)
+}
+
+func unquoted(name string) string { return strings.ToLower(strings.ReplaceAll(name, `"`, "")) }
 
 // explain puts a failure to plan without the down sites in their terms.
 func (o *outage) explain(err error) error {

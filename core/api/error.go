@@ -59,6 +59,7 @@ const (
 	UnknownTable    Code = "unknown_table"
 	UnknownColumn   Code = "unknown_column"
 	AmbiguousColumn Code = "ambiguous_column"
+	AmbiguousTable  Code = "ambiguous_table"
 	UnknownSite     Code = "unknown_site"
 	Unreachable     Code = "unreachable"
 	Impossible      Code = "impossible"

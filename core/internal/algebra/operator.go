@@ -11,6 +11,8 @@ type Operator interface {
 // Scan reads a table. It has no input.
 type Scan struct {
 	Table *catalog.Table
+	// Site is set when the query asks for one site's own table. Table is then what that site has.
+	Site string
 	// Schema qualifies the table in SQL: the query's choice, or else the catalog's.
 	Schema  string
 	Alias   string
@@ -19,7 +21,7 @@ type Scan struct {
 	Only bool
 	// Sample is the TABLESAMPLE clause, or nil.
 	Sample *Sample
-	// Fragment, when set, is the one part of the table that is read. A Given condition above selects its rows.
+	// Fragment, when set, is the one part of the table that is read. A Given condition above selects its rows, unless it is a shard.
 	Fragment *catalog.Fragment
 }
 

@@ -6,12 +6,9 @@
 package catalog
 
 import (
-	"cmp"
 	"slices"
+	"sync"
 )
-
-// DefaultSchema holds the objects whose names have no schema.
-const DefaultSchema = "public"
 
 // DefaultRows is the size of a table that has none given.
 const DefaultRows = 100_000
@@ -22,29 +19,6 @@ const (
 	TooManyColumns = "a table can have at most 1600 columns"
 )
 
-// LongestName is the bytes at which PostgreSQL cuts an identifier.
-const LongestName = 63
-
-// Name identifies a table, view or function. Both parts are case-sensitive and unquoted.
-type Name struct {
-	// Schema is empty when the name was declared without one.
-	Schema string
-	Object string
-}
-
-// String returns the name as a scenario's "tables" would give it.
-func (n Name) String() string {
-	if n.Schema == "" || n.Schema == DefaultSchema {
-		return n.Object
-	}
-	return n.Schema + "." + n.Object
-}
-
-// Qualified returns the name with its schema spelled out, fit to be a map's key.
-func (n Name) Qualified() Name {
-	return Name{Schema: cmp.Or(n.Schema, DefaultSchema), Object: n.Object}
-}
-
 // Catalog is everything known about the data and where it lives.
 type Catalog struct {
 	Tables    []*Table
@@ -53,6 +27,11 @@ type Catalog struct {
 	Network   Network
 	// InferTables lets a query name undeclared tables.
 	InferTables bool
+	// SearchPath is the client's, or nil if it is unknown.
+	SearchPath []string
+
+	// locals remembers what Local has made, so that queries agree on it. Requests may share a catalog.
+	locals sync.Map
 }
 
 // Table is a stored relation.
@@ -70,6 +49,8 @@ type Table struct {
 	Sites []SiteID
 	// Fragments are none, or hold each row exactly once between them.
 	Fragments []*Fragment
+	// LocalTo names the site, if the table is only what that site has of another. See Catalog.Local.
+	LocalTo string
 	// StayIn, unless empty, lists in rising order the only sites that the table's values may reach. It includes Sites.
 	StayIn []SiteID
 	// RowsGuessed and SitesGuessed mark defaults, to warn of if the table is read.
@@ -87,12 +68,24 @@ type Table struct {
 type Fragment struct {
 	Name string
 	// Where is a SQL condition on the table's columns, true of just these rows. It has not been parsed.
+	// A shard has none.
 	Where string
 	// Path is the scenario's field that holds Where, for errors.
 	Path string
 	// Sites are in rising order.
 	Sites []SiteID
 	Rows  float64
+}
+
+// Shard reports whether the fragment is whatever rows its sites have, which no condition describes.
+func (f *Fragment) Shard() bool { return f.Where == "" }
+
+// FirstShard returns the first of the fragments that is a shard, or nil.
+func (t *Table) FirstShard() *Fragment {
+	if i := slices.IndexFunc(t.Fragments, (*Fragment).Shard); i >= 0 {
+		return t.Fragments[i]
+	}
+	return nil
 }
 
 // NewTable returns a table without columns or sites, of the default size.
@@ -206,4 +199,15 @@ type Function struct {
 	ReturnsSet bool
 	// Columns are those of a function that returns rows; nil for a scalar one.
 	Columns []*Column
+}
+
+// Overload keeps only the promises that also hold for another function.
+func (f *Function) Overload(other *Function) {
+	f.Aggregate = f.Aggregate || other.Aggregate
+	f.Volatile = f.Volatile || other.Volatile
+	f.ReturnsSet = f.ReturnsSet || other.ReturnsSet
+	f.Strict = f.Strict && other.Strict
+	if !slices.EqualFunc(f.Columns, other.Columns, func(a, b *Column) bool { return a.Name == b.Name && a.Type == b.Type }) {
+		f.Columns = nil
+	}
 }

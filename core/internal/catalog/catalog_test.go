@@ -13,15 +13,15 @@ func TestTableLookup(t *testing.T) {
 		{Name: Name{Object: "FromJSON"}, LooseNames: true},
 	}}
 	for name, want := range map[Name]string{
-		{"", "orders"}:         "orders",
-		{"public", "orders"}:   "orders",
-		{"archive", "orders"}:  "archive.orders",
-		{"sales", "orders"}:    "",
-		{"", "region"}:         "sales.region",
-		{"public", "region"}:   "",
-		{"", "log"}:            "",
-		{"", "quoted"}:         "",
-		{"public", "fromjson"}: "FromJSON",
+		{Object: "orders"}:                     "orders",
+		{Schema: "public", Object: "orders"}:   "orders",
+		{Schema: "archive", Object: "orders"}:  "archive.orders",
+		{Schema: "sales", Object: "orders"}:    "",
+		{Object: "region"}:                     "sales.region",
+		{Schema: "public", Object: "region"}:   "",
+		{Object: "log"}:                        "",
+		{Object: "quoted"}:                     "",
+		{Schema: "public", Object: "fromjson"}: "FromJSON",
 	} {
 		got := ""
 		if table := cat.Table(name); table != nil {

@@ -1,5 +1,10 @@
 package catalog
 
+import (
+	"slices"
+	"strings"
+)
+
 // SiteID indexes Network.Sites.
 type SiteID int
 
@@ -38,4 +43,13 @@ type Network struct {
 	Client SiteID
 	// Routes is indexed by origin, then destination. The diagonal is unused.
 	Routes [][]Route
+}
+
+// SiteNamed returns the site that SQL means by a name. SQL folds names to lower case, so failing that one, any case will do.
+func (n *Network) SiteNamed(name string) (SiteID, bool) {
+	i := slices.IndexFunc(n.Sites, func(site Site) bool { return site.Name == name })
+	if i < 0 {
+		i = slices.IndexFunc(n.Sites, func(site Site) bool { return strings.EqualFold(site.Name, name) })
+	}
+	return SiteID(i), i >= 0
 }

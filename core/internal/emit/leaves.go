@@ -11,7 +11,7 @@ import (
 
 func (w *writer) scan(op *algebra.Scan) *block {
 	name, alias := op.Table.Name.Object, w.aliases.claim(op.Alias)
-	from := aliased(quote.Path(op.Schema, name), name, alias)
+	from := aliased(w.tableName(op), name, alias)
 	if op.Only {
 		from = "only " + from
 	}
@@ -27,7 +27,21 @@ func (w *writer) scan(op *algebra.Scan) *block {
 			w.values[id] = value{fragment: fragment{"coalesce(" + prefix + "*)", atom}, star: prefix + "*"}
 		}
 	}
-	return &block{from: from}
+	b := &block{from: from}
+	// Where one database has the whole table, no condition picks out a shard. The first stands for all the rows.
+	if first := op.Table.FirstShard(); w.whole && first != nil && op.Fragment != nil && op.Fragment != first {
+		b.restrict("false")
+	}
+	return b
+}
+
+// tableName keeps the site only where a database that has every table could not tell the rows without it.
+func (w *writer) tableName(op *algebra.Scan) string {
+	t := op.Table
+	if w.whole && (t.Name.Site != "" || t.LocalTo != "" && t.FirstShard() != nil) {
+		return t.FullName().String()
+	}
+	return quote.Path(op.Schema, t.Name.Object)
 }
 
 func aliased(relation, name, alias string) string {

@@ -11,12 +11,13 @@ import (
 )
 
 // SQL returns one statement that computes the query's outputs from root, with
-// the joins nested as they are in root.
+// the joins nested as they are in root. It is for a database that has every table.
 func SQL(q *algebra.Query, root *algebra.Node) string {
 	if q.Verbatim != "" {
 		return q.Verbatim
 	}
 	w := newWriter(q, root)
+	w.whole = true
 	var stages []string
 	if with, ok := root.Op.(*algebra.With); ok {
 		for i, stage := range with.Stages {
@@ -43,7 +44,9 @@ func LastPart(q *algebra.Query, root *algebra.Node, stored []algebra.Stage) stri
 // is unique, so a column's text means the same in any subquery.
 type writer struct {
 	printer
-	query   *algebra.Query
+	query *algebra.Query
+	// whole is set when the statement is for a database that has every table, not for a site.
+	whole   bool
 	values  []value
 	aliases namespace
 	// relations holds the names of tables and CTEs, so that no CTE hides a table.

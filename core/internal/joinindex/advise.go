@@ -36,7 +36,7 @@ type adviser struct {
 	Workload
 	limits    api.Limits
 	catalog   *catalog.Catalog
-	writes    map[*catalog.Table]float64
+	writes    map[catalog.Name]float64
 	refreshes float64
 	storage   float64
 	// declared are the joins of the scenario's own indexes, and names those of all its relations.
@@ -95,7 +95,7 @@ func newAdviser(ctx context.Context, w Workload, limits api.Limits) (*adviser, e
 	}
 	a := &adviser{
 		Workload: w, limits: limits, catalog: cat, refreshes: 1, storage: math.Inf(1),
-		writes: map[*catalog.Table]float64{}, names: map[string]bool{}, outcomes: map[trial]outcome{},
+		writes: map[catalog.Name]float64{}, names: map[string]bool{}, outcomes: map[trial]outcome{},
 	}
 	if w.Options.Refreshes != nil {
 		a.refreshes = *w.Options.Refreshes
@@ -111,7 +111,7 @@ func newAdviser(ctx context.Context, w Workload, limits api.Limits) (*adviser, e
 
 func (a *adviser) readWrites() error {
 	for i, writes := range a.Options.Writes {
-		name := scenario.TableName(writes.Table)
+		name := scenario.TableNameAmong(writes.Table, &a.catalog.Network)
 		table := cmp.Or(a.catalog.Table(name), a.catalog.Table(scenario.TableName(strings.ToLower(writes.Table))))
 		if table == nil && !a.catalog.InferTables {
 			var known []string
@@ -122,7 +122,9 @@ func (a *adviser) readWrites() error {
 			err.Path = fmt.Sprintf("advice.writes[%d].table", i)
 			return err
 		}
-		a.writes[table] += writes.Rows
+		if table != nil {
+			a.writes[table.Name] += writes.Rows
+		}
 	}
 	return nil
 }

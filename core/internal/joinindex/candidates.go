@@ -158,7 +158,9 @@ func unused(wanted string, taken func(string) bool) string {
 }
 
 // sql returns the query of the index's rows.
-func (c *candidate) sql() string { return c.pairsOf(pathOf(c.tables[0]), pathOf(c.tables[1]), " ") }
+func (c *candidate) sql() string {
+	return c.pairsOf(fullPathOf(c.tables[0]), fullPathOf(c.tables[1]), " ")
+}
 
 // pairsOf returns the query with these FROM items in place of its tables, and a separator between its clauses.
 func (c *candidate) pairsOf(left, right, separator string) string {
@@ -172,7 +174,16 @@ func (c *candidate) pairsOf(left, right, separator string) string {
 		"from " + left + " " + c.aliases[0] + " join " + right + " " + c.aliases[1] + " on " + c.on
 }
 
+// pathOf names a table at one of its sites.
 func pathOf(table *catalog.Table) string { return quote.Path(table.Name.Schema, table.Name.Object) }
+
+// fullPathOf names a table in a query that is to be planned.
+func fullPathOf(table *catalog.Table) string {
+	if name := table.FullName(); name.Site != "" {
+		return name.String()
+	}
+	return pathOf(table)
+}
 
 func qualified(alias string, names []string) []string {
 	columns := make([]string, len(names))

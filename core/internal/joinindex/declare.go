@@ -53,7 +53,7 @@ func declare(ctx context.Context, given api.JoinIndex, cat *catalog.Catalog, lim
 	case q.Verbatim != "":
 		return nil, invalid("sql", "a join index must qualify its columns, and spell names as the scenario does")
 	}
-	index := &rewrite.JoinIndex{TableJoin: join, Definition: q, Pairs: catalog.NewTable(scenario.TableName(given.Name))}
+	index := &rewrite.JoinIndex{TableJoin: join, Definition: q, Pairs: catalog.NewTable(pairsName(given.Name, cat))}
 	if err := checkConditions(index); err != nil {
 		return nil, err
 	}
@@ -73,6 +73,16 @@ func declare(ctx context.Context, given api.JoinIndex, cat *catalog.Catalog, lim
 	}
 	index.Pairs.RowsGuessed = false
 	return index, err
+}
+
+// pairsName follows the search path, as the DDL that creates the index does.
+func pairsName(text string, cat *catalog.Catalog) catalog.Name {
+	name := scenario.TableName(text)
+	if name.Schema != "" || len(cat.SearchPath) == 0 {
+		return name
+	}
+	declaring := slices.IndexFunc(cat.SearchPath, func(schema string) bool { return cat.Table(name.In(schema)) != nil })
+	return name.In(cat.SearchPath[max(declaring, 0)])
 }
 
 func checkConditions(index *rewrite.JoinIndex) error {

@@ -48,7 +48,7 @@ func spellings(q *algebra.Query, found rewrite.TableJoin, test func(*algebra.Exp
 	slices.Reverse(swapped.Columns[:])
 	both := []*join{spell(q, found), spell(q, swapped)}
 	slices.SortFunc(both, func(a, b *join) int {
-		return cmp.Or(cmp.Compare(a.tables[0].Name.String(), b.tables[0].Name.String()), cmp.Compare(a.on, b.on))
+		return cmp.Or(cmp.Compare(a.tables[0].FullName().String(), b.tables[0].FullName().String()), cmp.Compare(a.on, b.on))
 	})
 	if found.Tables[0] != found.Tables[1] {
 		return both[:1]

@@ -125,7 +125,7 @@ func (a *adviser) priceWrites(ctx context.Context, o *offer, pairs cost.Table, s
 		if err != nil {
 			return err
 		}
-		o.UpkeepPerWrite, o.Upkeep = append(o.UpkeepPerWrite, each), o.Upkeep+a.writes[table]*each
+		o.UpkeepPerWrite, o.Upkeep = append(o.UpkeepPerWrite, each), o.Upkeep+a.writes[table.Name]*each
 	}
 	return nil
 }

@@ -39,26 +39,31 @@ var joinFragments = reduction{"join-fragments", func(r *reducer, n *algebra.Node
 // fragment is one branch of a fragmented table, with what has been joined to it.
 type fragment struct {
 	tree *algebra.Node
-	// predicate reads the table's own columns, whichever of them the query needs.
+	// predicate reads the table's own columns, whichever of them the query needs. It is nil in a table with a shard, which may hold any row.
 	predicate *algebra.Expr
 	sites     places
 }
+
+func (f fragment) described() bool { return f.predicate != nil }
 
 // fragmentsOf returns the branches of a union that read-fragments made, or nil.
 func (r *reducer) fragmentsOf(n *algebra.Node) []fragment {
 	var fragments []fragment
 	for _, branch := range r.scattered(n) {
-		conditions := conditionsOf(branch)
-		given := slices.IndexFunc(conditions, func(e *algebra.Expr) bool { return e.Traits&algebra.Given != 0 })
-		if given < 0 {
-			return nil
+		stored, conditions := branch, []*algebra.Expr(nil)
+		if filter, ok := branch.Op.(*algebra.Filter); ok {
+			stored, conditions = branch.Inputs[0], filter.Conditions
 		}
 		// A UNION ALL in the query may read any fragments of any tables.
-		scan, ok := branch.Inputs[0].Op.(*algebra.Scan)
-		if !ok || !all(unionAll(n).Columns, func(id algebra.ColumnID) bool { return r.q.Columns[id].Table == scan.Table }) {
+		scan, ok := stored.Op.(*algebra.Scan)
+		if !ok || scan.Fragment == nil || !all(unionAll(n).Columns, func(id algebra.ColumnID) bool { return r.q.Columns[id].Table == scan.Table }) {
 			return nil
 		}
-		fragments = append(fragments, fragment{branch, conditions[given], scan.Sites()})
+		f := fragment{tree: branch, sites: scan.Sites()}
+		if given := slices.IndexFunc(conditions, func(e *algebra.Expr) bool { return e.Traits&algebra.Given != 0 }); given >= 0 && scan.Table.FirstShard() == nil {
+			f.predicate = conditions[given]
+		}
+		fragments = append(fragments, f)
 	}
 	return fragments
 }
@@ -107,7 +112,7 @@ func (j *fragmentJoin) absorb(input *algebra.Node) bool {
 
 // partners returns what each fragment must be joined with, which is nil for one that can have no match.
 func (j *fragmentJoin) partners(input *algebra.Node, on []*algebra.Expr) []*algebra.Node {
-	if others := j.fragmentsOf(input); others != nil {
+	if others := j.fragmentsOf(input); others != nil && all(slices.Concat(others, j.fragments), fragment.described) {
 		return j.pairs(others, input, on)
 	}
 	local := all(j.fragments, func(f fragment) bool { return !f.sites.and(homes(input)).none() })

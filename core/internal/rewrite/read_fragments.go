@@ -40,9 +40,9 @@ func (r *rewriter) fragmented(n *algebra.Node) *algebra.Node {
 	})
 	var all, live []*algebra.Node
 	for _, f := range scan.Table.Fragments {
-		branch := r.fragmentScan(scan, f)
-		branch = withConditions(branch, slices.Concat(conditionsOf(branch), conditions[:inside], safe))
-		if all = append(all, branch); !contradictory(conditionsOf(branch)) {
+		stored, given := r.fragmentScan(scan, f)
+		branch := algebra.Where(stored, slices.Concat(given, conditions[:inside], safe)...)
+		if all = append(all, branch); f.Shard() || !contradictory(conditionsOf(branch)) {
 			live = append(live, branch)
 		}
 	}
@@ -57,10 +57,12 @@ func (r *rewriter) fragmented(n *algebra.Node) *algebra.Node {
 	return algebra.Where(r.gathered(scan.Columns, live), risky...).MapSubqueries(func(s *algebra.Subquery) *algebra.Node { return r.fragmented(s.Root) })
 }
 
-// fragmentScan returns a scan of one fragment under the filter that selects its rows.
-func (r *rewriter) fragmentScan(whole *algebra.Scan, f *catalog.Fragment) *algebra.Node {
+// fragmentScan returns a scan of one fragment, and the condition that selects its rows. A shard needs none.
+func (r *rewriter) fragmentScan(whole *algebra.Scan, f *catalog.Fragment) (*algebra.Node, []*algebra.Expr) {
 	scan, values := *whole, map[algebra.ColumnID]*algebra.Expr{}
-	scan.Fragment = f
+	if scan.Fragment = f; f.Shard() {
+		return algebra.New(&scan), nil
+	}
 	for id := range r.q.Fragments[f].Columns().All() {
 		own := r.columnOf(&scan, r.q.Columns[id].Stored)
 		if values[id] = r.q.Read(own); !slices.Contains(scan.Columns, own) {
@@ -69,5 +71,5 @@ func (r *rewriter) fragmentScan(whole *algebra.Scan, f *catalog.Fragment) *algeb
 	}
 	given := *r.q.Fragments[f].Substitute(values)
 	given.Traits |= algebra.Given
-	return algebra.Where(algebra.New(&scan), &given)
+	return algebra.New(&scan), []*algebra.Expr{&given}
 }

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
@@ -13,22 +14,25 @@ import (
 // table, because they matter only if the query reads it.
 func Catalog(s api.Scenario, limits api.Limits) (*catalog.Catalog, []string, error) {
 	limits = limits.OrDefault()
-	cat, warnings, err := schema.Load(s.Schema, limits)
+	b := &builder{catalog: &catalog.Catalog{}, limits: limits, siteIDs: map[string]catalog.SiteID{}, types: map[string]catalog.Type{}}
+	b.addNetwork(s)
+	cat, warnings, err := schema.Load(s.Schema, limits, b.catalog.Network.Sites...)
 	if err != nil {
 		return nil, nil, err
 	}
+	cat.Network, cat.SearchPath = b.catalog.Network, slices.Clone(s.SearchPath)
 	cat.InferTables = s.InferTables || strings.TrimSpace(s.Schema) == "" && len(s.Tables) == 0
-	b := &builder{
-		catalog: cat, limits: limits, warnings: warnings,
-		siteIDs: map[string]catalog.SiteID{}, types: map[string]catalog.Type{},
-	}
-	b.addNetwork(s)
+	b.catalog, b.warnings = cat, append(warnings, b.warnings...)
 	if err := b.addTables(s.Tables); err != nil {
 		return nil, nil, err
 	}
-	for _, table := range cat.Tables {
-		if len(table.Sites) == 0 {
-			table.Sites, table.SitesGuessed = []catalog.SiteID{cat.Network.Client}, len(cat.Network.Sites) > 1
+	if err := b.settleSites(); err != nil {
+		return nil, nil, err
+	}
+	if cat.SearchPath != nil {
+		// Under a search path, a name without its schema could be another table's.
+		for _, table := range cat.Tables {
+			table.Name = table.Name.Qualified()
 		}
 	}
 	return cat, b.warnings, nil

@@ -29,6 +29,9 @@ const (
 	mostTop         = 1000
 )
 
+// mostSearched caps a search path, for each of whose schemas a name is compared with every table.
+const mostSearched = 100
+
 // Check reports the first fault that can be found without reading any SQL or CSV.
 func Check(s api.Scenario, limits api.Limits) error {
 	return check(s, limits, api.Objectives(), []api.Method{api.Auto, api.Exact, api.Approximate, api.Linearized, api.Greedy, api.NSGA2})
@@ -58,6 +61,7 @@ func check(s api.Scenario, limits api.Limits, objectives []api.Objective, method
 	}
 	c.network(s, limits)
 	c.tables(s.Tables, limits)
+	c.searchPath(s.SearchPath)
 	c.joinIndexes(s.JoinIndexes, limits)
 	c.knownRows(s.KnownRows)
 	c.objectives(s.Objectives, objectives)
@@ -178,6 +182,20 @@ func (c *checker) linkQuality(path string, quality api.LinkQuality) {
 	c.within(path, "latency_ms", quality.LatencyMS, 0, largestAmount)
 	c.within(path, "usd_per_gb", quality.USDPerGB, 0, largestAmount)
 	c.within(path, "cost_per_byte", quality.CostPerByte, 0, largestAmount)
+}
+
+func (c *checker) searchPath(schemas []string) {
+	if len(schemas) > mostSearched {
+		c.fail(api.LimitExceeded, "search_path", fmt.Sprintf("the search path has %d schemas; the limit is %d", len(schemas), mostSearched))
+		return
+	}
+	seen := map[string]bool{}
+	for i, schema := range schemas {
+		c.newName(element("search_path", i), "schema", schema, seen)
+		if schema == "$user" {
+			c.invalid(element("search_path", i), `a scenario has no user; write the name of the schema in place of "$user"`)
+		}
+	}
 }
 
 func (c *checker) knownRows(known []api.KnownRows) {

@@ -13,14 +13,13 @@ func (c *checker) fragments(path string, table api.Table) {
 	if len(table.Fragments) > 0 && len(table.Sites) > 0 {
 		c.invalid(path+".sites", "a table with fragments has no sites of its own; list them on each fragment")
 	}
+	c.shards(path, table.Fragments)
 	names, conditions := map[string]bool{}, map[string]bool{}
 	for i, fragment := range table.Fragments {
 		at, condition := element(path+".fragments", i), strings.TrimSpace(fragment.Where)
 		c.newName(at+".name", "fragment", fragment.Name, names)
 		switch {
-		case condition == "":
-			c.invalid(at+".where", "the fragment has no condition")
-		case conditions[condition]:
+		case condition != "" && conditions[condition]:
 			c.invalid(at+".where", "another fragment has the same condition; for replicas, list several sites on one fragment")
 		case len(fragment.Sites) == 0:
 			c.invalid(at+".sites", "the fragment has no site")
@@ -32,6 +31,21 @@ func (c *checker) fragments(path string, table api.Table) {
 	if claimed, unsized := claimedRows(table.Fragments); table.Rows != nil && len(table.Fragments) > 0 {
 		if slack := *table.Rows * roundingSlack; claimed > *table.Rows+slack || unsized == 0 && claimed < *table.Rows-slack {
 			c.invalid(path+".rows", fmt.Sprintf("the table has %.0f rows, but its fragments have %.0f", *table.Rows, claimed))
+		}
+	}
+}
+
+// shards checks that a fragment without a condition is alone at its sites, where nothing could tell its rows from others.
+func (c *checker) shards(path string, fragments []api.Fragment) {
+	held := map[string]api.Fragment{}
+	for i, fragment := range fragments {
+		for _, site := range fragment.Sites {
+			other, taken := held[site]
+			if taken && other.Name != fragment.Name && (strings.TrimSpace(other.Where) == "" || strings.TrimSpace(fragment.Where) == "") {
+				c.invalid(element(path+".fragments", i)+".sites", fmt.Sprintf(
+					"site %q holds both %q and %q, but a fragment without a condition is all that the table has at its sites", site, other.Name, fragment.Name))
+			}
+			held[site] = fragment
 		}
 	}
 }
@@ -79,13 +93,38 @@ func (b *builder) place(path string, table *catalog.Table, given api.Table) {
 	table.Sites, table.StayIn = b.ids(storedAt(given)), b.ids(given.StayIn)
 	for i, fragment := range given.Fragments {
 		table.Fragments = append(table.Fragments, &catalog.Fragment{
-			Name: fragment.Name, Where: fragment.Where, Path: element(path+".fragments", i) + ".where", Sites: b.ids(fragment.Sites),
+			Name: fragment.Name, Where: strings.TrimSpace(fragment.Where), Path: element(path+".fragments", i) + ".where", Sites: b.ids(fragment.Sites),
 		})
 	}
 	claimed, unsized := claimedRows(given.Fragments)
 	if all := float64(len(given.Fragments)); given.Rows == nil && unsized < all {
 		table.Rows, table.RowsGuessed = claimed*all/(all-unsized), unsized > 0
 	}
+}
+
+// settleSites places the tables that no entry has placed, and checks that no site has two relations of one name.
+func (b *builder) settleSites() *api.Error {
+	network, held := &b.catalog.Network, map[catalog.Name]catalog.Name{}
+	for _, view := range b.catalog.Views {
+		held[view.Name.Qualified()] = view.Name
+	}
+	for _, table := range b.catalog.Tables {
+		switch {
+		case len(table.Sites) > 0:
+		case table.Name.Site != "":
+			table.Sites = b.ids([]string{table.Name.Site})
+		default:
+			table.Sites, table.SitesGuessed = []catalog.SiteID{network.Client}, len(network.Sites) > 1
+		}
+		for _, site := range table.Sites {
+			name := table.Name.At(network.Sites[site].Name).Qualified()
+			if other, taken := held[name]; taken {
+				return &api.Error{Code: api.InvalidValue, Path: "tables", Message: fmt.Sprintf("site %q cannot hold both %s and %s", name.Site, other, table.Name)}
+			}
+			held[name] = table.Name
+		}
+	}
+	return nil
 }
 
 // shareRows sizes the fragments, once the table's size is settled.

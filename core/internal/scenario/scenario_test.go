@@ -138,7 +138,7 @@ func TestDefaults(t *testing.T) {
 			Client: 1, Routes: [][]catalog.Route{{{}, link}, {link, {}}},
 		},
 	}
-	if diff := cmp.Diff(want, cat, cmpopts.EquateApprox(1e-12, 0)); diff != "" {
+	if diff := cmp.Diff(want, cat, cmpopts.EquateApprox(1e-12, 0), cmpopts.IgnoreUnexported(catalog.Catalog{})); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -50,7 +51,7 @@ func (b *builder) addTables(tables []api.Table) *api.Error {
 
 // tableFor returns the schema's table that an entry describes, or else a new one.
 func (b *builder) tableFor(given api.Table, d *directory) (*catalog.Table, *api.Error) {
-	name := TableName(given.Name)
+	name := TableNameAmong(given.Name, &b.catalog.Network)
 	if d.views[name.Qualified()] {
 		return nil, invalid(fmt.Sprintf("%q is a view; describe the tables that it reads instead", given.Name))
 	}
@@ -79,12 +80,12 @@ func (b *builder) tableFor(given api.Table, d *directory) (*catalog.Table, *api.
 // matches returns the tables that fit name best. JSON does not say whether a
 // name is quoted, so the spelling as given beats its folded form, which beats any other case.
 func (d *directory) matches(name catalog.Name) []*catalog.Table {
-	folded := catalog.Name{Schema: strings.ToLower(name.Schema), Object: strings.ToLower(name.Object)}
+	folded := catalog.Name{Site: name.Site, Schema: strings.ToLower(name.Schema), Object: strings.ToLower(name.Object)}
 	for _, fits := range []func(catalog.Name) bool{
 		name.Is,
 		folded.Is,
 		func(n catalog.Name) bool {
-			return name.Schema == "" || strings.EqualFold(n.Qualified().Schema, name.Schema)
+			return (name.Site == "" || name.Site == n.Site) && (name.Schema == "" || strings.EqualFold(n.Qualified().Schema, name.Schema))
 		},
 	} {
 		var matches []*catalog.Table
@@ -128,6 +129,18 @@ func TableName(text string) catalog.Name {
 	return catalog.Name{Object: text}
 }
 
+// TableNameAmong is TableName that also reads "site.schema.table", for a site of the network.
+func TableNameAmong(text string, network *catalog.Network) catalog.Name {
+	first, rest := namePart(text)
+	if after, dotted := strings.CutPrefix(rest, "."); dotted {
+		site, known := network.SiteNamed(first)
+		if name := TableName(after); known && name.Schema != "" {
+			return name.At(network.Sites[site].Name)
+		}
+	}
+	return TableName(text)
+}
+
 // namePart cuts a plain or quoted name, if there is one, off the start of text.
 func namePart(text string) (name, rest string) {
 	if !strings.HasPrefix(text, `"`) {
@@ -150,6 +163,9 @@ func (b *builder) describe(path string, table *catalog.Table, given api.Table) *
 		table.Rows, table.RowsGuessed = *given.Rows, false
 	}
 	b.place(path, table, given)
+	if own := table.Name.Site; own != "" && len(table.Sites) > 0 && !slices.Contains(table.Sites, b.siteIDs[own]) {
+		return &api.Error{Code: api.InvalidValue, Path: path + ".sites", Message: fmt.Sprintf("%s is named after site %q, which its sites leave out", table.Name, own)}
+	}
 
 	// Without DDL or a sample, the entry's own columns are all there are.
 	declares := len(table.Columns) == 0 && given.CSV == ""

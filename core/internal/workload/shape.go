@@ -125,8 +125,8 @@ func scanForm(q *algebra.Query, op *algebra.Scan, words dictionary) form {
 		}
 		f.names[id] = words.short(strconv.Quote(stored.Name))
 	}
-	if op.Sample == nil {
-		f.shape = words.short(strconv.Quote(op.Table.Name.Schema) + strconv.Quote(op.Table.Name.Object) + strconv.FormatBool(op.Only))
+	if name := op.Table.FullName(); op.Sample == nil {
+		f.shape = words.short(strconv.Quote(name.Site) + strconv.Quote(name.Schema) + strconv.Quote(name.Object) + strconv.FormatBool(op.Only))
 	}
 	return f
 }

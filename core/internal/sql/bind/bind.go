@@ -7,6 +7,7 @@
 package bind
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -45,6 +46,9 @@ func Columns(statement string, cat *catalog.Catalog, limits api.Limits) (columns
 		return nil, err
 	}
 	defer catch(&err)
+	create := b.script.Statements[0].GetStmt()
+	relation := cmp.Or(create.GetViewStmt().GetView(), create.GetCreateTableAsStmt().GetInto().GetRel())
+	b.home = b.siteNamed(relation.GetCatalogname(), nowhere)
 	for _, f := range b.viewBody(b.script.Statements[0]).fields {
 		if f.rest != nil {
 			b.fail(nowhere, api.Unsupported, "the columns of * are unknown")
@@ -65,7 +69,9 @@ type binder struct {
 	views []*localView
 	// expanding are the views being inlined, outermost first.
 	expanding []catalog.Name
-	stages    []*stage
+	// home is the site whose tables the view being inlined reads, or "".
+	home   string
+	stages []*stage
 	// relations counts the FROM items bound so far, for Limits.Tables.
 	relations int
 	// implicitColumns counts the columns of those items, and those that stars expand to.

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/planfront/planfront/core/api"
@@ -20,7 +21,8 @@ func (b *binder) bindFragments(t *catalog.Table) {
 	scan := &algebra.Scan{Table: t, Alias: t.Name.Object}
 	r := &relation{alias: scan.Alias, scan: scan, table: table{algebra.New(scan), b.scanFields(scan)}}
 	for _, f := range t.Fragments {
-		predicate, err := b.predicate(f.Where, r)
+		// Nothing is known of a shard's rows.
+		predicate, err := b.predicate(cmp.Or(f.Where, "true"), r)
 		if fault, ok := errors.AsType[*api.Error](err); ok {
 			panic(failure{&api.Error{Code: fault.Code, Message: fault.Message, Suggestion: fault.Suggestion, Path: f.Path}})
 		}

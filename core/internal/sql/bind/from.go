@@ -12,7 +12,6 @@ import (
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/sql/parse"
 	"github.com/planfront/planfront/core/internal/sql/quote"
-	"github.com/planfront/planfront/core/internal/suggest"
 )
 
 // from binds a FROM list into s and returns its product.
@@ -72,64 +71,43 @@ func (b *binder) named(ref *ast.RangeVar, s *scope) *relation {
 	alias := cmp.Or(ref.GetAlias().GetAliasname(), name.Object)
 	if c := s.cte(name); c != nil {
 		r.table = b.readCTE(c, alias, location)
-	} else if local := b.localView(name); local != nil {
+		return b.aliased(r, ref.GetAlias(), location)
+	}
+	name, visible := b.onPath(name.At(cmp.Or(b.siteNamed(ref.GetCatalogname(), location), b.home)))
+	var stored catalog.Relation
+	local := b.localView(name)
+	if local == nil && visible {
+		stored = b.declared(name, location)
+	}
+	switch r.site = name.Site; {
+	case local != nil:
 		r.table = b.inlineView(name, local.statement, location)
-	} else if view := b.storedViewNamed(name); view != nil {
-		r.table = b.inlineStoredView(view, location)
-	} else {
-		t := b.storedTable(name, location, s)
-		r.scan = &algebra.Scan{Table: t, Schema: cmp.Or(name.Schema, t.Name.Schema), Alias: alias, Only: !ref.GetInh()}
-		b.bindFragments(t)
+	case stored.View != nil:
+		r.table = b.inlineStoredView(stored.View, name.Site, location)
+	case stored.Table == nil && !b.catalog.InferTables:
+		b.raise(location, b.unknownTable(name, s))
+	case stored.Table == nil:
+		stored.Table = b.inferred(name)
+		fallthrough
+	default:
+		r.scan = b.scan(stored.Table, name)
+		r.scan.Alias, r.scan.Only = alias, !ref.GetInh()
 		r.table = table{algebra.New(r.scan), b.scanFields(r.scan)}
-		if t.Name.Object != name.Object {
-			b.approximate("table %q is spelled %q in the scenario", name.Object, t.Name.Object)
-		}
 	}
 	return b.aliased(r, ref.GetAlias(), location)
 }
 
-// storedViewNamed returns nil when a table has a better claim to the name.
-func (b *binder) storedViewNamed(name catalog.Name) *catalog.View {
-	view := b.catalog.View(name)
-	if view != nil && !view.Name.Is(name) && b.catalog.Table(name) != nil {
-		return nil
+// scan reads the table that the query means by a name.
+func (b *binder) scan(t *catalog.Table, name catalog.Name) *algebra.Scan {
+	scan := &algebra.Scan{Table: t, Site: name.Site, Schema: cmp.Or(name.Schema, t.Name.Schema)}
+	if site, named := b.catalog.Network.SiteNamed(name.Site); named {
+		scan.Table = b.catalog.Local(t, site)
 	}
-	return view
-}
-
-func (b *binder) storedTable(name catalog.Name, location int32, s *scope) *catalog.Table {
-	if t := b.catalog.Table(name); t != nil && (!t.Open || !t.RowsGuessed || t.Name.Is(name)) {
-		return t
+	b.bindFragments(scan.Table)
+	if t.Name.Object != name.Object {
+		b.approximate("table %q is spelled %q in the scenario", name.Object, t.Name.Object)
 	}
-	if !b.catalog.InferTables {
-		b.raise(location, suggest.Unknown(api.UnknownTable, "table", name.String(), b.relationNames(s)))
-	}
-	// Spreading the tables over the sites gives a bare query something to trade off.
-	site := catalog.SiteID(len(b.catalog.Tables) % max(1, len(b.catalog.Network.Sites)))
-	t := &catalog.Table{
-		Name: name, Open: true, Rows: catalog.DefaultRows, Sites: []catalog.SiteID{site}, RowsGuessed: true, SitesGuessed: true,
-	}
-	b.catalog.Tables = append(b.catalog.Tables, t)
-	return t
-}
-
-func (b *binder) relationNames(s *scope) []string {
-	var names []string
-	for ; s != nil; s = s.parent {
-		for _, c := range s.ctes {
-			names = append(names, c.name())
-		}
-	}
-	for _, t := range b.catalog.Tables {
-		names = append(names, t.Name.String())
-	}
-	for _, view := range b.catalog.Views {
-		names = append(names, view.Name.String())
-	}
-	for _, view := range b.views {
-		names = append(names, view.name.String())
-	}
-	return names
+	return scan
 }
 
 func (b *binder) scanFields(scan *algebra.Scan) []field {

@@ -38,6 +38,8 @@ type relation struct {
 	table
 	// alias is empty for a relation that cannot qualify a name.
 	alias string
+	// site is set on a table or view that was named as one site's own.
+	site string
 	// joined relations show their fields only to qualified names; the join shows the rest.
 	joined bool
 	// scan is set on a stored table.
@@ -60,7 +62,7 @@ func (s *scope) seeing(relations []*relation) *scope {
 	return &scope{parent: s.parent, relations: relations, level: s.level}
 }
 
-// columnRef resolves a name such as "a", "t.a", "s.t.a", "t" or "t.*".
+// columnRef resolves a name such as "a", "t.a", "s.t.a", "site.s.t.a", "t" or "t.*".
 func (b *binder) columnRef(ref *ast.ColumnRef, s *scope) *algebra.Expr {
 	parts, location := ref.GetFields(), ref.GetLocation()
 	last := parts[len(parts)-1]
@@ -94,6 +96,9 @@ func (b *binder) qualifier(ref *ast.ColumnRef, s *scope) (*relation, *scope) {
 	if len(parts) > 2 {
 		name.Schema = parts[len(parts)-3].GetString_().GetSval()
 	}
+	if len(parts) > 3 {
+		name.Site = b.siteNamed(parts[len(parts)-4].GetString_().GetSval(), ref.GetLocation())
+	}
 	r, owner := b.relationNamed(name, ref.GetLocation(), s)
 	if r != nil {
 		return r, owner
@@ -108,14 +113,14 @@ func (b *binder) qualifier(ref *ast.ColumnRef, s *scope) (*relation, *scope) {
 		}
 		aliases = append(aliases, r.alias)
 	}
-	b.raise(ref.GetLocation(), suggest.Unknown(api.UnknownTable, "table or alias", name.Object, aliases))
+	b.raise(ref.GetLocation(), suggest.Unknown(api.UnknownTable, "table or alias", name.String(), aliases))
 	return nil, nil
 }
 
 func (b *binder) relationNamed(name catalog.Name, location int32, s *scope) (found *relation, owner *scope) {
 	for ; s != nil && found == nil; s = s.parent {
 		for _, r := range s.relations {
-			if r.alias != name.Object || name.Schema != "" && r.scan != nil && b.catalog.Table(name) != r.scan.Table {
+			if !r.answersTo(name) {
 				continue
 			}
 			if found != nil {
@@ -125,6 +130,17 @@ func (b *binder) relationNamed(name catalog.Name, location int32, s *scope) (fou
 		}
 	}
 	return found, owner
+}
+
+func (r *relation) answersTo(name catalog.Name) bool {
+	if r.alias != name.Object || name.Site != "" && name.Site != r.site {
+		return false
+	}
+	if name.Schema == "" || r.scan == nil {
+		return true
+	}
+	schema := r.scan.Table.Name.Qualified().Schema
+	return schema == name.Schema || r.scan.Table.LooseNames && strings.EqualFold(schema, name.Schema)
 }
 
 func (s *scope) allRelations(yield func(*relation) bool) {

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -34,12 +35,13 @@ func (b *binder) onlyQuery() *ast.RawStmt {
 			b.fail(statement.GetStmtLocation(), api.Unsupported, "%s", refusal(node))
 		case query != nil:
 		case view != nil:
-			name := parse.Name(view.GetView())
+			name := b.created(parse.Name(view.GetView()))
 			b.dropView(name)
 			b.views = append(b.views, &localView{name, b.script, statement})
 		default:
 			for _, object := range drop.GetObjects() {
-				b.dropView(pathName(parse.Strings(object.GetList().GetItems())))
+				name, _ := b.onPath(parse.DottedName(object.GetList().GetItems()))
+				b.dropView(name)
 			}
 		}
 	}
@@ -74,37 +76,38 @@ func (b *binder) dropView(name catalog.Name) {
 
 func (b *binder) localView(name catalog.Name) *localView {
 	// A view of the schema was created before these, and cannot mean them.
-	i := slices.IndexFunc(b.views, func(v *localView) bool { return v.name.Is(name) && v.script == b.script })
+	i := slices.IndexFunc(b.views, func(v *localView) bool { return v.name.Is(name.At("")) && v.script == b.script })
 	if i < 0 {
 		return nil
 	}
 	return b.views[i]
 }
 
-// inlineView binds a view's statement in place of a reference to it.
+// inlineView binds a view's statement in place of a reference to it. Under a site's name, it reads that site's tables.
 func (b *binder) inlineView(name catalog.Name, statement *ast.RawStmt, location int32) table {
 	if slices.Contains(b.expanding, name) {
 		b.invalid(location, "view %q is defined in terms of itself", name)
 	}
-	b.expanding = append(b.expanding, name)
+	outer := b.home
+	b.expanding, b.home = append(b.expanding, name), name.Site
 	body := b.viewBody(statement)
-	b.expanding = b.expanding[:len(b.expanding)-1]
+	b.expanding, b.home = b.expanding[:len(b.expanding)-1], outer
 	return body
 }
 
 // inlineStoredView reports any fault in the view's own text at the reference to it.
-func (b *binder) inlineStoredView(view *catalog.View, location int32) table {
-	body, err := b.storedView(view)
+func (b *binder) inlineStoredView(view *catalog.View, site string, location int32) table {
+	body, err := b.storedView(view, cmp.Or(site, view.Name.Site))
 	if fault := new(api.Error); errors.As(err, &fault) {
 		if !strings.HasPrefix(fault.Message, "in view ") {
-			fault.Message = "in view " + quote.Path(view.Name.Schema, view.Name.Object) + ": " + fault.Message
+			fault.Message = "in view " + quote.Path(view.Name.Site, view.Name.Schema, view.Name.Object) + ": " + fault.Message
 		}
 		b.raise(location, &api.Error{Code: fault.Code, Message: fault.Message})
 	}
 	return body
 }
 
-func (b *binder) storedView(view *catalog.View) (body table, err error) {
+func (b *binder) storedView(view *catalog.View, site string) (body table, err error) {
 	script, err := parse.Text(api.InSchema, view.Statement, b.limits)
 	if err != nil {
 		return table{}, err
@@ -112,7 +115,7 @@ func (b *binder) storedView(view *catalog.View) (body table, err error) {
 	defer func(outer *parse.Script) { b.script = outer }(b.script)
 	defer catch(&err)
 	b.script = script
-	return b.inlineView(view.Name, script.Statements[0], nowhere), nil
+	return b.inlineView(view.Name.At(site), script.Statements[0], nowhere), nil
 }
 
 func (b *binder) viewBody(statement *ast.RawStmt) table {
@@ -142,8 +145,8 @@ func (b *binder) asWritten(query *ast.RawStmt) string {
 // viewAsCTE cuts the view's query out of its statement. The parser gives no
 // location for it, so it is found as what follows an AS and parses.
 func (b *binder) viewAsCTE(view *localView) string {
-	head := quote.Name(view.name.Object)
-	if names := parse.Strings(view.statement.GetStmt().GetViewStmt().GetAliases()); len(names) > 0 {
+	head, create := quote.Name(view.name.Object), view.statement.GetStmt().GetViewStmt()
+	if names := parse.Strings(create.GetAliases()); len(names) > 0 {
 		head += " (" + quote.List(names) + ")"
 	}
 	text := b.script.StatementText(view.statement)
@@ -153,7 +156,7 @@ func (b *binder) viewAsCTE(view *localView) string {
 		}
 		tries--
 		definition := head + " as (" + text[end:] + "\n)"
-		if _, err := parse.Text(api.InSQL, "with "+definition+" select", b.limits); err == nil && view.name.Schema == "" {
+		if _, err := parse.Text(api.InSQL, "with "+definition+" select", b.limits); err == nil && create.GetView().GetSchemaname() == "" {
 			return definition
 		}
 	}

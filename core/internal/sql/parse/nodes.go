@@ -7,7 +7,7 @@ import (
 	"github.com/planfront/planfront/core/internal/catalog"
 )
 
-// Name returns the name of a table or view.
+// Name returns the name of a table or view, without the site or database before its schema.
 func Name(relation *ast.RangeVar) catalog.Name {
 	return catalog.Name{Schema: relation.GetSchemaname(), Object: relation.GetRelname()}
 }

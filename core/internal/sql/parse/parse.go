@@ -122,6 +122,9 @@ func (s *Script) parse(gauge *gauge) *api.Error {
 	return nil
 }
 
+// Source says which of a request's texts the script is from.
+func (s *Script) Source() api.Source { return s.source }
+
 // Place sets err's position from a byte offset in the syntax tree, and returns
 // err. A negative offset means that there is none.
 func (s *Script) Place(offset int32, err *api.Error) *api.Error {

@@ -27,7 +27,7 @@ func (l *loader) alterTable(alter *ast.AlterTableStmt) *api.Error {
 		l.attachIndex(alter.Cmds[0].GetAlterTableCmd().GetDef().GetPartitionCmd().GetName())
 		return nil
 	}
-	t := lookup(l, l.tables, parse.Name(alter.Relation))
+	t := lookup(l, l.tables, l.name(alter.Relation))
 	if t == nil {
 		// ALTER TABLE also sets the owners and defaults of sequences and views.
 		if !alter.MissingOk && slices.ContainsFunc(alter.Cmds, addsToTable) {
@@ -51,7 +51,7 @@ func (l *loader) alterTable(alter *ast.AlterTableStmt) *api.Error {
 
 // attachIndex follows ALTER INDEX ... ATTACH PARTITION; name is nil for any other ALTER INDEX.
 func (l *loader) attachIndex(name *ast.RangeVar) {
-	if c := lookup(l, l.indexes, parse.Name(name)); c != nil {
+	if c := lookup(l, l.indexes, l.name(name)); c != nil {
 		c.attached = true
 	}
 }
@@ -113,7 +113,7 @@ func (a alteration) run(command *ast.AlterTableCmd) *api.Error {
 }
 
 func (a alteration) withTable(relation *ast.RangeVar, change func(*table)) {
-	if other := lookup(a.loader, a.tables, parse.Name(relation)); other != nil {
+	if other := lookup(a.loader, a.tables, a.name(relation)); other != nil {
 		change(other)
 	} else {
 		a.skipUnknown(relation)

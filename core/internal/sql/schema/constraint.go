@@ -55,7 +55,7 @@ func (c *constraint) indexed() bool { return c.kind != foreignKey && c.kind != n
 func (c *constraint) enforced() bool { return !c.deferrable && !c.notValid && !c.notEnforced }
 
 func (c *constraint) indexName() catalog.Name {
-	return catalog.Name{Schema: c.owner.Name.Schema, Object: c.name}.Qualified()
+	return c.owner.Name.Sibling(c.name).Qualified()
 }
 
 func (l *loader) register(t *table, c *constraint) {
@@ -136,8 +136,8 @@ func (l *loader) addConstraint(t *table, declared *ast.Constraint, names []strin
 	}
 	switch c.kind {
 	case foreignKey:
-		c.parentName = l.newName(parse.Name(declared.Pktable))
-		c.parent = lookup(l, l.tables, parse.Name(declared.Pktable))
+		c.parentName = l.newName(l.name(declared.Pktable))
+		c.parent = lookup(l, l.tables, l.name(declared.Pktable))
 	case primaryKey, notNull:
 		if !c.notValid {
 			t.setNotNull(names, true, only || declared.IsNoInherit)
@@ -178,7 +178,7 @@ func newConstraint(declared *ast.Constraint) *constraint {
 
 // takeIndex follows ADD CONSTRAINT ... USING INDEX and returns the index's columns.
 func (l *loader) takeIndex(t *table, name string, c *constraint) []string {
-	taken := l.indexes[catalog.Name{Schema: t.Name.Schema, Object: name}.Qualified()]
+	taken := l.indexes[t.Name.Sibling(name).Qualified()]
 	if taken == nil || taken.owner != t || !taken.unique {
 		return nil
 	}
@@ -206,7 +206,7 @@ func (t *table) reach(only bool) []*table {
 }
 
 func (l *loader) createIndex(create *ast.IndexStmt) *api.Error {
-	t := lookup(l, l.tables, parse.Name(create.Relation))
+	t := lookup(l, l.tables, l.name(create.Relation))
 	if t == nil {
 		l.skipUnknown(create.Relation)
 		return nil

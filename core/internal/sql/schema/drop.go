@@ -7,12 +7,11 @@ import (
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/sql/parse"
 )
 
 func (l *loader) drop(drop *ast.DropStmt) {
 	for _, object := range drop.Objects {
-		name := parse.DottedName(object.GetList().GetItems())
+		name := l.dottedName(object.GetList().GetItems())
 		switch drop.RemoveType {
 		case ast.ObjectType_OBJECT_TABLE, ast.ObjectType_OBJECT_FOREIGN_TABLE, ast.ObjectType_OBJECT_VIEW, ast.ObjectType_OBJECT_MATVIEW:
 			l.dropRelation(l.relationName(name))
@@ -30,14 +29,14 @@ func (l *loader) drop(drop *ast.DropStmt) {
 // relationName returns the qualified name of the table or view that name means, or else the zero name.
 func (l *loader) relationName(name catalog.Name) catalog.Name {
 	if name.Schema != "" {
-		return l.relationOn([]string{name.Schema}, name.Object)
+		return l.relationOn([]string{name.Schema}, name)
 	}
-	return l.relationOn(l.path, name.Object)
+	return l.relationOn(l.path, name)
 }
 
-func (l *loader) relationOn(path []string, object string) catalog.Name {
+func (l *loader) relationOn(path []string, name catalog.Name) catalog.Name {
 	for _, schema := range path {
-		if name := (catalog.Name{Schema: schema, Object: object}); l.tables[name] != nil || l.views[name] != nil {
+		if name := name.In(schema); l.tables[name] != nil || l.views[name] != nil {
 			return name
 		}
 	}
@@ -79,6 +78,10 @@ func (l *loader) indexesNamed(name catalog.Name) (matches []*constraint, certain
 		return []*constraint{c}, true
 	}
 	for _, t := range l.catalog.Tables {
+		// Without its site, the name may be that of any site's index.
+		if c := l.indexes[t.Name.Sibling(name.Object).Qualified()]; c != nil && c.owner.Table == t && t.Name.Site != "" && name.Site == "" {
+			matches = append(matches, c)
+		}
 		if mayNameIndexOf(t, name.Object) {
 			matches = append(matches, l.tables[t.Name.Qualified()].perhapsNamed(name.Object)...)
 		}

@@ -152,12 +152,6 @@ func (l *loader) removeFunction(f *function) {
 func (f *function) summarize() {
 	*f.Function = f.overloads[0].Function
 	for _, o := range f.overloads[1:] {
-		f.Aggregate = f.Aggregate || o.Aggregate
-		f.Volatile = f.Volatile || o.Volatile
-		f.ReturnsSet = f.ReturnsSet || o.ReturnsSet
-		f.Strict = f.Strict && o.Strict
-		if !slices.EqualFunc(f.Columns, o.Columns, func(a, b *catalog.Column) bool { return a.Name == b.Name && a.Type == b.Type }) {
-			f.Columns = nil
-		}
+		f.Overload(&o.Function)
 	}
 }

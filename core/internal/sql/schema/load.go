@@ -28,7 +28,8 @@ const archiveMagic = "PGDMP"
 
 // Load returns the tables, views and functions that text declares, and a
 // warning for each statement that matters but could not be followed.
-func Load(text string, limits api.Limits) (*catalog.Catalog, []string, error) {
+// A table's or view's name may start with one of the sites.
+func Load(text string, limits api.Limits, sites ...catalog.Site) (*catalog.Catalog, []string, error) {
 	if strings.HasPrefix(text, archiveMagic) {
 		return nil, nil, &api.Error{
 			Code: api.Unsupported, Path: string(api.InSchema),
@@ -37,7 +38,7 @@ func Load(text string, limits api.Limits) (*catalog.Catalog, []string, error) {
 	}
 	l := &loader{
 		limits:    limits.OrDefault(),
-		catalog:   &catalog.Catalog{},
+		catalog:   &catalog.Catalog{Network: catalog.Network{Sites: sites}},
 		path:      defaultPath(),
 		tables:    map[catalog.Name]*table{},
 		views:     map[catalog.Name]*view{},
@@ -152,7 +153,7 @@ func (l *loader) createSchema(create *ast.CreateSchemaStmt) *api.Error {
 	}
 	for _, element := range create.SchemaElts {
 		if view := element.GetViewStmt(); view != nil {
-			l.addOpenTable(l.newName(parse.Name(view.View)), "it is declared inside CREATE SCHEMA")
+			l.addOpenTable(l.newName(l.name(view.View)), "it is declared inside CREATE SCHEMA")
 		} else if err := l.apply(element); err != nil {
 			return err
 		}
@@ -162,7 +163,7 @@ func (l *loader) createSchema(create *ast.CreateSchemaStmt) *api.Error {
 
 func (l *loader) runSelect(query *ast.SelectStmt) {
 	if query.IntoClause != nil {
-		l.addOpenTable(l.newName(parse.Name(query.IntoClause.Rel)), "it is made by SELECT INTO")
+		l.addOpenTable(l.newName(l.name(query.IntoClause.Rel)), "it is made by SELECT INTO")
 	}
 	for _, target := range query.TargetList {
 		l.setConfig(target.GetResTarget().GetVal().GetFuncCall())

@@ -12,6 +12,26 @@ import (
 
 func defaultPath() []string { return []string{catalog.DefaultSchema} }
 
+// name returns a relation's name. A part before the schema counts if it is a site, and is else a database's name.
+func (l *loader) name(relation *ast.RangeVar) catalog.Name {
+	return l.atSite(relation.GetCatalogname(), parse.Name(relation))
+}
+
+// dottedName is name for a list of parts.
+func (l *loader) dottedName(parts []*ast.Node) catalog.Name {
+	if len(parts) < 3 {
+		return parse.DottedName(parts)
+	}
+	return l.atSite(parts[0].GetString_().GetSval(), parse.DottedName(parts))
+}
+
+func (l *loader) atSite(first string, name catalog.Name) catalog.Name {
+	if site, ok := l.catalog.Network.SiteNamed(first); ok {
+		name.Site = l.catalog.Network.Sites[site].Name
+	}
+	return name
+}
+
 // lookup finds an object as PostgreSQL would under the current search_path.
 func lookup[T any](l *loader, objects map[catalog.Name]*T, name catalog.Name) *T {
 	if name.Schema != "" {

@@ -11,26 +11,26 @@ import (
 )
 
 func (l *loader) rename(rename *ast.RenameStmt) *api.Error {
-	name := parse.Name(rename.Relation)
+	name := l.name(rename.Relation)
 	switch rename.RenameType {
 	case ast.ObjectType_OBJECT_COLUMN:
 		return l.renameColumn(rename)
 	case ast.ObjectType_OBJECT_ATTRIBUTE:
-		l.forgetAttributes(name)
+		l.forgetAttributes(name.At(""))
 	case ast.ObjectType_OBJECT_TABCONSTRAINT:
 		if t := lookup(l, l.tables, name); t != nil {
 			matches, certain := t.named(rename.Subname)
-			l.renameConstraint(matches, certain, catalog.Name{Schema: t.Name.Schema, Object: rename.Newname})
+			l.renameConstraint(matches, certain, t.Name.Sibling(rename.Newname))
 		}
 	case ast.ObjectType_OBJECT_SCHEMA:
 		l.renameSchema(rename.Subname, rename.Newname)
 	case ast.ObjectType_OBJECT_TABLE, ast.ObjectType_OBJECT_FOREIGN_TABLE, ast.ObjectType_OBJECT_VIEW,
 		ast.ObjectType_OBJECT_MATVIEW, ast.ObjectType_OBJECT_INDEX:
 		if old := l.relationName(name); old.Object != "" {
-			l.moveRelation(old, catalog.Name{Schema: old.Schema, Object: rename.Newname})
+			l.moveRelation(old, old.Sibling(rename.Newname))
 		} else {
 			matches, certain := l.indexesNamed(name)
-			l.renameConstraint(matches, certain, l.newName(catalog.Name{Schema: name.Schema, Object: rename.Newname}))
+			l.renameConstraint(matches, certain, l.newName(name.Sibling(rename.Newname)))
 		}
 	default:
 		l.moveOther(rename.RenameType, rename.Object, func(n *catalog.Name) { n.Object = rename.Newname })
@@ -43,8 +43,8 @@ func (l *loader) setSchema(alter *ast.AlterObjectSchemaStmt) {
 		l.moveOther(alter.ObjectType, alter.Object, func(n *catalog.Name) { n.Schema = alter.Newschema })
 		return
 	}
-	old := l.relationName(parse.Name(alter.Relation))
-	l.moveRelation(old, catalog.Name{Schema: alter.Newschema, Object: old.Object})
+	old := l.relationName(l.name(alter.Relation))
+	l.moveRelation(old, old.In(alter.Newschema))
 }
 
 func (l *loader) renameSchema(old, schema string) {
@@ -57,7 +57,7 @@ func (l *loader) renameSchema(old, schema string) {
 	}
 	for _, name := range names {
 		if name.Schema == old {
-			l.moveRelation(name, catalog.Name{Schema: schema, Object: name.Object})
+			l.moveRelation(name, name.In(schema))
 		}
 	}
 	for _, f := range slices.Clone(l.catalog.Functions) {
@@ -128,7 +128,7 @@ func (l *loader) renameConstraint(matches []*constraint, certain bool, name cata
 }
 
 func (l *loader) renameColumn(rename *ast.RenameStmt) *api.Error {
-	name := l.relationName(parse.Name(rename.Relation))
+	name := l.relationName(l.name(rename.Relation))
 	if renamed := l.views[name]; renamed != nil {
 		l.detachViews(func(v *view) bool { return v == renamed || v.mentions(name.Object) }, "a view's column was renamed")
 	}

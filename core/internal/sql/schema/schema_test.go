@@ -180,7 +180,7 @@ func TestViews(t *testing.T) {
 		 create view public.v as select * from t`: false,
 	} {
 		cat, name := load(t, ddl), catalog.Name{Object: "v"}
-		if got := cat.View(name) != nil; got != inlined {
+		if got := cat.Relations(name)[0].View != nil; got != inlined {
 			t.Errorf("%s: inlined is %v", ddl, got)
 		} else if !inlined && !slices.Contains(columns(cat), "table v (a int4, b int4)") {
 			t.Errorf("%s: got %q", ddl, columns(cat))

@@ -85,7 +85,7 @@ func (l *loader) addTable(t *catalog.Table) *table {
 }
 
 func (l *loader) createTable(create *ast.CreateStmt, foreign bool) *api.Error {
-	name := l.newName(parse.Name(create.Relation))
+	name := l.newName(l.name(create.Relation))
 	if l.tables[name.Qualified()] != nil {
 		if create.IfNotExists {
 			return nil
@@ -165,7 +165,7 @@ func (l *loader) addColumn(t *table, definition *ast.ColumnDef) *api.Error {
 // copyLike follows LIKE, which always copies NOT NULL and never foreign keys.
 func (l *loader) copyLike(t *table, like *ast.TableLikeClause) *api.Error {
 	const includingIndexes = 1 << 6
-	name := parse.Name(like.Relation)
+	name := l.name(like.Relation)
 	source := lookup(l, l.tables, name)
 	if source == nil {
 		columns := l.rowType(name)
@@ -221,7 +221,7 @@ func (l *loader) existingColumns(t *table, offset int32, names ...string) ([]*ca
 }
 
 func (l *loader) existingTable(relation *ast.RangeVar) (*table, *api.Error) {
-	if t := lookup(l, l.tables, parse.Name(relation)); t != nil {
+	if t := lookup(l, l.tables, l.name(relation)); t != nil {
 		return t, nil
 	}
 	return nil, l.unknownTable(relation)
@@ -232,10 +232,10 @@ func (l *loader) unknownTable(relation *ast.RangeVar) *api.Error {
 	for i, t := range l.catalog.Tables {
 		names[i] = t.Name.String()
 	}
-	return l.script.Place(relation.Location, suggest.Unknown(api.UnknownTable, "table", parse.Name(relation).String(), names))
+	return l.script.Place(relation.Location, suggest.Unknown(api.UnknownTable, "table", l.name(relation).String(), names))
 }
 
 // skipUnknown warns of a statement about a table that a partial dump left out.
 func (l *loader) skipUnknown(relation *ast.RangeVar) {
-	l.warnHere(fmt.Sprintf("the statement is skipped, because no table %q is declared before it", parse.Name(relation)))
+	l.warnHere(fmt.Sprintf("the statement is skipped, because no table %q is declared before it", l.name(relation)))
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/sql/bind"
-	"github.com/planfront/planfront/core/internal/sql/parse"
 )
 
 // view is a catalog's view with the search_path that it was created under.
@@ -25,7 +24,7 @@ type view struct {
 }
 
 func (l *loader) createView(create *ast.ViewStmt) {
-	name := l.newName(parse.Name(create.View))
+	name := l.newName(l.name(create.View))
 	l.dropRelation(name.Qualified())
 	v := &view{View: &catalog.View{Name: name, Statement: l.script.StatementText(l.statement)}, path: l.path}
 	l.views[name.Qualified()] = v
@@ -34,14 +33,14 @@ func (l *loader) createView(create *ast.ViewStmt) {
 
 // createRule follows an ON SELECT rule, by which old dumps replace a view's stand-in query.
 func (l *loader) createRule(create *ast.RuleStmt) {
-	if replaced := lookup(l, l.views, parse.Name(create.Relation)); create.Event == ast.CmdType_CMD_SELECT {
+	if replaced := lookup(l, l.views, l.name(create.Relation)); create.Event == ast.CmdType_CMD_SELECT {
 		l.detachViews(func(v *view) bool { return v == replaced }, "a rule defines it")
 	}
 }
 
 // createTableAs declares a materialized view or the result of CREATE TABLE AS.
 func (l *loader) createTableAs(relation *ast.RangeVar, ifNotExists bool) {
-	name := l.newName(parse.Name(relation))
+	name := l.newName(l.name(relation))
 	if ifNotExists && l.tables[name.Qualified()] != nil {
 		return
 	}
@@ -84,13 +83,14 @@ func (l *loader) visible(path []string) *catalog.Catalog {
 		return l.catalog
 	}
 	hidden := func(name catalog.Name) bool {
-		meant := l.relationOn(path, name.Object)
+		meant := l.relationOn(path, name)
 		return meant.Object != "" && meant != name.Qualified()
 	}
 	return &catalog.Catalog{
 		Tables:    slices.DeleteFunc(slices.Clone(l.catalog.Tables), func(t *catalog.Table) bool { return hidden(t.Name) }),
 		Views:     slices.DeleteFunc(slices.Clone(l.catalog.Views), func(v *catalog.View) bool { return hidden(v.Name) }),
 		Functions: l.catalog.Functions,
+		Network:   l.catalog.Network,
 	}
 }
 
