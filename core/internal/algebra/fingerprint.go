@@ -43,7 +43,7 @@ func (f *fingerprinter) node(n *Node) {
 	rest := n.Op.mapped(mapper{expr: f.expr, read: f.read, define: f.define})
 	switch op := rest.(type) {
 	case *Scan:
-		op.Alias = ""
+		op.Alias, op.Mention = "", 0
 	case *Ref:
 		op.Alias = ""
 	}

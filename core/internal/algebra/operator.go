@@ -17,6 +17,8 @@ type Scan struct {
 	Schema  string
 	Alias   string
 	Columns []ColumnID
+	// Mention is the place in the query that the scan comes from, or zero. A rewrite's copy of the scan keeps it.
+	Mention Mention
 	// Only leaves out partitions and child tables.
 	Only bool
 	// Sample is the TABLESAMPLE clause, or nil.

@@ -38,3 +38,14 @@ func (t *Table) onlyAt(site SiteID, name string) *Table {
 
 // FullName returns the name by which a query reads just this table.
 func (t *Table) FullName() Name { return t.Name.At(cmp.Or(t.LocalTo, t.Name.Site)) }
+
+// Replicated reports whether any of the table's rows are at several sites.
+func (t *Table) Replicated() bool {
+	return len(t.Fragments) == 0 && len(t.Sites) > 1 || slices.ContainsFunc(t.Fragments, func(f *Fragment) bool { return len(f.Sites) > 1 })
+}
+
+// AlwaysMatches reports whether one of the table's foreign keys holds whichever copies are read.
+// Between copies that lag, a row may lack its parent.
+func (t *Table) AlwaysMatches(key ForeignKey) bool {
+	return !t.Replicated() && t.LocalTo == "" && !key.Parent.Replicated()
+}

@@ -75,8 +75,10 @@ func (p *prepared) plannable(ctx context.Context, options search.Options, relaxe
 	if err != nil {
 		return false
 	}
+	t.problem.Alternatives = t.otherCopies
 	found, err := search.Run(ctx, t.problem, search.Options{
-		Objectives: []api.Objective{api.Network}, Method: api.Auto, Budget: min(options.Budget, search.DefaultBudget) / mostRelaxed, MaxBytes: options.MaxBytes,
+		Objectives: []api.Objective{api.Network}, Reducers: len(t.otherCopies) > 0,
+		Method: api.Auto, Budget: min(options.Budget, search.DefaultBudget) / mostRelaxed, MaxBytes: options.MaxBytes,
 	})
 	return err == nil && len(found.Plans) > 0
 }

@@ -11,14 +11,14 @@ import (
 	"github.com/planfront/planfront/core/internal/search"
 )
 
-// addJoinIndexes puts the trees that use join indexes first among the problem's alternatives, and
-// reports whether the search should go on to alternatives. Reducing says whether it would have anyway.
+// addJoinIndexes puts the trees that read other copies or use join indexes first among the problem's alternatives,
+// and reports whether the search should go on to alternatives. Reducing says whether it would have anyway.
 func (t *translation) addJoinIndexes(ctx context.Context, known []api.KnownRows, reducing bool) bool {
 	reachable := slices.DeleteFunc(slices.Clone(t.joinIndexes), func(index *rewrite.JoinIndex) bool {
 		return !slices.ContainsFunc(index.Pairs.Sites, t.reaches)
 	})
 	own := t.variant
-	var roots []*search.Node
+	roots := slices.Clone(t.otherCopies)
 	for _, detour := range rewrite.Detours(ctx, t.query, reachable) {
 		q := *t.query
 		q.Root = detour.Root
@@ -27,17 +27,17 @@ func (t *translation) addJoinIndexes(ctx context.Context, known []api.KnownRows,
 			rejoined[i] = estimate.Rejoined{Before: use.Joined, After: use.Through}
 		}
 		if estimator, err := own.estimator.Detour(&q, knownThrough(known, detour.Uses), rejoined); err == nil {
-			roots = append(roots, t.tree(q.Root, &variant{reducers: []string{api.JoinIndexKind}, estimator: estimator, uses: detour.Uses}))
+			roots = append(roots, t.trees(q.Root, variant{reducers: []string{api.JoinIndexKind}, estimator: estimator, uses: detour.Uses})...)
 		}
 	}
 	t.variant, t.problem.Alternatives = own, append(roots, t.problem.Alternatives...)
-	if !reducing && roots != nil {
+	if !reducing && len(roots) > 0 {
 		seen := map[*search.Node]bool{}
 		for _, root := range append([]*search.Node{t.problem.Root}, roots...) {
 			forbidSemijoins(root, seen)
 		}
 	}
-	return reducing || roots != nil
+	return reducing || len(roots) > 0
 }
 
 func forbidSemijoins(n *search.Node, seen map[*search.Node]bool) {

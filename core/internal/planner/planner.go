@@ -75,6 +75,9 @@ func (p *prepared) search(ctx context.Context, store *warp.Store, limits api.Lim
 	if len(found.Plans) == 0 {
 		return nil, cmp.Or(ctx.Err(), p.impossible(ctx, found, options))
 	}
+	if len(p.otherCopies) > 0 {
+		found.Report.Bound = 0 // it was proved for one choice of copies
+	}
 	return found, nil
 }
 

@@ -39,7 +39,7 @@ func asScan(n *algebra.Node) (scan, bool) {
 }
 
 func (t *translation) scan(s scan, needed algebra.ColumnSet, out cost.Flow) *search.Node {
-	node := &search.Node{Output: out, Replicas: t.replicas(s.Scan)}
+	node := &search.Node{Output: out, Replicas: t.readAt(s.Scan)}
 	node.Ways = []search.Way{{Method: cost.TableScan, Demand: cost.Scan(sizeOf(s.Scan), len(s.conditions), out)}}
 	for _, index := range s.indexes() {
 		if keys := t.searchKeys(s, index); len(keys.conditions) > 0 {

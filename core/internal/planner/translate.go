@@ -32,6 +32,8 @@ type translation struct {
 	// scans are those of the query's own tree.
 	scans   []*algebra.Scan
 	biggest catalog.SiteID
+	// otherCopies are the query's own tree with other choices of the copies that it reads twice.
+	otherCopies []*search.Node
 	// joinIndexes are those that the scenario declares.
 	joinIndexes []*rewrite.JoinIndex
 	// staged is set when plans are to have stages, and aliases are then those that stages can count.
@@ -47,7 +49,8 @@ type variant struct {
 	confinement *confinement
 	stages      map[algebra.StageID]*search.Node
 	// uses are the joins that go through a join index.
-	uses []rewrite.IndexUse
+	uses   []rewrite.IndexUse
+	copies copies
 }
 
 // role says what part of the query a node of the problem stands for.
@@ -81,14 +84,14 @@ type origin struct {
 }
 
 func translate(q *algebra.Query, estimator *estimate.Estimator, network *catalog.Network, c constraints) (*translation, error) {
-	t := &translation{constraints: c, query: q, network: network}
-	for n := range q.Root.Walk() {
-		if scan, ok := n.Op.(*algebra.Scan); ok {
-			t.scans = append(t.scans, scan)
-		}
+	t := &translation{constraints: c, query: q, network: network, scans: q.Root.Scans()}
+	t.problem = &search.Problem{Model: cost.NewModel(network), Coordinated: c.readOnly}
+	if err := t.rankSites(); err != nil {
+		return nil, err
 	}
-	t.problem = &search.Problem{Root: t.tree(q.Root, &variant{estimator: estimator}), Model: cost.NewModel(network), Coordinated: c.readOnly}
-	return t, t.rankSites()
+	roots := t.trees(q.Root, variant{estimator: estimator})
+	t.problem.Root, t.otherCopies, t.variant = roots[0], roots[1:], t.origins[roots[0].ID].of
+	return t, nil
 }
 
 // addAlternatives adds the query's reductions to the problem.
@@ -99,7 +102,7 @@ func (t *translation) addAlternatives(known []api.KnownRows) {
 		q.Root = alternative.Root
 		// An alternative may lack a table that known_rows names.
 		if estimator, err := estimate.New(&q, known); err == nil {
-			t.problem.Alternatives = append(t.problem.Alternatives, t.tree(q.Root, &variant{reducers: alternative.Rules, estimator: estimator}))
+			t.problem.Alternatives = append(t.problem.Alternatives, t.trees(q.Root, variant{reducers: alternative.Rules, estimator: estimator})...)
 		}
 	}
 	t.variant = own

@@ -126,7 +126,7 @@ func (b *Batch) translate(q *algebra.Query, network *catalog.Network, estimator 
 	for _, alternative := range rewrite.Reductions(q, own.estimator.Rows) {
 		reduced := *q
 		reduced.Root = alternative.Root
-		t.problem.Alternatives = append(t.problem.Alternatives, t.tree(reduced.Root, &variant{reducers: alternative.Rules, estimator: estimator(&reduced)}))
+		t.problem.Alternatives = append(t.problem.Alternatives, t.trees(reduced.Root, variant{reducers: alternative.Rules, estimator: estimator(&reduced)})...)
 	}
 	t.variant = own
 	return t, true, nil

@@ -7,7 +7,7 @@ import (
 )
 
 // joinFragments joins each fragment of a table where it lies: with the like fragment
-// of a table that is split on the join's columns, and with copies of smaller tables.
+// of a table that is split on the join's columns, and with smaller tables that are sent there.
 //
 //	orders o join items i on i.region = o.region and ...   -- one join per region, if both are split by it
 //	the same on i.order_id = o.id alone                    -- not paired: a match could be anywhere
@@ -77,7 +77,7 @@ type fragmentJoin struct {
 	// outside and conditions are what is left of the block.
 	outside    []*algebra.Node
 	conditions []*algebra.Expr
-	// broadcast allows copies of small tables that the fragments' sites do not hold.
+	// broadcast allows small tables to be sent to the fragments' sites.
 	broadcast, copiesRemote bool
 	size                    float64
 }
@@ -115,7 +115,12 @@ func (j *fragmentJoin) partners(input *algebra.Node, on []*algebra.Expr) []*alge
 	if others := j.fragmentsOf(input); others != nil && all(slices.Concat(others, j.fragments), fragment.described) {
 		return j.pairs(others, input, on)
 	}
-	local := all(j.fragments, func(f fragment) bool { return !f.sites.and(homes(input)).none() })
+	// All branches must read the same copy, so one beside each fragment does not help.
+	shared := homes(input)
+	for _, f := range j.fragments {
+		shared = shared.and(f.sites)
+	}
+	local := homes(input) == nil || !shared.none()
 	small := j.rows(input)*float64(len(j.fragments)) < j.size
 	if !repeatable(input) || !local && (!j.broadcast || !small) {
 		return nil

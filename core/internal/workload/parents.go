@@ -46,7 +46,7 @@ func addParents(queries []*query, words dictionary) {
 	})
 	eachKey(func(r *region, child int, key *catalog.ForeignKey) {
 		present := slices.Contains(r.tables(r.everything()|r.spare), key.Parent)
-		if joined[key].Scan != nil && !present && r.spare.len() < mostSpare && len(r.leaves) < mostLeaves {
+		if joined[key].Scan != nil && !present && r.wholeTable(child).Table.AlwaysMatches(*key) && r.spare.len() < mostSpare && len(r.leaves) < mostLeaves {
 			r.addParent(child, key, joined[key], words)
 		}
 	})
@@ -89,7 +89,7 @@ func (r *region) parent(child int, key *catalog.ForeignKey) *algebra.Scan {
 
 func (r *region) addParent(child int, key *catalog.ForeignKey, model parentScan, words dictionary) {
 	parent, scan := len(r.leaves), *model.Scan
-	scan.Columns = nil
+	scan.Columns, scan.Mention = nil, 0
 	r.query.whole.ImportFragments(model.of, scan.Table)
 	r.leaves, r.spare = append(r.leaves, &leaf{tree: algebra.New(&scan), kind: algebra.Inner, shareable: true}), r.spare.with(parent)
 	for k, own := range key.Columns {

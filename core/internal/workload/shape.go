@@ -26,10 +26,11 @@ type surveyor struct {
 	// untyped holds the columns that are bare literals, which a table would give a type.
 	untyped algebra.ColumnSet
 	leaves  int
+	rereads map[algebra.Source]bool
 }
 
 func survey(q *query, words dictionary) {
-	s := &surveyor{query: q, words: words, groupings: map[*algebra.Node]*algebra.Node{}}
+	s := &surveyor{query: q, words: words, groupings: map[*algebra.Node]*algebra.Node{}, rereads: q.whole.Root.Rereads()}
 	root := q.whole.Root
 	if with, ok := root.Op.(*algebra.With); ok {
 		for i, stage := range with.Stages {
@@ -81,6 +82,10 @@ func (s *surveyor) storable(n *algebra.Node) bool {
 func (s *surveyor) leaf(n *algebra.Node, needed algebra.ColumnSet) form {
 	switch op := n.Op.(type) {
 	case *algebra.Scan:
+		// A shared result may come from another copy than the query's second read of the same rows.
+		if s.rereads[op.Source()] && op.Table.Replicated() {
+			return form{}
+		}
 		return scanForm(s.whole, op, s.words)
 	case *algebra.Recursive:
 		return form{}

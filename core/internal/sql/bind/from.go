@@ -91,7 +91,7 @@ func (b *binder) named(ref *ast.RangeVar, s *scope) *relation {
 		fallthrough
 	default:
 		r.scan = b.scan(stored.Table, name)
-		r.scan.Alias, r.scan.Only = alias, !ref.GetInh()
+		r.scan.Alias, r.scan.Only, r.scan.Mention = alias, !ref.GetInh(), algebra.Mention(b.relations)
 		r.table = table{algebra.New(r.scan), b.scanFields(r.scan)}
 	}
 	return b.aliased(r, ref.GetAlias(), location)
