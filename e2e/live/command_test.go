@@ -117,7 +117,7 @@ func TestMistakesNeverShowThePassword(t *testing.T) {
 		"name each server": {},
 		"NAME=URL":         {"--site", "postgres://app:" + secret + "@127.0.0.1/shop?sslmode=disable"},
 		"behind a flag":    {"postgres://app:" + secret + "@127.0.0.1/shop"},
-		"percent-encode":   {"--site", "eu=" + eu.url("shop") + "?sslmode=" + secret},
+		"sslmode must be":  {"--site", "eu=" + eu.url("shop") + "?sslmode=" + secret},
 		"twice":            siteFlags(eu, eu),
 		"no site \"uk\"":   {"--site", "uk=" + eu.url("shop")},
 		"--peer takes":     append(siteFlags(eu), "--peer", "eu="+eu.url("shop")),

@@ -21,7 +21,8 @@ type session struct {
 
 func (s *session) Rows() int { return s.rows }
 
-// Close hangs up, which rolls the transaction back.
+// Close hangs up within the transaction. A pooler then drops its own connection, where
+// a rollback would hand on the settings' names and any session lock that a view took.
 func (s *session) Close() {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()

@@ -47,14 +47,12 @@ func (s Source) Open(ctx context.Context, query api.SkylineQuery) (api.SkylineSe
 	return opened, nil
 }
 
-// begin keeps floats exact as text, and turns off compilation, which the recursive query's estimate would set off.
-const begin = `begin isolation level repeatable read, read only; set local extra_float_digits = 3; set local jit = off`
-
 func (s *session) start(ctx context.Context, name string, query api.SkylineQuery) error {
-	if _, err := s.conn.Exec(ctx, begin); err != nil {
+	resolved, err := begin(ctx, s.conn, name)
+	if err != nil {
 		return err
 	}
-	t, err := describe(ctx, s.conn, name, query)
+	t, err := describe(ctx, s.conn, resolved, query)
 	if err != nil {
 		return err
 	}
@@ -81,14 +79,7 @@ type column struct {
 }
 
 func describe(ctx context.Context, conn *pgx.Conn, name string, query api.SkylineQuery) (*table, error) {
-	var resolved *string
-	if err := conn.QueryRow(ctx, "select pg_catalog.to_regclass($1)::text", name).Scan(&resolved); err != nil {
-		return nil, fmt.Errorf("table %q: %w", name, err)
-	}
-	if resolved == nil {
-		return nil, &api.Error{Code: api.UnknownTable, Message: fmt.Sprintf("unknown table %q", name)}
-	}
-	t := &table{name: *resolved}
+	t := &table{name: name}
 	statement, err := conn.PgConn().Prepare(ctx, "", "select * from "+t.name, nil)
 	if err != nil {
 		return nil, err

@@ -36,7 +36,8 @@ func (d *daemon) write(name string, content []byte) error {
 
 func (d *daemon) command(program string, args ...string) (*exec.Cmd, error) {
 	cmd := exec.Command(program, args...)
-	cmd.Dir = d.home
+	// postgres_fdw looks for certificates in the home folder, and fails if it may not enter it.
+	cmd.Dir, cmd.Env = d.home, append(os.Environ(), "HOME="+d.home)
 	return cmd, confine(cmd)
 }
 

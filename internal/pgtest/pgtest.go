@@ -72,7 +72,7 @@ func start(options Options, creator string, args ...string) (_ *Server, err erro
 			s.Stop()
 		}
 	}()
-	create, err := s.command(filepath.Join(s.bin, creator), append(args, "-D", s.path("data"), "--no-sync")...)
+	create, err := s.command(s.Program(creator), append(args, "-D", s.path("data"), "--no-sync")...)
 	if err != nil {
 		return nil, err
 	}
@@ -97,6 +97,9 @@ func (s *Server) URL(database string) string {
 	options := url.Values{"host": {s.home}, "port": {s.port}}
 	return (&url.URL{Scheme: "postgres", User: url.User(superuser), Path: "/" + database, RawQuery: options.Encode()}).String()
 }
+
+// Program returns the path of one of the programs of the server's version, such as psql.
+func (s *Server) Program(name string) string { return filepath.Join(s.bin, name) }
 
 // Stop ends the server and deletes its data. It may be called more than once.
 func (s *Server) Stop() { s.remove(immediateShutdown) }
@@ -140,7 +143,7 @@ func (s *Server) boot() error {
 	for _, setting := range append(settings, s.options.Settings...) {
 		args = append(args, "-c", setting)
 	}
-	if err := s.launch(filepath.Join(s.bin, "postgres"), args...); err != nil {
+	if err := s.launch(s.Program("postgres"), args...); err != nil {
 		return err
 	}
 	return s.await("PostgreSQL did not start", s.ready)

@@ -8,6 +8,7 @@ import (
 	"crypto/x509/pkix"
 	"encoding/pem"
 	"errors"
+	"math/big"
 	"net"
 	"time"
 )
@@ -19,21 +20,29 @@ const (
 	rootFile = "root.crt"
 	certFile = "server.crt"
 	keyFile  = "server.key"
+
+	clearingFile = "clearing.crl"
+	revokingFile = "revoking.crl"
 )
 
 // RootCert returns the path of the certificate of the authority that a server with Options.TLS has to itself.
 // Other servers can read it too.
 func (s *Server) RootCert() string { return s.path(rootFile) }
 
+// RevocationLists returns the paths of two lists from that authority, without and with the server's certificate.
+func (s *Server) RevocationLists() (clearing, revoking string) {
+	return s.path(clearingFile), s.path(revokingFile)
+}
+
 func (s *Server) certify() error {
 	from, until := time.Now().Add(-time.Hour), time.Now().Add(24*time.Hour)
 	root := &x509.Certificate{
 		Subject: pkix.Name{CommonName: "pgtest authority " + rand.Text()}, NotBefore: from, NotAfter: until,
-		IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign,
+		IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign | x509.KeyUsageCRLSign, SubjectKeyId: []byte{1},
 	}
 	// Before version 15, libpq finds an IP address only among the names.
 	leaf := &x509.Certificate{
-		Subject: pkix.Name{CommonName: CertifiedName}, NotBefore: from, NotAfter: until,
+		Subject: pkix.Name{CommonName: CertifiedName}, NotBefore: from, NotAfter: until, SerialNumber: big.NewInt(2),
 		DNSNames: []string{CertifiedName, loopback}, IPAddresses: []net.IP{net.ParseIP(loopback)},
 	}
 	rootKey, rootErr := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
@@ -44,9 +53,14 @@ func (s *Server) certify() error {
 	rootDER, rootErr := x509.CreateCertificate(rand.Reader, root, root, rootKey.Public(), rootKey)
 	leafDER, leafErr := x509.CreateCertificate(rand.Reader, leaf, root, leafKey.Public(), rootKey)
 	keyDER, keyErr := x509.MarshalPKCS8PrivateKey(leafKey)
+	list := &x509.RevocationList{Number: big.NewInt(1), ThisUpdate: from, NextUpdate: until}
+	clearingDER, clearingErr := x509.CreateRevocationList(rand.Reader, list, root, rootKey)
+	list.RevokedCertificateEntries = []x509.RevocationListEntry{{SerialNumber: leaf.SerialNumber, RevocationTime: from}}
+	revokingDER, revokingErr := x509.CreateRevocationList(rand.Reader, list, root, rootKey)
 	save := func(name, kind string, der []byte) error {
 		return s.write(name, pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der}))
 	}
-	return errors.Join(rootErr, leafErr, keyErr,
-		save(rootFile, "CERTIFICATE", rootDER), save(certFile, "CERTIFICATE", leafDER), save(keyFile, "PRIVATE KEY", keyDER))
+	return errors.Join(rootErr, leafErr, keyErr, clearingErr, revokingErr,
+		save(rootFile, "CERTIFICATE", rootDER), save(certFile, "CERTIFICATE", leafDER), save(keyFile, "PRIVATE KEY", keyDER),
+		save(clearingFile, "X509 CRL", clearingDER), save(revokingFile, "X509 CRL", revokingDER))
 }

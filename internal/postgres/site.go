@@ -8,49 +8,40 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgconn/ctxwatch"
+
+	"github.com/planfront/planfront/internal/conninfo"
 )
 
-const (
-	connectTimeout = 10 * time.Second
-	// cancelGrace is how long a server has to act on a cancel request.
-	cancelGrace = 5 * time.Second
-)
+// cancelGrace is how long a server has to act on a cancel request.
+const cancelGrace = 5 * time.Second
 
-// Site is a server by its name in the scenario.
+// Site is a server by its name in the scenario. If its address names several,
+// it is the first to answer, for all copies of the Site.
 type Site struct {
-	Name   string
+	Name    string
+	address *conninfo.Address
+	// config has the login, and the settings that every connection starts with.
 	config *pgx.ConnConfig
-	// peerHost and peerPort are where the other sites reach it.
+	// answered guards config.Password, which the password file may give for each server apart.
+	answered *sync.Once
+	// peerHost and peerPort, unless empty, are where the other sites reach it.
 	peerHost, peerPort string
 }
 
-// NewSite reads a connection URL or a list of keywords, as libpq does. No error
-// quotes the text, because it may hold a password.
+// NewSite reads a connection URL or a list of keywords, as libpq does. No error shows a password.
 func NewSite(name, url string) (Site, error) {
-	config, err := pgx.ParseConfig(url)
-	// A password that was cut at an "@" or a "/" leaves its end where messages would show it.
-	if err != nil || strings.Contains(config.Host+config.Database, "@") {
-		return Site{}, fmt.Errorf("the address of site %q is not valid: write postgres://user:password@host:port/database, "+
-			"percent-encode any of / ? # @ %% in the password, and check the files that it names", name)
+	address, err := conninfo.Parse(url)
+	if err != nil {
+		return Site{}, fmt.Errorf("the address of site %q is not valid: %w", name, err)
 	}
-	if slices.ContainsFunc(config.Fallbacks, func(f *pgconn.FallbackConfig) bool { return f.Host != config.Host || f.Port != config.Port }) {
-		return Site{}, fmt.Errorf("the address of site %q names several servers; name one", name)
-	}
-	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
-	config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "planfront")
-	config.RuntimeParams["client_encoding"] = "UTF8"
-	// By default pgx only hangs up, and the server would go on with the query.
-	config.BuildContextWatcherHandler = func(conn *pgconn.PgConn) ctxwatch.Handler {
-		return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: cancelGrace}
-	}
-	return Site{Name: name, config: config, peerHost: config.Host, peerPort: strconv.Itoa(int(config.Port))}, nil
+	return Site{Name: name, address: address, config: address.Config(), answered: &sync.Once{}}, nil
 }
 
 // ParseSites reads the values of --site, each NAME=URL.
@@ -78,13 +69,18 @@ func ParseSites(values []string) ([]Site, error) {
 
 // Connect opens a connection on which a cancelled context cancels the query.
 func (s Site) Connect(ctx context.Context) (*pgx.Conn, error) {
-	conn, err := pgx.ConnectConfig(ctx, s.config)
-	if ctx.Err() == nil && err != nil {
-		// pgx lists each attempt, with and without TLS; the last says enough.
-		attempts := strings.Split(err.Error(), "\n")
-		return nil, &DownError{Site: s.Name, Cause: strings.TrimSpace(attempts[len(attempts)-1])}
+	conn, err := s.address.Connect(ctx, func(config *pgx.ConnConfig) {
+		config.RuntimeParams = s.config.RuntimeParams
+		// By default pgx only hangs up, and the server would go on with the query.
+		config.BuildContextWatcherHandler = func(conn *pgconn.PgConn) ctxwatch.Handler {
+			return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: cancelGrace}
+		}
+	})
+	if err != nil {
+		return nil, cmp.Or[error](ctx.Err(), &DownError{Site: s.Name, Cause: err.Error()})
 	}
-	return conn, err
+	s.answered.Do(func() { s.config.Password = s.address.Config().Password })
+	return conn, nil
 }
 
 // DownError says that a site accepts no connection.

@@ -1,13 +1,20 @@
 package postgres
 
 import (
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/planfront/planfront/internal/pgtest"
 )
 
 // A URL either keeps the password apart from what messages show, or is refused without being quoted.
 func TestPasswordWithSpecialCharacters(t *testing.T) {
-	for _, password := range []string{"secret", "#secret", "12#secret", "12/secret", "/secret", "12?secret", "12?a=secret", "p@secret", "%secret", "p secret", "p@x/secret"} {
+	for _, password := range []string{"secret", "#secret", "12#secret", "12/secret", "/secret", "12?secret", "12?a=secret", "p@secret", "%secret", "p secret", "p@x/secret", "12/x?secret@y=z"} {
 		site, err := NewSite("eu", "postgres://app:"+password+"@db.example/shop")
 		switch {
 		case err != nil && strings.Contains(err.Error(), "secret"):
@@ -18,23 +25,23 @@ func TestPasswordWithSpecialCharacters(t *testing.T) {
 	}
 }
 
-func TestSitesMeetAsSecurelyAsTheURLSays(t *testing.T) {
-	for _, mode := range []string{"disable", "prefer", "require", "verify-ca", "verify-full"} {
-		site, err := NewSite("eu", "postgres://app@db.example/shop?sslmode="+mode)
-		if err != nil || site.sslMode() != mode {
-			t.Errorf("%s gave %v, %v", mode, site.serverOptions(), err)
-		}
+func TestPasswordIsThatOfTheServerThatAnswered(t *testing.T) {
+	server, _ := linkServer(t, pgtest.Options{Loopback: true})
+	_, port, _ := net.SplitHostPort(server.Addr())
+	folder := t.TempDir()
+	passwords := filepath.Join(folder, "passwords")
+	if err := os.WriteFile(passwords, []byte("127.0.0.1:*:*:ann:secret\n*:*:*:*:other\n"), 0o600); err != nil {
+		t.Fatal(err)
 	}
-}
-
-func TestReachedAt(t *testing.T) {
-	site, err := NewSite("eu", "postgres://app@db.example:6432/shop")
+	site, err := NewSite("eu", fmt.Sprintf("user=ann dbname=postgres host=%s,127.0.0.1 port=%s passfile=%s", folder, port, passwords))
 	if err != nil {
 		t.Fatal(err)
 	}
-	for address, want := range map[string]string{"inner": "inner 6432", "inner:5433": "inner 5433", "[::1]:5433": "::1 5433", "::1": "::1 6432"} {
-		if peer := site.ReachedAt(address); peer.peerHost+" "+peer.peerPort != want {
-			t.Errorf("%s gave %s and %s", address, peer.peerHost, peer.peerPort)
-		}
+	conn, err := site.ReachedAt("inner").Connect(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := conn.Close(t.Context()); err != nil || site.config.Password != "secret" || !slices.Contains(site.serverOptions(), "host '127.0.0.1'") {
+		t.Errorf("other sites get %q and %v (error %v)", site.config.Password, site.serverOptions(), err)
 	}
 }
