@@ -181,7 +181,7 @@ func (a alteration) validate(name string) {
 	c := matches[0]
 	c.notValid = false
 	if c.kind == notNull {
-		a.table.setNotNull(catalog.ColumnNames(c.columns), true, a.only)
+		a.table.setNotNull(catalog.ColumnNames(c.columns), true, a.only || c.noInherit)
 	}
 }
 
@@ -197,6 +197,7 @@ func (a alteration) alterConstraint(change *ast.ATAlterConstraint) {
 		if deferrable := change.Deferrable || change.Initdeferred; change.AlterDeferrability && (deferrable || certain) {
 			c.deferrable = deferrable
 		}
+		c.noInherit = c.noInherit || change.AlterInheritability && change.Noinherit
 		if change.AlterEnforceability && (!change.IsEnforced || certain) {
 			c.notEnforced, c.notValid = !change.IsEnforced, !change.IsEnforced || c.notValid && !c.notEnforced
 		}

@@ -43,6 +43,8 @@ type constraint struct {
 	parentColumns []string
 
 	deferrable, notValid, notEnforced bool
+	// noInherit marks a NOT NULL that does not bind the table's children.
+	noInherit bool
 	// parentOnly marks a key that was added to a partitioned table but not to its partitions.
 	parentOnly bool
 	// attached marks a partition's index that ALTER INDEX has made part of a parentOnly one.
@@ -140,10 +142,13 @@ func (l *loader) addConstraint(t *table, declared *ast.Constraint, names []strin
 		c.parent = lookup(l, l.tables, l.name(declared.Pktable))
 	case primaryKey, notNull:
 		if !c.notValid {
-			t.setNotNull(names, true, only || declared.IsNoInherit)
+			t.setNotNull(names, true, only || c.noInherit)
 		}
 	}
 	c.parentOnly = only && t.partitioned && len(t.children) > 0
+	if c.kind == notNull && c.name != "" {
+		l.notNullNames[c.name] = true
+	}
 	if c.kind != notNull || c.name != "" {
 		l.register(t, c)
 	}
@@ -152,7 +157,7 @@ func (l *loader) addConstraint(t *table, declared *ast.Constraint, names []strin
 
 // newConstraint returns nil for a constraint that does not matter to planning.
 func newConstraint(declared *ast.Constraint) *constraint {
-	c := &constraint{name: declared.GetConname(), deferrable: declared.GetDeferrable() || declared.GetInitdeferred()}
+	c := &constraint{name: declared.GetConname(), noInherit: declared.GetIsNoInherit(), deferrable: declared.GetDeferrable() || declared.GetInitdeferred()}
 	switch declared.GetContype() {
 	case ast.ConstrType_CONSTR_NOTNULL, ast.ConstrType_CONSTR_IDENTITY:
 		c.kind, c.notValid = notNull, declared.SkipValidation
@@ -304,14 +309,17 @@ func (l *loader) dropConstraint(t *table, name string, only bool) {
 			t.setNotNull(catalog.ColumnNames(c.columns), false, only)
 		}
 	}
-	if len(matches) == 0 && notNull.ends(name) {
+	if len(matches) == 0 && l.mayNameNotNull(name) {
 		names := catalog.ColumnNames(t.Columns)
-		if column := strings.TrimSuffix(strings.TrimPrefix(name, t.Name.Object+"_"), "_not_null"); t.Column(column) != nil {
+		if column := strings.TrimSuffix(strings.TrimPrefix(name, t.Name.Object+"_"), "_not_null"); notNull.ends(name) && t.Column(column) != nil && !l.renamedColumns[column] {
 			names = []string{column}
 		}
 		t.setNotNull(names, false, only)
 	}
 }
+
+// mayNameNotNull allows for the names that tables take from their parents, and through LIKE.
+func (l *loader) mayNameNotNull(name string) bool { return notNull.ends(name) || l.notNullNames[name] }
 
 // mayRestOn reports whether c is a foreign key that may depend on a key.
 func (c *constraint) mayRestOn(key *constraint) bool {

@@ -46,7 +46,9 @@ func Load(text string, limits api.Limits, sites ...catalog.Site) (*catalog.Catal
 		types:     map[catalog.Name]*userType{},
 		functions: map[catalog.Name]*function{},
 
-		strayIndexes: map[catalog.Name]bool{},
+		strayIndexes:   map[catalog.Name]bool{},
+		notNullNames:   map[string]bool{},
+		renamedColumns: map[string]bool{},
 	}
 	for script, err := range parse.Dump(api.InSchema, text, limits) {
 		if err != nil {
@@ -85,6 +87,10 @@ type loader struct {
 	functions map[catalog.Name]*function
 	// strayIndexes are the names of indexes that were forgotten but may still exist.
 	strayIndexes map[catalog.Name]bool
+	// notNullNames were given to NOT NULL constraints, of any table.
+	notNullNames map[string]bool
+	// renamedColumns are names that a column of any table gave up, which its constraints' names still hold.
+	renamedColumns map[string]bool
 }
 
 func (l *loader) apply(statement *ast.Node) *api.Error {

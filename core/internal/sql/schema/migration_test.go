@@ -6,6 +6,7 @@ import (
 	"iter"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 )
 
@@ -54,12 +55,27 @@ var migrationGrammar = map[string][]string{
 	"rarely": {"drop table $table cascade", "$create", "$create"},
 }
 
-func migration(seed uint64) iter.Seq[string] {
+// newestChoices are the forms that PostgreSQL 18 adds.
+var newestChoices = map[string][]string{
+	"option": {"$named not null $heirs", "$named not null $heirs", "references $table $force", "generated always as (1) virtual"},
+	"heirs":  {"", "no inherit"},
+	"force":  {"enforced", "not enforced"},
+	"valid":  {"", "not valid"},
+	"name":   {"${table}_${column}_not_null", "${table}_${column}_not_null", "${table}_${column}_not_null1", "$given"},
+	"create": {"create table $table (a int, b int, c int, $named not null $column $heirs)"},
+	"change": {
+		"add $named not null $column $heirs $valid", "add $named not null $column $heirs $valid", "validate constraint $name",
+		"alter constraint $name no inherit", "alter constraint $name inherit", "alter constraint $name $force",
+		"add $named foreign key ($column) references $table ($column) $force",
+	},
+}
+
+func migration(seed uint64, more map[string][]string) iter.Seq[string] {
 	const creations, statements = 8, 400
 	random := rand.New(rand.NewPCG(seed, 0))
 	var expand func(name string) string
 	expand = func(name string) string {
-		choices := migrationGrammar[name]
+		choices := slices.Concat(migrationGrammar[name], more[name])
 		return strings.Join(strings.Fields(os.Expand(choices[random.IntN(len(choices))], expand)), " ")
 	}
 	return func(yield func(string) bool) {

@@ -5,6 +5,7 @@ package schema_test
 import (
 	"flag"
 	"fmt"
+	"iter"
 	"os"
 	"os/exec"
 	"slices"
@@ -29,9 +30,9 @@ type database struct {
 	connection *pgx.Conn
 }
 
-func startDatabase(t *testing.T) *database {
+func startDatabase(t *testing.T, version int) *database {
 	t.Helper()
-	server, err := pgtest.Start()
+	server, err := pgtest.StartWith(pgtest.Options{Version: version})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -145,7 +146,7 @@ func implies(known, claim string) bool {
 }
 
 func TestAgainstPostgreSQL(t *testing.T) {
-	d := startDatabase(t)
+	d := startDatabase(t, 0)
 	t.Run("constraints", d.testConstraints)
 	t.Run("whole dumps", d.testWholeDumps)
 	t.Run("system views", d.testSystemViews)
@@ -228,17 +229,39 @@ func (d *database) testMigrations(t *testing.T) {
 	const mostDumped = 25 // pg_dump takes most of a migration's time
 	for seed := range uint64(*migrations) {
 		d.empty(t)
-		var script strings.Builder
-		for statement := range migration(seed) {
-			if _, err := d.connection.Exec(t.Context(), statement); err == nil {
-				script.WriteString(statement + ";\n")
-			}
-		}
-		known, what := d.truth(t), fmt.Sprintf("migration %d:\n%s", seed, &script)
-		known.expectSound(t, what, load(t, script.String()))
+		script := d.accepted(t, migration(seed, nil))
+		known, what := d.truth(t), fmt.Sprintf("migration %d:\n%s", seed, script)
+		known.expectSound(t, what, load(t, script))
 		if seed < mostDumped {
 			known.expectExact(t, "the dump of "+what, load(t, d.dump(t)))
 			known.expectExact(t, "the import of "+what, load(t, d.imported(t)))
 		}
+	}
+}
+
+// accepted runs statements, and returns a script of those that were valid.
+func (d *database) accepted(t *testing.T, statements iter.Seq[string]) string {
+	var script strings.Builder
+	for statement := range statements {
+		if _, err := d.connection.Exec(t.Context(), statement); err == nil {
+			script.WriteString(statement + ";\n")
+		}
+	}
+	return script.String()
+}
+
+func TestAgainstTheNewestPostgreSQL(t *testing.T) {
+	d := startDatabase(t, pgtest.Newest)
+	for _, c := range constraintCases(t) {
+		if strings.HasPrefix(c.Name, "18") {
+			d.empty(t)
+			d.run(t, string(c.Data))
+			d.truth(t).expectSound(t, c.Name, load(t, string(c.Data)))
+		}
+	}
+	for seed := range uint64(*migrations) {
+		d.empty(t)
+		script := d.accepted(t, migration(seed, newestChoices))
+		d.truth(t).expectSound(t, fmt.Sprintf("migration %d:\n%s", seed, script), load(t, script))
 	}
 }

@@ -19,6 +19,7 @@ func (l *loader) rename(rename *ast.RenameStmt) *api.Error {
 		l.forgetAttributes(name.At(""))
 	case ast.ObjectType_OBJECT_TABCONSTRAINT:
 		if t := lookup(l, l.tables, name); t != nil {
+			l.notNullNames[rename.Newname] = l.notNullNames[rename.Newname] || l.mayNameNotNull(rename.Subname)
 			matches, certain := t.named(rename.Subname)
 			l.renameConstraint(matches, certain, t.Name.Sibling(rename.Newname))
 		}
@@ -139,6 +140,7 @@ func (l *loader) renameColumn(rename *ast.RenameStmt) *api.Error {
 	if _, err := l.existingColumns(t, rename.Relation.Location, rename.Subname); err != nil {
 		return err
 	}
+	l.renamedColumns[rename.Subname] = true
 	l.detachReaders(t, rename.Subname)
 	l.detachReaders(t, rename.Newname)
 	for _, member := range t.family() {

@@ -39,7 +39,8 @@ select format('not null %s (%s)', name, string_agg(attname, ', ' order by attnum
                              where member <> head and not m.relispartition))
 from tables t join columns c on attrelid = t.oid
 where not exists (select from family join tables m on m.oid = member join columns o on o.attrelid = member
-                  where head = t.oid and o.attname = c.attname and (not o.attnotnull or m.relkind = 'f'))
+                  where head = t.oid and o.attname = c.attname and (not o.attnotnull or m.relkind = 'f' or exists (
+                    select from pg_constraint where conrelid = member and contype = 'n' and conkey[1] = o.attnum and not convalidated)))
 group by name
 union
 select format('key %s (%s)', name, columns), true from keys
