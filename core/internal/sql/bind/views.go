@@ -109,8 +109,9 @@ func (b *binder) inlineStoredView(view *catalog.View, site string, location int3
 
 func (b *binder) storedView(view *catalog.View, site string) (body table, err error) {
 	script, err := parse.Text(api.InSchema, view.Statement, b.limits)
-	if err != nil {
-		return table{}, err
+	if fault, ok := errors.AsType[*api.Error](err); ok {
+		fault.Message = "its definition in the schema cannot be read, so correct it or declare the view as a table: " + fault.Message
+		return table{}, fault
 	}
 	defer func(outer *parse.Script) { b.script = outer }(b.script)
 	defer catch(&err)

@@ -47,6 +47,8 @@ func Text(source api.Source, text string, limits api.Limits) (*Script, error) {
 
 // Dump parses text one statement at a time and stops after the first error. It
 // passes over INSERT statements, so memory does not grow with a dump's data.
+//
+// A view, function or rule that does not parse comes as an empty one of its name, with its own text.
 func Dump(source api.Source, text string, limits api.Limits) iter.Seq2[*Script, error] {
 	limits = limits.OrDefault()
 	return func(yield func(*Script, error) bool) {
@@ -62,7 +64,7 @@ func Dump(source api.Source, text string, limits api.Limits) iter.Seq2[*Script, 
 				continue
 			}
 			script := &Script{source: source, whole: text, parsed: tokens.blanked(first.start, end), start: first.start}
-			if err := script.parse(gauge); err != nil {
+			if err := script.parseOrStandIn(gauge); err != nil {
 				yield(nil, err)
 				return
 			}
@@ -117,6 +119,19 @@ func (s *Script) parse(gauge *gauge) *api.Error {
 		return s.Place(int32(failure.offset), &api.Error{
 			Code: api.SyntaxError, Message: failure.message, Suggestion: failure.suggestion,
 		})
+	}
+	s.Statements = statements
+	return nil
+}
+
+func (s *Script) parseOrStandIn(gauge *gauge) *api.Error {
+	err := s.parse(gauge)
+	if err == nil || textutil.FirstNonText(s.parsed) >= 0 {
+		return err
+	}
+	statements, ok := standIn(s.parsed)
+	if !ok {
+		return err
 	}
 	s.Statements = statements
 	return nil
