@@ -69,7 +69,7 @@ func (c *Network) siteForm(name string) []form.Group {
 		return c.editNetwork(func(s *api.Scenario) { s.Client = name })
 	})
 	rename := textField("Name", "Name of "+name, name, func(typed string) error {
-		return c.thenShow(typed, c.editScenario(func(s *api.Scenario) error { return draft.RenameSite(s, name, typed) }))
+		return c.thenShow(typed, c.attempt(func(d *draft.Draft) error { return d.RenameSite(name, typed, c.listed) }))
 	})
 	figures := quantityFields(siteQuantities(), name, sites[index], func(change func(*api.Site)) error {
 		return c.editNetwork(func(s *api.Scenario) { change(&s.Sites[index]) })

@@ -54,7 +54,7 @@ func (c *Placement) thenOpen(table string, err error) error {
 func (c *Placement) editPlaced(t draft.Table, change func(*api.Table)) error {
 	return c.editTable(t, func(entry *api.Table) error {
 		if !draft.Placed(*entry) {
-			entry.Sites = []string{draft.Client(c.scenario)}
+			entry.Sites = []string{c.assumedSite(t)}
 		}
 		change(entry)
 		return nil
@@ -87,16 +87,18 @@ func (c *Placement) fragments(t draft.Table) []form.Group {
 				return c.editPlaced(t, func(entry *api.Table) { *of(&entry.Fragments[i]) = typed })
 			})
 		}
+		condition := field("Condition", f.Where, func(f *api.Fragment) *string { return &f.Where })
+		condition.Placeholder = "none: a shard"
 		remove := button("Remove", "Remove "+h.label, "danger", func() error {
 			c.focusForm()
 			return c.editPlaced(t, func(entry *api.Table) { draft.RemoveFragment(entry, i) })
 		})
 		groups = append(groups, form.Group{Title: "Fragment " + f.Name, Tools: []form.Control{remove}, Controls: append([]form.Control{
 			field("Name", f.Name, func(f *api.Fragment) *string { return &f.Name }),
-			field("Condition", f.Where, func(f *api.Fragment) *string { return &f.Where }),
+			condition,
 		}, c.holdingControls(h, everySite)...)})
 	}
-	last.Note = "Each row must meet exactly one fragment’s condition."
+	last.Note = "Each row must meet exactly one fragment’s condition, or be in a shard: a fragment without one, which is alone at its sites."
 	return append(groups, last)
 }
 

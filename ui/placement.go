@@ -96,13 +96,18 @@ type holding struct {
 
 func (a *App) holdings(t draft.Table) []holding {
 	if len(t.Entry.Fragments) == 0 {
-		return []holding{{t, t.Name, -1, t.Entry.Rows, t.Entry.Sites, cmp.Or(t.GuessedAt, draft.Client(a.scenario))}}
+		return []holding{{t, t.Name, -1, t.Entry.Rows, t.Entry.Sites, a.assumedSite(t)}}
 	}
 	var all []holding
 	for i, f := range t.Entry.Fragments {
 		all = append(all, holding{t, draw.FragmentName(t.Name, f.Name), i, f.Rows, f.Sites, ""})
 	}
 	return all
+}
+
+// assumedSite is where the planner puts a table that the scenario does not place.
+func (a *App) assumedSite(t draft.Table) string {
+	return cmp.Or(t.GuessedAt, draft.NamedAfter(t.Name, a.scenario), draft.Client(a.scenario))
 }
 
 func (h holding) at(site string) bool {

@@ -16,14 +16,27 @@ function named(label, detail) {
   return { label, detail, apply: plain ? label : `"${label.replaceAll('"', '""')}"` };
 }
 
+/**
+ * Only a name with a site has three parts, and then they are quoted as in SQL.
+ * @param {string} name
+ */
+function partsOf(name) {
+  const part = /"(?:[^"]|"")*"|[^".]+/g;
+  const parts = name.match(part) ?? [];
+  if (parts.length !== 3) return name.split(/\.(.*)/s, 2);
+  return parts.map((text) => (text.startsWith('"') ? text.slice(1, -1).replaceAll('""', '"') : text));
+}
+
 /** @param {Catalog} catalog */
 export function completion({ tables, views }) {
   const relations = [
     ...(tables ?? []).map(({ name, columns = [] }) => ({ name, columns, kind: "table" })),
     ...(views ?? []).map((name) => ({ name, columns: [], kind: "view" })),
   ].map(({ name, columns, kind }) => ({
-    name,
-    self: named(name.slice(name.indexOf(".") + 1), kind),
+    name: partsOf(name)
+      .map((part) => part.replaceAll(".", "\\."))
+      .join("."),
+    self: named(partsOf(name).at(-1) ?? name, kind),
     children: columns.map((column) => named(column.name, column.type ?? "")),
   }));
 

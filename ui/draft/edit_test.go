@@ -53,12 +53,12 @@ func succeed(t *testing.T, err error) {
 
 func TestRenamingASiteChangesOnlyItsName(t *testing.T) {
 	d := draftOf(everyUse)
-	succeed(t, d.Edit(func(s *api.Scenario) error { return RenameSite(s, "old", "new") }))
+	succeed(t, d.RenameSite("old", "new", nil))
 	if diff := cmp.Diff(draftOf(strings.ReplaceAll(everyUse, `"old"`, `"new"`)), d); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 	before := d
-	if err := d.Edit(func(s *api.Scenario) error { return RenameSite(s, "new", "far") }); err == nil || !cmp.Equal(before, d) {
+	if err := d.RenameSite("new", "far", nil); err == nil || !cmp.Equal(before, d) {
 		t.Errorf("a taken name gives %v", err)
 	}
 }

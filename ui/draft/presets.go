@@ -56,22 +56,27 @@ func (d *Draft) ApplyPreset(preset Preset, tables []Table) error {
 	if err != nil {
 		return err
 	}
+	var r renaming
 	err = d.Edit(func(s *api.Scenario) error {
 		alone := len(s.Sites) == 1
-		renameSites(s, successors(*s, network.Sites))
+		r = renaming{names: successors(*s, network.Sites), sites: SiteNames(*s), tables: tables}
+		r.inSetup(s)
 		replaceNetwork(s, network)
 		for i, t := range tables {
-			entry, site := Entry(s, t.Entry.Name), network.Sites[i%len(network.Sites)].Name
-			if (!Placed(*entry) || alone && len(entry.Fragments) == 0) && barredFrom(entry, site) == "" {
+			entry, site := Entry(s, r.in(t.Entry.Name)), network.Sites[i%len(network.Sites)].Name
+			if (!Placed(*entry) || alone && len(entry.Fragments) == 0) && barredFrom(entry, site) == "" && NamedAfter(entry.Name, *s) == "" {
 				entry.Sites = []string{site}
 			}
 		}
 		return nil
 	})
-	if err == nil && !strings.Contains(d.Description, illustrative) {
+	if err != nil {
+		return err
+	}
+	if r.inTexts(d); !strings.Contains(d.Description, illustrative) {
 		d.Description = strings.TrimSpace(d.Description + " " + illustrative)
 	}
-	return err
+	return nil
 }
 
 // successors pairs the old sites, the client first, with the new ones. A site that has a new one's name stays as it is.

@@ -89,24 +89,19 @@ func AddSite(s *api.Scenario, name string) error {
 	return nil
 }
 
-// RenameSite changes a site's name wherever it is used.
-func RenameSite(s *api.Scenario, old, name string) error {
-	err := checkSiteName(s, name)
+// RenameSite changes a site's name wherever it is used, also in the names of its tables.
+func (d *Draft) RenameSite(old, name string, listed []Table) error {
+	r := renaming{names: map[string]string{old: name}, tables: listed}
+	err := d.Edit(func(s *api.Scenario) error {
+		taken := checkSiteName(s, name)
+		r.sites = SiteNames(*s)
+		r.inSetup(s)
+		return taken
+	})
 	if err == nil {
-		renameSites(s, map[string]string{old: name})
+		r.inTexts(d)
 	}
 	return err
-}
-
-// renameSites changes several names at once, so that they may swap.
-func renameSites(s *api.Scenario, names map[string]string) {
-	uses := siteUses(s)
-	for i := range s.Sites {
-		uses = append(uses, &s.Sites[i].Name)
-	}
-	for _, use := range uses {
-		*use = cmp.Or(names[*use], *use)
-	}
 }
 
 // RemoveSite drops a site with its links and replicas. Rows that were only there
@@ -114,6 +109,11 @@ func renameSites(s *api.Scenario, names map[string]string) {
 func RemoveSite(s *api.Scenario, name string) (moved []string, err error) {
 	if len(s.Sites) == 1 {
 		return nil, errors.New("a scenario needs a site: add another one first")
+	}
+	for _, t := range s.Tables {
+		if NamedAfter(t.Name, *s) == name {
+			return nil, errors.New(t.Name + " is named after this site: remove that table first")
+		}
 	}
 	s.Sites = slices.DeleteFunc(s.Sites, func(site api.Site) bool { return site.Name == name })
 	s.Links = nilIfEmpty(slices.DeleteFunc(s.Links, func(link api.Link) bool { return link.From == name || link.To == name }))
@@ -143,6 +143,10 @@ func vacate(t *api.Table, site string, homes []string) (home string, err error) 
 			*sites = without(*sites, site)
 			continue
 		}
+		homes := slices.DeleteFunc(slices.Clone(homes), func(home string) bool { return crowded(t, sites, home) })
+		if len(homes) == 0 {
+			return "", errors.New("a shard of " + t.Name + " needs a site of its own: add one, or remove the shard")
+		}
 		i := slices.IndexFunc(homes, func(home string) bool { return barredFrom(t, home) == "" })
 		if i < 0 {
 			return "", errors.New(barredFrom(t, homes[0]) + " may reach no other site: allow it one first")
@@ -153,6 +157,17 @@ func vacate(t *api.Table, site string, homes []string) (home string, err error) 
 		*allowed = without(*allowed, site)
 	}
 	return home, nil
+}
+
+// crowded reports whether moving the fragment with these sites to a home would put a shard beside another fragment.
+func crowded(t *api.Table, sites *[]string, home string) bool {
+	shard, taken := false, false
+	for i := range t.Fragments {
+		f := &t.Fragments[i]
+		there := slices.Contains(f.Sites, home)
+		shard, taken = shard || blankToEmpty(f.Where) == "" && (there || &f.Sites == sites), taken || there
+	}
+	return shard && taken
 }
 
 func without(names []string, name string) []string {

@@ -28,7 +28,7 @@ func Tables(s api.Scenario, catalog api.Catalog) []Table {
 	for i, known := range catalog.Tables {
 		tables[i], exact[known.Name] = Table{Name: known.Name, Entry: api.Table{Name: known.Name}, Known: known}, i
 		// An entry may leave out any schema, and spell the name in any case.
-		name := strings.ToLower(known.Name)
+		name := strings.ToLower(strings.ReplaceAll(known.Name, `"`, ""))
 		loose[name], loose[name[strings.IndexByte(name, '.')+1:]] = i, i
 	}
 	seen := map[string]bool{}
@@ -146,6 +146,9 @@ func removeEntry(s *api.Scenario, t Table) {
 // page has no parser, so any mention of the name counts.
 func (d *Draft) declares(name string) bool {
 	text, word := strings.ToLower(d.Schema), strings.ToLower(name[strings.IndexByte(name, '.')+1:])
+	if withSite := dottedNames(name); len(withSite) > 0 {
+		word = strings.ToLower(withSite[0].parts[2])
+	}
 	for from := 0; word != ""; {
 		i := strings.Index(text[from:], word)
 		if i < 0 {
@@ -170,6 +173,10 @@ func (d *Draft) migrate(statement string) {
 }
 
 func qualified(table string) string {
+	if withSite := dottedNames(table); len(withSite) > 0 {
+		parts := withSite[0].parts
+		return quoted(parts[0]) + "." + quoted(parts[1]) + "." + quoted(parts[2])
+	}
 	schema, object, dotted := strings.Cut(table, ".")
 	if !dotted {
 		schema, object = "", table
