@@ -91,7 +91,9 @@ func (c *cluster) psql(ctx context.Context, database string, args ...string) err
 // load creates the sites' databases, and returns what planfront import makes of them.
 func (c *cluster) load(ctx context.Context, sites ...site) (api.Scenario, error) {
 	described := make([]pgimport.Site, len(sites))
+	var tables []string // every site that has one loads the same file
 	for i, s := range sites {
+		tables = append(tables, s.tables...)
 		log.Printf("loading %s", s.name)
 		args := []string{"-c", "create extension postgres_fdw"}
 		for _, table := range s.tables {
@@ -110,7 +112,7 @@ func (c *cluster) load(ctx context.Context, sites ...site) (api.Scenario, error)
 			return api.Scenario{}, err
 		}
 	}
-	scenario, _, err := pgimport.Scenario(described, pgimport.Options{})
+	scenario, _, err := pgimport.Scenario(described, pgimport.Options{Replicated: tables})
 	return scenario, err
 }
 

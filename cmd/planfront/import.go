@@ -24,9 +24,10 @@ import (
 )
 
 type importFlags struct {
-	sites    []string
-	printSQL bool
-	options  pgimport.Options
+	sites            []string
+	placement        placementFlags
+	values, noValues bool
+	printSQL         bool
 }
 
 func importCommand() *cobra.Command {
@@ -37,27 +38,38 @@ func importCommand() *cobra.Command {
 		Long: `Write a scenario with the tables, keys, indexes and statistics of PostgreSQL
 databases. It reads only their system catalogs. The first site is the client.
 
+Tables of one name at several sites are copies only if the servers' replication
+shows it, or --replicated says so. --sharded makes them parts of one table.
+Otherwise a query names one of them as SITE.SCHEMA.TABLE.
+
 Each FILE stands for a site that this machine cannot reach. It holds the output
 of the query that --sql prints, and its site is named after it.`,
 		Example: `  planfront import --site eu=postgres://me@eu/shop --site us=postgres://me@us/shop > shop.json
   planfront import --sql | psql -At shop > eu.txt
-  planfront import eu.txt us.txt > shop.json`,
+  planfront import eu.txt us.txt --replicated country,currency --sharded invoice > shop.json`,
 		RunE: flags.run,
 	}
 	set := command.Flags()
 	set.SortFlags = false
 	set.StringArrayVar(&flags.sites, "site", nil, "a server, as `NAME=URL`; may be repeated")
-	set.BoolVar(&flags.options.NoValues, "no-values", false, "leave out common values and histograms, which are real data")
+	flags.placement.register(set)
+	set.BoolVar(&flags.values, "values", false, "keep all common values and histograms, even those that single out a row")
+	set.BoolVar(&flags.noValues, "no-values", false, "keep no common values or histograms")
 	set.BoolVar(&flags.printSQL, "sql", false, "print the query to run at each site, and do nothing else")
 	return command
 }
 
 func (f *importFlags) run(command *cobra.Command, args []string) error {
+	if f.values && f.noValues {
+		return usageError("--values and --no-values contradict each other")
+	}
+	options := f.placement.options()
+	options.Values, options.NoValues = f.values, f.noValues
 	if f.printSQL {
 		if len(f.sites)+len(args) > 0 {
 			return usageError("--sql only prints the query, so it takes no sites or files")
 		}
-		return writeText(command.OutOrStdout(), pgimport.Query())
+		return writeText(command.OutOrStdout(), catalogQuery(options))
 	}
 	saved, err := readSavedSites(args, &fileReader{stdin: command.InOrStdin()})
 	if err != nil {
@@ -69,12 +81,12 @@ func (f *importFlags) run(command *cobra.Command, args []string) error {
 			return usageError(err.Error())
 		}
 	}
-	scenario, err := importSites(command.Context(), live, saved, f.options, command.ErrOrStderr())
+	scenario, err := importSites(command.Context(), live, saved, options, command.ErrOrStderr())
 	if err != nil {
 		return err
 	}
-	if holdsValues(scenario) {
-		fmt.Fprintln(command.ErrOrStderr(), "note: the scenario holds real values from the tables; before sharing it, import with --no-values")
+	if f.values {
+		fmt.Fprintln(command.ErrOrStderr(), "note: the scenario holds real values from the tables; before sharing it, import without --values")
 	}
 	return writeScenario(command.OutOrStdout(), scenario)
 }
@@ -112,7 +124,7 @@ func siteNameOf(path string) string {
 
 // importSites makes a scenario of the live sites and then the saved ones, and prints its warnings.
 func importSites(ctx context.Context, live []postgres.Site, saved []savedSite, options pgimport.Options, stderr io.Writer) (api.Scenario, error) {
-	all, err := querySites(ctx, live)
+	all, err := querySites(ctx, live, catalogQuery(options))
 	if err != nil {
 		return api.Scenario{}, err
 	}
@@ -121,8 +133,16 @@ func importSites(ctx context.Context, live []postgres.Site, saved []savedSite, o
 	return scenario, err
 }
 
+func catalogQuery(options pgimport.Options) string {
+	if options.Values {
+		return pgimport.QueryWithValues()
+	}
+	return pgimport.Query()
+}
+
 func mergeSites(all []savedSite, options pgimport.Options) (api.Scenario, []string, error) {
-	sites, origins := make([]pgimport.Site, len(all)), map[string]*file{}
+	sites := make([]pgimport.Site, len(all))
+	origins := map[string]*file{"replicated": {name: "--replicated"}, "sharded": {name: "--sharded"}}
 	for i, site := range all {
 		sites[i], origins[fmt.Sprintf("sites[%d]", i)] = pgimport.Site{Name: site.name, Output: site.text}, site.file
 	}
@@ -140,40 +160,29 @@ func warn(stderr io.Writer, warnings []string) {
 }
 
 // querySites asks all sites at once. It fails if any does, since a scenario without one could miss rows.
-func querySites(ctx context.Context, sites []postgres.Site) ([]savedSite, error) {
+func querySites(ctx context.Context, sites []postgres.Site, query string) ([]savedSite, error) {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
 	defer stop()
 	outputs, failures := make([]savedSite, len(sites)), make([]error, len(sites))
 	var running sync.WaitGroup
 	for i, site := range sites {
 		outputs[i] = savedSite{site.Name, &file{name: "site " + site.Name}}
-		running.Go(func() { outputs[i].text, failures[i] = querySite(ctx, site) })
+		running.Go(func() { outputs[i].text, failures[i] = querySite(ctx, site, query) })
 	}
 	running.Wait()
 	return outputs, cmp.Or(ctx.Err(), errors.Join(failures...))
 }
 
-func querySite(ctx context.Context, site postgres.Site) (output string, err error) {
+func querySite(ctx context.Context, site postgres.Site, query string) (output string, err error) {
 	conn, err := site.Connect(ctx)
 	if err != nil {
 		return "", err
 	}
 	defer conn.Close(context.WithoutCancel(ctx)) //nolint:errcheck // nothing was written
-	if err := conn.QueryRow(ctx, pgimport.Query(), pgx.QueryExecModeExec).Scan(&output); err != nil {
+	if err := conn.QueryRow(ctx, query, pgx.QueryExecModeExec).Scan(&output); err != nil {
 		return "", fmt.Errorf("cannot read the catalogs of site %q: %w", site.Name, err)
 	}
 	return output, nil
-}
-
-func holdsValues(scenario api.Scenario) bool {
-	for _, table := range scenario.Tables {
-		for _, column := range table.Columns {
-			if len(column.CommonValues)+len(column.Histogram) > 0 {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // writeScenario indents the JSON down to the entries of a table's lists, each of which gets one line.

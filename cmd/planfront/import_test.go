@@ -23,7 +23,7 @@ func TestImport(t *testing.T) {
 		create database us;
 		\connect eu
 		create table region (id int primary key);
-		create table customer as select i as id, 'Zoë ' || i % 3 as name from generate_series(1, 300) i;
+		create table customer as select i as id, 'Zoë ' || i % 3 as name, i || '@example.com' as mail from generate_series(1, 300) i;
 		grant select on region, customer to reader;
 		analyze;
 		\connect us

@@ -39,6 +39,7 @@ what the scenario says.`,
 	set := command.Flags()
 	set.SortFlags = false
 	flags.inputs.register(set)
+	flags.inputs.placement.register(set)
 	set.BoolVar(&flags.robustness, "robustness", false, "show how far each plan falls behind when estimates are off")
 	flags.registerOutput(set, pickUsage)
 	return command
@@ -67,6 +68,9 @@ func (f *optimizeFlags) run(command *cobra.Command, args []string, plan operatio
 	request, err := f.inputs.load(args, command.InOrStdin())
 	if err != nil {
 		return err
+	}
+	if f.inputs.placement.given() && request.imported == nil {
+		return usageError(`--replicated and --sharded go with the outputs of the import query; a scenario has "sites" and "fragments" instead`)
 	}
 	request.aimAt(f.pick)
 	request.scenario.Stages = request.scenario.Stages || f.format == "psql"

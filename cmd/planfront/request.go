@@ -23,6 +23,8 @@ type inputFlags struct {
 	schemas, samples   []string
 	objectives, limits []string
 	search             searchFlags
+	// placement is registered by the commands that take it.
+	placement placementFlags
 	// decode, if set, reads a document that has more fields than a scenario.
 	decode func([]byte) (api.Scenario, error)
 }
@@ -48,7 +50,8 @@ type request struct {
 	document, query *file
 	schemas         []*file
 	// imported are outputs of the import query, which stand in for a document.
-	imported []savedSite
+	imported  []savedSite
+	importing pgimport.Options
 	// warnings are about how the files were put together.
 	warnings []string
 	// origins maps the path of a field that the command line set to its file or flag.
@@ -58,7 +61,7 @@ type request struct {
 }
 
 func (f *inputFlags) load(args []string, stdin io.Reader) (*request, error) {
-	r, files := &request{origins: map[string]*file{}, read: f.decode}, &fileReader{stdin: stdin}
+	r, files := &request{origins: map[string]*file{}, read: f.decode, importing: f.placement.options()}, &fileReader{stdin: stdin}
 	if err := r.readMainFiles(f.scenario, args, files); err != nil {
 		return nil, err
 	}
@@ -96,7 +99,7 @@ func (r *request) decode() (err error) {
 	case r.imported != nil && r.document != nil:
 		return usageError(fmt.Sprintf("%s and %s both describe the tables; name only one", r.document.name, r.imported[0].file.name))
 	case r.imported != nil:
-		r.scenario, r.warnings, err = mergeSites(r.imported, pgimport.Options{})
+		r.scenario, r.warnings, err = mergeSites(r.imported, r.importing)
 	case r.document != nil:
 		if r.scenario, err = read([]byte(r.document.text)); err != nil {
 			return r.diagnose(err)

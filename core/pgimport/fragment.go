@@ -1,186 +1,200 @@
 package pgimport
 
 import (
-	"cmp"
-	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/sql/quote"
 )
 
-type partitionKey struct {
-	// Definition is empty for a table that is not partitioned.
-	Definition string
-	// Categories has each part's typcategory, or "" if the part has an order of its own.
-	Categories []string
-	Columns    []string
-}
+const hashCondition = "satisfies_hash_partition("
 
-type partition struct {
-	name
-	// Bound is as in "FOR VALUES IN (1, 2)", and Condition is what it means for a row.
-	Bound, Condition string
-}
-
-// fragment is the partitions, at several sites, that have one bound.
+// fragment is some of a table's rows: a partition, a shard, or what a saved scenario promises.
 type fragment struct {
 	name, bound, where string
-	copies             []*relation
+	// holders are the relations, of the table's name, that have these rows.
+	holders []*relation
+	// parts hold just these rows. Without any, rows is what the saved scenario says.
+	parts []*relation
+	rows  *float64
 }
 
-// fragmentsOf returns nil if the copies are replicas. It fails if their
-// partitions differ and it cannot tell that no row fits two of them.
-func fragmentsOf(copies []*relation) (fragments []*fragment, ok bool) {
-	key := copies[0].PartitionKey
-	if slices.ContainsFunc(copies, func(r *relation) bool { return r.PartitionKey.Definition == "" }) {
-		return nil, true
+// byPartition returns a fragment for each bound. It returns nil unless it is certain that
+// no row fits two of them, and that the sites that share one have copies.
+func (m *merger) byPartition(all []*relation) []*fragment {
+	live := keep(all, (*relation).live)
+	if len(live) == 0 || !every(live, func(r *relation) bool {
+		return r.partitioned() && r.PartitionKey.Definition == live[0].PartitionKey.Definition
+	}) {
+		return nil
 	}
-	for _, whole := range copies {
+	var fragments []*fragment
+	for _, whole := range live {
 		for _, p := range whole.Partitions {
 			part := whole.db.byName[p.name]
-			if part == nil || whole.PartitionKey.Definition != key.Definition {
-				return nil, false
+			if part == nil {
+				return nil
 			}
 			fragments = addPartition(fragments, whole, p, part)
 		}
 	}
-	if !slices.ContainsFunc(fragments, func(f *fragment) bool { return len(f.copies) < len(copies) }) {
-		return nil, sameParts(fragments)
+	if !every(fragments, m.heldAsCopies) || !heldByAll(fragments, live) && !disjoint(live[0].PartitionKey, fragments) {
+		return nil
 	}
-	bounds := make([][][]string, len(fragments))
-	for i, f := range fragments {
-		bounds[i] = boundLists(f.bound)
-		if slices.ContainsFunc(bounds[:i], func(other [][]string) bool { return !key.disjoint(bounds[i], other) }) {
-			return nil, false
-		}
-	}
-	return fragments, sameParts(fragments)
-}
-
-// sameParts reports whether each fragment's copies are replicas, and not spread over the sites at a lower level.
-func sameParts(fragments []*fragment) bool {
-	return !slices.ContainsFunc(fragments, func(f *fragment) bool {
-		return slices.ContainsFunc(f.copies, func(r *relation) bool { return !slices.Equal(r.leafBounds(0), f.copies[0].leafBounds(0)) })
-	})
-}
-
-// deepest stops the walk down partitions of an output that was changed to hold a cycle.
-const deepest = 32
-
-func (r *relation) leafBounds(depth int) []string {
-	var bounds []string
-	for _, p := range r.Partitions {
-		bounds = append(bounds, fmt.Sprint(depth, p.Bound))
-		if part := r.db.byName[p.name]; part != nil && depth < deepest {
-			bounds = append(bounds, part.leafBounds(depth+1)...)
-		}
-	}
-	slices.Sort(bounds)
-	return bounds
+	return m.withAbsent(fragments, all)
 }
 
 func addPartition(fragments []*fragment, whole *relation, p partition, part *relation) []*fragment {
-	if i := slices.IndexFunc(fragments, func(f *fragment) bool { return f.bound == p.Bound }); i >= 0 {
-		fragments[i].copies = append(fragments[i].copies, part)
-		return fragments
+	i := slices.IndexFunc(fragments, func(f *fragment) bool { return f.bound == p.Bound })
+	if i < 0 {
+		i, fragments = len(fragments), addFragment(fragments, &fragment{name: p.String(), bound: p.Bound, where: condition(whole, p)}, whole)
 	}
-	f := &fragment{name: p.String(), bound: p.Bound, where: p.Condition, copies: []*relation{part}}
-	if slices.ContainsFunc(fragments, func(other *fragment) bool { return other.name == f.name }) {
-		f.name += " at " + whole.db.site
-	}
-	// A hash partition's condition names its table by an OID, which differs between sites.
-	if rest, isHash := strings.CutPrefix(f.where, "satisfies_hash_partition('"); isHash {
-		_, rest, _ = strings.Cut(rest, "'::oid")
-		f.where = "satisfies_hash_partition(" + quote.String(quote.Path(whole.Schema, whole.Name)) + "::regclass::oid" + rest
+	fragments[i].holders, fragments[i].parts = append(fragments[i].holders, whole), append(fragments[i].parts, part)
+	return fragments
+}
+
+// addFragment keeps the fragments' names apart.
+func addFragment(fragments []*fragment, f *fragment, holder *relation) []*fragment {
+	for slices.ContainsFunc(fragments, func(other *fragment) bool { return other.name == f.name }) {
+		f.name += " at " + holder.db.site
 	}
 	return append(fragments, f)
 }
 
-// boundLists returns the values in each pair of a bound's parentheses, and nothing for DEFAULT.
-func boundLists(bound string) [][]string {
-	var lists [][]string
-	quoted, start := false, -1
-	for i, r := range bound {
-		if quoted = quoted != (r == '\''); quoted {
-			continue
-		}
-		switch {
-		case r == '(':
-			lists, start = append(lists, nil), i+1
-		case (r == ',' || r == ')') && start >= 0:
-			lists[len(lists)-1] = append(lists[len(lists)-1], strings.TrimSpace(bound[start:i]))
-			start = i + 1
-		}
+func condition(whole *relation, p partition) string {
+	// A hash partition's condition names its table by an OID, which differs between sites.
+	if rest, isHash := strings.CutPrefix(p.Condition, hashCondition); isHash {
+		_, rest, _ = strings.Cut(rest, "'::oid")
+		return hashCondition + quote.String(quote.Path(whole.Schema, whole.Name)) + "::regclass::oid" + rest
 	}
-	return lists
+	return p.Condition
 }
 
-// disjoint reports whether it is certain that no row fits both bounds. A default
-// partition takes whatever its own site lacks, so it may overlap any other.
-func (k partitionKey) disjoint(a, b [][]string) bool {
-	switch strategy, _, _ := strings.Cut(k.Definition, " "); {
-	case strategy == "LIST" && len(a) == 1 && len(b) == 1:
-		return !slices.ContainsFunc(a[0], func(x string) bool {
-			return slices.ContainsFunc(b[0], func(y string) bool { order, known := k.compare(0, x, y); return known && order == 0 })
-		})
-	case strategy == "RANGE" && len(a) == 2 && len(b) == 2:
-		return k.notAfter(a[1], b[0]) || k.notAfter(b[1], a[0])
-	case strategy == "HASH" && len(a) == 1 && len(b) == 1:
-		return hashesDiffer(a[0], b[0])
-	}
-	return false
+// isDerived reports whether a saved fragment's condition is a partition's, as PostgreSQL prints it.
+// The partition may be long gone, so today's catalogs cannot tell.
+func isDerived(f api.Fragment) bool {
+	return strings.HasPrefix(f.Where, hashCondition) ||
+		strings.HasPrefix(f.Where, "(") && (strings.Contains(f.Where, " IS NOT NULL)") || strings.Contains(f.Where, " IS NULL)"))
 }
 
-func (k partitionKey) notAfter(a, b []string) bool {
-	for i := range min(len(a), len(b)) {
-		if order, known := k.compare(i, a[i], b[i]); !known || order != 0 {
-			return known && order < 0
+func (m *merger) heldAsCopies(f *fragment) bool {
+	first := f.holders[0]
+	var declared []*relation
+	for _, saved := range m.savedFragments(first.name) {
+		if saved.Where == f.where {
+			declared = withCopies(m.relations[first.name], saved.Sites)
+		}
+	}
+	for i, other := range f.holders {
+		known := other.original == first.original || f.parts[i].original == f.parts[0].original ||
+			slices.Contains(declared, first) && slices.Contains(declared, other)
+		if !known || i > 0 && copyConflict(first, other) != "" {
+			return false
 		}
 	}
 	return true
 }
 
-// compare orders two literals of the key's ith part, where that needs no server.
-func (k partitionKey) compare(i int, a, b string) (order int, known bool) {
-	extreme := map[string]int{"MINVALUE": -1, "MAXVALUE": 1}
-	if a == b || extreme[a] != extreme[b] {
-		return cmp.Compare(extreme[a], extreme[b]), true
-	}
-	if i >= len(k.Categories) {
-		return 0, false
-	}
-	a, b = strings.Trim(a, "'"), strings.Trim(b, "'")
-	switch k.Categories[i] {
-	case numberCategory:
-		x, errX := strconv.ParseFloat(a, 64)
-		y, errY := strconv.ParseFloat(b, 64)
-		// Rounding keeps the order of numbers, but can make two of them equal.
-		exact := x != y || withoutZeros(a) == withoutZeros(b)
-		return cmp.Compare(x, y), errX == nil && errY == nil && !math.IsNaN(x+y) && exact
-	case timeCategory:
-		return strings.Compare(a, b), isPlainDate(a) && isPlainDate(b)
-	}
-	return 0, false
+func heldByAll(fragments []*fragment, all []*relation) bool {
+	return every(fragments, func(f *fragment) bool { return len(f.holders) == len(all) })
 }
 
-func withoutZeros(number string) string {
-	if !strings.Contains(number, ".") {
-		return number
+func disjoint(key partitionKey, fragments []*fragment) bool {
+	bounds := make([][][]string, len(fragments))
+	for i, f := range fragments {
+		bounds[i] = boundLists(f.bound)
+		if !every(bounds[:i], func(other [][]string) bool { return key.disjoint(bounds[i], other) }) {
+			return false
+		}
 	}
-	return strings.TrimSuffix(strings.TrimRight(number, "0"), ".")
+	return true
 }
 
-// hashesDiffer takes two bounds of the form (modulus 4, remainder 1).
-func hashesDiffer(a, b []string) bool {
-	var modulusA, remainderA, modulusB, remainderB uint
-	_, err := fmt.Sscanf(strings.Join(slices.Concat(a, b), " "), "modulus %d remainder %d modulus %d remainder %d",
-		&modulusA, &remainderA, &modulusB, &remainderB)
-	divisor := modulusA
-	for rest := modulusB; rest > 0; {
-		divisor, rest = rest, divisor%rest
+// withAbsent adds what the saved scenario says that absent sites hold. It returns nil if partitions do not explain that.
+func (m *merger) withAbsent(fragments []*fragment, all []*relation) []*fragment {
+	for _, r := range keep(all, func(r *relation) bool { return !r.live() }) {
+		held := keep(fragments, func(f *fragment) bool {
+			return slices.ContainsFunc(f.holders, func(holder *relation) bool { return holder.original == r.original })
+		})
+		for _, saved := range m.savedFragments(r.name) {
+			if !slices.Contains(saved.Sites, r.db.site) || !isDerived(saved) {
+				continue
+			}
+			i := slices.IndexFunc(fragments, func(f *fragment) bool { return f.where == saved.Where })
+			if i < 0 {
+				i, fragments = len(fragments), addFragment(fragments, &fragment{name: saved.Name, where: saved.Where, rows: saved.Rows}, r)
+			}
+			held = append(held, fragments[i])
+		}
+		if len(held) == 0 {
+			return nil
+		}
+		for _, f := range held {
+			if !slices.Contains(f.holders, r) {
+				f.holders = append(f.holders, r)
+			}
+		}
 	}
-	return err == nil && divisor > 0 && remainderA%divisor != remainderB%divisor
+	return fragments
 }
+
+// byPromise returns the fragments that the user wrote by hand, if no other site has the table.
+// With all sites absent, those that came from partitions count as well.
+func (m *merger) byPromise(all []*relation) []*fragment {
+	saved := m.savedFragments(all[0].name)
+	if every(saved, isShard) || every(saved, isDerived) && all[0].live() {
+		return nil
+	}
+	var fragments []*fragment
+	var covered []*relation
+	for _, f := range saved {
+		if holders := withCopies(all, f.Sites); len(holders) > 0 {
+			fragments, covered = append(fragments, &fragment{name: f.Name, where: f.Where, holders: holders, rows: f.Rows}), append(covered, holders...)
+		}
+	}
+	if !every(all, func(r *relation) bool { return slices.Contains(covered, r) }) ||
+		!every(fragments, func(f *fragment) bool { return m.mayCopy(f.holders) }) {
+		return nil
+	}
+	if len(fragments) < len(saved) {
+		return withoutConditions(fragments)
+	}
+	return fragments
+}
+
+// withoutConditions makes shards of the fragments that are left when one is gone, since
+// its rows may have moved to them. It returns nil if two share only some of their sites.
+func withoutConditions(fragments []*fragment) []*fragment {
+	var groups [][]*relation
+	for _, f := range fragments {
+		i := slices.IndexFunc(groups, func(group []*relation) bool {
+			return slices.ContainsFunc(group, func(r *relation) bool { return slices.Contains(f.holders, r) })
+		})
+		if i < 0 {
+			groups = append(groups, f.holders)
+		} else if !slices.Equal(groups[i], f.holders) {
+			return nil
+		}
+	}
+	return shards(groups)
+}
+
+// byShard returns a fragment for each group of copies, if each is declared a shard.
+func (m *merger) byShard(all []*relation) []*fragment {
+	groups := copyGroups(all)
+	if !every(groups, func(group []*relation) bool { return slices.ContainsFunc(group, m.declaredShard) }) {
+		return nil
+	}
+	return shards(groups)
+}
+
+func shards(groups [][]*relation) []*fragment {
+	fragments := make([]*fragment, len(groups))
+	for i, group := range groups {
+		fragments[i] = &fragment{name: group[0].db.site, holders: group, parts: group}
+	}
+	return fragments
+}
+
+func isShard(f api.Fragment) bool { return strings.TrimSpace(f.Where) == "" }

@@ -3,89 +3,114 @@ package pgimport
 import (
 	"slices"
 	"strings"
-
-	"github.com/planfront/planfront/core/api"
 )
 
-// table is what the sites' relations of one name amount to.
+// table is one of the scenario's tables, or a view that plans inline.
 type table struct {
-	// relation has the first copy's columns, and the constraints and indexes that all copies share.
+	// relation has the first copy's columns, and the constraints and indexes that hold for all.
+	// Its View is empty unless the view is inlined.
 	relation
+	// spelling is the parts of its name in the scenario.
+	spelling []string
+	// copies are the relations that plans may read, and only is the one if no other site has any.
 	copies    []*relation
+	only      *relation
 	fragments []*fragment
 }
 
-// merge returns nil, with a warning, if the copies do not make one table.
-func (m *merger) merge(n name) *table {
-	copies := m.usableCopies(m.copies[n])
-	if len(copies) == 0 {
+// tablesOf returns what the sites' relations of one name amount to. Views that read each other see no table.
+func (m *merger) tablesOf(n name) []*table {
+	if _, started := m.tables[n]; !started && m.relations[n] != nil {
+		m.tables[n] = nil
+		m.tables[n] = m.merge(m.relations[n])
+	}
+	return m.tables[n]
+}
+
+func (m *merger) merge(all []*relation) []*table {
+	if m.inlinable(all) {
+		// The longest text has its columns' qualifiers.
+		view := slices.MaxFunc(all, func(a, b *relation) int { return len(a.View) - len(b.View) })
+		return []*table{{relation: *view, spelling: view.path(), copies: all}}
+	}
+	m.noteAccess(all)
+	if t := m.asOne(all); t != nil {
+		m.noteSpread(t)
+		return []*table{t}
+	}
+	var tables []*table
+	for _, group := range copyGroups(all) {
+		t := m.replicas(group)
+		t.spelling = []string{t.db.site, t.Schema, t.Name}
+		tables = append(tables, t)
+	}
+	return tables
+}
+
+// asOne returns nil if nothing proves or declares that the relations make one table.
+func (m *merger) asOne(all []*relation) *table {
+	if len(all) == 1 {
+		return m.replicas(all)
+	}
+	partitions := m.byPartition(all)
+	fragments := partitions
+	if fragments == nil && len(copyGroups(all)) == 1 {
+		return m.replicas(all)
+	}
+	if fragments == nil {
+		fragments = m.byPromise(all)
+	}
+	if fragments == nil {
+		fragments = m.byShard(all)
+	}
+	if fragments == nil {
 		return nil
 	}
-	t := &table{relation: *copies[0], copies: copies}
-	t.Columns = slices.Clone(t.Columns)
-	for _, other := range copies[1:] {
-		if other.View != t.View || !t.sameColumns(other) {
-			m.warnings.add("left out, because the sites define them differently:", n.String(), "")
-			return nil
-		}
-		t.keepShared(other)
-	}
-	if t.View != "" || len(copies) == 1 {
-		return t
-	}
-	var ok bool
-	if t.fragments, ok = fragmentsOf(copies); !ok {
-		m.warnings.add("left out, because the sites' partitions differ and may overlap:", n.String(), `describe them with "fragments"`)
+	if reason := firstConflict(all, columnConflict); reason != "" {
+		m.warnings.add("not taken as parts of one table, because "+reason+":", all[0].String(), "")
 		return nil
 	}
-	m.noteSpread(t)
+	if heldByAll(fragments, all) {
+		return m.replicas(all)
+	}
+	return m.spread(all, fragments, partitions != nil)
+}
+
+func (m *merger) replicas(all []*relation) *table {
+	t := m.newTable(usableCopies(all))
+	if len(all) == 1 {
+		t.only = all[0]
+	}
 	return t
 }
 
-// usableCopies prefers a stored table to a view or a foreign table, which only
-// lead to one, and a copy that the user may read to one that they may not.
-func (m *merger) usableCopies(copies []*relation) []*relation {
-	subject := copies[0].String()
-	local := keep(copies, func(r *relation) bool { return !r.Foreign })
-	if len(local) == 0 {
-		m.warnings.add("left out, because they are foreign tables that no site stores under that name:", subject, "")
-		return nil
+// spread returns a table of fragments. Keys hold across sites only if they include what the table is partitioned by.
+func (m *merger) spread(all []*relation, fragments []*fragment, byPartition bool) *table {
+	t := m.newTable(all)
+	t.fragments = fragments
+	// Nothing is known of the rows that only absent sites hold.
+	known := every(fragments, func(f *fragment) bool { return f.holders[0].live() })
+	for i := range t.Columns {
+		t.Columns[i].NotNull = t.Columns[i].NotNull && known
 	}
-	if whole := keep(local, func(r *relation) bool { return r.Remote }); len(whole) > 0 {
-		m.warnings.add("taken as stored at "+whole[0].db.site+", though some partitions are foreign tables:", subject, "the traffic behind them is not counted")
-		return whole[:1]
+	if !byPartition {
+		t.PartitionKey = partitionKey{}
 	}
-	if stored := keep(local, func(r *relation) bool { return r.View == "" }); len(stored) > 0 && len(stored) < len(local) {
-		m.warnings.add("taken as tables, though some sites have a view of the same name:", subject, "")
-		local = stored
+	if !byPartition || !known {
+		for i := range t.Indexes {
+			t.Indexes[i].Key, t.Indexes[i].Primary = false, false
+		}
 	}
-	readable := keep(local, func(r *relation) bool { return r.Readable })
-	for _, r := range keep(local, func(r *relation) bool { return !r.Readable }) {
-		m.warnings.add("at "+r.db.site+", the user may not read", subject, "grant SELECT to get statistics and to run plans")
-	}
-	// Without one of its sites, a partitioned table could lose rows.
-	if len(readable) == 0 || slices.ContainsFunc(local, func(r *relation) bool { return r.PartitionKey.Definition != "" }) {
-		return local
-	}
-	return readable
+	return t
 }
 
-func keep[T any](all []T, wanted func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !wanted(item) })
-}
-
-func (r *relation) column(name string) *column {
-	if i := slices.IndexFunc(r.Columns, func(c column) bool { return c.Name == name }); i >= 0 {
-		return &r.Columns[i]
+func (m *merger) newTable(copies []*relation) *table {
+	t := &table{relation: *copies[0], spelling: copies[0].path(), copies: copies}
+	t.View, t.Columns, t.Indexes = "", slices.Clone(t.Columns), slices.Clone(t.Indexes)
+	for _, other := range keep(copies[1:], (*relation).live) {
+		t.keepShared(other)
 	}
-	return nil
-}
-
-func (t *table) sameColumns(other *relation) bool {
-	return len(t.Columns) == len(other.Columns) && !slices.ContainsFunc(t.Columns, func(c column) bool {
-		theirs := other.column(c.Name)
-		return theirs == nil || theirs.Type != c.Type || theirs.Collation != c.Collation
-	})
+	return t
 }
 
 // keepShared drops the constraints and indexes that another copy lacks.
@@ -103,74 +128,46 @@ func (t *table) keepShared(other *relation) {
 		}
 	}
 	t.Indexes = shared
-	t.ForeignKeys = keep(t.ForeignKeys, func(own foreignKey) bool {
-		return slices.ContainsFunc(other.ForeignKeys, func(k foreignKey) bool {
-			return k.Parent == own.Parent && slices.Equal(k.Columns, own.Columns) && slices.Equal(k.ParentColumns, own.ParentColumns)
-		})
-	})
 }
 
-func (m *merger) noteSpread(t *table) {
-	// Row counts are estimates, and replicas are analyzed at different times.
-	const mostDrift = 1.2
-	sites := strings.Join(siteNames(t.copies), ", ")
-	if t.fragments != nil {
-		m.warnings.add("taken as fragmented by partition over "+sites+":", t.String(), "")
-		return
-	}
-	m.warnings.add("taken as replicated at "+sites+":", t.String(), "")
-	var rows []float64
-	for _, r := range keep(t.copies, func(r *relation) bool { return r.Rows != nil }) {
-		rows = append(rows, *r.Rows)
-	}
-	if len(rows) > 0 && slices.Max(rows) > mostDrift*slices.Min(rows) {
-		m.warnings.add("the sites' row counts differ for", t.String(), `unless the copies hold the same rows, describe them with "fragments"`)
-	}
-}
-
-func siteNames(copies []*relation) []string {
-	names := make([]string, len(copies))
-	for i, r := range copies {
-		names[i] = r.db.site
-	}
-	return names
-}
-
-// describe returns the table's entry in the scenario.
-func (m *merger) describe(t *table) api.Table {
-	entry := api.Table{Name: t.entryName()}
-	parts := []*relation{bestKnown(t.copies)}
-	if t.fragments == nil {
-		entry.Sites, entry.Rows = siteNames(t.copies), parts[0].Rows
-	} else {
-		parts = nil
-	}
-	for _, f := range t.fragments {
-		part := bestKnown(f.copies)
-		parts = append(parts, part)
-		entry.Fragments = append(entry.Fragments, api.Fragment{Name: f.name, Where: f.where, Sites: siteNames(f.copies), Rows: part.Rows})
-	}
-	for _, c := range t.Columns {
-		entry.Columns = append(entry.Columns, m.describeColumn(c, combine(parts, t.PartitionKey, c, 0)))
-		if part := lacking(parts, c); part != nil {
-			m.warnings.add("at "+part.db.site+", there are no statistics for", t.String(), "run ANALYZE there and import again")
-		}
-	}
-	return entry
-}
-
-// lacking returns a part that should have statistics of the column but has none.
-func lacking(parts []*relation, c column) *relation {
-	for _, part := range parts {
-		if empty := part.Rows != nil && *part.Rows == 0; part.Readable && !empty && part.summary(c, 0) == nil {
-			return part
+// parentOf returns the table that a foreign key refers to, or nil if a plan could read
+// either table at another site, where it may lag behind the other.
+func (m *merger) parentOf(t *table, key foreignKey) *table {
+	for _, parent := range m.tablesOf(key.Parent) {
+		if t.only != nil && parent.only != nil && parent.db == t.db && parent.hasKey(key.ParentColumns) {
+			return parent
 		}
 	}
 	return nil
 }
 
-// bestKnown returns the first of the copies with the most statistics.
-func bestKnown(copies []*relation) *relation {
-	analyzed := func(r *relation) int { return len(keep(r.Columns, func(c column) bool { return c.Statistics != nil })) }
-	return slices.MaxFunc(copies, func(a, b *relation) int { return analyzed(a) - analyzed(b) })
+func (t *table) hasKey(columns []string) bool {
+	return slices.ContainsFunc(t.Indexes, func(i index) bool {
+		return i.Key && len(i.Columns) == len(columns) && every(columns, func(c string) bool { return slices.Contains(i.Columns, c) })
+	})
+}
+
+func (m *merger) noteAccess(all []*relation) {
+	for _, r := range all {
+		if !r.Readable {
+			m.warnings.add("at "+r.db.site+", the user may not read", r.String(), "grant SELECT to get statistics and to run plans")
+		}
+		if r.Remote {
+			m.warnings.add("taken as stored at "+r.db.site+", though foreign tables supply their rows:", r.String(), "the traffic behind them is not counted")
+		}
+	}
+}
+
+// noteSpread warns of declared copies that do not look it.
+func (m *merger) noteSpread(t *table) {
+	// Row counts are estimates, and replicas are analyzed at different times.
+	const mostDrift = 1.2
+	var rows []float64
+	for _, r := range keep(t.copies, func(r *relation) bool { return r.Rows != nil }) {
+		rows = append(rows, *r.Rows)
+	}
+	if m.declared[t.name] == replicated && t.fragments == nil && len(rows) > 0 && slices.Max(rows) > mostDrift*slices.Min(rows) {
+		m.warnings.add("declared replicated, but the row counts differ between "+strings.Join(siteNames(t.copies), ", ")+":", t.String(),
+			"if the sites hold different rows, use --sharded")
+	}
 }

@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/sql/quote"
@@ -15,86 +15,49 @@ import (
 
 // The output starts with its version, and then a backslash that shows whether COPY doubled them.
 const (
-	outputVersion = 1
+	outputVersion = 2
 	marker        = `{"planfront_catalog":`
 	quotedMarker  = `{""planfront_catalog"":`
 	copiedProbe   = `"backslash": "\\\\"`
 )
 
-// database is the output of Query.
+// database is the output of Query. That of version 1 lacks all but Name, SearchPath and Relations.
 type database struct {
-	Name       string
-	Collation  string
+	Name, User, Encoding string
+	Locale               *locale
+	// Path is the search_path setting, and SearchPath those of its schemas that the login can use here.
+	Path       *string
 	SearchPath []string `json:"search_path"`
-	Relations  []*relation
+	// Started is when the server did. History is its cluster's identifier and timeline, if the login may ask.
+	Started, History string
+	Standby          bool
+	// Slots are the replication slots that subscriptions read.
+	Slots []string
+	// Statistics says that the query asked for them, and Private that it left out some values.
+	Statistics, Private bool
+	Relations           []*relation
 
 	site   string
+	absent bool
 	byName map[name]*relation
-}
-
-type name struct{ Schema, Name string }
-
-func (n name) compare(other name) int {
-	return cmp.Or(strings.Compare(n.Schema, other.Schema), strings.Compare(n.Name, other.Name))
-}
-
-// String returns the name as SQL.
-func (n name) String() string {
-	if n.Schema == "public" {
-		return quote.Name(n.Name)
-	}
-	return quote.Path(n.Schema, n.Name)
-}
-
-// entryName returns the name as a scenario's "tables" gives it, which has no Unicode escapes.
-func (n name) entryName() string {
-	if !strings.ContainsFunc(n.Schema+n.Name, unicode.IsControl) {
-		return n.String()
-	}
-	return `"` + strings.ReplaceAll(n.Schema, `"`, `""`) + `"."` + strings.ReplaceAll(n.Name, `"`, `""`) + `"`
-}
-
-// relation is a table or view at one site. Its constraints hold for every row that a scan returns.
-type relation struct {
-	name
-	Readable bool
-	// Foreign marks a foreign table, and Remote also a table with a foreign partition or child.
-	Foreign, Remote bool
-	// Rows is nil when unknown.
-	Rows *float64
-	// View is the query of a view that may be inlined. Any other view counts as a table.
-	View         string
-	Columns      []column
-	Indexes      []index
-	ForeignKeys  []foreignKey `json:"foreign_keys"`
-	PartitionKey partitionKey `json:"partition_key"`
-	Partitions   []partition
-
-	db *database
-}
-
-type column struct {
-	Name, Type, Collation string
-	// Category is pg_type's typcategory.
-	Category   string
-	NotNull    bool `json:"not_null"`
-	Statistics *statistics
-}
-
-type index struct {
-	Name, Method string
-	Columns      []string
-	Key, Primary bool
-}
-
-type foreignKey struct {
-	Columns       []string
-	Parent        name
-	ParentColumns []string `json:"parent_columns"`
 }
 
 // Recognize reports whether text is the output of Query, rather than the query itself or anything else.
 func Recognize(text string) bool { return valueStart(text) >= 0 || isReformatted(text) }
+
+// Reads returns the names, without schemas, of the relations that an output describes. It is empty for any other text.
+func Reads(output string) []string {
+	db, err := readOutput(output)
+	if err != nil {
+		return nil
+	}
+	names := make([]string, len(db.Relations))
+	for i, r := range db.Relations {
+		names[i] = r.Name
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
 
 // isReformatted reports whether text is the value alone, perhaps indented by a database browser or by jq.
 func isReformatted(text string) bool {
@@ -155,20 +118,47 @@ func decodeValue(value string) (*database, *api.Error) {
 	case err != nil || output.Database == nil || !output.Database.link():
 		return nil, invalid("the output has been changed; run the query again")
 	}
+	if output.Version < outputVersion {
+		output.Database.upgrade()
+	}
 	return output.Database, nil
 }
 
-// link indexes the relations, and reports whether they are well formed.
+// upgrade adapts an output of version 1.
+func (db *database) upgrade() {
+	db.Statistics = true
+	for _, r := range db.Relations {
+		for i, c := range r.Columns {
+			r.Columns[i].Collation = quote.Path(c.Collation)
+		}
+	}
+}
+
+// link connects the relations, and reports whether they are well formed.
 func (db *database) link() bool {
 	db.byName = map[name]*relation{}
 	for _, r := range db.Relations {
 		if r == nil || r.Schema == "" || r.Name == "" || db.byName[r.name] != nil {
 			return false
 		}
-		r.db, db.byName[r.name] = db, r
-		for _, c := range r.Columns {
-			if c.Statistics != nil && len(c.Statistics.Common) != len(c.Statistics.Fractions) {
+		r.db, r.original, db.byName[r.name] = db, r, r
+		if !every(r.Columns, func(c column) bool {
+			return c.Statistics == nil || len(c.Statistics.Common) == len(c.Statistics.Fractions)
+		}) {
+			return false
+		}
+		for i, index := range r.Indexes {
+			r.Indexes[i].Method, r.Indexes[i].Primary = cmp.Or(index.Method, "btree"), index.Primary && index.Key
+		}
+	}
+	for _, r := range db.Relations {
+		r.reads = db.namedIn(r.View)
+		for _, part := range r.parts() {
+			if slices.Contains(part.reach((*relation).parts), r) {
 				return false
+			}
+			if r.partitioned() {
+				part.parent = r
 			}
 		}
 	}

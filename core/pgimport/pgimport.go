@@ -5,21 +5,12 @@ package pgimport
 
 import (
 	"cmp"
-	_ "embed" // for Query
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/planfront/planfront/core/api"
 )
-
-//go:embed query.sql
-var query string
-
-// Query returns the one SQL statement that describes a database. It needs no
-// privileges, reads only the system catalogs, and yields one value.
-func Query() string { return query }
 
 // Site is the output of Query at one site.
 type Site struct {
@@ -32,83 +23,115 @@ type Site struct {
 
 // Options are the caller's choices. The zero value is ready to use.
 type Options struct {
-	// NoValues leaves out common values and histograms, which are real data.
-	NoValues bool
+	// Replicated names the tables whose sites hold the same rows, and Sharded those whose sites each
+	// hold a part. A name is as in SQL, with or without its schema, and covers the table's partitions.
+	Replicated, Sharded []string
+	// Saved are the entries of an earlier scenario. Their placement counts as declared, unless the lists above name them.
+	Saved []api.Table
+	// Absent are the sites that gave no output. They follow the others in the scenario, and keep what Saved
+	// places at them. A table that only they have gets an entry but no DDL.
+	Absent []api.Site
+	// Partial says that the outputs are those of Definitions, so that a declared name may match nothing.
+	Partial bool
+	// Values keeps all common values and histograms, which are real data, and NoValues none.
+	// By default the scenario keeps those that single out no row.
+	Values, NoValues bool
 }
 
 // Scenario returns the sites' tables, views and statistics as a scenario without
-// a query; the first site is the client. The warnings name what was assumed,
-// missing or left out. A fault is an *api.Error whose Path is "sites[i]".
+// a query; the first site is the client. The warnings name what was assumed or
+// missing. A fault is an *api.Error whose Path is "sites[i]", "replicated" or "sharded".
 func Scenario(sites []Site, options Options) (scenario api.Scenario, warnings []string, err error) {
-	m := &merger{options: options, copies: map[name][]*relation{}}
-	scenario.Version = api.ScenarioVersion
-	for i, site := range sites {
-		db, err := m.add(site)
-		if err != nil {
-			err.Path = fmt.Sprintf("sites[%d]", i)
-			return api.Scenario{}, nil, err
-		}
-		scenario.Sites = append(scenario.Sites, api.Site{Name: db.site})
+	m, fault := newMerger(sites, options)
+	if fault != nil {
+		return api.Scenario{}, nil, fault
 	}
+	scenario.Version, scenario.SearchPath = api.ScenarioVersion, m.searchPath
+	for _, db := range m.databases[:len(sites)] {
+		scenario.Sites = append(scenario.Sites, db.describe())
+		if options.Values && db.Private {
+			m.warnings.add("some values are missing from the output of", db.site, `run the query that "planfront import --sql --values" prints`)
+		}
+	}
+	scenario.Sites = append(scenario.Sites, options.Absent...)
 	var tables []*table
-	for _, n := range slices.SortedFunc(maps.Keys(m.copies), name.compare) {
-		if t := m.merge(n); t != nil {
-			tables = append(tables, t)
-			if t.View == "" {
-				scenario.Tables = append(scenario.Tables, m.describe(t))
-			}
-		}
+	for _, n := range m.names {
+		tables = append(tables, m.tablesOf(n)...)
 	}
-	scenario.Schema = writeSchema(tables)
-	m.checkDatabases()
+	for _, n := range m.keptApart() {
+		m.warnings.add("kept apart, because nothing shows that the sites' tables of these names hold the same rows:", m.typedName(n),
+			"declare copies with --replicated and parts of one table with --sharded, or query one site's as SITE.SCHEMA.TABLE")
+	}
+	for _, t := range keep(tables, func(t *table) bool { return t.View == "" }) {
+		scenario.Tables = append(scenario.Tables, m.describe(t))
+	}
+	scenario.Schema = m.writeSchema(tables)
 	return scenario, m.warnings.lines(), nil
 }
 
 // merger gathers the sites' relations by name.
 type merger struct {
-	options   Options
-	databases []*database
-	copies    map[name][]*relation
+	options    Options
+	databases  []*database
+	searchPath []string
+	// names are the sorted keys of relations, whose values are in the order of databases.
+	names     []name
+	relations map[name][]*relation
+	declared  map[name]declaration
+	saved     map[name][]api.Table
+	tables    map[name][]*table
 	warnings  warnings
 }
 
-func (m *merger) add(site Site) (*database, *api.Error) {
-	db, err := readOutput(site.Output)
-	if err != nil {
+// newMerger reads the outputs, and finds out which relations are copies.
+func newMerger(sites []Site, options Options) (*merger, *api.Error) {
+	m := &merger{
+		options: options, relations: map[name][]*relation{}, declared: map[name]declaration{},
+		saved: map[name][]api.Table{}, tables: map[name][]*table{},
+	}
+	if err := m.addSites(sites); err != nil {
+		err.Path = fmt.Sprintf("sites[%d]", len(m.databases))
 		return nil, err
 	}
-	db.site = cmp.Or(site.Name, db.Name)
+	m.addSaved()
+	m.searchPath, m.names = m.clientPath(), slices.SortedFunc(maps.Keys(m.relations), name.compare)
+	for n, all := range m.relations {
+		m.relations[n] = withoutAliases(all)
+	}
+	if err := cmp.Or(m.declare(options.Replicated, replicated), m.declare(options.Sharded, sharded)); err != nil {
+		return nil, err
+	}
+	m.uniteProven()
+	m.uniteDeclared()
+	return m, nil
+}
+
+func (m *merger) addSites(sites []Site) *api.Error {
+	for _, site := range sites {
+		db, err := readOutput(site.Output)
+		if err != nil {
+			return err
+		}
+		db.site = cmp.Or(site.Name, db.Name)
+		if err := m.add(db); err != nil {
+			return err
+		}
+	}
+	for _, site := range m.options.Absent {
+		if err := m.add(&database{Name: site.Database, site: site.Name, absent: true, byName: map[name]*relation{}}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *merger) add(db *database) *api.Error {
 	if slices.ContainsFunc(m.databases, func(other *database) bool { return other.site == db.site }) {
-		return nil, &api.Error{Code: api.InvalidValue, Message: fmt.Sprintf("two sites are named %q", db.site)}
+		return invalid(fmt.Sprintf("two sites are named %q", db.site))
 	}
 	m.databases = append(m.databases, db)
 	for _, r := range db.Relations {
-		m.copies[r.name] = append(m.copies[r.name], r)
+		m.relations[r.name] = append(m.relations[r.name], r)
 	}
-	return db, nil
-}
-
-// checkDatabases warns of settings under which a query means something else at a site than to the planner.
-func (m *merger) checkDatabases() {
-	for _, db := range m.databases {
-		if first := m.databases[0]; collationClass(db.Collation) != collationClass(first.Collation) {
-			m.warnings.add(fmt.Sprintf("text sorts otherwise than under %s's collation %q at", first.site, first.Collation),
-				fmt.Sprintf("%s (%q)", db.site, db.Collation), "")
-		}
-		for _, r := range db.Relations {
-			if at := slices.Index(db.SearchPath, r.Schema); at >= 0 && !slices.Contains(db.SearchPath[:at+1], "public") &&
-				m.copies[name{"public", r.Name}] != nil {
-				m.warnings.add("a name without a schema is planned as the table in public, but search_path finds", r.String()+" at "+db.site,
-					"write the schema in queries")
-			}
-		}
-	}
-}
-
-// collationClass makes the spellings of one collation equal, such as en_US.UTF-8 and en_US.utf8.
-func collationClass(collation string) string {
-	if locale, _, _ := strings.Cut(collation, "."); locale != "POSIX" {
-		return locale
-	}
-	return "C"
+	return nil
 }

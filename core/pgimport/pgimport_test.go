@@ -25,28 +25,12 @@ func TestFaults(t *testing.T) {
 		output(`"relations": [{}]`):     "has been changed",
 		"{\n  \"database\": {\"name\": \"shop\"},\n  \"planfront_catalog\": 1\n}\n": `two sites are named "shop"`,
 		output(`"relations": 5`):                 "has been changed",
-		strings.Replace(good, ": 1,", ": 2,", 1): "newer release",
+		strings.Replace(good, ": 1,", ": 3,", 1): "newer release",
 		output(`"relations": [{"schema": "s", "name": "t", "columns": [{"statistics": {"common": ["a"]}}]}]`): "has been changed",
 	} {
 		_, _, err := Scenario([]Site{{Output: good}, {Output: text}}, Options{})
 		if got := fmt.Sprint(err); !regexp.MustCompile(`^sites\[1\]: .*(` + want + `)`).MatchString(got) {
 			t.Errorf("%.80q: got %s, want %s", text, got, want)
-		}
-	}
-}
-
-func TestWarnsOfSettings(t *testing.T) {
-	const twins = `"relations": [{"schema": "public", "name": "t", "readable": true}, {"schema": "app", "name": "t", "readable": true}]`
-	for second, want := range map[string]string{
-		`"collation": "en_US.utf8"`: "",
-		`"collation": "C"`:          `text sorts otherwise than under a's collation "en_US.UTF-8" at b ("C")`,
-		`"collation": "en_US", "search_path": ["public", "app"], ` + twins: "",
-		`"collation": "en_US", "search_path": ["app", "public"], ` + twins: "a name without a schema is planned as the table in public, " +
-			"but search_path finds app.t at b; write the schema in queries",
-	} {
-		_, warnings, err := Scenario([]Site{{"a", output(`"collation": "en_US.UTF-8"`)}, {"b", output(second)}}, Options{})
-		if got := strings.Join(warnings, "\n"); err != nil || got != want {
-			t.Errorf("%s: got %q and %v, want %q", second, got, err, want)
 		}
 	}
 }

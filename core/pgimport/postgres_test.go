@@ -74,7 +74,7 @@ func importSites(t *testing.T) *imported {
 		run(t, conn, string(archive.Files[0].Data)+string(site.Data))
 		i.sites[site.Name], outputs = conn, append(outputs, pgimport.Site{Output: value[string](t, conn, pgimport.Query())})
 	}
-	made, warnings, err := pgimport.Scenario(outputs, pgimport.Options{})
+	made, warnings, err := pgimport.Scenario(outputs, pgimport.Options{Replicated: []string{"region", "mirrored", "shard"}})
 	check(t, err)
 	saved, err := json.Marshal(made)
 	check(t, err)
@@ -131,24 +131,20 @@ func outline(table *catalog.Table) string {
 
 func (i *imported) testStructure(t *testing.T) {
 	for name, want := range map[string]string{
-		"region":      "at [0 1]; not null id; key id; index id",
-		"customer":    "at [0]; not null id,region; key id; to region region; index name; index id; index token",
-		"orders":      "at [1]; not null id; key id; to region region; index id",
-		"doubtful":    "at [0]; not null a,f; index c; index a",
-		"parent":      "at [0]; not null id; index id",
-		"sale":        "at [0 1]; not null id,day; key id,day; index id,day; sale_2024[0]; sale_2025[1]",
-		"visit":       "at [0 1]; visit_west[0]; visit_west at us[1]",
-		"spread":      "at [0 1]; spread_0[0]; spread_1[1]",
-		"mirrored":    "at [0 1]",
-		"totals":      "at [0]",
-		"doubled":     "at [0]",
-		"guarded":     "at [0]",
-		"regulars":    "absent",
-		"overlapping": "absent",
-		"defaulted":   "absent",
-		"deep":        "absent",
-		"clash":       "absent",
-		"elsewhere":   "absent",
+		"region":    "at [0 1]; not null id; key id; index id",
+		"customer":  "at [0]; not null id,region; key id; index name; index id; index token",
+		"orders":    "at [1]; not null id; key id; to shop shop; index id",
+		"doubtful":  "at [0]; not null a,f; index c; index a",
+		"parent":    "at [0]; not null id; index id",
+		"sale":      "at [0 1]; not null id,day; key id,day; index id,day; sale_2024[0]; sale_2025[1]",
+		"visit":     "at [0 1]; visit_west[0]; visit_west at us[1]",
+		"spread":    "at [0 1]; spread_0[0]; spread_1[1]",
+		"mirrored":  "at [0 1]",
+		"totals":    "at [0]",
+		"doubled":   "at [0]",
+		"guarded":   "at [0]",
+		"regulars":  "absent",
+		"elsewhere": "at [0]",
 	} {
 		if got := outline(i.table(name)); got != want {
 			t.Errorf("%s:\n got %s\nwant %s", name, got, want)
@@ -175,8 +171,7 @@ func expectWarnings(t *testing.T, warnings []string, want map[string]string) {
 
 func (i *imported) testWarnings(t *testing.T) {
 	expectWarnings(t, i.warnings, map[string]string{
-		"replicated at eu, us": "region", "fragmented by partition over eu, us": "sale", "define them differently": "clash",
-		"may overlap": "deep, defaulted, overlapping", "foreign tables": "elsewhere", "row counts differ": "shard",
+		"kept apart": "clash, deep, defaulted, overlapping, visit_west;", "foreign tables": "elsewhere", "row counts differ": "shard",
 		"at us, there are no statistics": "orders",
 	})
 }
@@ -239,7 +234,7 @@ func (i *imported) testFragments(t *testing.T) {
 func (i *imported) testPlanning(t *testing.T) {
 	names := []string{"regulars"}
 	for _, table := range i.catalog.Tables {
-		names = append(names, quote.Path(table.Name.Schema, table.Name.Object))
+		names = append(names, quote.Path(table.Name.Site, table.Name.Schema, table.Name.Object))
 	}
 	if len(i.catalog.Tables) != len(i.scenario.Tables) {
 		t.Errorf("%d entries describe %d tables", len(i.scenario.Tables), len(i.catalog.Tables))
@@ -272,20 +267,22 @@ func (i *imported) testPsql(t *testing.T) {
 		made, _, err := pgimport.Scenario([]pgimport.Site{{Output: output}}, options)
 		return made, err
 	}
-	plain := value[string](t, i.sites["eu"], pgimport.Query())
-	want, err := load(plain, pgimport.Options{})
+	query, all := pgimport.QueryWithValues(), pgimport.Options{Values: true}
+	plain := value[string](t, i.sites["eu"], query)
+	want, err := load(plain, all)
 	check(t, err)
-	query := pgimport.Query()
 	for before, statement := range map[string]string{
 		``: query, `\a \t`: query, `\x`: query, `\pset format csv`: query, `\pset border 2 \pset linestyle unicode`: query,
 		`\set ECHO all \timing`: query, `\pset format csv \x`: query, `\a`: "copy (" + strings.TrimSuffix(query, ";\n") + ") to stdout;",
-		`set search_path = "Odd.Schema"; set datestyle = German; set timezone = 'Asia/Tokyo'; set standard_conforming_strings = off;`: query,
+		`set search_path = nowhere, public; set datestyle = German; set timezone = 'Asia/Tokyo'; set standard_conforming_strings = off;
+		 set array_nulls = off; set extra_float_digits = -9; set bytea_output = escape; set quote_all_identifiers = on;
+		 set intervalstyle = sql_standard; set transform_null_equals = on; set row_security = off;`: query,
 	} {
 		psql := exec.CommandContext(t.Context(), "psql", "-X", "-v", "ON_ERROR_STOP=1", i.server.URL("eu"))
 		psql.Stdin, psql.Stderr, psql.Env = strings.NewReader(before+"\n"+statement), t.Output(), append(psql.Environ(), "PGCLIENTENCODING=UTF8")
 		output, err := psql.Output()
 		check(t, err)
-		got, err := load(strings.ReplaceAll(string(output), "\n", "\r\n"), pgimport.Options{})
+		got, err := load(strings.ReplaceAll(string(output), "\n", "\r\n"), all)
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
 			t.Errorf("after %s: %v\n%.1000s", before, err, diff)
 		}

@@ -1,114 +1,182 @@
 -- Describes this database for Planfront. It reads only the system catalogs and changes nothing.
+--if values
 -- The output holds pg_stats' common values and histograms, which are real data.
-select '{"planfront_catalog": 1, "backslash": ' || to_jsonb(chr(92))::text || ', "database": ' || replace((
-  with recursive relations as (
-    select c.oid, c.relkind, c.relispartition, c.relrowsecurity, c.reltuples, c.reloptions, nspname, relname,
-           has_schema_privilege(n.oid, 'usage') and has_any_column_privilege(c.oid, 'select') as readable
-    from pg_class c join pg_namespace n on n.oid = relnamespace
+--end
+--if private
+-- Of pg_stats' values, the output holds the numbers and dates, and other values only of columns that are categories.
+--end
+select '{"planfront_catalog": 2, "backslash": ' || to_json(chr(92)) || ', "database": '
+       || replace(output::text, chr(127), chr(92) || 'u007f') || '}' as planfront
+from (
+  -- Until the transaction ends, names get their schemas and values a form that does not depend on the session.
+  select *, (select count(set_config(key, value, true)) from json_each_text(json_object(
+    '{search_path,pg_catalog,datestyle,ISO,intervalstyle,postgres,timezone,UTC,array_nulls,on,standard_conforming_strings,on,
+      extra_float_digits,1,bytea_output,hex,quote_all_identifiers,off,lc_monetary,C}')))
+  from (select current_schemas(false) as search_path, current_setting('search_path') as path offset 0) s
+  offset 0
+) s,
+-- These stand in for the catalogs' columns that some versions lack.
+json_to_record('{}') n (
+  suborigin text, prqual text, prattrs text, datlocprovider "char", datlocale text, daticulocale text, daticurules text, datcollversion text
+),
+-- The planner counts no cost for a list of VALUES, so it does not spend seconds on JIT compilation.
+lateral (values (null), ((
+  with recursive
+--if names
+  wanted (id) as (
+    select oid from pg_class where :names
+    union select more from wanted, lateral (
+      select inhrelid from pg_inherits where inhparent = id
+      union select pg_partition_root(id)
+      union select refobjid from pg_class v, pg_rewrite w, pg_depend
+      where v.oid = id and relkind = 'v' and ev_class = id and classid = w.tableoid and objid = w.oid and refclassid = v.tableoid
+    ) m (more)
+  ),
+--end
+  rels as (
+    select c.*, nspname from pg_class c join pg_namespace n on n.oid = relnamespace
     where relkind in ('r', 'p', 'm', 'v', 'f') and nspname !~ '^(pg_|information_schema$|planfront_)'
-  ), family (head, member) as (
-    select oid, oid from relations
-    union select head, inhrelid from family join pg_inherits on inhparent = member
+      and not exists (select from pg_depend where classid = c.tableoid and objid = c.oid and deptype = 'e' offset 0)
+--if names
+      and c.oid = any (array(table wanted))
+--end
+  ), family (id, member) as (
+    select oid, oid from rels union select id, inhrelid from family join pg_inherits on inhparent = member
   ), wholes as (
     -- A scan returns the rows of partitions and of inheritance children. Keys bind only the former.
-    select head, bool_or(m.relkind = 'f') as remote,
-           not bool_or(m.relkind = 'f' or member <> head and not m.relispartition) as bound,
-           sum(case when m.relkind in ('p', 'v') then null when m.reltuples >= 0 then m.reltuples::float8
-                    else nullif(pg_stat_get_live_tuples(member), 0) end) as row_count,
-           count(*) > 1 as has_children
-    from family join pg_class m on m.oid = member group by head
-  ), base_types (declared, base, modifier) as (
-    select oid, oid, -1 from pg_type where typtype <> 'd'
-    union select oid, base, greatest(typtypmod, modifier) from base_types join pg_type on typbasetype = declared
-  ), columns as (
-    select attrelid, jsonb_agg(jsonb_strip_nulls(jsonb_build_object(
-             'name', a.attname, 'type', format_type(base, greatest(atttypmod, modifier)), 'category', t.typcategory,
-             'collation', (select nullif(collname, 'default') from pg_collation where oid = attcollation),
-             'not_null', a.attnotnull and not remote and not exists (
-               select from pg_constraint where conrelid = attrelid and contype = 'n' and conkey[1] = attnum and not convalidated
-             ) and (not has_children or not exists (
-               select from family f join pg_attribute o on o.attrelid = f.member
-               where f.head = a.attrelid and o.attname = a.attname and not o.attnotnull)),
-             'statistics', (
-               select jsonb_build_object(
-                 'null_fraction', null_frac, 'width', avg_width, 'distinct', n_distinct, 'common', most_common_vals::text::text[],
-                 'fractions', most_common_freqs, 'histogram', histogram_bounds::text::text[])
-               from pg_stats s
-               where s.schemaname = r.nspname and s.tablename = r.relname and s.attname = a.attname and s.inherited = has_children)
-           )) order by attnum) as list
-    from relations r join wholes on head = r.oid join pg_attribute a on attrelid = r.oid
-    join base_types on declared = atttypid join pg_type t on t.oid = base
-    where attnum > 0 and not attisdropped group by attrelid
-  ), indexes as (
-    -- An expression, or another collation than the column's, ends the columns that a plain comparison can use.
-    select indexrelid, indrelid, i.relname, amname, indisprimary,
-           array_agg(attname order by k) filter (where usable) as names,
-           indisunique and indimmediate and bound and amname = 'btree' and bool_and(usable and opcdefault) and not exists (
-             select from pg_partition_tree(indexrelid) join pg_index part on part.indexrelid = relid where not part.indimmediate
-           ) as is_key
-    from pg_index x join wholes on head = indrelid join pg_class i on i.oid = indexrelid join pg_am m on m.oid = relam,
-    lateral (select k, attname, opcdefault, bool_and(attname is not null and indcollation[k] = attcollation) over (order by k) as usable
-             from generate_series(0, indnkeyatts - 1) k join pg_opclass o on o.oid = indclass[k]
-             left join pg_attribute on attrelid = indrelid and attnum = indkey[k]) keys
-    where indisvalid and indpred is null and amname in ('btree', 'hash')
-    group by indexrelid, indrelid, i.relname, amname, indisprimary, indisunique, indimmediate, bound
-    having bool_or(usable)
-  ), index_lists as (
-    select indrelid, jsonb_agg(jsonb_build_object(
-             'name', relname, 'method', amname, 'columns', names, 'key', is_key, 'primary', is_key and indisprimary) order by relname) as list
-    from indexes group by indrelid
-  ), foreign_keys as (
-    select conrelid, jsonb_agg(jsonb_build_object(
-             'columns', array(select attname from unnest(conkey) with ordinality u (n, i)
-                              join pg_attribute on attrelid = conrelid and attnum = n order by i),
-             'parent', jsonb_build_object('schema', p.nspname, 'name', p.relname),
-             'parent_columns', array(select attname from unnest(confkey) with ordinality u (n, i)
-                                     join pg_attribute on attrelid = confrelid and attnum = n order by i)) order by conname) as list
-    from pg_constraint k join wholes on head = conrelid join relations p on p.oid = confrelid
-    where contype = 'f' and convalidated and not condeferrable and bound and not p.relrowsecurity
-      and conindid in (select indexrelid from indexes where is_key)
-      -- A reference to a partitioned table is also listed once for each of its partitions.
-      and not exists (select from pg_constraint whole where whole.oid = k.conparentid and whole.confrelid <> k.confrelid)
-      and not exists (select from family f join pg_trigger on tgrelid = f.member
-                      where f.head in (k.conrelid, k.confrelid) and tgisinternal and tgenabled not in ('O', 'A'))
-    group by conrelid
-  ), partitions as (
-    select inhparent, jsonb_agg(jsonb_build_object(
-             'schema', nspname, 'name', relname, 'bound', (select pg_get_expr(relpartbound, oid) from pg_class where oid = inhrelid),
-             'condition', pg_get_partition_constraintdef(inhrelid)) order by relname) as list
-    from pg_inherits join relations on oid = inhrelid where relispartition group by inhparent
-  ), sealed as (
-    -- These views cannot be replaced by their queries: they grant or hide rows, or call what other sites may lack.
-    select ev_class as oid from pg_rewrite w join pg_depend d on classid = 'pg_rewrite'::regclass and objid = w.oid
-    left join relations used on refclassid = 'pg_class'::regclass and used.oid = refobjid
-    where refobjid <> ev_class and (refclassid in ('pg_proc'::regclass, 'pg_operator'::regclass)
-      or refclassid = 'pg_class'::regclass and (used.oid is null or not used.readable or used.relrowsecurity))
-    union select oid from relations where reloptions::text ~ 'security_barrier=(t|on|y|1)'
+    select id, array_agg(oid) as members, bool_or(relkind = 'f') as remote, bool_or(relpersistence = 'u') as unlogged,
+           bool_and(relkind <> 'f' and (oid = id or relispartition)) as keyed,
+           -- Before version 14, a table that was never analyzed has no rows in no pages.
+           sum(case when relkind in ('p', 'v') then null
+                    when reltuples >= 0 and (relpages > 0 or current_setting('server_version_num') > '14') then reltuples::float8
+                    else nullif(pg_stat_get_live_tuples(oid), 0) end) as rows
+    from family, lateral (select * from pg_class where oid = member offset 0) m group by id
+  ), published as (
+    select json_object_agg(relid, names)::jsonb as list from (
+      select relid, array_agg(pubname) as names from pg_publication p, pg_get_publication_tables(pubname)
+      where pubinsert and pubupdate and pubdelete and pubtruncate and not exists (
+        select from pg_publication_rel where prpubid = p.oid and prrelid = relid and not (prqual, prattrs) is null)
+      group by 1) p
   )
-  select jsonb_build_object(
-    'name', current_database(), 'search_path', settings.search_path,
-    'collation', (select coalesce(to_jsonb(d) ->> 'datlocale', to_jsonb(d) ->> 'daticulocale', datcollate::text)
-                  from pg_database d where datname = current_database()),
-    'relations', coalesce(jsonb_agg(jsonb_strip_nulls(jsonb_build_object(
-      'schema', nspname, 'name', relname, 'readable', readable, 'foreign', relkind = 'f', 'remote', remote, 'rows', row_count,
-      'view', case when relkind = 'v' and r.oid not in (select oid from sealed) then pg_get_viewdef(r.oid) end,
-      'partition_key', (select jsonb_build_object(
-         'definition', pg_get_partkeydef(partrelid),
-         'categories', array(select case when opcdefault then typcategory::text else '' end from generate_series(0, partnatts - 1) k
-                             join pg_opclass o on o.oid = partclass[k] join pg_type t on t.oid = opcintype order by k),
-         'columns', array(select attname from pg_attribute where attrelid = partrelid and attnum = any (partattrs)))
-         from pg_partitioned_table where partrelid = r.oid),
-      'partitions', p.list, 'columns', c.list, 'indexes', i.list, 'foreign_keys', f.list
-    )) order by nspname, relname), '[]'))
-  from relations r join wholes on head = r.oid
-  left join columns c on attrelid = r.oid left join index_lists i on indrelid = r.oid
-  left join foreign_keys f on conrelid = r.oid left join partitions p on inhparent = r.oid
-  where not exists (select from pg_depend where classid = 'pg_class'::regclass and objid = r.oid and deptype = 'e')
-)::text, chr(127), chr(92) || 'u007f') || '}' as planfront
-from (
-  -- For this statement alone, names get their schemas and values a form that does not depend on the session.
-  select search_path, set_config('search_path', 'pg_catalog', true), set_config('datestyle', 'ISO', true),
-         set_config('intervalstyle', 'postgres', true), set_config('timezone', 'UTC', true)
-  from (select current_schemas(false) as search_path offset 0) before
-  offset 0
-) settings;
+  select json_strip_nulls(to_json(d)) from pg_database db, lateral (select
+    datname as name, user, search_path, path, getdatabaseencoding() as encoding,
+--if statistics
+    true as statistics,
+--end
+--if private
+    true as private,
+--end
+    pg_postmaster_start_time() as started, pg_is_in_recovery() as standby,
+    -- The right to call a function in a list of VALUES is checked only when its row is read.
+    (select max(h) from (values (null), ((pg_control_system()).system_identifier || '/' || case
+       when pg_is_in_recovery() then greatest((pg_control_checkpoint()).timeline_id, (pg_control_recovery()).min_recovery_end_timeline)
+       else ('x' || left(pg_walfile_name(pg_current_wal_lsn()), 8))::bit(32)::int end)) v (h)
+     where (select bool_and(has_function_privilege(oid, 'execute')) from pg_proc where proname ~ '^pg_(control|walfile|current_wal)_')
+    ) as history,
+    (select json_agg(slot_name) from pg_replication_slots where datoid = db.oid and plugin = 'pgoutput' and wal_status <> 'lost') as slots,
+    (select l from (
+       select datlocprovider as provider, datcollate as collate, datctype as ctype, name, daticurules as rules,
+              case when same then collname end as collation, coalesce(pg_collation_actual_version(oid), datcollversion) as version
+       from coalesce(datlocale, daticulocale) name left join lateral (
+         -- Failing the locale's own collation, any other of its library tells the library's version.
+         select oid, collname, translate(lower(collname), '-_', '') = translate(lower(coalesce(name || 'xicu', datcollate)), '-_', '') as same
+         from pg_collation where collnamespace = 11 and collprovider = coalesce(datlocprovider, 'c') and collencoding in (-1, encoding)
+         order by 3 desc, collname !~ '^(und-|[a-z]+_[A-Z])', 1 limit 1) c on true) l) as locale,
+    (select json_agg(t) from (select
+      nspname as schema, relname as name, rows, relkind = 'f' or null as foreign, remote or null as remote, unlogged or null as unlogged,
+      has_schema_privilege(relnamespace, 'usage') and has_any_column_privilege(id, 'select') as readable,
+      case when relkind = 'v' then pg_get_viewdef(id) end as view,
+      -- These views cannot be replaced by their queries: they grant or hide rows, or use what other sites may lack.
+      relkind = 'v' and (reloptions::text ~* 'barrier=(t|on|y|1)' or exists (
+        select from pg_rewrite w join pg_depend on classid = w.tableoid and objid = w.oid
+        where ev_class = id and ev_type = '1' and case
+          when refobjid = id then ev_action ~ ':relid [1-9][0-9]{0,3} ' -- a system catalog
+          when refclassid <> 'pg_class'::regclass then refobjid > 16383 -- not built in
+          else refobjsubid < 0 or refobjid not in (select oid from rels where not relrowsecurity)
+            or not (has_table_privilege(refobjid, 'select')
+                    or refobjsubid > 0 and has_column_privilege(refobjid, refobjsubid::int2, 'select') and ev_action !~ ':varattno 0 ') end
+      )) or null as sealed,
+      case when row_security_active(id) then array(
+        select concat(polpermissive, pg_get_expr(polqual, id)) from pg_policy where polrelid = id and polcmd in ('r', '*')
+          and exists (select from unnest(polroles) o where o = 0 or pg_has_role(o, 'usage'))) end as policies,
+      (select json_object_agg(k, v)
+       from pg_foreign_table, pg_foreign_server s, pg_foreign_data_wrapper w, pg_options_to_table(srvoptions || ftoptions) o (k, v)
+       where ftrelid = id and s.oid = ftserver and w.oid = srvfdw and fdwname = 'postgres_fdw' and k ~ '^(db|schema_|table_)name') as target,
+      (table published) -> id::text as publications,
+      -- Not every version lets everyone read a subscription's OID.
+      (select json_agg((
+         select s from (select subslotname as slot, subpublications as publications, suborigin as origin from pg_subscription
+                        where subenabled and srsubstate in ('s', 'r') and subdbid = db.oid
+                          and subname in (select subname from pg_stat_subscription where subid = srsubid)) s))
+       from pg_subscription_rel where srrelid = id) as subscriptions,
+      (select k from (
+         select pg_get_partkeydef(id) as definition,
+                array(select case when opcdefault then typcategory end from unnest(partclass) with ordinality u (c, i), pg_opclass o, pg_type t
+                      where o.oid = c and t.oid = opcintype order by i) as categories,
+                array(select attname from pg_attribute where attrelid = id and attnum = any (partattrs)) as columns
+         from pg_partitioned_table where partrelid = id) k) as partition_key,
+      (select json_agg(p) from (
+         select nspname as schema, relname as name, pg_get_expr(relpartbound, c.oid) as bound, pg_get_partition_constraintdef(c.oid) as condition
+         from pg_inherits, pg_class c, pg_namespace n where inhparent = id and c.oid = inhrelid and n.oid = relnamespace order by 2, 1) p) as partitions,
+      (select json_agg(c) from (
+         select attname as name, type, nullif(nullif(attcollation, 0), 100)::regcollation as collation, attgenerated <> '' or null as generated,
+--if statistics
+           category, (
+             select s from pg_stats p, lateral (
+               select most_common_vals::text::text[] as vals, histogram_bounds::text::text[] as bounds) v, lateral (
+               select null_frac as null_fraction, avg_width as width, n_distinct as distinct,
+--end
+--if values
+                      vals as common, most_common_freqs as fractions, bounds as histogram
+--end
+--if private
+                      array_agg(val order by i) filter (where shown) as common, array_agg(f order by i) filter (where shown) as fractions,
+                      case when category in ('N', 'D') then bounds end as histogram,
+                      json_build_object('common_bytes', sum(f * octet_length(val)), 'common_share', sum(f::float8),
+                                        'bound_bytes', (select avg(octet_length(b)) from unnest(bounds) b)) as sample
+               from unnest(vals, most_common_freqs) with ordinality u (val, f, i), lateral (
+                 select category in ('N', 'D') or greatest(n_distinct, -n_distinct * rows) <= least(:most_categories, rows / :least_average)
+                        and round(f * rows) >= :crowd and val !~ '@' as shown) k
+--end
+--if statistics
+             ) s where schemaname = r.nspname and tablename = r.relname and p.attname = a.attname and inherited = (cardinality(members) > 1)
+           ) as statistics,
+--end
+           attnotnull and not remote and not exists (
+             select from pg_attribute o where attrelid = any (members) and attname = a.attname and (not attnotnull or exists (
+               select from pg_constraint where conrelid = attrelid and contype = 'n' and conkey[1] = attnum and not convalidated offset 0))
+           ) or null as not_null
+         from pg_attribute a, lateral (
+           with recursive t (base, m) as (
+             select atttypid, atttypmod union select typbasetype, typtypmod from t, pg_type where oid = base and typtype = 'd')
+           select format_type(base, m) as type, typcategory as category from t, pg_type where oid = base and typtype <> 'd') t
+         where attrelid = id and attnum > 0 and not attisdropped order by attnum) c) as columns,
+      (select json_agg(i) from (
+         select relname as name, nullif(amname, 'btree') as method, columns, indisprimary or null as primary,
+                indisunique and indimmediate and keyed and plain and not exists (
+                  select from pg_partition_tree(i.oid), pg_index where indexrelid = relid and not indimmediate) or null as key
+         from pg_index, pg_class i, pg_am m, lateral (
+           -- An expression, or another collation than the column's, ends the columns that a plain comparison can use.
+           select array_agg(attname order by k) filter (where usable) as columns, bool_and(usable and opcdefault) as plain from (
+             select k, attname, opcdefault, bool_and(attnum is not null and indcollation[k] = attcollation) over (order by k) as usable
+             from generate_series(0, indnkeyatts - 1) k join pg_opclass o on o.oid = indclass[k]
+             left join pg_attribute on attrelid = id and attnum = indkey[k]) k) k
+         where indrelid = id and i.oid = indexrelid and m.oid = relam and indisvalid and indpred is null
+           and amname in ('btree', 'hash') and columns is not null order by 1) i) as indexes,
+      (select json_agg(f) from (
+         select json_build_object('schema', nspname, 'name', relname) as parent, u.*
+         from pg_constraint k, pg_class p, pg_namespace n, lateral (
+           select array_agg(a.attname order by i) as columns, array_agg(b.attname order by i) as parent_columns
+           from unnest(conkey, confkey) with ordinality u (x, y, i), pg_attribute a, pg_attribute b
+           where (a.attrelid, a.attnum, b.attrelid, b.attnum) = (id, x, p.oid, y)) u
+         where conrelid = id and contype = 'f' and p.oid = confrelid and n.oid = relnamespace
+           and convalidated and not condeferrable and keyed and not relrowsecurity
+           -- A reference to a partitioned table is also listed once for each of its partitions.
+           and not exists (select from pg_constraint where oid = k.conparentid and confrelid <> p.oid)
+           and not exists (select from pg_trigger where tgrelid = any (members || p.oid || array(select relid::oid from pg_partition_tree(p.oid)))
+                             and tgisinternal and tgenabled not in ('O', 'A'))
+         order by conname) f) as foreign_keys
+      from rels r join wholes on id = oid order by 1, 2) t) as relations
+  ) d where datname = current_database()
+))) v (output)
+where output is not null;

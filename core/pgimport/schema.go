@@ -14,17 +14,19 @@ const hashFunction = `create function pg_catalog.satisfies_hash_partition(oid, i
 `
 
 // writeSchema returns the DDL of the tables, with foreign keys and views after all of them.
-func writeSchema(tables []*table) string {
+func (m *merger) writeSchema(tables []*table) string {
 	var first, last strings.Builder
-	for _, t := range tables {
+	for _, t := range keep(tables, (*table).live) {
 		if t.View != "" {
-			fmt.Fprintf(&last, "create view %s (%s) as\n%s\n", t, quote.List(t.columnNames()), t.View)
+			fmt.Fprintf(&last, "create view %s (%s) as\n%s\n", t.sqlName(), quote.List(t.columnNames()), t.View)
 			continue
 		}
 		writeTable(&first, t)
 		for _, key := range t.ForeignKeys {
-			fmt.Fprintf(&last, "alter table %s add foreign key (%s) references %s (%s);\n",
-				t, quote.List(key.Columns), key.Parent, quote.List(key.ParentColumns))
+			if parent := m.parentOf(t, key); parent != nil {
+				fmt.Fprintf(&last, "alter table %s add foreign key (%s) references %s (%s);\n",
+					t.sqlName(), quote.List(key.Columns), parent.sqlName(), quote.List(key.ParentColumns))
+			}
 		}
 	}
 	if slices.ContainsFunc(tables, (*table).fragmentedByHash) {
@@ -34,12 +36,14 @@ func writeSchema(tables []*table) string {
 }
 
 func (t *table) fragmentedByHash() bool {
-	return t.fragments != nil && strings.HasPrefix(t.PartitionKey.Definition, "HASH")
+	return slices.ContainsFunc(t.fragments, func(f *fragment) bool { return strings.Contains(f.where, hashCondition) })
 }
 
-func (t *table) columnNames() []string {
-	names := make([]string, len(t.Columns))
-	for i, c := range t.Columns {
+func (t *table) sqlName() string { return quote.Path(t.spelling...) }
+
+func (r *relation) columnNames() []string {
+	names := make([]string, len(r.Columns))
+	for i, c := range r.Columns {
 		names[i] = c.Name
 	}
 	return names
@@ -48,24 +52,21 @@ func (t *table) columnNames() []string {
 func writeTable(b *strings.Builder, t *table) {
 	definitions := make([]string, len(t.Columns))
 	for i, c := range t.Columns {
-		definitions[i] = "\n  " + quote.Name(c.Name) + " " + c.Type
-		if c.Collation != "" {
-			definitions[i] += " collate " + quote.Name(c.Collation)
-		}
+		definitions[i] = "\n  " + quote.Name(c.Name) + " " + c.fullType()
 		if c.NotNull {
 			definitions[i] += " not null"
 		}
 	}
-	fmt.Fprintf(b, "create table %s (%s\n);\n", t, strings.Join(definitions, ","))
+	fmt.Fprintf(b, "create table %s (%s\n);\n", t.sqlName(), strings.Join(definitions, ","))
 	for _, i := range t.Indexes {
 		name, columns := quote.Name(i.Name), quote.List(i.Columns)
 		switch {
 		case i.Primary:
-			fmt.Fprintf(b, "alter table %s add constraint %s primary key (%s);\n", t, name, columns)
+			fmt.Fprintf(b, "alter table %s add constraint %s primary key (%s);\n", t.sqlName(), name, columns)
 		case i.Key:
-			fmt.Fprintf(b, "create unique index %s on %s (%s);\n", name, t, columns)
+			fmt.Fprintf(b, "create unique index %s on %s (%s);\n", name, t.sqlName(), columns)
 		default:
-			fmt.Fprintf(b, "create index %s on %s using %s (%s);\n", name, t, quote.Name(i.Method), columns)
+			fmt.Fprintf(b, "create index %s on %s using %s (%s);\n", name, t.sqlName(), quote.Name(i.Method), columns)
 		}
 	}
 }

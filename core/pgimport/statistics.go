@@ -27,12 +27,16 @@ type statistics struct {
 	Common    []string
 	Fractions []float64
 	Histogram []string
+	// Sample is there if the query left out values.
+	Sample *sample
 }
 
 // summary is a column's statistics with the rows that they describe.
 type summary struct {
 	statistics
 	rows float64
+	// text is the average bytes of a value's text, or 0 if no value is known.
+	text float64
 }
 
 func (s *summary) distinct() float64 { return max(s.Distinct, -s.Distinct*s.rows) }
@@ -47,25 +51,22 @@ func (s *statistics) uncommon() float64 {
 }
 
 // summary falls back on the partitions' statistics, because autovacuum never analyzes their parent.
-func (r *relation) summary(c column, depth int) *summary {
+func (r *relation) summary(c column) *summary {
 	if own := r.column(c.Name); own != nil && own.Statistics != nil && r.Rows != nil {
-		return &summary{*own.Statistics, *r.Rows}
+		return &summary{*own.Statistics, *r.Rows, own.Statistics.textBytes()}
 	}
-	var parts []*relation
-	for _, p := range r.Partitions {
-		if part := r.db.byName[p.name]; part != nil && depth < deepest {
-			parts = append(parts, part)
-		}
+	if !r.partitioned() {
+		return nil
 	}
-	return combine(parts, r.PartitionKey, c, depth+1)
+	return combine(r.parts(), r.PartitionKey, c)
 }
 
 // combine returns the statistics of the parts' rows together, or nil if no part has any.
-func combine(parts []*relation, key partitionKey, c column, depth int) *summary {
+func combine(parts []*relation, key partitionKey, c column) *summary {
 	var known []*summary
 	whole := &summary{}
 	for _, part := range parts {
-		if s := part.summary(c, depth); s != nil && s.rows > 0 {
+		if s := part.summary(c); s != nil && s.rows > 0 {
 			known = append(known, s)
 			whole.rows += s.rows
 		}
@@ -76,11 +77,15 @@ func combine(parts []*relation, key partitionKey, c column, depth int) *summary 
 	case 1:
 		return known[0]
 	}
-	shares := map[string]float64{}
+	shares, sampled := map[string]float64{}, 0.0
 	for _, s := range known {
 		weight := s.rows / whole.rows
 		whole.NullFraction += weight * s.NullFraction
 		whole.Width += weight * s.Width
+		if s.text > 0 {
+			sampled += weight
+			whole.text += (s.text - whole.text) * weight / sampled
+		}
 		// Parts share their values, unless those split the table or grow with its rows.
 		if s.Distinct < 0 || slices.Equal(key.Columns, []string{c.Name}) {
 			whole.Distinct += s.distinct()
@@ -161,7 +166,10 @@ func (m *merger) describeColumn(c column, s *summary) api.Column {
 			described.Histogram = append(described.Histogram, api.Value(value))
 		}
 	}
-	return described
+	if m.options.Values {
+		return described
+	}
+	return privateColumn(described, s.rows, c.Category == numberCategory || c.Category == timeCategory)
 }
 
 // readable is false for the numbers and dates that are too extreme for a scenario.

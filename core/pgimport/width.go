@@ -21,18 +21,43 @@ func textWidth(c column, s *summary) float64 {
 		return float64(len(`\x`)) + 2*stored
 	case c.Category == "S" && c.Type != "name":
 		return stored
+	case s.text == 0:
+		return max(stored, usualText(c))
 	}
-	// The common values and the histogram are a sample of the values' text.
-	var bytes, share float64
+	return s.text
+}
+
+// sample measures the common values and the histogram, which are a sample of the values' text.
+type sample struct {
+	// CommonBytes adds up each common value's bytes times its share of the rows.
+	CommonBytes float64 `json:"common_bytes"`
+	CommonShare float64 `json:"common_share"`
+	// BoundBytes is the average of the histogram's bounds.
+	BoundBytes float64 `json:"bound_bytes"`
+}
+
+func (s *statistics) sample() sample {
+	if s.Sample != nil {
+		return *s.Sample
+	}
+	measured := sample{BoundBytes: float64(len(strings.Join(s.Histogram, ""))) / float64(max(1, len(s.Histogram)))}
 	for i, value := range s.Common {
-		bytes, share = bytes+s.Fractions[i]*float64(len(value)), share+s.Fractions[i]
+		measured.CommonBytes += s.Fractions[i] * float64(len(value))
+		measured.CommonShare += s.Fractions[i]
 	}
-	if len(s.Histogram) > 0 {
-		mean := float64(len(strings.Join(s.Histogram, ""))) / float64(len(s.Histogram))
-		bytes, share = bytes+s.uncommon()*mean, share+s.uncommon()
+	return measured
+}
+
+// textBytes returns the average bytes of a value's text, or 0 without a sample.
+func (s *statistics) textBytes() float64 {
+	sample := s.sample()
+	bytes, share := sample.CommonBytes, sample.CommonShare
+	if sample.BoundBytes > 0 {
+		uncommon := max(0, 1-s.NullFraction-share)
+		bytes, share = bytes+uncommon*sample.BoundBytes, share+uncommon
 	}
 	if share == 0 {
-		return max(stored, usualText(c))
+		return 0
 	}
 	return bytes / share
 }

@@ -1,0 +1,63 @@
+package pgimport
+
+import (
+	"slices"
+
+	"github.com/planfront/planfront/core/api"
+)
+
+// describe returns the table's entry in the scenario.
+func (m *merger) describe(t *table) api.Table {
+	entry := api.Table{Name: entryName(t.spelling...)}
+	var parts []*relation
+	if t.fragments == nil {
+		parts = append(parts, bestKnown(t.copies))
+		entry.Sites, entry.Rows = siteNames(t.copies), parts[0].Rows
+	}
+	for _, f := range t.fragments {
+		described := api.Fragment{Name: f.name, Where: f.where, Sites: siteNames(usableCopies(f.holders)), Rows: f.rows}
+		part := bestKnown(f.holders)
+		if f.parts != nil {
+			part = bestKnown(f.parts)
+			described.Rows = part.Rows
+		}
+		if entry.Fragments = append(entry.Fragments, described); !slices.Contains(parts, part) {
+			parts = append(parts, part)
+		}
+	}
+	switch {
+	case !t.live():
+		entry.Columns = m.savedColumns(t.copies[0])
+	case slices.ContainsFunc(parts, func(part *relation) bool { return part.db.Statistics }):
+		entry.Columns = m.describeColumns(t, parts)
+	}
+	return entry
+}
+
+func (m *merger) describeColumns(t *table, parts []*relation) []api.Column {
+	var columns []api.Column
+	for _, c := range t.Columns {
+		columns = append(columns, m.describeColumn(c, combine(parts, t.PartitionKey, c)))
+		if part := lacking(parts, c); part != nil {
+			m.warnings.add("at "+part.db.site+", there are no statistics for", t.String(), "run ANALYZE there and import again")
+		}
+	}
+	return columns
+}
+
+// lacking returns a part that should have statistics of the column but has none.
+func lacking(parts []*relation, c column) *relation {
+	for _, part := range parts {
+		empty := part.Rows != nil && *part.Rows == 0
+		if part.db.Statistics && part.Readable && part.View == "" && part.Policies == nil && !empty && part.summary(c) == nil {
+			return part
+		}
+	}
+	return nil
+}
+
+// bestKnown returns the first of the copies with the most statistics.
+func bestKnown(copies []*relation) *relation {
+	analyzed := func(r *relation) int { return len(keep(r.Columns, func(c column) bool { return c.Statistics != nil })) }
+	return slices.MaxFunc(copies, func(a, b *relation) int { return analyzed(a) - analyzed(b) })
+}
