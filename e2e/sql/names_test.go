@@ -22,7 +22,7 @@ create table visit as select i as id, %[1]d as region from generate_series(1, 5 
 // newOwnTables also returns a database that has each site's tables in a schema of its name.
 func newOwnTables(t *testing.T) (federation, database, api.Scenario) {
 	var f federation
-	whole := ""
+	var whole strings.Builder
 	s := api.Scenario{Stages: true, SearchPath: []string{"public"}, Schema: `
 		create table eu.public.users (id int primary key, mail text);
 		create table us.public.users (id int primary key, mail text);
@@ -40,15 +40,15 @@ func newOwnTables(t *testing.T) (federation, database, api.Scenario) {
 	for i, name := range []string{"eu", "us", "ap"} {
 		tables := fmt.Sprintf(ownTables, i+1)
 		f.addSite(t, name, "own_"+name, tables)
-		whole += "create schema " + name + "; set search_path = " + name + ";" + tables
+		fmt.Fprintf(&whole, "create schema %s; set search_path = %[1]s; %s", name, tables)
 		s.Sites = append(s.Sites, api.Site{Name: name, Speed: new(float64(1 + 3*i))})
 		s.Tables[0].Fragments = append(s.Tables[0].Fragments, api.Fragment{Name: name, Sites: []string{name}})
 		s.Tables[1].Fragments = append(s.Tables[1].Fragments, api.Fragment{Name: name, Where: fmt.Sprint("region = ", i+1), Sites: []string{name}})
 	}
-	whole += `reset search_path;
+	whole.WriteString(`reset search_path;
 		create table invoice as table eu.invoice union all table us.invoice union all table ap.invoice;
-		create table visit as table eu.visit union all table us.visit union all table ap.visit`
-	if err := createDatabase("own_whole", whole); err != nil {
+		create table visit as table eu.visit union all table us.visit union all table ap.visit`)
+	if err := createDatabase("own_whole", whole.String()); err != nil {
 		t.Fatal(err)
 	}
 	conn, err := pgconn.Connect(t.Context(), server.URL("own_whole"))

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/warp"
 )
 
 const twinSchema = `
@@ -156,5 +157,22 @@ func TestSearchPath(t *testing.T) {
 	}
 	if unknown(under("select f(1)", "app")) || !unknown(under("select f(1)", "archive")) {
 		t.Error("a function must be known just when its schema is on the path")
+	}
+}
+
+func TestTheStoreTellsSitesAndPathsApart(t *testing.T) {
+	store := warp.NewStore(1 << 24)
+	for _, path := range [][]string{nil, {"app", "public"}, {"public"}} {
+		for _, table := range []string{"eu.public.users", "us.public.users", "tier", "eu.public.tier", "us.public.tier", "us.public.invoice"} {
+			s := twins("select id from " + table)
+			s.SearchPath = path
+			result, err := OptimizeWith(t.Context(), store, s, api.DefaultLimits(), nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if warm, cold := result.Plans[0], mustPlan(t, s).Plans[0]; warm.SQL != cold.SQL || !slices.Equal(reads(warm.Tree), reads(cold.Tree)) {
+				t.Errorf("%s under %q reads %q from the store, and %q without", table, path, reads(warm.Tree), reads(cold.Tree))
+			}
+		}
 	}
 }

@@ -74,6 +74,7 @@ type binder struct {
 	stages []*stage
 	// relations counts the FROM items bound so far, for Limits.Tables.
 	relations int
+	mentions  map[*ast.RangeVar]algebra.Mention
 	// implicitColumns counts the columns of those items, and those that stars expand to.
 	implicitColumns int
 	// depth counts the queries being bound, for Limits.Nesting.
@@ -98,7 +99,7 @@ func newBinder(source api.Source, text string, cat *catalog.Catalog, limits api.
 		return nil, err
 	}
 	return &binder{
-		catalog: cat, limits: limits, script: script, q: &algebra.Query{},
+		catalog: cat, limits: limits, script: script, q: &algebra.Query{}, mentions: map[*ast.RangeVar]algebra.Mention{},
 		generated: map[string]int{}, subqueryNames: map[*ast.SubLink]string{}, unknownCalls: map[*algebra.Expr]bool{},
 	}, nil
 }

@@ -91,10 +91,18 @@ func (b *binder) named(ref *ast.RangeVar, s *scope) *relation {
 		fallthrough
 	default:
 		r.scan = b.scan(stored.Table, name)
-		r.scan.Alias, r.scan.Only, r.scan.Mention = alias, !ref.GetInh(), algebra.Mention(b.relations)
+		r.scan.Alias, r.scan.Only, r.scan.Mention = alias, !ref.GetInh(), b.mention(ref)
 		r.table = table{algebra.New(r.scan), b.scanFields(r.scan)}
 	}
 	return b.aliased(r, ref.GetAlias(), location)
+}
+
+// mention numbers a place in the text, which is bound again for each use of an inlined CTE.
+func (b *binder) mention(ref *ast.RangeVar) algebra.Mention {
+	if b.mentions[ref] == 0 {
+		b.mentions[ref] = algebra.Mention(len(b.mentions) + 1)
+	}
+	return b.mentions[ref]
 }
 
 // scan reads the table that the query means by a name.
