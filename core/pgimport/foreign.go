@@ -20,11 +20,25 @@ func withoutAliases(all []*relation) []*relation {
 	})
 	for _, whole := range all {
 		if whole.Remote && !whole.Foreign && slices.Contains(left, whole) {
-			members := whole.reach((*relation).parts)
-			left = keep(left, func(r *relation) bool { return r == whole || !covers(members, r) })
+			covered := coveredBy(whole, left)
+			left = keep(left, func(r *relation) bool { return !slices.Contains(covered, r) })
 		}
 	}
 	return left
+}
+
+// coveredBy returns the other relations whose rows the whole has. It returns none if more
+// of them fit than it has foreign tables for, as their databases have one name.
+func coveredBy(whole *relation, all []*relation) []*relation {
+	members := whole.reach((*relation).parts)
+	covered := keep(all, func(r *relation) bool { return r != whole && covers(members, r) })
+	leads := keep(members, func(member *relation) bool {
+		return slices.ContainsFunc(covered, func(r *relation) bool { return slices.ContainsFunc(r.reach((*relation).parts), member.leadsTo) })
+	})
+	if len(keep(covered, func(r *relation) bool { return !r.db.Standby })) > len(leads) {
+		return nil
+	}
+	return covered
 }
 
 func (r *relation) leadsTo(other *relation) bool {

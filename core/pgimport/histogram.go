@@ -1,7 +1,7 @@
 package pgimport
 
 import (
-	"cmp"
+	"maps"
 	"math"
 	"slices"
 
@@ -23,17 +23,17 @@ func roundHistogram(bounds []api.Value, share float64, common []api.CommonValue,
 		return nil
 	}
 	spread := newDistribution(scale, bounds, share, common)
-	if len(spread) == 0 {
+	if len(spread) == 0 || math.IsInf(spread[len(spread)-1].value-spread[0].value, 0) {
 		return nil
 	}
-	buckets := min(mostValues, int(math.Round(spread.total()*rows))/crowd)
-	if buckets == 0 {
+	buckets := int(min(mostValues, math.Round(spread.total()*rows)/crowd))
+	if buckets < 1 {
 		return nil
 	}
 	exact := spread.quantiles(buckets)
 	steps := slices.Compact(slices.Clone(exact))
 	last := len(steps) - 1
-	if last == 0 || math.IsInf(steps[last]-steps[0], 0) {
+	if last == 0 {
 		return nil
 	}
 	round := make([]api.Value, len(exact))
@@ -59,43 +59,45 @@ type point struct{ value, share float64 }
 // newDistribution leaves out infinities and NaN. It returns nil if the bounds do not rise.
 func newDistribution(scale scale, bounds []api.Value, share float64, common []api.CommonValue) distribution {
 	var edges []float64
-	var spikes []point
+	spikes := map[float64]float64{}
 	for _, bound := range bounds {
 		if x, finite := scale.position(bound); finite {
-			edges = append(edges, x)
+			edges, spikes[x] = append(edges, x), 0
 		}
 	}
 	if !slices.IsSorted(edges) {
 		return nil
 	}
-	for _, x := range edges {
-		spikes = append(spikes, point{value: x})
-	}
 	for _, v := range common {
 		if x, finite := scale.position(v.Value); finite {
-			spikes = append(spikes, point{x, v.Fraction})
+			spikes[x] += v.Fraction
 		}
 	}
-	slices.SortStableFunc(spikes, func(a, b point) int { return cmp.Compare(a.value, b.value) })
 	var line distribution
 	passed := 0.0
-	for _, spike := range spikes {
-		below := passed + share*shareBelow(edges, spike.value)
-		line, passed = append(line, point{spike.value, below}, point{spike.value, below + spike.share}), passed+spike.share
+	for _, x := range slices.Sorted(maps.Keys(spikes)) {
+		below, upTo := sharesAround(edges, x)
+		line = append(line, point{x, passed + share*below}, point{x, passed + spikes[x] + share*upTo})
+		passed += spikes[x]
 	}
 	return line
 }
 
-// shareBelow returns the share of a histogram's rows that are at most x.
-func shareBelow(edges []float64, x float64) float64 {
-	switch next := slices.IndexFunc(edges, func(edge float64) bool { return edge > x }); {
-	case next == 0 || len(edges) < 2:
-		return 0
-	case next < 0:
-		return 1
-	default:
-		return (float64(next-1) + (x-edges[next-1])/(edges[next]-edges[next-1])) / float64(len(edges)-1)
+// sharesAround returns the shares of a histogram's rows that are less than x, and at most x.
+func sharesAround(edges []float64, x float64) (below, upTo float64) {
+	buckets := float64(len(edges) - 1)
+	first, isEdge := slices.BinarySearch(edges, x)
+	switch {
+	case buckets < 1 || first == 0 && !isEdge:
+		return 0, 0
+	case first == len(edges):
+		return 1, 1
+	case isEdge:
+		equal := len(keep(edges, func(edge float64) bool { return edge == x }))
+		return float64(first) / buckets, float64(first+equal-1) / buckets
 	}
+	below = (float64(first-1) + (x-edges[first-1])/(edges[first]-edges[first-1])) / buckets
+	return below, below
 }
 
 func (d distribution) total() float64 { return d[len(d)-1].share }
@@ -109,7 +111,7 @@ func (d distribution) quantiles(buckets int) []float64 {
 			at++
 		}
 		from, to := d[at-1], d[at]
-		bounds = append(bounds, min(to.value, from.value+(to.value-from.value)*max(0, share-from.share)/(to.share-from.share)))
+		bounds = append(bounds, min(to.value, from.value+(to.value-from.value)*(share-from.share)/(to.share-from.share)))
 	}
 	return append(bounds, d[len(d)-1].value)
 }

@@ -80,11 +80,11 @@ func testDeclared(t *testing.T, server *pgtest.Server) {
 
 // partitions returns a table e with a partition e_N for each number.
 func partitions(numbers ...int) string {
-	statements := "create table if not exists e (k int primary key) partition by list (k);"
+	statements := []string{"create table if not exists e (k int primary key) partition by list (k);"}
 	for _, n := range numbers {
-		statements += fmt.Sprintf("create table e_%d partition of e for values in (%[1]d);", n)
+		statements = append(statements, fmt.Sprintf("create table e_%d partition of e for values in (%[1]d);", n))
 	}
-	return statements
+	return strings.Join(statements, "")
 }
 
 func testPartitions(t *testing.T, server *pgtest.Server) {
@@ -149,6 +149,13 @@ func testForeign(t *testing.T, server *pgtest.Server) {
 	made := importAll(t, options{}, a, b)
 	made.expect(t, placements{"same": "b", "renamed": "a b", "third": "a b", "through": "a", "e": "a", "e_2": "b", "whole": "a", "unrelated": "a b"})
 	made.expectOutline(t, catalog.Name{Site: "a", Schema: "public", Object: "third"}, "at [0]")
+
+	// One foreign partition cannot stand for the tables of two databases of its name.
+	elsewhere := startServer(t, pgtest.Options{})
+	run(t, connect(t, elsewhere.URL("postgres")), "create database "+b.database)
+	c := joinSite(t, elsewhere, "c", b.database)
+	run(t, c.owner, "create table whole (k int)")
+	importAll(t, options{}, a, b, c).expect(t, placements{"whole": "a b c"})
 }
 
 func testViews(t *testing.T, server *pgtest.Server) {

@@ -20,16 +20,17 @@ json_to_record('{}') n (
   suborigin text, prqual text, prattrs text, datlocprovider "char", datlocale text, daticulocale text, daticurules text, datcollversion text
 ),
 -- The planner counts no cost for a list of VALUES, so it does not spend seconds on JIT compilation.
+-- Inside, OFFSET 0 keeps a look-up from becoming a scan of a large catalog.
 lateral (values (null), ((
   with recursive
 --if names
   wanted (id) as (
     select oid from pg_class where :names
-    union select more from wanted, lateral (
-      select inhrelid from pg_inherits where inhparent = id
+    union select more from wanted, lateral (select tableoid, * from pg_class where oid = id offset 0) c, lateral (
+      select inhrelid from pg_inherits where relhassubclass and inhparent = id
       union select pg_partition_root(id)
-      union select refobjid from pg_class v, pg_rewrite w, pg_depend
-      where v.oid = id and relkind = 'v' and ev_class = id and classid = w.tableoid and objid = w.oid and refclassid = v.tableoid
+      union select refobjid from pg_rewrite w, pg_depend
+      where relkind = 'v' and ev_class = id and classid = w.tableoid and objid = w.oid and refclassid = c.tableoid
     ) m (more)
   ),
 --end
@@ -117,7 +118,8 @@ lateral (values (null), ((
          from pg_partitioned_table where partrelid = id) k) as partition_key,
       (select json_agg(p) from (
          select nspname as schema, relname as name, pg_get_expr(relpartbound, c.oid) as bound, pg_get_partition_constraintdef(c.oid) as condition
-         from pg_inherits, pg_class c, pg_namespace n where inhparent = id and c.oid = inhrelid and n.oid = relnamespace order by 2, 1) p) as partitions,
+         from pg_inherits, lateral (select * from pg_class where oid = inhrelid offset 0) c, pg_namespace n
+         where r.relhassubclass and inhparent = id and n.oid = relnamespace order by 2, 1) p) as partitions,
       (select json_agg(c) from (
          select attname as name, type, nullif(nullif(attcollation, 0), 100)::regcollation as collation, attgenerated <> '' or null as generated,
 --if statistics

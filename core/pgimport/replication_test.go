@@ -75,10 +75,10 @@ func TestSubscriptions(t *testing.T) {
 	eachVersion(t, settings, func(t *testing.T, server *pgtest.Server, version int) {
 		tables := `create table by_leaf (id int) partition by list (id); create table leaf partition of by_leaf default;
 			create table by_root (id int) partition by list (id); create table under_root partition of by_root default;
-			create table base (id int); create table heir () inherits (base);`
-		for name := range strings.FieldsSeq("whole unpublished inserts paused twice filtered narrow local wider") {
-			tables += fmt.Sprintf("create table %s (id int primary key, x int);", name)
-		}
+			create table base (id int); create table heir () inherits (base);
+			create table whole (id int primary key, x int); create table unpublished (like whole); create table inserts (like whole);
+			create table paused (like whole); create table twice (like whole); create table filtered (like whole);
+			create table narrow (like whole); create table local (like whole); create table wider (like whole);`
 		a := newSite(t, server, "a", tables+`create publication main for table whole, by_leaf, twice, only base, wider, local;
 			create publication root for table by_root with (publish_via_partition_root);
 			create publication inserts for table inserts with (publish = 'insert, update, delete');

@@ -59,7 +59,7 @@ func (n numbers) roundest(x, low, high float64) api.Value {
 	return numberValue(x)
 }
 
-func numberValue(x float64) api.Value { return api.Value(strconv.FormatFloat(x+0, 'f', -1, 64)) }
+func numberValue(x float64) api.Value { return api.Value(strconv.FormatFloat(x, 'f', -1, 64)) }
 
 // moments are dates or times in one layout. Their positions are seconds.
 type moments string
@@ -71,21 +71,17 @@ func (layout moments) position(v api.Value) (float64, bool) {
 
 func (layout moments) roundest(x, low, high float64) api.Value {
 	at := func(seconds float64) time.Time { return time.Unix(int64(math.Floor(seconds)), 0).UTC() }
-	starts := layout.periodStarts(at(x))
-	later := layout.periodStarts(at(high))
-	round := starts[len(starts)-1]
+	starts, later := layout.periodStarts(at(x)), layout.periodStarts(at(high))
 	for i := range starts {
-		candidates := keep([]time.Time{starts[i], later[i]}, func(t time.Time) bool {
-			// A scenario has the years 1 to 9999, and a time of day stays within its day.
-			fits := 1 <= t.Year() && t.Year() <= 9999 && layout != time.TimeOnly || t.YearDay() == 1 && t.Year() == 0 && layout == time.TimeOnly
-			return fits && low <= float64(t.Unix()) && float64(t.Unix()) <= high
-		})
-		if len(candidates) > 0 {
-			round = candidates[0]
-			break
+		for _, t := range []time.Time{starts[i], later[i]} {
+			// The layout may be unable to say it, as with the end of a day or of the year 9999.
+			text := api.Value(t.Format(string(layout)))
+			if read, ok := layout.position(text); ok && low <= read && read <= high && (t.Year() > 0 || layout == time.TimeOnly) {
+				return text
+			}
 		}
 	}
-	return api.Value(round.Format(string(layout)))
+	return api.Value(at(x).Format(string(layout)))
 }
 
 // periodStarts returns the starts of ever shorter periods that t is in.

@@ -108,14 +108,14 @@ func (r result) placement(name string) string {
 		if entry.Name != name && (len(entry.Sites) == 0 || entry.Name != entry.Sites[0]+".public."+name) {
 			continue
 		}
-		text := strings.Join(entry.Sites, ",")
-		for i, f := range entry.Fragments {
-			if i > 0 {
-				text += map[bool]string{true: "+", false: "|"}[f.Where == ""]
+		var fragments []string
+		separator := "|"
+		for _, f := range entry.Fragments {
+			if fragments = append(fragments, strings.Join(f.Sites, ",")); f.Where == "" {
+				separator = "+"
 			}
-			text += strings.Join(f.Sites, ",")
 		}
-		tables = append(tables, text)
+		tables = append(tables, strings.Join(entry.Sites, ",")+strings.Join(fragments, separator))
 	}
 	if slices.ContainsFunc(r.catalog.Views, func(v *catalog.View) bool { return v.Name.Object == name }) {
 		tables = append(tables, "inlined")

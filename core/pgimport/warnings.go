@@ -23,16 +23,14 @@ func (w *warnings) add(lead, subject, advice string) {
 	if w.subjects[m] == nil {
 		w.messages = append(w.messages, m)
 	}
-	if !slices.Contains(w.subjects[m], subject) {
-		w.subjects[m] = append(w.subjects[m], subject)
-	}
+	w.subjects[m] = append(w.subjects[m], subject)
 }
 
 func (w *warnings) lines() []string {
 	const mostNamed = 8
 	var lines []string
 	for _, m := range w.messages {
-		subjects := w.subjects[m]
+		subjects := slices.Compact(slices.Sorted(slices.Values(w.subjects[m])))
 		line := m.lead + " " + strings.Join(subjects[:min(len(subjects), mostNamed)], ", ")
 		if len(subjects) > mostNamed {
 			line += fmt.Sprintf(" and %d more", len(subjects)-mostNamed)
