@@ -58,7 +58,8 @@ const (
 	Strict
 	// ReturnsSet may multiply rows. It comes with Volatile, so that it is never moved.
 	ReturnsSet
-	// MayFail raises an error on some values, as division does.
+	// MayFail is not known to give a value for all operands. Has works it out, so only
+	// a user's function needs the mark, as it may go by a built-in one's name.
 	MayFail
 	// Conditional evaluates some arguments only when others ask for it, as CASE does.
 	Conditional
@@ -265,6 +266,11 @@ func (e *Expr) HasSubquery() bool {
 
 // Has reports whether any part of e, subqueries included, has one of the traits.
 func (e *Expr) Has(traits Traits) bool {
+	if traits&MayFail != 0 {
+		if _, safe := e.assess(); !safe {
+			return true
+		}
+	}
 	return e.Contains(func(e *Expr) bool {
 		return e.Traits&traits != 0 || e.Kind == Nested && e.Subquery.Root.Has(traits&^ReturnsSet)
 	})

@@ -99,6 +99,9 @@ func (n *Node) derive() *facts {
 	})
 	for _, e := range f.exprs {
 		e.addColumns(&f.reads)
+		if _, safe := e.assess(); !safe {
+			f.traits |= MayFail
+		}
 		for part := range e.Walk() {
 			f.traits |= part.Traits
 			if part.Kind == Nested {

@@ -12,14 +12,16 @@ import (
 
 // keysFor returns the equalities by which the join of two sets can reduce one, and the other's columns in them.
 func (b *block) keysFor(reduced, by joins.Set) (equalities []*algebra.Expr, keys algebra.ColumnSet) {
-	for _, id := range b.graph.Conditions(reduced, by) {
+	between := b.graph.Conditions(reduced, by)
+	for _, id := range between {
 		e := b.conditions[id]
-		if e.Kind != algebra.Infix || e.Name != "=" {
+		// What may fail may count on the join's other conditions.
+		if e.Kind != algebra.Infix || e.Name != "=" || len(between) > 1 && e.Has(algebra.MayFail) {
 			continue
 		}
 		for i, key := range e.Args {
 			other := b.tablesOf(e.Args[1-i])
-			if key.Kind == algebra.ColumnRef && by.Has(b.leafOf[key.Column]) && !other.Empty() && other.SubsetOf(reduced) && groupable(key) {
+			if key.Kind == algebra.ColumnRef && by.Has(b.leafOf[key.Column]) && !other.Empty() && other.SubsetOf(reduced) {
 				equalities = append(equalities, e)
 				keys.Add(key.Column)
 			}
@@ -28,9 +30,15 @@ func (b *block) keysFor(reduced, by joins.Set) (equalities []*algebra.Expr, keys
 	return equalities, keys
 }
 
-// groupable rules out the built-in types that have "=" but no DISTINCT.
-func groupable(e *algebra.Expr) bool {
-	return !slices.Contains([]string{"box", "circle", "line", "lseg", "path"}, e.Type.Name)
+// sendsDistinct reports whether equal keys can be sent once: PostgreSQL can group them, and they find the same rows.
+func sendsDistinct(equalities []*algebra.Expr, keys algebra.ColumnSet) bool {
+	return !slices.ContainsFunc(equalities, func(e *algebra.Expr) bool {
+		key, other := e.Args[0], e.Args[1]
+		if key.Kind != algebra.ColumnRef || !keys.Has(key.Column) {
+			key, other = other, key
+		}
+		return !algebra.Groupable(key.Type) || key.Type.Collation != "" && key.Type.Collation != other.Type.Collation
+	})
 }
 
 func (v *variant) semijoin(b *block, reduced, by joins.Set) (search.Semijoin, bool) {
@@ -39,6 +47,9 @@ func (v *variant) semijoin(b *block, reduced, by joins.Set) (search.Semijoin, bo
 		return search.Semijoin{}, false
 	}
 	distinct, matches := b.estimates.Semijoin(reduced, by, equalities)
+	if !sendsDistinct(equalities, keys) {
+		distinct = b.estimates.Rows(by)
+	}
 	return search.Semijoin{
 		Keys: cost.Flow{Rows: min(distinct, cost.MaxRows), Width: v.estimator.Width(keys), Runs: 1}, Matches: min(matches, cost.MaxRows),
 		KeysConfined: v.confinement.of(keys),
@@ -52,6 +63,15 @@ type reduction struct {
 	tables     joins.Set
 	equalities []*algebra.Expr
 	keys       []algebra.ColumnID
+	distinct   bool
+}
+
+// sender returns the operator that picks the keys to send, under the given columns.
+func (r reduction) sender(keys []algebra.ColumnID) algebra.Operator {
+	if r.distinct {
+		return &algebra.Aggregate{Keys: keys}
+	}
+	return &algebra.Filter{}
 }
 
 func (b *block) reduction(n *plan.Node) reduction {
@@ -60,7 +80,7 @@ func (b *block) reduction(n *plan.Node) reduction {
 		r.tables = n.Tables.Without(n.LeftTables)
 	}
 	equalities, keys := b.keysFor(n.Tables.Without(r.tables), r.tables)
-	r.equalities, r.keys = equalities, slices.Collect(keys.All())
+	r.equalities, r.keys, r.distinct = equalities, slices.Collect(keys.All()), sendsDistinct(equalities, keys)
 	return r
 }
 

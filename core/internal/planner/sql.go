@@ -159,7 +159,7 @@ func (p *placer) reduce(n *plan.Node, inputs []*algebra.Node) {
 		twin := p.query.AddColumn(p.query.Columns[key])
 		again.Columns, twins[key] = append(again.Columns, twin), p.query.Read(twin)
 	}
-	keys := p.put(algebra.New(&algebra.Aggregate{Keys: again.Columns}, algebra.New(again)), n.Site, n.Fetch.Keys)
+	keys := p.put(algebra.New(r.sender(again.Columns), algebra.New(again)), n.Site, n.Fetch.Keys)
 	semi := &algebra.Join{Kind: algebra.Semi}
 	for _, e := range r.equalities {
 		semi.Conditions = append(semi.Conditions, e.Substitute(twins))

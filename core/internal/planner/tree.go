@@ -140,9 +140,14 @@ func (w *treeWriter) spellFetch(n *plan.Node, inputs []*api.Node) {
 		first, second = ref, stored
 	}
 	inputs[r.kept] = first
+	label, method, basis := emit.Label(w.query, algebra.New(r.sender(r.keys))), cost.Hash, "the distinct values of the join's keys"
+	if !r.distinct {
+		label = api.Label{Op: "project", Detail: emit.Expr(w.query, algebra.Row(w.query.ReadAll(r.keys)...))}
+		method, basis = cost.Streaming, "the keys of all rows, as their type is not known to allow DISTINCT"
+	}
 	keys := w.schedule(&api.Node{
-		Label: emit.Label(w.query, algebra.New(&algebra.Aggregate{Keys: r.keys})), Method: string(cost.Hash), Site: stored.Site,
-		Rows: f.Keys.Rows, Bytes: f.Keys.TotalBytes(), Estimate: "the distinct values of the join's keys", Inputs: []*api.Node{second},
+		Label: label, Method: string(method), Site: stored.Site,
+		Rows: f.Keys.Rows, Bytes: f.Keys.TotalBytes(), Estimate: basis, Inputs: []*api.Node{second},
 	}, w.seconds(&f.Send, f.Keys, n.Site, f.Site), second)
 	inputs[f.Input] = w.schedule(&api.Node{
 		Label: emit.Label(w.query, algebra.New(&algebra.Join{Kind: algebra.Semi, Conditions: r.equalities})), Method: string(f.Method),

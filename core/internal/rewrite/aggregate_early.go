@@ -14,6 +14,7 @@ import (
 //	select c.region, sum(o.total) from orders o join customer c on c.id = o.customer_id group by c.region
 //	-- sums orders by customer_id, joins, and adds up the sums
 //	the same with count(distinct o.total)   -- stays, unless it groups by c.id
+//	the same with sum(o.qty * o.price)      -- may overflow, so it first drops the orders that have no customer
 var aggregateEarly = reduction{"aggregate-early", (*reducer).earlyGroupings}
 
 const (
@@ -36,6 +37,7 @@ func (r *reducer) earlyGroupings(n *algebra.Node) []*algebra.Node {
 	if !ok {
 		return nil
 	}
+	g.guards = r.riskyColumns(r.root, n).Intersects(n.Output())
 	if joinKind(g.input) == algebra.Left && g.input.Reorderable() {
 		return r.groupOptionalSide(g)
 	}
@@ -51,7 +53,7 @@ func (r *reducer) earlyGroupings(n *algebra.Node) []*algebra.Node {
 			}
 		}
 		part, crossing := joinAll(inside, conditions)
-		early, ok := r.groupEarly(g, part, crossing, false, func(grouped *algebra.Node) *algebra.Node {
+		early, ok := r.groupEarly(g, part, outside, crossing, false, func(grouped *algebra.Node) *algebra.Node {
 			joined, _ := joinAll(append([]*algebra.Node{grouped}, outside...), crossing)
 			return joined
 		})
@@ -102,7 +104,9 @@ func candidateTables(g grouping, inputs []*algebra.Node, conditions []movable) [
 
 func (r *reducer) groupOptionalSide(g grouping) []*algebra.Node {
 	left, right := g.input.Inputs[0], g.input.Inputs[1]
-	early, ok := r.groupEarly(g, right, conditionsOf(g.input), true, func(grouped *algebra.Node) *algebra.Node { return g.input.WithInputs(left, grouped) })
+	early, ok := r.groupEarly(g, right, []*algebra.Node{left}, conditionsOf(g.input), true, func(grouped *algebra.Node) *algebra.Node {
+		return g.input.WithInputs(left, grouped)
+	})
 	if !ok {
 		return nil
 	}
@@ -110,14 +114,22 @@ func (r *reducer) groupOptionalSide(g grouping) []*algebra.Node {
 }
 
 // groupEarly aggregates part, which rejoin then joins with the grouping's other inputs on the crossing conditions.
-func (r *reducer) groupEarly(g grouping, part *algebra.Node, crossing []*algebra.Expr, padded bool, rejoin func(*algebra.Node) *algebra.Node) (earlyGrouping, bool) {
+func (r *reducer) groupEarly(g grouping, part *algebra.Node, others []*algebra.Node, crossing []*algebra.Expr, padded bool,
+	rejoin func(*algebra.Node) *algebra.Node,
+) (earlyGrouping, bool) {
 	within := func(item algebra.Item) bool {
-		return item.Expr.Columns().SubsetOf(part.Output()) && !item.Expr.Has(algebra.MayFail) && !isGroupingCall(item.Expr)
+		return item.Expr.Columns().SubsetOf(part.Output()) && !isGroupingCall(item.Expr)
 	}
 	keysBelow, keysAbove := partition(g.computedKeys, func(item algebra.Item) bool { return within(item) && !padded })
 	below, above := partition(g.Aggregates, within)
 	if !all(above, func(item algebra.Item) bool { return ignoresDuplicates(item.Expr) || isGroupingCall(item.Expr) }) || padded && !all(below, skipsPadding(part)) {
 		return earlyGrouping{}, false
+	}
+	mayFail := slices.ContainsFunc(slices.Concat(keysBelow, below), r.mayFailToCompute)
+	if mayFail {
+		if part = r.surviving(part, others, crossing); part == nil {
+			return earlyGrouping{}, false
+		}
 	}
 	part = algebra.Compute(part, keysBelow...)
 	later := slices.Concat(crossing, exprsOf(keysAbove), exprsOf(above))
@@ -132,7 +144,7 @@ func (r *reducer) groupEarly(g grouping, part *algebra.Node, crossing []*algebra
 	if early.before < worthwhile*early.after {
 		return early, false
 	}
-	if joined := grouped(nil); len(above) == 0 && g.Sets == nil && !g.Scalar() && r.unique(joined, r.nullSafe(joined, g.Keys, keys, padded)) {
+	if joined := grouped(nil); !g.guards && len(above) == 0 && g.Sets == nil && !g.Scalar() && r.unique(joined, r.nullSafe(joined, g.Keys, keys, padded)) {
 		early.whole = r.withoutFinalGrouping(below, padded, grouped)
 		return early, true
 	}

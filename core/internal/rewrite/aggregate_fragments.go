@@ -12,7 +12,7 @@ import (
 //	select count(distinct x) from t     -- stays
 var aggregateFragments = reduction{"aggregate-fragments", func(r *reducer, n *algebra.Node) []*algebra.Node {
 	g, ok := asGrouping(n)
-	if !ok {
+	if !ok || !r.groupsByAllKeys(g) {
 		return nil
 	}
 	branches := r.scattered(g.input)
@@ -41,3 +41,9 @@ var aggregateFragments = reduction{"aggregate-fragments", func(r *reducer, n *al
 	}
 	return []*algebra.Node{h.over(g, union)}
 }}
+
+// groupsByAllKeys reports whether PostgreSQL can group by all the keys at once, which no grouping set may have asked of it.
+func (r *reducer) groupsByAllKeys(g grouping) bool {
+	return g.Sets == nil || slices.ContainsFunc(g.Sets, func(set []algebra.ColumnID) bool { return len(set) == len(g.Keys) }) ||
+		all(g.Keys, func(id algebra.ColumnID) bool { return algebra.Groupable(r.q.Columns[id].Type) })
+}

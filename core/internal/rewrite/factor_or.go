@@ -13,8 +13,12 @@ import (
 var factorOr = rule{"factor-or", bottomUp(func(r *rewriter, n *algebra.Node) *algebra.Node { return mapOrs(n, r.factor) })}
 
 func (r *rewriter) factor(terms []*algebra.Expr) *algebra.Expr {
+	overtakes := false
 	common, _ := partition(terms[0].Conjuncts(), func(e *algebra.Expr) bool {
-		return !e.Has(algebra.Volatile|algebra.MayFail) && all(terms[1:], func(term *algebra.Expr) bool { return hasCondition(term.Conjuncts(), e) })
+		// What leads the first term is tested for every row anyway.
+		shared := (!overtakes || !r.mayFailToEvaluate(e)) && all(terms[1:], func(term *algebra.Expr) bool { return hasCondition(term.Conjuncts(), e) })
+		overtakes = overtakes || !shared
+		return shared
 	})
 	if len(common) == 0 || slices.ContainsFunc(terms, isVolatile) {
 		return nil

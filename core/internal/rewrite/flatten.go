@@ -6,14 +6,43 @@ import (
 	"github.com/planfront/planfront/core/internal/algebra"
 )
 
+// reach says on which rows of a subquery the query as written might evaluate its expressions.
+type reach uint8
+
+const (
+	// askedRows are those that some outer row asks for, when it is unknown which outer rows do.
+	askedRows reach = iota
+	// matchedRows are those that match any outer row, as PostgreSQL runs the subquery for each.
+	matchedRows
+	// allRows holds where PostgreSQL itself makes a join, and tests each condition at its table.
+	allRows
+)
+
+// reachOf returns the reach of an EXISTS among a filter's conditions, or of a lateral input.
+// PostgreSQL merges either into the outer query if only filters and inner joins read that.
+func reachOf(n *algebra.Node) reach {
+	if n.Free().Empty() {
+		return allRows
+	}
+	switch n.Op.(type) {
+	case *algebra.Filter, *algebra.Project:
+		return reachOf(n.Inputs[0])
+	case *algebra.Join:
+		if kind := joinKind(n); kind == algebra.Inner || kind == algebra.Semi {
+			return min(reachOf(n.Inputs[0]), reachOf(n.Inputs[1]))
+		}
+	}
+	return askedRows
+}
+
 // flatten joins left with a right input that may read left's columns, so that it no longer does.
 // Some of the join's columns come back as items, for the caller to compute or inline.
 // It returns nil when that could change the answer or raise an error that the query would not.
-func (r *rewriter) flatten(left *algebra.Node, op algebra.Join, right *algebra.Node) (*algebra.Node, []algebra.Item) {
+func (r *rewriter) flatten(left *algebra.Node, op algebra.Join, right *algebra.Node, rows reach) (*algebra.Node, []algebra.Item) {
 	if right.Has(algebra.Volatile) || slices.ContainsFunc(op.Conditions, isVolatile) {
 		return nil, nil
 	}
-	d := newDecorrelator(r, left, right)
+	d := newDecorrelator(r, left, right, rows)
 	l := d.lift(right)
 	if op.Kind == algebra.Single && r.atMostOneRow(right) {
 		op.Kind = algebra.Left
@@ -22,9 +51,7 @@ func (r *rewriter) flatten(left *algebra.Node, op algebra.Join, right *algebra.N
 		l = d.settle(l, nil).lifted
 	}
 	written := algebra.New(&op, left, right)
-	risky, _ := partition(l.items, func(item algebra.Item) bool { return item.Expr.Has(algebra.MayFail) })
-	if d.failed || r.mayFail(l.node) || slices.ContainsFunc(slices.Concat(l.on, l.having), r.mayFailToEvaluate) ||
-		len(risky) > 0 && len(l.on) == 0 || slices.ContainsFunc(written.Exprs(), reading(columnsOf(risky))) {
+	if d.failed || d.couldFailAsJoin(l, written) {
 		return nil, nil
 	}
 	op = *written.MapExprs(l.inline).Op.(*algebra.Join)
@@ -41,6 +68,29 @@ func (r *rewriter) flatten(left *algebra.Node, op algebra.Join, right *algebra.N
 	default:
 		return algebra.New(&op, left, l.node), nil
 	}
+}
+
+// couldFailAsJoin reports whether a lifted input could raise an error that it would not in the join as written.
+func (d *decorrelator) couldFailAsJoin(l lifted, written *algebra.Node) bool {
+	risky, _ := partition(l.items, func(item algebra.Item) bool { return item.Expr.Has(algebra.MayFail) })
+	switch {
+	case d.operatorMayFail(l.node), len(risky) > 0 && len(l.on) == 0, slices.ContainsFunc(written.Exprs(), reading(columnsOf(risky))):
+		return true
+	case d.reach == allRows:
+		return false
+	case d.q.Verbatim != "":
+		// No SQL is written from a tree that is a guess, and without types nearly everything may fail.
+		return false
+	}
+	return d.exposed(l.node) || slices.ContainsFunc(slices.Concat(l.on, l.having), d.mayFailToEvaluate)
+}
+
+// exposed reports whether something in a lifted tree may fail on a row that no outer row asks for.
+func (d *decorrelator) exposed(n *algebra.Node) bool {
+	if input, isShielded := d.shielded[n]; isShielded {
+		return d.exposed(input)
+	}
+	return n.Has(algebra.MayFail) && (slices.ContainsFunc(n.Exprs(), d.mayFailToEvaluate) || slices.ContainsFunc(n.Inputs, d.exposed))
 }
 
 func leftJoin(left, right *algebra.Node, on []*algebra.Expr) *algebra.Node {

@@ -129,7 +129,7 @@ func (r *rewriter) fit(index *JoinIndex, m meeting) (match indexMatch, ok bool) 
 		return s.padded && !algebra.AllOf(match.replaced...).RejectsNulls(s.node.Output())
 	}
 	// What could fail may count on the conditions that the index takes away.
-	risky := func(e *algebra.Expr) bool { return e.Has(algebra.MayFail) && !slices.Contains(match.replaced, e) }
+	risky := func(e *algebra.Expr) bool { return r.mayFailToEvaluate(e) && !slices.Contains(match.replaced, e) }
 	return match, match.replaced != nil && all(required, func(e *algebra.Expr) bool { return hasAlike(known, e) }) &&
 		!slices.ContainsFunc(m.sides[:], keyless) && !slices.ContainsFunc(m.conditions, risky)
 }

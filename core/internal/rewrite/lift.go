@@ -18,12 +18,18 @@ type decorrelator struct {
 	outer algebra.ColumnSet
 	// inspected are the outer columns of which the subquery could tell equal values apart.
 	inspected algebra.ColumnSet
+	reach     reach
+	// shielded maps each grouping that takes only the rows that match an outer one to the input of that semijoin.
+	shielded map[*algebra.Node]*algebra.Node
 	// failed is set at the first obstacle. What is built after that is thrown away.
 	failed bool
 }
 
-func newDecorrelator(r *rewriter, left, right *algebra.Node) *decorrelator {
-	d := &decorrelator{rewriter: r, left: left, outer: right.Free().Intersection(left.Output())}
+func newDecorrelator(r *rewriter, left, right *algebra.Node, rows reach) *decorrelator {
+	d := &decorrelator{rewriter: r, left: left, outer: right.Free().Intersection(left.Output()), reach: rows, shielded: map[*algebra.Node]*algebra.Node{}}
+	if d.outer.Empty() {
+		return d
+	}
 	for n := range right.Walk() {
 		for _, e := range n.Exprs() {
 			d.inspected.AddAll(inspected(e))
@@ -143,7 +149,7 @@ func (d *decorrelator) liftJoin(n *algebra.Node, op *algebra.Join) lifted {
 	s := d.settle(left, reads)
 	n = s.over(n.WithInputs(s.node, right.Substitute(s.standIns)))
 	if s.node = n; n.Lateral() && !d.failed {
-		joined, items := d.flatten(n.Inputs[0], *n.Op.(*algebra.Join), n.Inputs[1])
+		joined, items := d.flatten(n.Inputs[0], *n.Op.(*algebra.Join), n.Inputs[1], askedRows)
 		if d.refuseIf(joined == nil); joined != nil {
 			s.node = algebra.Compute(joined, items...)
 		}

@@ -32,8 +32,30 @@ func (d *decorrelator) liftAggregate(n *algebra.Node) lifted {
 			s.items = append(s.items, algebra.Item{Column: item.Column, Expr: d.orValueOfNoRows(perGroup)})
 		}
 	}
-	s.node = algebra.New(grouped, s.node)
+	s.node = d.shield(algebra.New(grouped, s.node), s.on)
 	return s.lifted
+}
+
+// shield keeps from a grouping that may fail the rows that match no outer row.
+func (d *decorrelator) shield(n *algebra.Node, on []*algebra.Expr) *algebra.Node {
+	if d.failed || d.reach != matchedRows || d.q.Verbatim != "" || !slices.ContainsFunc(n.Exprs(), d.mayFailToEvaluate) {
+		return n
+	}
+	// The joins of the subqueries before this one lose no outer row, and need not be copied.
+	outer := d.left
+	for slices.Contains([]algebra.JoinKind{algebra.Left, algebra.Mark, algebra.Single}, joinKind(outer)) && d.outer.SubsetOf(outer.Inputs[0].Output()) {
+		outer = outer.Inputs[0]
+	}
+	if !d.mayCopy(outer) {
+		return n
+	}
+	matched := d.surviving(n.Inputs[0], []*algebra.Node{outer}, on)
+	if matched == nil {
+		return n
+	}
+	shielded := n.WithInputs(matched)
+	d.shielded[shielded] = n.Inputs[0]
+	return shielded
 }
 
 // orValueOfNoRows reads an aggregate whose group may be missing.

@@ -1,7 +1,6 @@
 package rewrite
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/planfront/planfront/core/internal/algebra"
@@ -70,24 +69,6 @@ func literalCount(e *algebra.Expr) (int, bool) {
 func keepsFirstRow(op *algebra.Limit) bool {
 	count, ok := literalCount(op.Count)
 	return ok && count > 0 && op.Offset == nil
-}
-
-// mayFail reports whether running the tree on other rows than the query asks for could raise an error.
-func (r *rewriter) mayFail(n *algebra.Node) bool {
-	return n.Has(algebra.MayFail) || n.Contains(func(n *algebra.Node) bool {
-		return joinKind(n) == algebra.Single || slices.ContainsFunc(n.Subqueries(), r.mayYieldTooMany)
-	})
-}
-
-// mayFailToEvaluate is mayFail for an expression.
-func (r *rewriter) mayFailToEvaluate(e *algebra.Expr) bool {
-	return e.Has(algebra.MayFail) || e.Contains(func(part *algebra.Expr) bool {
-		return part.Kind == algebra.Nested && (r.mayYieldTooMany(part.Subquery) || r.mayFail(part.Subquery.Root))
-	})
-}
-
-func (r *rewriter) mayYieldTooMany(s *algebra.Subquery) bool {
-	return (s.Kind == algebra.ScalarSubquery || s.Kind == algebra.RowSubquery) && !r.atMostOneRow(s.Root)
 }
 
 // column registers a computed column.

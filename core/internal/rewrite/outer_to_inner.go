@@ -47,7 +47,7 @@ func (r *rewriter) unpadJoin(n *algebra.Node, op algebra.Join, later []*algebra.
 	}
 	if op.Kind == algebra.Left && r.dropsPadding(right, later) {
 		op.Kind = algebra.Inner
-	} else if op.Kind == algebra.Left && r.followsForeignKey(left, right, op.Conditions) {
+	} else if op.Kind == algebra.Left && !r.keepsFromFailing(right, later) && r.followsForeignKey(left, right, op.Conditions) {
 		r.because("%s follows a foreign key that is never NULL here, so every row has a match.", algebra.AllOf(op.Conditions...))
 		op.Kind = algebra.Inner
 	}
@@ -67,8 +67,16 @@ func (r *rewriter) unpadJoin(n *algebra.Node, op algebra.Join, later []*algebra.
 	return algebra.New(&op, left, right)
 }
 
+// keepsFromFailing reports whether a condition could fail on an unmatched row of the optional side, which it would reach through an inner join.
+func (r *rewriter) keepsFromFailing(side *algebra.Node, later []*algebra.Expr) bool {
+	return slices.ContainsFunc(later, func(e *algebra.Expr) bool { return reading(side.Output())(e) && r.mayFailToEvaluate(e) })
+}
+
 func (r *rewriter) dropsPadding(side *algebra.Node, later []*algebra.Expr) bool {
-	i := slices.IndexFunc(later, func(e *algebra.Expr) bool { return e.RejectsNulls(side.Output()) && !isVolatile(e) })
+	i := slices.IndexFunc(later, func(e *algebra.Expr) bool {
+		// PostgreSQL does not see through COALESCE, and keeps the outer join.
+		return e.RejectsNulls(side.Output()) && !isVolatile(e) && (!e.Has(algebra.Conditional) || !r.keepsFromFailing(side, later))
+	})
 	if i >= 0 {
 		r.because("%s drops every row that the outer join pads with NULLs.", later[i])
 	}

@@ -14,6 +14,8 @@ type grouping struct {
 	// computedKeys are those of Keys that input lacks.
 	computedKeys []algebra.Item
 	input        *algebra.Node
+	// guards is set when the grouping must stay, to keep a condition that may fail from the rows that its joins drop.
+	guards bool
 }
 
 func asGrouping(n *algebra.Node) (g grouping, ok bool) {

@@ -176,8 +176,12 @@ func (r *rewriter) pushIntoJoin(n *algebra.Node, op *algebra.Join, pending []mov
 // pushIntoBranches gives each branch of a set operation its own copy of a condition.
 func (r *rewriter) pushIntoBranches(n *algebra.Node, op *algebra.SetOp, pending []movable) *algebra.Node {
 	uniform := r.uniformColumns(op)
+	open, overtakes := len(pending) > 0 && all(n.Inputs, takesFilter), false
 	passed, staying := partition(pending, func(m movable) bool {
-		return keepsOrDropsWhole(m, n.Output(), uniform) && !m.expr.Has(algebra.MayFail) && all(n.Inputs, takesFilter)
+		// Only a union yields the rows of all its branches, and a condition that stays may guard the next.
+		passes := open && keepsOrDropsWhole(m, n.Output(), uniform) && (op.Kind == algebra.Union && !overtakes || !m.expr.Has(algebra.MayFail))
+		overtakes = overtakes || !passes
+		return passes
 	})
 	for _, m := range passed {
 		r.because("%s can be tested in each branch of the set operation.", m.expr)

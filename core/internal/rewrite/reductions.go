@@ -55,6 +55,7 @@ func (r *reducer) offers(by reduction, trees []Alternative, most int) []Alternat
 	var offers []Alternative
 	for _, tree := range slices.Backward(trees) {
 		for _, n := range reducible(tree.Root) {
+			r.root = tree.Root
 			for _, option := range by.options(r, n) {
 				if offers = append(offers, r.replaced(tree, by, n, option)); len(offers) == most {
 					return offers

@@ -95,6 +95,10 @@ func (d *decorrelator) matching(key, outer algebra.ColumnID, notNull algebra.Col
 // mostCopied bounds the operators that domains add, since one domain may hold another.
 const mostCopied = 2000
 
+func (r *rewriter) mayCopy(n *algebra.Node) bool {
+	return !n.Contains(func(*algebra.Node) bool { r.copied++; return r.copied > mostCopied })
+}
+
 // domain returns a tree that yields each combination of the outer columns' values once, and perhaps
 // others, with its column for each of them. It returns nil when no such tree is certain to exist.
 func (d *decorrelator) domain(columns algebra.ColumnSet) (*algebra.Node, map[algebra.ColumnID]*algebra.Expr) {
@@ -104,10 +108,7 @@ func (d *decorrelator) domain(columns algebra.ColumnSet) (*algebra.Node, map[alg
 		return algebra.New(&algebra.Values{Rows: [][]*algebra.Expr{{}}}), nil
 	}
 	source := narrowest(d.left, columns)
-	for range source.Walk() {
-		d.copied++
-	}
-	if d.failed || d.copied > mostCopied || !all(ids, groupable) || !repeatable(source) {
+	if !d.mayCopy(source) || d.failed || !all(ids, groupable) || !repeatable(source) {
 		return nil, nil
 	}
 	domain, renamed := d.secondRead(source)

@@ -115,7 +115,7 @@ func (r *rewriter) carry(known, equal []*algebra.Expr) []*algebra.Expr {
 				continue
 			}
 			e := restriction.Substitute(map[algebra.ColumnID]*algebra.Expr{from.Column: to})
-			if !hasCondition(known, e) && !hasCondition(r.derived[to.Column], e) {
+			if !e.Has(algebra.MayFail) && !hasCondition(known, e) && !hasCondition(r.derived[to.Column], e) {
 				r.because("%s holds and %s equals %s, so %s holds too.", restriction, from, to, e)
 				r.derived[to.Column], added = append(r.derived[to.Column], e), append(added, e)
 			}

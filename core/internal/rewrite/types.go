@@ -40,10 +40,10 @@ func comparesAsItself(e, other *algebra.Expr) bool {
 	return other.Untyped() || family(e.Type) != "" && family(e.Type) == family(other.Type)
 }
 
-// groupsAsCompared is comparesAsItself that also accepts two columns of any one type. Where the
+// groupsAsCompared is comparesAsItself that also accepts two columns of any one type that can be grouped. Where the
 // tree is already a guess, and so gives no SQL, undeclared types count as one.
 func (r *rewriter) groupsAsCompared(e, other *algebra.Expr) bool {
-	return comparesAsItself(e, other) || r.stored(e) && r.stored(other) && e.Type == other.Type && (e.Type.Known() || r.q.Verbatim != "")
+	return comparesAsItself(e, other) || r.stored(e) && r.stored(other) && e.Type == other.Type && (algebra.Groupable(e.Type) || r.q.Verbatim != "")
 }
 
 func (r *rewriter) stored(e *algebra.Expr) bool {

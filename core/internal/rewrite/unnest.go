@@ -71,6 +71,8 @@ type position struct {
 	condition, negated bool
 	// guarded is set when something else may decide that a row does not need the subquery's value.
 	guarded bool
+	// lazy is set when the row itself may be dropped, or its value unread, before PostgreSQL runs the subquery.
+	lazy bool
 }
 
 // attacher joins a subquery to the input of the operator that holds it. It returns
@@ -96,7 +98,7 @@ func (attach attacher) in(r *rewriter, n *algebra.Node) *algebra.Node {
 	case *algebra.Project:
 		// An unknown function may be an aggregate, beside which a join's column would be ungrouped.
 		h.onlyCorrelated = slices.ContainsFunc(op.Items, isVolatileItem)
-		changed = h.operator(n, position{})
+		changed = h.operator(n, position{lazy: !r.computesResult(op)})
 	case *algebra.Aggregate, *algebra.Window:
 		changed = h.operator(n, position{guarded: true})
 	}
@@ -104,6 +106,19 @@ func (attach attacher) in(r *rewriter, n *algebra.Node) *algebra.Node {
 		return n
 	}
 	return changed
+}
+
+// computesResult reports whether the projection is the query's last, with at most a sort above it.
+func (r *rewriter) computesResult(op *algebra.Project) bool {
+	for n := r.root; ; n = n.Inputs[len(n.Inputs)-1] {
+		switch top := n.Op.(type) {
+		case *algebra.With, *algebra.Sort:
+		case *algebra.Project:
+			return top.Items[0].Column == op.Items[0].Column && columnsOf(op.Items).SubsetOf(r.q.OutputSet())
+		default:
+			return false
+		}
+	}
 }
 
 // host is an operator whose subqueries are being joined to its inputs.
@@ -154,7 +169,7 @@ func (h *host) replace(e *algebra.Expr, at position) *algebra.Expr {
 	if value, ok := h.offer(e, at); ok {
 		return value
 	}
-	at.guarded = at.guarded || e.Traits&algebra.Conditional != 0 || e.Kind == algebra.And || e.Kind == algebra.Or || e.Kind == algebra.In
+	at.guarded = at.guarded || mayStopEarly(e)
 	return e.MapArgs(func(arg *algebra.Expr) *algebra.Expr { return h.replace(arg, at) })
 }
 
@@ -189,17 +204,17 @@ func inOrderOf(input, joined *algebra.Node) *algebra.Node {
 }
 
 // test joins input with a subquery that is a condition or a truth value, as op says.
-func (r *rewriter) test(input *algebra.Node, op algebra.Join, root *algebra.Node) (*algebra.Node, *algebra.Expr) {
+func (r *rewriter) test(input *algebra.Node, op algebra.Join, root *algebra.Node, rows reach) (*algebra.Node, *algebra.Expr) {
 	if op.Kind == algebra.Mark {
 		op.Result = r.q.AddColumn(algebra.Column{Name: "found", Type: algebra.Bool})
-		return r.valueOf(input, op, root)
+		return r.valueOf(input, op, root, askedRows)
 	}
-	joined, _ := r.flatten(input, op, root)
+	joined, _ := r.flatten(input, op, root, rows)
 	return joined, nil
 }
 
 // valueOf flattens a mark or single join, and returns what stands for its result.
-func (r *rewriter) valueOf(input *algebra.Node, op algebra.Join, root *algebra.Node) (*algebra.Node, *algebra.Expr) {
-	joined, items := r.flatten(input, op, root)
+func (r *rewriter) valueOf(input *algebra.Node, op algebra.Join, root *algebra.Node, rows reach) (*algebra.Node, *algebra.Expr) {
+	joined, items := r.flatten(input, op, root, rows)
 	return joined, r.q.Read(op.Result).Substitute(valuesOf(items))
 }

@@ -20,7 +20,8 @@ func (r *rewriter) attachExists(input *algebra.Node, e *algebra.Expr, at positio
 	} else if at.condition {
 		op.Kind, reason = algebra.Semi, "EXISTS keeps the rows with a match, as a semijoin does for all rows at once."
 	}
-	joined, value := r.test(input, op, decidingEmptiness(e.Subquery.Root))
+	root := decidingEmptiness(e.Subquery.Root)
+	joined, value := r.test(input, op, root, reachOf(root))
 	if joined != nil {
 		r.because(reason)
 	}

@@ -34,7 +34,11 @@ func (r *rewriter) attachIn(input *algebra.Node, e *algebra.Expr, at position) (
 		op = algebra.Join{Kind: algebra.Anti, Conditions: notFalse(test, r.notNull(input).Union(r.notNull(s.Root)))}
 		test, reason = algebra.AllOf(op.Conditions...), "A row fails if %s for some row of the subquery, which is an anti join."
 	}
-	joined, value := r.test(input, op, s.Root)
+	rows := askedRows
+	if op.Kind == algebra.Semi && !every && !s.Root.Free().Intersects(input.Output()) {
+		rows = allRows
+	}
+	joined, value := r.test(input, op, s.Root, rows)
 	if joined == nil {
 		return nil, nil
 	}

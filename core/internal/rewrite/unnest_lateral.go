@@ -10,7 +10,7 @@ var unnestLateral = unnesting{"unnest-lateral", func(r *rewriter, n *algebra.Nod
 	if !n.Lateral() {
 		return n
 	}
-	joined, items := r.flatten(n.Inputs[0], *n.Op.(*algebra.Join), n.Inputs[1])
+	joined, items := r.flatten(n.Inputs[0], *n.Op.(*algebra.Join), n.Inputs[1], reachOf(n.Inputs[1]))
 	if joined == nil {
 		return n
 	}

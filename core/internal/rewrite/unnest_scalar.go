@@ -24,7 +24,11 @@ func (r *rewriter) attachScalar(input *algebra.Node, e *algebra.Expr, at positio
 		}
 		reason = "A single join finds the subquery's value for all rows at once, and still fails on a second match."
 	}
-	joined, value := r.valueOf(input, algebra.Join{Kind: algebra.Single, Result: s.Columns[0]}, s.Root)
+	rows := matchedRows
+	if at.guarded || at.lazy {
+		rows = askedRows
+	}
+	joined, value := r.valueOf(input, algebra.Join{Kind: algebra.Single, Result: s.Columns[0]}, s.Root, rows)
 	if joined != nil {
 		r.because(reason)
 	}
@@ -37,7 +41,7 @@ func (r *rewriter) attachRow(input *algebra.Node, e *algebra.Expr) (*algebra.Nod
 	if test == nil || r.mayYieldTooMany(e.Subquery) {
 		return nil, nil
 	}
-	joined, items := r.flatten(input, algebra.Join{Kind: algebra.Left}, e.Subquery.Root)
+	joined, items := r.flatten(input, algebra.Join{Kind: algebra.Left}, e.Subquery.Root, askedRows)
 	if joined != nil {
 		r.because("The subquery gives at most one row for each row, so a join finds them all at once.")
 	}

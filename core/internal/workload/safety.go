@@ -20,48 +20,12 @@ func portable(e *algebra.Expr) bool {
 			}
 		default:
 		}
-		return part.Traits&(algebra.Volatile|algebra.MayFail) != 0
+		return part.Traits&algebra.Volatile != 0
 	})
 }
 
-// harmless reports whether an expression is portable, and can also be evaluated on rows that its query
-// never sees. It is stricter than MayFail, which overlooks overflows, so it lists what is known not to fail.
-func harmless(e *algebra.Expr) bool {
-	return portable(e) && !e.Contains(func(part *algebra.Expr) bool { return !neverFails(part) && !constant(part) })
-}
-
-func constant(e *algebra.Expr) bool {
-	return !e.Contains(func(part *algebra.Expr) bool { return part.Kind == algebra.ColumnRef })
-}
-
-func neverFails(e *algebra.Expr) bool {
-	among := func(names string) bool { return slices.Contains(strings.Split(names, ","), e.Name) }
-	switch e.Kind {
-	case algebra.Infix:
-		switch {
-		case among("like,not like,ilike,not ilike,~,!~,~*,!~*"):
-			return constant(e.Args[1])
-		case among("+,-,*,/,%"):
-			// Without MayFail, a divisor is known not to be zero.
-			return e.Type.Name == "numeric"
-		}
-		return among("=,<>,<,<=,>,>=,is distinct from,is not distinct from,->,->>,#>,#>>,@>,<@,&&,?") || e.Name == "||" && e.Type.Known()
-	case algebra.Call:
-		switch {
-		case among("date_trunc,extract,date_part,timezone"):
-			return constant(e.Args[0])
-		case among("to_char,round,trunc,left,right"):
-			return len(e.Args) < 2 || constant(e.Args[1])
-		}
-		return among("coalesce,nullif,greatest,least,lower,upper,btrim,ltrim,rtrim,length,char_length,concat,md5,starts_with,floor,ceil")
-	case algebra.Form:
-		return among("case,= any,<> all")
-	case algebra.Prefix:
-		return e.Type.Name == "numeric"
-	default:
-		return true
-	}
-}
+// harmless reports whether an expression is portable, and can also be evaluated on rows that its query never sees.
+func harmless(e *algebra.Expr) bool { return portable(e) && !e.Has(algebra.MayFail) }
 
 // risky reports whether a query has a condition that could fail if it were tested before the ones that guard it.
 func risky(q *algebra.Query) bool {
@@ -84,16 +48,9 @@ func risky(q *algebra.Query) bool {
 			}
 		}
 	}
-	return !all(conditions, func(e *algebra.Expr) bool { return harmlessWithParameters(e) && !e.Columns().Intersects(unsafe) })
-}
-
-func harmlessWithParameters(e *algebra.Expr) bool {
-	return harmless(e.Transform(func(part *algebra.Expr) *algebra.Expr {
-		if part.Kind == algebra.Parameter {
-			return algebra.Integer(0)
-		}
-		return part
-	}))
+	return !all(conditions, func(e *algebra.Expr) bool {
+		return !e.Has(algebra.MayFail) && !e.HasSubquery() && !e.Columns().Intersects(unsafe)
+	})
 }
 
 // readsClock reports whether a tree's rows depend on when its transaction began.

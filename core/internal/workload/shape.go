@@ -113,7 +113,7 @@ func (s *surveyor) leaf(n *algebra.Node, needed algebra.ColumnSet) form {
 	}
 	join, joins := n.Op.(*algebra.Join)
 	hasShape := func(f form) bool { return f.shape != "" }
-	if len(inputs) == 0 || !all(inputs, hasShape) || !all(n.Exprs(), portable) || !n.Free().Empty() || joins && (n.Lateral() || join.Kind == algebra.Single) {
+	if len(inputs) == 0 || !all(inputs, hasShape) || !all(n.Exprs(), harmless) || !n.Free().Empty() || joins && (n.Lateral() || join.Kind == algebra.Single) {
 		return form{}
 	}
 	return s.withOutputs(s.operator(n, inputs))
@@ -146,7 +146,7 @@ func (s *surveyor) withOutputs(f form) form {
 
 // formOf returns the form of a whole region.
 func (s *surveyor) formOf(r *region) form {
-	fits := func(c condition) bool { return portable(c.Expr) }
+	fits := func(c condition) bool { return harmless(c.Expr) }
 	if len(r.leaves) > mostLeaves || !r.root.Free().Empty() || !all(r.conditions, fits) ||
 		!all(r.leaves, func(l *leaf) bool { return l.shape != "" && all(l.on, fits) }) {
 		return form{}

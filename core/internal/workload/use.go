@@ -85,7 +85,7 @@ func (u *use) prepare() {
 	// Only where the filters alone decide the query's rows can they guard an argument that might overflow.
 	guarded := r.everything().within(u.leaves) && len(later) == 0
 	if ok && all(split.Partial, func(item algebra.Item) bool {
-		return portable(item.Expr) && item.Expr.Columns().SubsetOf(columns) && (guarded || all(item.Expr.Args, harmless))
+		return portable(item.Expr) && item.Expr.Columns().SubsetOf(columns) && (guarded || harmless(item.Expr))
 	}) {
 		u.split = &split
 	}

@@ -72,7 +72,7 @@ func (g *generator) source(outer *scope, before [][]field, level int) source {
 		switch g.pick(60, joins, g.nesting(17), g.nesting(when(before != nil, 10)), when(len(outer.ctes) > 0, 90), 2, 2) {
 		case 0:
 			tables := storedTables()
-			return g.read(tables[g.pick(6, 5, 6, 5, 3, 3, 1, 1, 1)])
+			return g.read(tables[g.pick(6, 5, 6, 5, 3, 3, 1, 0, 1, 1)])
 		case 1:
 			return g.join(outer, before, level)
 		case 2:

@@ -69,10 +69,13 @@ func run(c chooser) Query {
 	g := &generator{chooser: &c}
 	g.tables = []int{12, 3, 5, 8}[g.pick(1, 3, 4, 3)]
 	var r result
-	if g.chance(25) {
-		r = g.report()
-	} else {
+	switch g.pick(63, 22, 15) {
+	case 0:
 		r = g.query(&scope{}, nil)
+	case 1:
+		r = g.report()
+	default:
+		r = g.poisoned()
 	}
 	return Query{SQL: r.sql, Ordered: r.ordered, choices: c.made}
 }

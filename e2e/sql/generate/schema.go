@@ -48,6 +48,7 @@ func storedTables() []table {
 		{"stock", []field{shop, item, qty}},
 		{"delivery", []field{shop, item, {"due", date}}},
 		{`archive."Price List"`, []field{{`"Item"`, integer}, {`"from"`, text}, price}},
+		{"claim", []field{id, shop}},
 		{"staffing", []field{shop, {"city", text}, {"staff", integer}, {"wage", integer}}},
 		{"unsold", []field{item, name, qty}},
 	}
@@ -129,6 +130,7 @@ func (f filler) inserts(all bool) string {
 		shop, item := stockKey(i)
 		return []string{shop, item, f.maybe(integer)}
 	})
+	sql.WriteString(claims)
 	if !all {
 		return sql.String()
 	}

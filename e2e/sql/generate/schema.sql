@@ -6,6 +6,11 @@ create table item (id bigint primary key, shop_id int not null references shop, 
 create table sale (clerk_id int, item_id int, qty int, note text, paid boolean);
 create table stock (shop_id int references shop, item_id int references item, qty int, primary key (shop_id, item_id));
 create table delivery (shop_id int not null, item_id int, due date, foreign key (shop_id, item_id) references stock);
+-- Some claims are poison: they hold values on which many operations fail. Those belong to no shop, and are nobody's parent.
+create table claim (
+  id int primary key, shop_id int, parent_id int not null references claim, n int, big bigint, tiny smallint, ratio float8, amount numeric,
+  note text, day date, list int[], doc jsonb, tag bit(2), tx xid, fee money, area box, docs json[]
+);
 create schema archive;
 create table archive."Price List" ("Item" int, "from" text, price numeric(4,1));
 -- Only written cases read this table. Its values are equal under one type's rules and not under another's.

@@ -43,7 +43,7 @@ select c.id, (select h.city || c.name from shop h where h.id = c.shop_id) from c
 -- scalar-that-is-not-null-for-nulls flat
 select c.id, (select coalesce(h.city, c.name) from shop h where h.id = c.shop_id) from clerk c;
 -- scalar-without-a-key flat
-select k.qty, (select i.price from item i where i.id + 0 = k.item_id) from stock k;
+select k.qty, (select i.price from item i where coalesce(i.id, 0) = k.item_id) from stock k;
 -- scalar-without-a-key-under-case -unnest-scalar
 select c.id, case when c.id < 0 then (select s.qty from sale s where s.clerk_id = c.id) end from clerk c;
 -- scalar-with-order-and-limit flat

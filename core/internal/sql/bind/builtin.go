@@ -6,13 +6,13 @@ import (
 )
 
 // builtinFunction returns what is known of one of PostgreSQL's own functions.
-// It claims a trait or type only if that holds for every overload.
+// It claims a trait or type only if that holds for every overload. Which calls can fail is for the algebra to say.
 func builtinFunction(name string) (function, bool) {
 	if f, ok := builtinAggregate(name); ok {
 		f.aggregate = true
 		return f, true
 	}
-	const strict, failing, rows = algebra.Strict, algebra.Strict | algebra.MayFail, algebra.ReturnsSet | algebra.Volatile
+	const strict, rows = algebra.Strict, algebra.ReturnsSet | algebra.Volatile
 	f := function{traits: strict, result: unknownResult}
 	switch name {
 	case "lower", "upper", "initcap", "btrim", "ltrim", "rtrim", "lpad", "rpad", "left", "right", "replace", "translate",
@@ -45,11 +45,10 @@ func builtinFunction(name string) (function, bool) {
 	case "starts_with", "regexp_like", "isfinite", "isempty", "is_normalized":
 		f.result = returns("bool")
 	case "date", "to_date", "make_date":
-		f.traits, f.result = failing, returns("date")
+		f.result = returns("date")
 	case "mod", "div", "sqrt", "ln", "log", "log10", "exp", "power", "pow", "asin", "acos", "to_number", "to_timestamp",
 		"make_time", "make_timestamp", "make_timestamptz", "decode", "to_tsquery", "json_array_length", "jsonb_array_length",
 		"jsonb_set", "jsonb_insert", "jsonb_path_exists", "jsonb_path_query_first", "jsonb_path_query_array", "current_setting":
-		f.traits = failing
 	case "string_to_array", "regexp_split_to_array":
 		f.traits, f.result = 0, func([]*algebra.Expr) catalog.Type { return arrayOf(text) }
 	case "json_build_object", "jsonb_build_object", "json_build_array", "jsonb_build_array", "array_append", "array_prepend",
@@ -69,12 +68,12 @@ func builtinFunction(name string) (function, bool) {
 	case "generate_subscripts":
 		f.traits, f.result = rows, returns("int4")
 	case "regexp_split_to_table", "string_to_table", "json_object_keys", "jsonb_object_keys", "json_array_elements_text", "jsonb_array_elements_text":
-		f.traits, f.result = rows|algebra.MayFail, textResult
+		f.traits, f.result = rows, textResult
 	case "jsonb_array_elements", "jsonb_path_query":
-		f.traits, f.result = rows|algebra.MayFail, returns("jsonb")
+		f.traits, f.result = rows, returns("jsonb")
 	case "unnest", "regexp_matches", "json_array_elements", "json_each", "jsonb_each", "json_each_text", "jsonb_each_text",
 		"json_to_recordset", "jsonb_to_recordset", "json_populate_recordset", "jsonb_populate_recordset":
-		f.traits = rows | algebra.MayFail
+		f.traits = rows
 	default:
 		return function{}, false
 	}

@@ -243,8 +243,11 @@ func (g *grouping) dependent(column *algebra.Expr) *algebra.Expr {
 	default:
 		g.invalid(g.scope.level.locate(column), "column %q must be in GROUP BY or inside an aggregate", c.Name)
 	}
-	if !isScalar(c.Type) && !c.Type.Array || !hasEquality(c.Type) {
-		// Its type may have no equality to group by.
+	if !algebra.Groupable(c.Type) {
+		if c.Type.Array {
+			// array_agg would make one array of them all.
+			g.approximate("column %q is not in GROUP BY, and its type may not allow it there", c.Name)
+		}
 		first := algebra.Spell("first", "(array_agg(?))[1]", column)
 		first.Kind, first.Type = algebra.Call, c.Type
 		return g.addAggregate(g.scope.level, first)

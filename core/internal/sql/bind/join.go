@@ -2,11 +2,13 @@ package bind
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/sql/parse"
 	"github.com/planfront/planfront/core/internal/suggest"
 )
@@ -120,24 +122,56 @@ func (u *usingJoin) take(side *[]field, name string, location int32) *algebra.Ex
 	return e
 }
 
-// mergedValue is the preserved side's column if that already has the type common to both.
+// mergedValue is the preserved side's column, converted to the type common to both.
+// An inner join preserves neither, and takes the right one if that alone needs no conversion.
 func (u *usingJoin) mergedValue(l, r *algebra.Expr) *algebra.Expr {
-	if u.kind == ast.JoinType_JOIN_RIGHT {
-		l, r = r, l
+	common, value := mergedType(l, r), l
+	unchanged := func(e *algebra.Expr) bool {
+		return common.Known() && e.Type.Name == common.Name && e.Type.Length == common.Length && e.Type.Scale == common.Scale
 	}
-	common := commonType(l, r)
+	if u.kind == ast.JoinType_JOIN_RIGHT || u.kind == ast.JoinType_JOIN_INNER && !unchanged(l) && unchanged(r) {
+		value = r
+	}
 	switch {
 	case u.kind == ast.JoinType_JOIN_FULL:
-	case l.Type.Name == r.Type.Name, common.Known() && l.Type.Name == common.Name:
-		return l
-	case u.kind == ast.JoinType_JOIN_INNER && common.Known() && r.Type.Name == common.Name:
-		return r
+		return typed(algebra.Coalesce(l, r), commonType(l, r))
+	case value.Type.Name == common.Name, l.Type.Name == r.Type.Name:
+		return value
+	case common.Known():
+		return castTo(value, catalog.Type{Name: common.Name}, builtinTypeSQL(common.Name))
+	case value == r:
+		// PostgreSQL is left to choose the type, led by the side written first, as by ELSE.
+		return algebra.Spell("case", "case when true then ? else ? end", r, l)
 	}
-	merged := algebra.Coalesce(l, r)
-	if u.kind == ast.JoinType_JOIN_RIGHT {
-		// The value is the preserved side's, but the side written first leads the choice of type, as ELSE does.
-		merged = algebra.Spell("case", "case when true then ? else ? end", l, r)
+	return algebra.Coalesce(l, r)
+}
+
+// mergedType returns the type that USING gives two columns, without a collation.
+func mergedType(l, r *algebra.Expr) catalog.Type {
+	a, b := l.Type, r.Type
+	a.Collation, b.Collation = "", ""
+	switch {
+	case a == b:
+		return a
+	case a.Name == b.Name:
+		return catalog.Type{Name: a.Name, Array: a.Array}
+	case a.Array || b.Array:
+		return catalog.Type{}
 	}
-	merged.Type = common
-	return merged
+	// These convert both ways, so the first wins.
+	for _, names := range []string{" text varchar bpchar ", " text name ", " bit varbit ", " macaddr macaddr8 "} {
+		if listed(a.Name, names) && listed(b.Name, names) {
+			return catalog.Type{Name: a.Name}
+		}
+	}
+	// Each of these converts to the later ones.
+	for _, names := range []string{
+		"int2 int4 int8 numeric float4 float8", "int2 int4 int8 oid", "date timestamp timestamptz", "time timetz", "time interval", "cidr inet", "citext text",
+	} {
+		ranked := strings.Fields(names)
+		if i, j := slices.Index(ranked, a.Name), slices.Index(ranked, b.Name); i >= 0 && j >= 0 {
+			return catalog.Type{Name: ranked[max(i, j)]}
+		}
+	}
+	return catalog.Type{}
 }

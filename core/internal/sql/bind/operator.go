@@ -2,7 +2,6 @@ package bind
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/sqlc-dev/oliphant/ast"
@@ -112,15 +111,7 @@ func infix(left *algebra.Expr, operator string, right *algebra.Expr) *algebra.Ex
 	case listed(operator, " + - * / % "):
 		e.Type = arithmeticType(left, operator, right)
 	}
-	if divisor, err := strconv.ParseFloat(right.Name, 64); listed(operator, " / % ") && (right.Kind != algebra.Constant || err != nil || divisor == 0) && !guardsZero(right) {
-		e.Traits |= algebra.MayFail
-	}
 	return e
-}
-
-// guardsZero recognizes nullif(x, 0).
-func guardsZero(e *algebra.Expr) bool {
-	return e.Kind == algebra.Call && e.Name == "nullif" && algebra.Equal(e.Args[1], algebra.Integer(0))
 }
 
 func prefix(operator string, operand *algebra.Expr) *algebra.Expr {

@@ -34,14 +34,11 @@ func isString(e *algebra.Expr) bool {
 	return e.Untyped() || !e.Type.Array && listed(e.Type.Name, " text varchar bpchar ")
 }
 
-// hasEquality reports whether t, or its element, is a built-in type that can be grouped.
-func hasEquality(t catalog.Type) bool {
-	return listed(t.Name, " bool int2 int4 int8 numeric float4 float8 money text varchar bpchar bytea uuid jsonb inet"+
+// isScalar reports whether t, or its element, is certain not to be a composite type.
+func isScalar(t catalog.Type) bool {
+	return listed(t.Name, " bool int2 int4 int8 numeric float4 float8 money text varchar bpchar bytea uuid json jsonb xml inet"+
 		" date time timetz timestamp timestamptz interval oid tid ")
 }
-
-// isScalar reports whether t, or its element, is certain not to be a composite type.
-func isScalar(t catalog.Type) bool { return hasEquality(t) || t.Name == "json" || t.Name == "xml" }
 
 func arrayOf(element catalog.Type) catalog.Type {
 	element.Array = element.Known()
@@ -99,14 +96,8 @@ func arithmeticType(left *algebra.Expr, operator string, right *algebra.Expr) ca
 
 func castTo(e *algebra.Expr, to catalog.Type, sql string) *algebra.Expr {
 	cast := &algebra.Expr{Kind: algebra.Cast, Traits: algebra.Strict, Name: sql, Args: []*algebra.Expr{e}, Type: to}
-	toString := isString(cast)
-	if toString {
+	if isString(cast) {
 		cast.Type.Collation = e.Type.Collation
-	}
-	widens := numericRank(e.Type) >= 0 && numericRank(to) >= numericRank(e.Type) && to.Length == 0
-	isTime := func(t catalog.Type) bool { return listed(t.Name, " date timestamp timestamptz ") }
-	if e.Kind != algebra.Constant && e.Kind != algebra.Null && !toString && !widens && (!isTime(e.Type) || !isTime(to)) {
-		cast.Traits |= algebra.MayFail
 	}
 	return cast
 }
@@ -116,10 +107,7 @@ func (b *binder) typeSQL(t *ast.TypeName) string {
 	path := parse.Strings(t.GetNames())
 	name := quote.Path(path...)
 	if bare := path[len(path)-1]; len(path) == 2 && path[0] == "pg_catalog" {
-		// Bare, these two would be keywords that mean a length of 1.
-		if name = bare; bare == "bit" || bare == "char" || !isScalar(catalog.Type{Name: bare}) {
-			name = quote.Name(bare)
-		}
+		name = builtinTypeSQL(bare)
 	}
 	modifiers := make([]string, len(t.GetTypmods()))
 	for i, modifier := range t.GetTypmods() {
@@ -136,6 +124,14 @@ func (b *binder) typeSQL(t *ast.TypeName) string {
 		name += "(" + strings.Join(modifiers, ", ") + ")"
 	}
 	return name + strings.Repeat("[]", len(t.GetArrayBounds()))
+}
+
+func builtinTypeSQL(name string) string {
+	if isScalar(catalog.Type{Name: name}) {
+		return name
+	}
+	// Bare, bit and char would be keywords that mean a length of 1.
+	return quote.Name(name)
 }
 
 // intervalFields spells the bit mask that the parser makes of "year", "day to second" and so on.

@@ -25,9 +25,9 @@ select s.paid, c.name from sale s join clerk c on c.id = s.clerk_id where s.qty 
 -- rollup-and-distinct-counts shared +group_by
 select paid, note, grouping(paid, note), sum(qty) from sale group by rollup (paid, note);
 select paid, count(distinct note), count(*) filter (where qty > 1) from sale where qty <> 2 group by 1;
--- computed-keys shared +date_trunc
-select date_trunc('month', due), count(*) from delivery group by 1;
-select date_trunc('month', due) as month, count(item_id) from delivery where shop_id > 1 group by 1 order by 1 /* ordered */;
+-- computed-keys shared +extract
+select extract(month from due), count(*) from delivery group by 1;
+select extract(month from due) as month, count(item_id) from delivery where shop_id > 1 group by 1 order by 1 /* ordered */;
 -- no-groups-from-no-rows
 select 'all' as label, count(*) from sale where qty > 99 group by 1;
 select count(distinct 1), max(qty) from sale where qty > 99;
