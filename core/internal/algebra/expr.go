@@ -253,7 +253,7 @@ func (e *Expr) Contains(test func(*Expr) bool) bool {
 func (e *Expr) Size() (parts int) {
 	for part := range e.Walk() {
 		if parts++; part.Kind == Nested {
-			parts += part.Subquery.Root.size()
+			parts += part.Subquery.Root.Size()
 		}
 	}
 	return parts
@@ -278,6 +278,23 @@ func (e *Expr) Has(traits Traits) bool {
 
 // Columns returns the columns that e reads, its subqueries' free ones included.
 func (e *Expr) Columns() ColumnSet { return ColumnsOf(e) }
+
+// Reads yields a column for each mention of one in e, and the free columns of its subqueries.
+// Unlike Columns, it takes no time for the query's other columns.
+func (e *Expr) Reads() iter.Seq[ColumnID] {
+	return func(yield func(ColumnID) bool) {
+		e.Contains(func(part *Expr) bool {
+			if part.Kind == Nested {
+				for id := range part.Subquery.Root.Free().All() {
+					if !yield(id) {
+						return true
+					}
+				}
+			}
+			return part.Kind == ColumnRef && !yield(part.Column)
+		})
+	}
+}
 
 // ColumnsOf returns the columns that any of exprs reads.
 func ColumnsOf(exprs ...*Expr) ColumnSet {

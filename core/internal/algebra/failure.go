@@ -27,8 +27,10 @@ func (e *Expr) assess() (most magnitude, safe bool) {
 		return largest(e.Type), true
 	case Constant:
 		return literalMagnitude(e), true
-	case In, Nested:
-		return largest(e.Type), compares(e.Args) && (e.Name == "" || isComparison(e.Name))
+	case In:
+		return 1, compares(e.Args)
+	case Nested:
+		return largest(e.Type), e.Name == "" && e.Subquery.Kind != ArraySubquery || isComparison(e.Name) && every(e.Args, isPlain) && !slices.ContainsFunc(e.Args, mayRound)
 	case Infix:
 		return assessInfix(e, args)
 	case Prefix:
@@ -80,7 +82,8 @@ func assessInfix(e *Expr, args []magnitude) (most magnitude, safe bool) {
 			return isJSONB(arg) || arg.Type.Array && Groupable(arg.Type) || among(arg.Type.Name, " int4range int8range numrange daterange tsrange tstzrange ")
 		})
 	default:
-		safe = isComparison(e.Name) && compares(e.Args)
+		// Undeclared columns that are equated, as keys are, are taken to be of one plain type.
+		safe = isComparison(e.Name) && compares(e.Args) || e.Equality() == e && every(e.Args, isUndeclared)
 	}
 	return largest(e.Type), safe
 }
@@ -112,15 +115,15 @@ func assessForm(e *Expr, args []magnitude) (most magnitude, safe bool) {
 }
 
 func assessCall(e *Expr, args []magnitude) (most magnitude, safe bool) {
-	if e.Syntax != nil && e.Name != "extract" && !every(e.Args, hasOperators) {
-		// DISTINCT and ORDER BY inside an aggregate compare its arguments.
+	sorts := func(sql string) bool { return strings.Contains(sql, "distinct ") || strings.Contains(sql, "order by ") }
+	if slices.ContainsFunc(e.Syntax, sorts) && !every(e.Args, hasOperators) {
 		return 0, false
 	}
 	switch e.Name {
 	case "now", "transaction_timestamp", "statement_timestamp":
 		return clock(e), true
 	case "count", "grouping", "row_number", "rank", "dense_rank", "percent_rank", "cume_dist":
-		return largest(e.Type), e.Syntax == nil || compares(e.Args)
+		return largest(e.Type), true
 	case "pi", "version", "current_database":
 		return largest(e.Type), true
 	}
@@ -199,9 +202,12 @@ func compares(values []*Expr) bool {
 	if len(values) > 1 && values[0].IsRow() {
 		return comparesFields(values)
 	}
-	// A quoted literal cannot stand for a composite value, so what it meets is an enum or the like.
-	withLiteral := slices.ContainsFunc(values, func(e *Expr) bool { return e.Kind == Constant && e.Untyped() })
-	return !roundsToFloat(values) && every(values, func(e *Expr) bool { return hasOperators(e) || withLiteral && !e.Type.Array && !e.IsRow() })
+	if roundsToFloat(values) {
+		return false
+	}
+	// What is compared with a literal or a plain value is no composite one either, but an enum or the like.
+	return every(values, hasOperators) || !slices.ContainsFunc(values, func(e *Expr) bool { return e.Type.Array || e.IsRow() }) &&
+		slices.ContainsFunc(values, func(e *Expr) bool { return hasOperators(e) && !isFloat(e.Type.Name) })
 }
 
 func comparesFields(rows []*Expr) bool {
@@ -222,9 +228,9 @@ func comparesFields(rows []*Expr) bool {
 }
 
 // hasOperators rules out the arrays and composite values whose parts may lack an operator, which
-// PostgreSQL finds out only when two of them meet. An undeclared type is taken to be neither.
+// PostgreSQL finds out only when two of them meet.
 func hasOperators(e *Expr) bool {
-	return !e.IsRow() && (!e.Type.Known() || Groupable(e.Type) || !e.Type.Array && among(e.Type.Name, " bit varbit money tsvector xid "))
+	return e.Untyped() || e.Kind == Parameter || Groupable(e.Type) || !e.Type.Array && among(e.Type.Name, " bit varbit money tsvector xid ")
 }
 
 // Unifies reports whether the branches of a set operation can always be converted to its columns' types.
@@ -253,6 +259,9 @@ func roundsToFloat(values []*Expr) bool {
 		slices.ContainsFunc(values, func(e *Expr) bool { return e.Type.Name == "numeric" && !fitsFloat(e) })
 }
 
+// mayRound reports whether comparing e with a number of another type may take a float.
+func mayRound(e *Expr) bool { return isFloat(e.Type.Name) || e.Type.Name == "numeric" && !fitsFloat(e) }
+
 // literalText returns the text of a quoted literal, which may have been cast.
 func literalText(e *Expr) (string, bool) {
 	if e.Kind == Cast && e.Type.Length == 0 {
@@ -275,6 +284,8 @@ func isCount(e *Expr) bool {
 
 // isPlain reports whether e is certain not to be an array.
 func isPlain(e *Expr) bool { return e.Untyped() || e.Type.Known() && !e.Type.Array }
+
+func isUndeclared(e *Expr) bool { return e.Kind == ColumnRef && !e.Type.Known() }
 
 func isText(e *Expr) bool { return !e.Type.Array && isString(e.Type.Name) }
 

@@ -12,18 +12,28 @@ type Node struct {
 	Op     Operator
 	Inputs []*Node
 
+	own   *operatorFacts
 	cache *facts
 }
 
-// facts are the derived properties that nearly every pass asks for.
-type facts struct {
+// operatorFacts are the derived properties of an operator, whatever its inputs.
+type operatorFacts struct {
 	exprs      []*Expr
 	subqueries []*Subquery
 	defines    []ColumnID
 	reads      ColumnSet
-	output     ColumnSet
-	free       ColumnSet
 	traits     Traits
+}
+
+// facts are the derived properties of a tree that nearly every pass asks for.
+type facts struct {
+	output ColumnSet
+	free   ColumnSet
+	traits Traits
+	// workTables names those that the tree reads from a recursion around it.
+	workTables []string
+	// shape is zero until it is asked for.
+	shape Hash
 }
 
 // New returns a node.
@@ -48,16 +58,16 @@ func Compute(input *Node, items ...Item) *Node {
 }
 
 // Exprs returns the expressions of the node's own operator.
-func (n *Node) Exprs() []*Expr { return n.facts().exprs }
+func (n *Node) Exprs() []*Expr { return n.operator().exprs }
 
 // Subqueries returns the subqueries in Exprs, in order.
-func (n *Node) Subqueries() []*Subquery { return n.facts().subqueries }
+func (n *Node) Subqueries() []*Subquery { return n.operator().subqueries }
 
 // Defines returns the columns that the node's own operator creates.
-func (n *Node) Defines() []ColumnID { return n.facts().defines }
+func (n *Node) Defines() []ColumnID { return n.operator().defines }
 
 // Reads returns the columns that the node's own operator uses.
-func (n *Node) Reads() ColumnSet { return n.facts().reads }
+func (n *Node) Reads() ColumnSet { return n.operator().reads }
 
 // Output returns the columns that operators above the node may use.
 func (n *Node) Output() ColumnSet { return n.facts().output }
@@ -67,6 +77,9 @@ func (n *Node) Free() ColumnSet { return n.facts().free }
 
 // Has reports whether any expression in the tree has one of the traits.
 func (n *Node) Has(traits Traits) bool { return n.facts().traits&traits != 0 }
+
+// Computes is Has for the node's own operator.
+func (n *Node) Computes(traits Traits) bool { return n.operator().traits&traits != 0 }
 
 // Lateral reports whether the node is a join whose right input uses columns of its left one.
 func (n *Node) Lateral() bool {
@@ -90,8 +103,15 @@ func (n *Node) facts() *facts {
 	return n.cache
 }
 
-func (n *Node) derive() *facts {
-	f := &facts{}
+func (n *Node) operator() *operatorFacts {
+	if n.own == nil {
+		n.own = n.deriveOwn()
+	}
+	return n.own
+}
+
+func (n *Node) deriveOwn() *operatorFacts {
+	f := &operatorFacts{}
 	n.Op.mapped(mapper{
 		expr:   func(e *Expr) *Expr { f.exprs = append(f.exprs, e); return e },
 		read:   func(id ColumnID) ColumnID { f.reads.Add(id); return id },
@@ -113,7 +133,13 @@ func (n *Node) derive() *facts {
 	if scan, ok := n.Op.(*Scan); ok && scan.Sample != nil {
 		f.traits |= Volatile
 	}
-	used := slices.Clone(f.reads)
+	return f
+}
+
+func (n *Node) derive() *facts {
+	own := n.operator()
+	f := &facts{traits: own.traits, workTables: n.outerWorkTables()}
+	used := slices.Clone(own.reads)
 	var available ColumnSet
 	for _, input := range n.Inputs {
 		available.AddAll(input.Output())
@@ -121,7 +147,7 @@ func (n *Node) derive() *facts {
 		f.traits |= input.facts().traits
 	}
 	f.free = used.Without(available)
-	f.output = n.passedOn(available).Union(bitset.Of(f.defines...))
+	f.output = n.passedOn(available).Union(bitset.Of(own.defines...))
 	return f
 }
 
@@ -158,27 +184,33 @@ func (n *Node) Contains(test func(*Node) bool) bool {
 		slices.ContainsFunc(n.Subqueries(), func(s *Subquery) bool { return s.Root.Contains(test) })
 }
 
-func (n *Node) size() (parts int) {
+// Size counts the parts of all the tree's expressions.
+func (n *Node) Size() (parts int) {
 	for _, e := range n.Exprs() {
 		parts += e.Size()
 	}
 	for _, input := range n.Inputs {
-		parts += input.size()
+		parts += input.Size()
 	}
 	return parts
 }
 
 // Dependent reports whether the tree's rows change with those of an outer query, or with the round of a recursion.
-func (n *Node) Dependent() bool { return !n.Free().Empty() || n.readsOuterWorkTable(nil) }
+func (n *Node) Dependent() bool { return !n.Free().Empty() || len(n.facts().workTables) > 0 }
 
-func (n *Node) readsOuterWorkTable(enclosing []string) bool {
-	switch op := n.Op.(type) {
-	case *WorkTable:
-		return !slices.Contains(enclosing, op.Name)
-	case *Recursive:
-		enclosing = append(slices.Clip(enclosing), op.Name)
+func (n *Node) outerWorkTables() (names []string) {
+	if op, ok := n.Op.(*WorkTable); ok {
+		return []string{op.Name}
 	}
-	return slices.ContainsFunc(n.Children(), func(child *Node) bool { return child.readsOuterWorkTable(enclosing) })
+	recursion, _ := n.Op.(*Recursive)
+	for _, child := range n.Children() {
+		for _, name := range child.facts().workTables {
+			if (recursion == nil || recursion.Name != name) && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
 }
 
 // SortedBy returns the order of the tree's rows, if an ORDER BY fixes it.
@@ -201,7 +233,7 @@ func (n *Node) Reorderable() bool {
 	if !ok || join.Kind == Mark || join.Kind == Single || n.Lateral() || len(n.Subqueries()) > 0 {
 		return false
 	}
-	return !slices.ContainsFunc(join.Conditions, func(e *Expr) bool { return e.Has(Volatile) })
+	return !n.Computes(Volatile)
 }
 
 // BlockLeaves returns the inputs of the join block under n, from left to right.

@@ -7,10 +7,24 @@ import "slices"
 
 func sameColumn(id ColumnID) ColumnID { return id }
 
+// mapChanged maps a list, and copies it only if an element changes.
+func mapChanged[T comparable](list []T, f func(T) T) (mapped []T, changed bool) {
+	mapped = list
+	for i, element := range list {
+		if result := f(element); result != element {
+			if !changed {
+				mapped, changed = slices.Clone(list), true
+			}
+			mapped[i] = result
+		}
+	}
+	return mapped, changed
+}
+
 // MapArgs returns e with f applied to each argument.
 func (e *Expr) MapArgs(f func(*Expr) *Expr) *Expr {
-	args := each(e.Args, f)
-	if slices.Equal(args, e.Args) {
+	args, differs := mapChanged(e.Args, f)
+	if !differs {
 		return e
 	}
 	changed := *e
@@ -60,12 +74,13 @@ func (n *Node) WithInputs(inputs ...*Node) *Node {
 	if slices.Equal(inputs, n.Inputs) {
 		return n
 	}
-	return New(n.Op, inputs...)
+	return &Node{Op: n.Op, Inputs: inputs, own: n.own}
 }
 
 // MapInputs returns the node with f applied to each input.
 func (n *Node) MapInputs(f func(*Node) *Node) *Node {
-	return n.WithInputs(each(n.Inputs, f)...)
+	inputs, _ := mapChanged(n.Inputs, f)
+	return n.WithInputs(inputs...)
 }
 
 // MapExprs returns the node with f applied to each of Exprs.

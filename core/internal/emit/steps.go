@@ -3,6 +3,7 @@ package emit
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/algebra"
@@ -19,6 +20,17 @@ func Rewrites(q *algebra.Query, written *algebra.Node, steps []rewrite.Step) (*a
 		rewrites[i] = api.Rewrite{Rule: step.Rule, Reason: step.Reason(forPeople(q).text), Before: before, After: after}
 	}
 	return d.tree(written), rewrites
+}
+
+// longestDetail keeps a list of thousands of terms from being repeated in every tree of a result. The SQL has them all.
+const longestDetail = 10_000
+
+// Shortened returns the label with a detail that is short enough to show.
+func Shortened(label api.Label) api.Label {
+	if len(label.Detail) > longestDetail {
+		label.Detail = strings.ToValidUTF8(label.Detail[:longestDetail], "") + "…"
+	}
+	return label
 }
 
 // drafter labels each operator once, as most are shared by all steps.
@@ -45,7 +57,7 @@ func (d drafter) tree(n *algebra.Node) *api.Operator {
 func (d drafter) label(n *algebra.Node) api.Label {
 	label, known := d.labels[n.Op]
 	if !known {
-		label = Label(d.query, n)
+		label = Shortened(Label(d.query, n))
 		if scan, ok := n.Op.(*algebra.Scan); ok && !scan.Table.Open {
 			label.Detail = words(strconv.Itoa(len(scan.Columns)), "of", strconv.Itoa(len(scan.Table.Columns)), "columns", label.Detail)
 		}

@@ -174,7 +174,7 @@ func (w *treeWriter) describe(n *plan.Node) api.Node {
 		node.Estimate = o.of.estimator.Basis(o.node)
 		predicted, replaced = o.of.estimator.Predicted(o.node)
 	}
-	if replaced {
+	if node.Label = emit.Shortened(node.Label); replaced {
 		node.Predicted = new(predicted * n.Output.Runs)
 	}
 	if n.Output.Runs > 1 {

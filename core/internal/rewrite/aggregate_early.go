@@ -22,6 +22,8 @@ const (
 	mostAdded = 2
 	// mostTried bounds the sets of tables that are estimated.
 	mostTried = 32
+	// mostJoined bounds the tables of a join that is taken apart, since each try puts all of them together again.
+	mostJoined = 200
 )
 
 // earlyGrouping is a grouping with some of its inputs aggregated first.
@@ -42,6 +44,9 @@ func (r *reducer) earlyGroupings(n *algebra.Node) []*algebra.Node {
 		return r.groupOptionalSide(g)
 	}
 	inputs, conditions := joinInputs(g.input)
+	if len(inputs) > mostJoined {
+		return nil
+	}
 	var kept []earlyGrouping
 	for _, tables := range candidateTables(g, inputs, movables(conditions)) {
 		var inside, outside []*algebra.Node

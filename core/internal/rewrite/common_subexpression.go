@@ -13,6 +13,12 @@ import (
 //	the same, with random() in the view                           -- runs twice, as written
 var commonSubexpression = rule{"common-subexpression", func(r *rewriter, root *algebra.Node) *algebra.Node {
 	s := &sharer{rewriter: r, uses: map[string]int{}, stageOf: map[string]sharedTree{}, with: &algebra.With{}}
+	s.shapes = map[algebra.Hash]int{}
+	for n := range root.Walk() {
+		if shareable(n) {
+			s.shapes[n.Shape()]++
+		}
+	}
 	if s.count(root); !s.repeats {
 		return root
 	}
@@ -30,7 +36,8 @@ var commonSubexpression = rule{"common-subexpression", func(r *rewriter, root *a
 
 type sharer struct {
 	*rewriter
-	// uses counts the trees of each fingerprint.
+	// shapes and uses count the trees of each shape and fingerprint.
+	shapes  map[algebra.Hash]int
 	uses    map[string]int
 	repeats bool
 	stageOf map[string]sharedTree
@@ -54,6 +61,9 @@ func shareable(n *algebra.Node) bool {
 	return false
 }
 
+// mayRepeat saves most fingerprints, each of which spells out a whole tree.
+func (s *sharer) mayRepeat(n *algebra.Node) bool { return shareable(n) && s.shapes[n.Shape()] > 1 }
+
 func isRecursive(n *algebra.Node) bool {
 	_, recursive := n.Op.(*algebra.Recursive)
 	return recursive
@@ -64,7 +74,7 @@ func (s *sharer) count(n *algebra.Node) {
 	if isRecursive(n) {
 		return
 	}
-	if shareable(n) {
+	if s.mayRepeat(n) {
 		fingerprint, _ := s.q.Fingerprint(n)
 		if s.uses[fingerprint]++; s.uses[fingerprint] > 1 {
 			s.repeats = true
@@ -80,7 +90,7 @@ func (s *sharer) share(n *algebra.Node) *algebra.Node {
 	if isRecursive(n) {
 		return n
 	}
-	if !shareable(n) {
+	if !s.mayRepeat(n) {
 		return n.MapChildren(s.share)
 	}
 	fingerprint, defined := s.q.Fingerprint(n)

@@ -56,15 +56,6 @@ func isEquality(e *algebra.Expr) bool { return e.Kind == algebra.Infix && e.Name
 
 func isColumn(e *algebra.Expr) bool { return e.Kind == algebra.ColumnRef }
 
-// sameCondition is algebra.Equal, for which "a = b" is also "b = a".
-func sameCondition(a, b *algebra.Expr) bool {
-	return algebra.Equal(a, b) || isEquality(a) && isEquality(b) && algebra.Equal(a.Args[0], b.Args[1]) && algebra.Equal(a.Args[1], b.Args[0])
-}
-
-func hasCondition(list []*algebra.Expr, e *algebra.Expr) bool {
-	return slices.ContainsFunc(list, func(other *algebra.Expr) bool { return sameCondition(other, e) })
-}
-
 // disjuncts splits e at its ORs.
 func disjuncts(e *algebra.Expr) []*algebra.Expr {
 	if e.Kind != algebra.Or {
@@ -110,32 +101,25 @@ func inlinable(e *algebra.Expr) bool {
 	})
 }
 
-// inline returns e with the items' expressions in place of their columns, unless one of them is not inlinable.
-func inline(e *algebra.Expr, items []algebra.Item) (*algebra.Expr, bool) {
-	reads, values := e.Columns(), map[algebra.ColumnID]*algebra.Expr{}
-	for _, item := range items {
-		if reads.Has(item.Column) {
-			if !inlinable(item.Expr) {
-				return nil, false
+// inlining returns the parts that e gains with values in place of their columns, and whether it reads any.
+// It fails if one of those is not inlinable, or the gain too large.
+func inlining(e *algebra.Expr, values map[algebra.ColumnID]*algebra.Expr) (growth int, reads, ok bool) {
+	for id := range e.Reads() {
+		if value := values[id]; value != nil {
+			if growth, reads = growth+value.Size()-1, true; growth > largestInlined || !inlinable(value) {
+				return 0, true, false
 			}
-			values[item.Column] = item.Expr
 		}
 	}
-	inlined := e.Substitute(values)
-	return inlined, inlined == e || inlined.Size() <= e.Size()+largestInlined
+	return growth, reads, true
 }
 
-// inlineAll is inline for all of a node's own expressions.
-func inlineAll(n *algebra.Node, items []algebra.Item) (_ *algebra.Node, ok bool) {
-	ok = true
-	n = n.MapExprs(func(e *algebra.Expr) *algebra.Expr {
-		if inlined, fits := inline(e, items); fits {
-			return inlined
-		}
-		ok = false
-		return e
-	})
-	return n, ok
+// inline returns e with values in place of their columns, if inlining allows.
+func inline(e *algebra.Expr, values map[algebra.ColumnID]*algebra.Expr) (*algebra.Expr, bool) {
+	if _, _, ok := inlining(e, values); !ok {
+		return nil, false
+	}
+	return e.Substitute(values), true
 }
 
 // when returns value where the conditions hold, and NULL elsewhere.

@@ -13,20 +13,24 @@ import (
 var factorOr = rule{"factor-or", bottomUp(func(r *rewriter, n *algebra.Node) *algebra.Node { return mapOrs(n, r.factor) })}
 
 func (r *rewriter) factor(terms []*algebra.Expr) *algebra.Expr {
-	overtakes := false
+	shared := terms[0].Conjuncts()
+	for i := 1; i < len(terms) && len(shared) > 0; i++ {
+		shared, _ = partition(shared, setOf(terms[i].Conjuncts()).has)
+	}
+	isShared, overtakes := among(shared), false
 	common, _ := partition(terms[0].Conjuncts(), func(e *algebra.Expr) bool {
 		// What leads the first term is tested for every row anyway.
-		shared := (!overtakes || !r.mayFailToEvaluate(e)) && all(terms[1:], func(term *algebra.Expr) bool { return hasCondition(term.Conjuncts(), e) })
-		overtakes = overtakes || !shared
-		return shared
+		moves := isShared(e) && (!overtakes || !r.mayFailToEvaluate(e))
+		overtakes = overtakes || !moves
+		return moves
 	})
 	if len(common) == 0 || slices.ContainsFunc(terms, isVolatile) {
 		return nil
 	}
 	r.because("Every term of the OR requires %s.", algebra.AllOf(common...))
-	rests := make([]*algebra.Expr, len(terms))
+	rests, factored := make([]*algebra.Expr, len(terms)), setOf(common)
 	for i, term := range terms {
-		_, rest := partition(term.Conjuncts(), func(e *algebra.Expr) bool { return hasCondition(common, e) })
+		_, rest := partition(term.Conjuncts(), factored.has)
 		if len(rest) == 0 {
 			return algebra.AllOf(common...)
 		}

@@ -34,6 +34,16 @@ func (r *rewriter) mayFailToEvaluate(e *algebra.Expr) bool {
 	})
 }
 
+// mayFailAroundSubqueries reports whether e may fail on the values that its subqueries give.
+func mayFailAroundSubqueries(e *algebra.Expr) bool {
+	return e.HasSubquery() && e.Transform(func(part *algebra.Expr) *algebra.Expr {
+		if part.Kind == algebra.Nested {
+			return &algebra.Expr{Kind: algebra.ColumnRef, Type: part.Type}
+		}
+		return part
+	}).Has(algebra.MayFail)
+}
+
 func (r *rewriter) mayFailToCompute(item algebra.Item) bool { return r.mayFailToEvaluate(item.Expr) }
 
 func (r *rewriter) mayYieldTooMany(s *algebra.Subquery) bool {

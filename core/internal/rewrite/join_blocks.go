@@ -24,7 +24,7 @@ func joinAll(inputs []*algebra.Node, conditions []*algebra.Expr) (joined *algebr
 		i := max(0, slices.IndexFunc(inputs, func(input *algebra.Node) bool { return adjacent(joined.Output(), input.Output(), pending) }))
 		both := joined.Output().Union(inputs[i].Output())
 		var on []movable
-		on, pending = partition(pending, func(m movable) bool { return m.columns.SubsetOf(both) })
+		on, pending = partition(pending, func(m movable) bool { return all(m.columns, both.Has) })
 		joined, inputs = join(algebra.Inner, joined, inputs[i], conditionsIn(on)...), slices.Delete(inputs, i, i+1)
 	}
 	return joined, conditionsIn(pending)
@@ -33,6 +33,6 @@ func joinAll(inputs []*algebra.Node, conditions []*algebra.Expr) (joined *algebr
 // adjacent reports whether a condition connects two sets of columns and reads no others.
 func adjacent(a, b algebra.ColumnSet, conditions []movable) bool {
 	return slices.ContainsFunc(conditions, func(m movable) bool {
-		return m.columns.Intersects(a) && m.columns.Intersects(b) && m.columns.WithinUnion(a, b)
+		return m.reads(b) && m.reads(a) && all(m.columns, func(id algebra.ColumnID) bool { return a.Has(id) || b.Has(id) })
 	})
 }

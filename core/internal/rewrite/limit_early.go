@@ -44,7 +44,7 @@ type topN struct {
 func (t topN) below(n *algebra.Node, keys []algebra.SortKey) *algebra.Node {
 	switch op := n.Op.(type) {
 	case *algebra.Project:
-		if restated, ok := inlineAll(algebra.New(&algebra.Sort{Keys: keys}), op.Items); ok {
+		if restated, ok := t.inlinedAll(algebra.New(&algebra.Sort{Keys: keys}), op.Items); ok {
 			return n.WithInputs(t.below(n.Inputs[0], restated.Op.(*algebra.Sort).Keys))
 		}
 	case *algebra.Join:

@@ -20,7 +20,7 @@ func (r *rewriter) merge(n *algebra.Node) *algebra.Node {
 	input := n.Inputs[0]
 	switch lower := input.Op.(type) {
 	case *algebra.Filter:
-		if upper, ok := n.Op.(*algebra.Filter); ok && !slices.ContainsFunc(slices.Concat(n.Exprs(), input.Exprs()), isVolatile) {
+		if upper, ok := n.Op.(*algebra.Filter); ok && !n.Computes(algebra.Volatile) && !input.Computes(algebra.Volatile) && r.afford(len(lower.Conditions)) {
 			r.because("One filter can test both %s and %s.", algebra.AllOf(lower.Conditions...), algebra.AllOf(upper.Conditions...))
 			return algebra.Where(input.Inputs[0], slices.Concat(lower.Conditions, upper.Conditions)...)
 		}
@@ -45,11 +45,11 @@ func (r *rewriter) merge(n *algebra.Node) *algebra.Node {
 
 func (r *rewriter) mergeProjections(n *algebra.Node, lower *algebra.Project) *algebra.Node {
 	upper, ok := n.Op.(*algebra.Project)
-	if !ok || slices.ContainsFunc(slices.Concat(lower.Items, upper.Items), isVolatileItem) {
+	if !ok || n.Computes(algebra.Volatile) || n.Inputs[0].Computes(algebra.Volatile) {
 		return n
 	}
-	inlined, ok := inlineAll(n, lower.Items)
-	if !ok {
+	inlined, ok := r.inlinedAll(n, lower.Items)
+	if !ok || !r.afford(len(lower.Items)) {
 		return n
 	}
 	r.because("One projection can compute both %s and %s.", lower.Items[0].Expr, upper.Items[0].Expr)

@@ -16,38 +16,44 @@ func (r *rewriter) filterByOr(n *algebra.Node) *algebra.Node {
 	if kind == "" || kind == algebra.Full {
 		return n
 	}
-	for _, e := range conditionsOf(n) {
-		if e.Kind != algebra.Or || isVolatile(e) {
-			continue
-		}
-		left := n.Inputs[0]
-		if kind == algebra.Inner || kind == algebra.Semi {
-			left = r.filterInputs(left, e)
-		}
-		n = n.WithInputs(left, r.filterInputs(n.Inputs[1], e))
+	ors, _ := partition(conditionsOf(n), func(e *algebra.Expr) bool { return e.Kind == algebra.Or && !isVolatile(e) })
+	left := n.Inputs[0]
+	if kind == algebra.Inner || kind == algebra.Semi {
+		left = r.filterInputs(left, movables(ors))
 	}
-	return n
+	return n.WithInputs(left, r.filterInputs(n.Inputs[1], movables(ors)))
 }
 
-// filterInputs descends through inner joins, and adds to each of their inputs what the OR requires of it.
-func (r *rewriter) filterInputs(n *algebra.Node, or *algebra.Expr) *algebra.Node {
-	if !or.Columns().Intersects(n.Output()) {
+// filterInputs descends through inner joins, and adds to each of their inputs what the ORs require of it.
+func (r *rewriter) filterInputs(n *algebra.Node, ors []movable) *algebra.Node {
+	if _, ors = partition(ors, avoiding(n.Output())); ors == nil {
 		return n
 	}
 	if joinKind(n) == algebra.Inner {
-		return n.MapInputs(func(input *algebra.Node) *algebra.Node { return r.filterInputs(input, or) })
+		return n.MapInputs(func(input *algebra.Node) *algebra.Node { return r.filterInputs(input, ors) })
 	}
+	var filters []*algebra.Expr
+	for _, or := range ors {
+		if filter := requiredOf(n.Output(), or.expr); filter != nil && r.afford(filter.Size()) {
+			r.because("Whichever term of the OR holds, %s does, and that can be tested before the join.", filter)
+			filters = append(filters, filter)
+		}
+	}
+	return algebra.Where(n, filters...)
+}
+
+// requiredOf returns what an OR requires of some columns alone, or nil.
+func requiredOf(columns algebra.ColumnSet, or *algebra.Expr) *algebra.Expr {
 	var required []*algebra.Expr
 	for _, term := range disjuncts(or) {
 		own, _ := partition(term.Conjuncts(), func(e *algebra.Expr) bool {
-			return e.Columns().SubsetOf(n.Output()) && !e.Columns().Empty() && !e.HasSubquery() && !e.Has(algebra.MayFail)
+			reads := newMovable(e).columns
+			return len(reads) > 0 && all(reads, columns.Has) && !e.HasSubquery() && !e.Has(algebra.MayFail)
 		})
 		if len(own) == 0 {
-			return n
+			return nil
 		}
 		required = append(required, algebra.AllOf(own...))
 	}
-	filter := implied(algebra.AnyOf(required...))
-	r.because("Whichever term of the OR holds, %s does, and that can be tested before the join.", filter)
-	return algebra.Where(n, filter)
+	return implied(algebra.AnyOf(required...))
 }

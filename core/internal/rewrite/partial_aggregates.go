@@ -24,9 +24,10 @@ func asGrouping(n *algebra.Node) (g grouping, ok bool) {
 		return g, false
 	}
 	g = grouping{Aggregate: *op, input: n.Inputs[0]}
-	for project, isProject := g.input.Op.(*algebra.Project); isProject; project, isProject = g.input.Op.(*algebra.Project) {
+	for project, isProject := g.input.Op.(*algebra.Project); isProject && ok; project, isProject = g.input.Op.(*algebra.Project) {
+		values := valuesOf(project.Items)
 		fold := func(e *algebra.Expr) *algebra.Expr {
-			inlined, fits := inline(e, project.Items)
+			inlined, fits := inline(e, values)
 			if ok = ok && fits; !fits || isGroupingCall(e) {
 				return e
 			}

@@ -24,7 +24,7 @@ func (r *rewriter) pullUp(n *algebra.Node) *algebra.Node {
 	}
 	for side, input := range n.Inputs {
 		project, ok := input.Op.(*algebra.Project)
-		if !ok || slices.ContainsFunc(project.Items, isVolatileItem) {
+		if !ok || input.Computes(algebra.Volatile) || r.lifts > mostLifts {
 			continue
 		}
 		rising, staying := partition(project.Items, r.mayRise(n, side))
@@ -36,8 +36,13 @@ func (r *rewriter) pullUp(n *algebra.Node) *algebra.Node {
 				continue
 			}
 		}
-		inlined, ok := inlineAll(n, rising)
+		inlined, ok := r.inlinedAll(n, rising)
 		if !ok {
+			continue
+		}
+		if r.projectsFailure(input) {
+			r.lifts++
+		} else if !r.afford(len(rising)) {
 			continue
 		}
 		r.because(reason, rising[0].Expr)
@@ -79,12 +84,15 @@ func (r *rewriter) projectsFailure(n *algebra.Node) bool {
 
 // computeInAggregates writes what may fail into the aggregates that read it, where a CASE or FILTER may guard it.
 func (r *rewriter) computeInAggregates(n *algebra.Node) *algebra.Node {
-	for below := n.Inputs[0]; r.projectsFailure(below); below = below.Inputs[0] {
-		items := below.Op.(*algebra.Project).Items
+	for below := n.Inputs[0]; slices.ContainsFunc(n.Exprs(), guardsArguments) && r.projectsFailure(below); below = below.Inputs[0] {
+		values := valuesOf(below.Op.(*algebra.Project).Items)
 		n = n.MapExprs(func(e *algebra.Expr) *algebra.Expr {
-			inlined, fits := inline(e, items)
+			if isGroupingCall(e) || !guardsArguments(e) {
+				return e
+			}
+			inlined, fits := r.inlined(e, values)
 			// An aggregate that reads only outer columns would belong to the outer query.
-			if !fits || inlined == e || isGroupingCall(e) || !guardsArguments(e) || !reading(below.Output())(inlined) {
+			if !fits || inlined == e || !reading(below.Output())(inlined) {
 				return e
 			}
 			r.because("%s computes its argument itself, as that could fail on a row that it skips.", inlined)

@@ -15,14 +15,23 @@ var pushDown = rule{"push-down", func(r *rewriter, root *algebra.Node) *algebra.
 
 // movable is a condition on its way down.
 type movable struct {
-	expr    *algebra.Expr
-	columns algebra.ColumnSet
+	expr *algebra.Expr
+	// columns is a list, since a set takes time for all the query's columns.
+	columns []algebra.ColumnID
+}
+
+func newMovable(e *algebra.Expr) movable {
+	return movable{e, slices.Compact(slices.Sorted(e.Reads()))}
+}
+
+func (m movable) reads(columns algebra.ColumnSet) bool {
+	return slices.ContainsFunc(m.columns, columns.Has)
 }
 
 func movables(conditions []*algebra.Expr) []movable {
 	list := make([]movable, len(conditions))
 	for i, e := range conditions {
-		list[i] = movable{e, e.Columns()}
+		list[i] = newMovable(e)
 	}
 	return list
 }
@@ -36,7 +45,7 @@ func conditionsIn(list []movable) []*algebra.Expr {
 }
 
 func avoiding(columns algebra.ColumnSet) func(movable) bool {
-	return func(m movable) bool { return !m.columns.Intersects(columns) }
+	return func(m movable) bool { return !m.reads(columns) }
 }
 
 // mayMove keeps in place what is volatile, and a subquery that could fail on rows it was not meant for.
@@ -66,11 +75,14 @@ func (r *rewriter) push(n *algebra.Node, pending []movable) *algebra.Node {
 	}
 	var passed []movable
 	var staying []*algebra.Expr
-	for _, m := range pending {
-		if e, ok := r.below(n, m); ok {
-			passed = append(passed, movable{e, e.Columns()})
-		} else {
-			staying = append(staying, m.expr)
+	if len(pending) > 0 {
+		below := r.gate(n)
+		for _, m := range pending {
+			if moved, ok := below(m); ok {
+				passed = append(passed, moved)
+			} else {
+				staying = append(staying, m.expr)
+			}
 		}
 	}
 	return algebra.Where(n.MapInputs(func(input *algebra.Node) *algebra.Node { return r.push(input, passed) }), staying...)
@@ -79,53 +91,71 @@ func (r *rewriter) push(n *algebra.Node, pending []movable) *algebra.Node {
 // inOrder merges two lists, with those that were written together first and in their old order.
 func inOrder(written, a, b []*algebra.Expr) []*algebra.Expr {
 	merged := slices.Concat(a, b)
-	kept, _ := partition(written, func(e *algebra.Expr) bool { return slices.Contains(merged, e) })
-	_, added := partition(merged, func(e *algebra.Expr) bool { return slices.Contains(written, e) })
+	kept, _ := partition(written, among(merged))
+	_, added := partition(merged, among(written))
 	return append(kept, added...)
 }
 
-// below returns the condition as it reads under a unary operator, if it can go there.
-func (r *rewriter) below(n *algebra.Node, m movable) (*algebra.Expr, bool) {
-	var keys algebra.ColumnSet
+// gate returns a function that gives a condition as it reads under a unary operator, if it can go there.
+func (r *rewriter) gate(n *algebra.Node) func(movable) (movable, bool) {
 	switch op := n.Op.(type) {
 	case *algebra.Sort:
-		r.because("%s can be tested before sorting.", m.expr)
-		return m.expr, true
+		return func(m movable) (movable, bool) {
+			r.because("%s can be tested before sorting.", m.expr)
+			return m, true
+		}
 	case *algebra.Project:
-		e, ok := inline(m.expr, op.Items)
-		if !ok || slices.ContainsFunc(op.Items, isVolatileItem) {
-			return nil, false
+		values := valuesOf(op.Items)
+		return func(m movable) (movable, bool) { return r.belowProjection(n, values, m) }
+	}
+	keys, groups := groupKeys(n)
+	return func(m movable) (movable, bool) {
+		if !groups || n.Computes(algebra.Volatile) || !keepsOrDropsWhole(m, n.Output(), keys) {
+			return m, false
 		}
-		r.because("%s can be tested before the projection.", e)
-		return e, true
+		r.because("%s keeps or drops whole groups, so it can be tested before they are formed.", m.expr)
+		return m, true
+	}
+}
+
+func (r *rewriter) belowProjection(n *algebra.Node, values map[algebra.ColumnID]*algebra.Expr, m movable) (_ movable, ok bool) {
+	if n.Computes(algebra.Volatile) {
+		return m, false
+	}
+	if slices.ContainsFunc(m.columns, func(id algebra.ColumnID) bool { return values[id] != nil }) {
+		e, ok := r.inlined(m.expr, values)
+		if !ok {
+			return m, false
+		}
+		m = newMovable(e)
+	}
+	r.because("%s can be tested before the projection.", m.expr)
+	return m, true
+}
+
+// groupKeys returns the columns that are the same within each group that the operator forms, if it forms any.
+func groupKeys(n *algebra.Node) (keys algebra.ColumnSet, groups bool) {
+	switch op := n.Op.(type) {
 	case *algebra.Aggregate:
-		if op.Scalar() || slices.ContainsFunc(op.Sets, func(set []algebra.ColumnID) bool { return len(set) == 0 }) {
-			return nil, false
-		}
-		keys = bitset.Of(op.Keys...)
+		keys, groups = bitset.Of(op.Keys...), !op.Scalar()
 		for _, set := range op.Sets {
-			keys = keys.Intersection(bitset.Of(set...))
+			keys, groups = keys.Intersection(bitset.Of(set...)), groups && len(set) > 0
 		}
 	case *algebra.Window:
-		keys = n.Inputs[0].Output()
+		keys, groups = n.Inputs[0].Output(), true
 		for _, f := range op.Functions {
 			keys = keys.Intersection(plainColumns(f.Partition))
 		}
 	case *algebra.DistinctOn:
-		keys = plainColumns(op.Keys)
-	default:
-		return nil, false
+		keys, groups = plainColumns(op.Keys), true
 	}
-	if !keepsOrDropsWhole(m, n.Output(), keys) || slices.ContainsFunc(n.Exprs(), isVolatile) {
-		return nil, false
-	}
-	r.because("%s keeps or drops whole groups, so it can be tested before they are formed.", m.expr)
-	return m.expr, true
+	return keys, groups
 }
 
 // keepsOrDropsWhole reports whether the condition is the same for all rows with equal keys.
 func keepsOrDropsWhole(m movable, output, keys algebra.ColumnSet) bool {
-	return !m.columns.Intersects(output.Without(keys)) && !m.expr.HasSubquery() && !inspected(m.expr).Intersects(keys)
+	return all(m.columns, func(id algebra.ColumnID) bool { return keys.Has(id) || !output.Has(id) }) &&
+		!m.expr.HasSubquery() && !inspected(m.expr).Intersects(keys)
 }
 
 func plainColumns(exprs []*algebra.Expr) algebra.ColumnSet {
@@ -158,19 +188,21 @@ func (r *rewriter) pushIntoJoin(n *algebra.Node, op *algebra.Join, pending []mov
 		r.because("%s reads only one side of a join, so it can be tested before the join.", m.expr)
 	}
 	on = inOrder(op.Conditions, on, conditionsIn(own))
+	written := among(op.Conditions)
 	for _, e := range on {
-		if !slices.Contains(op.Conditions, e) {
+		if !written(e) {
 			r.because("%s reads both sides of a join, so it is tested as they meet.", e)
 		}
 	}
 	for _, m := range above {
-		if slices.Contains(op.Conditions, m.expr) {
+		if written(m.expr) {
 			r.because("%s holds a subquery, so it becomes a filter and leaves the join free to move.", m.expr)
 		}
 	}
-	changed := *op
-	changed.Conditions = on
-	return algebra.Where(algebra.New(&changed, r.push(left, toLeft), r.push(right, toRight)), conditionsIn(above)...)
+	if !slices.Equal(on, op.Conditions) {
+		n = withConditions(n, on)
+	}
+	return algebra.Where(n.WithInputs(r.push(left, toLeft), r.push(right, toRight)), conditionsIn(above)...)
 }
 
 // pushIntoBranches gives each branch of a set operation its own copy of a condition.
@@ -179,7 +211,8 @@ func (r *rewriter) pushIntoBranches(n *algebra.Node, op *algebra.SetOp, pending 
 	open, overtakes := len(pending) > 0 && all(n.Inputs, takesFilter), false
 	passed, staying := partition(pending, func(m movable) bool {
 		// Only a union yields the rows of all its branches, and a condition that stays may guard the next.
-		passes := open && keepsOrDropsWhole(m, n.Output(), uniform) && (op.Kind == algebra.Union && !overtakes || !m.expr.Has(algebra.MayFail))
+		passes := open && keepsOrDropsWhole(m, n.Output(), uniform) && (op.Kind == algebra.Union && !overtakes || !m.expr.Has(algebra.MayFail)) &&
+			r.afford(m.expr.Size()*len(n.Inputs))
 		overtakes = overtakes || !passes
 		return passes
 	})

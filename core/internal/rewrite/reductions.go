@@ -93,8 +93,11 @@ func (r *reducer) replaced(tree Alternative, by reduction, old, replacement *alg
 		}
 		return n.MapChildren(visit)
 	}
-	r.root, r.steps = visit(tree.Root), nil
+	r.root, r.steps, r.spent, r.lifts = visit(tree.Root), nil, 0, 0
 	r.run(pushDown, pullUpProjection, mergeOperators, pruneColumns)
+	if r.lifts > mostLifts {
+		return tree
+	}
 	rules := tree.Rules
 	if !slices.Contains(rules, by.name) {
 		rules = append(slices.Clip(rules), by.name)
@@ -105,6 +108,7 @@ func (r *reducer) replaced(tree Alternative, by reduction, old, replacement *alg
 // reducible returns the nodes that may be reduced: those that run once, on tables that no one site holds.
 func reducible(root *algebra.Node) []*algebra.Node {
 	var nodes []*algebra.Node
+	known := map[*algebra.Node]places{}
 	var visit func(*algebra.Node)
 	visit = func(n *algebra.Node) {
 		if isRecursive(n) || !n.Free().Empty() {
@@ -112,7 +116,7 @@ func reducible(root *algebra.Node) []*algebra.Node {
 		}
 		switch n.Op.(type) {
 		case *algebra.Aggregate, *algebra.Limit, *algebra.Join:
-			if !n.Has(algebra.Volatile) && (len(n.Inputs) == 2 || homes(n).none()) {
+			if !n.Has(algebra.Volatile) && (len(n.Inputs) == 2 || homesAmong(n, known).none()) {
 				nodes = append(nodes, n)
 			}
 		}
@@ -121,8 +125,11 @@ func reducible(root *algebra.Node) []*algebra.Node {
 		}
 	}
 	visit(root)
-	return nodes
+	return nodes[:min(len(nodes), mostReducible)]
 }
+
+// mostReducible bounds the nodes that are tried, the topmost first, as each try looks at all below it.
+const mostReducible = 200
 
 // places are sites; nil stands for all of them.
 type places []catalog.SiteID
@@ -139,12 +146,19 @@ func (p places) and(other places) places {
 }
 
 // homes returns the sites that hold every table of the tree.
-func homes(n *algebra.Node) places {
-	var sites places
-	for part := range n.Walk() {
-		if scan, ok := part.Op.(*algebra.Scan); ok {
-			sites = sites.and(scan.Sites())
-		}
+func homes(n *algebra.Node) places { return homesAmong(n, map[*algebra.Node]places{}) }
+
+func homesAmong(n *algebra.Node, known map[*algebra.Node]places) places {
+	sites, found := known[n]
+	if found {
+		return sites
 	}
+	if scan, ok := n.Op.(*algebra.Scan); ok {
+		sites = scan.Sites()
+	}
+	for _, child := range n.Children() {
+		sites = sites.and(homesAmong(child, known))
+	}
+	known[n] = sites
 	return sites
 }

@@ -15,7 +15,7 @@ import (
 
 // Apply replaces the query's tree by one that is easier to plan, and returns the steps taken.
 func Apply(ctx context.Context, q *algebra.Query) ([]Step, error) {
-	r := &rewriter{ctx: ctx, q: q, root: q.Root, derived: map[algebra.ColumnID][]*algebra.Expr{}}
+	r := &rewriter{ctx: ctx, q: q, root: q.Root}
 	r.run(mergeOperators, factorOr, orToIn, productToJoin)
 	r.settleJoins()
 	if r.unnestAll() {
@@ -32,7 +32,9 @@ func Apply(ctx context.Context, q *algebra.Query) ([]Step, error) {
 	if r.run(removeJoin) {
 		r.run(pruneColumns)
 	}
-	q.Root = r.root
+	if q.Root = r.root; r.lifts > mostLifts {
+		return nil, tooManyLifts()
+	}
 	return r.steps, ctx.Err()
 }
 
@@ -65,14 +67,20 @@ type rewriter struct {
 	reasons reasons
 	// copied counts the operators that decorrelation has duplicated.
 	copied int
-	// derived holds the conditions already inferred for each column.
-	derived map[algebra.ColumnID][]*algebra.Expr
+	// spent and lifts count against the budget, which grows with size. That is zero until it matters.
+	spent, lifts, size int
+	// shown counts the operators in the trees of the steps.
+	shown int
+	// derived holds the conditions already inferred from equalities.
+	derived conditionSet
+	// risky holds the columns on whose values a condition may fail, while subqueries are unnested.
+	risky algebra.ColumnSet
 }
 
 // run applies each rule once, and reports whether any changed the tree.
 func (r *rewriter) run(rules ...rule) (changed bool) {
 	for _, rule := range rules {
-		if r.ctx.Err() != nil {
+		if r.ctx.Err() != nil || r.lifts > mostLifts {
 			return false
 		}
 		r.reasons = reasons{}

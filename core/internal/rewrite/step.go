@@ -15,15 +15,21 @@ type Step struct {
 	Before, After *algebra.Node
 }
 
-// mostSteps keeps the record, which holds two whole trees per step, in proportion to the query.
-const mostSteps = 48
+// The record holds two whole trees per step. These keep it in proportion to the query.
+const (
+	mostSteps = 48
+	mostShown = 10_000
+)
 
 func (r *rewriter) record(step Step) {
-	if len(r.steps) < mostSteps {
+	if len(r.steps) < mostSteps && r.shown <= mostShown {
+		for range step.Before.Walk() {
+			r.shown++
+		}
 		r.steps = append(r.steps, step)
 		return
 	}
-	last := &r.steps[mostSteps-1]
+	last := &r.steps[len(r.steps)-1]
 	last.Rule, last.After = "remaining-rules", step.After
 	last.Reason = func(func(*algebra.Expr) string) string { return "The remaining rules are shown as one step." }
 }

@@ -24,15 +24,19 @@ func (r *rewriter) spread(n *algebra.Node) *algebra.Node {
 		return n.MapChildren(r.spread)
 	}
 	n = n.MapChildren(r.spread)
-	known := restrictions(n.Inputs[0])
-	if joinKind(n) == algebra.Semi {
-		known = append(known, restrictions(n.Inputs[1])...)
+	equalities, _ := partition(conditionsOf(n), equatesColumns)
+	if equalities == nil {
+		return n
 	}
+	columns := algebra.ColumnsOf(equalities...)
+	found := restrictions(n.Inputs[0], columns)
+	if joinKind(n) == algebra.Semi {
+		found = append(found, restrictions(n.Inputs[1], columns)...)
+	}
+	known := newKnowledge(found)
 	var added []*algebra.Expr
-	for _, e := range conditionsOf(n) {
-		if equatesColumns(e) {
-			added = append(added, r.carry(known, e.Args)...)
-		}
+	for _, e := range equalities {
+		added = append(added, r.carry(known, e.Args)...)
 	}
 	if added == nil {
 		return n
@@ -43,17 +47,21 @@ func (r *rewriter) spread(n *algebra.Node) *algebra.Node {
 func (r *rewriter) spreadInBlock(n *algebra.Node) *algebra.Node {
 	inputs, conditions := innerJoins(n)
 	equalities, _ := partition(conditions, func(e *algebra.Expr) bool { return equatesColumns(e) && e.Columns().SubsetOf(n.Output()) })
-	known := restrictions(n)
+	known, written := newKnowledge(restrictions(n, algebra.ColumnsOf(equalities...))), setOf(equalities)
 	var added []*algebra.Expr
 	for _, class := range classes(equalities) {
 		added = append(added, r.carry(known, class)...)
 		if len(class) <= largestClass {
-			added = append(added, r.missingEqualities(class, equalities, inputs)...)
+			added = append(added, r.missingEqualities(class, written, inputs)...)
 		}
+	}
+	isInput := map[*algebra.Node]bool{}
+	for _, input := range inputs {
+		isInput[input] = true
 	}
 	var within func(*algebra.Node) *algebra.Node
 	within = func(n *algebra.Node) *algebra.Node {
-		if slices.Contains(inputs, n) {
+		if isInput[n] {
 			return r.spread(n)
 		}
 		return n.MapChildren(within)
@@ -86,13 +94,13 @@ func classes(equalities []*algebra.Expr) [][]*algebra.Expr {
 	return groups
 }
 
-func (r *rewriter) missingEqualities(class, equalities []*algebra.Expr, inputs []*algebra.Node) []*algebra.Expr {
+func (r *rewriter) missingEqualities(class []*algebra.Expr, equalities *conditionSet, inputs []*algebra.Node) []*algebra.Expr {
 	var missing []*algebra.Expr
 	for i, a := range class {
 		for _, b := range class[:i] {
 			e := algebra.Compare(b, "=", a)
 			together := func(input *algebra.Node) bool { return input.Output().Has(a.Column) && input.Output().Has(b.Column) }
-			if !hasCondition(equalities, e) && !slices.ContainsFunc(inputs, together) {
+			if !equalities.has(e) && !slices.ContainsFunc(inputs, together) {
 				r.because("%s follows from the other equalities, and offers another way to join.", e)
 				missing = append(missing, implied(e))
 			}
@@ -101,12 +109,34 @@ func (r *rewriter) missingEqualities(class, equalities []*algebra.Expr, inputs [
 	return missing
 }
 
+// knowledge is a list of restrictions.
+type knowledge struct {
+	*conditionSet
+	// about holds the positions of each column's.
+	about map[algebra.ColumnID][]int
+}
+
+func newKnowledge(restrictions []*algebra.Expr) knowledge {
+	k := knowledge{setOf(restrictions), map[algebra.ColumnID][]int{}}
+	for i, e := range k.list {
+		id := restricted(e).Column
+		k.about[id] = append(k.about[id], i)
+	}
+	return k
+}
+
 // carry restates each known restriction on one of the equal columns for the others.
-func (r *rewriter) carry(known, equal []*algebra.Expr) []*algebra.Expr {
+func (r *rewriter) carry(known knowledge, equal []*algebra.Expr) []*algebra.Expr {
+	var positions []int
+	for _, column := range equal {
+		positions = append(positions, known.about[column.Column]...)
+	}
+	slices.Sort(positions)
 	var added []*algebra.Expr
-	for _, restriction := range known {
+	for _, position := range positions {
+		restriction := known.list[position]
 		from := restricted(restriction)
-		if !slices.ContainsFunc(equal, func(column *algebra.Expr) bool { return column.Column == from.Column }) {
+		if !r.afford(restriction.Size() * (len(equal) - 1)) {
 			continue
 		}
 		for _, to := range equal {
@@ -115,20 +145,25 @@ func (r *rewriter) carry(known, equal []*algebra.Expr) []*algebra.Expr {
 				continue
 			}
 			e := restriction.Substitute(map[algebra.ColumnID]*algebra.Expr{from.Column: to})
-			if !e.Has(algebra.MayFail) && !hasCondition(known, e) && !hasCondition(r.derived[to.Column], e) {
+			if !e.Has(algebra.MayFail) && !known.has(e) && !r.derived.has(e) {
 				r.because("%s holds and %s equals %s, so %s holds too.", restriction, from, to, e)
-				r.derived[to.Column], added = append(r.derived[to.Column], e), append(added, e)
+				r.derived.add(e)
+				added = append(added, e)
 			}
 		}
 	}
 	return added
 }
 
-// restrictions returns the comparisons of one column with constants that hold in all of the tree's rows.
-func restrictions(n *algebra.Node) []*algebra.Expr {
+// restrictions returns the comparisons of one of the columns with constants that hold in all of the tree's rows.
+func restrictions(n *algebra.Node, columns algebra.ColumnSet) []*algebra.Expr {
+	columns = columns.Intersection(n.Output())
 	var found []*algebra.Expr
 	var visit func(*algebra.Node)
 	visit = func(part *algebra.Node) {
+		if !part.Output().Intersects(columns) {
+			return
+		}
 		inputs, conditions := part.Inputs, conditionsOf(part)
 		switch op := part.Op.(type) {
 		case *algebra.Filter, *algebra.Project, *algebra.Sort, *algebra.Limit, *algebra.Window, *algebra.DistinctOn:
@@ -146,7 +181,7 @@ func restrictions(n *algebra.Node) []*algebra.Expr {
 			return
 		}
 		for _, e := range conditions {
-			if column := restricted(e); column != nil && n.Output().Has(column.Column) {
+			if column := restricted(e); column != nil && columns.Has(column.Column) {
 				found = append(found, e)
 			}
 		}

@@ -10,7 +10,12 @@ import (
 // decorrelated only once those inside it are joins.
 func (r *rewriter) unnestAll() (changed bool) {
 	changed = r.run(joinToLateral)
-	for depth := deepestNesting(r.root); depth >= 0; depth-- {
+	r.risky = r.riskyColumns(r.root, nil)
+	deepest := deepestNesting(r.root)
+	if deepest > mostDepths {
+		changed, deepest = r.run(rule{"unnest-deep", (*rewriter).unnestDeep}) || changed, mostDepths
+	}
+	for depth := deepest; depth >= 0; depth-- {
 		rules := []rule{unnestLateral.at(depth), unnestExists.at(depth), unnestIn.at(depth), unnestScalar.at(depth)}
 		// Another round takes the subqueries whose operands were subqueries.
 		for r.run(rules...) {
@@ -19,6 +24,30 @@ func (r *rewriter) unnestAll() (changed bool) {
 		}
 	}
 	return changed
+}
+
+// mostDepths bounds the depths that take passes of their own, each over the whole tree.
+const mostDepths = 8
+
+// unnestDeep applies all the rules in one pass, at the depths beyond mostDepths.
+func (r *rewriter) unnestDeep(root *algebra.Node) *algebra.Node {
+	var visit func(*algebra.Node, int) *algebra.Node
+	visit = func(n *algebra.Node, depth int) *algebra.Node {
+		i := -1
+		visited := n.MapChildren(func(child *algebra.Node) *algebra.Node {
+			if i++; nests(n, i) {
+				return visit(child, depth+1)
+			}
+			return visit(child, depth)
+		})
+		for _, u := range []unnesting{unnestLateral, unnestExists, unnestIn, unnestScalar} {
+			if depth > mostDepths && r.ctx.Err() == nil {
+				visited = u.node(r, visited)
+			}
+		}
+		return visited
+	}
+	return visit(root, 0)
 }
 
 // deepestNesting returns the greatest depth of a node with a subquery or a lateral input, or -1.
@@ -73,6 +102,8 @@ type position struct {
 	guarded bool
 	// lazy is set when the row itself may be dropped, or its value unread, before PostgreSQL runs the subquery.
 	lazy bool
+	// risky is set when a condition may fail on the subquery's value.
+	risky bool
 }
 
 // attacher joins a subquery to the input of the operator that holds it. It returns
@@ -98,7 +129,7 @@ func (attach attacher) in(r *rewriter, n *algebra.Node) *algebra.Node {
 	case *algebra.Project:
 		// An unknown function may be an aggregate, beside which a join's column would be ungrouped.
 		h.onlyCorrelated = slices.ContainsFunc(op.Items, isVolatileItem)
-		changed = h.operator(n, position{lazy: !r.computesResult(op)})
+		changed = h.operator(n, position{lazy: !r.computesResult(op), risky: r.risky.Intersects(columnsOf(op.Items))})
 	case *algebra.Aggregate, *algebra.Window:
 		changed = h.operator(n, position{guarded: true})
 	}
@@ -131,7 +162,11 @@ type host struct {
 }
 
 func (h *host) operator(n *algebra.Node, at position) *algebra.Node {
-	changed := n.MapExprs(func(e *algebra.Expr) *algebra.Expr { return h.replace(e, at) })
+	changed := n.MapExprs(func(e *algebra.Expr) *algebra.Expr {
+		at := at
+		at.risky = at.risky || (at.lazy || len(n.Inputs) == 2) && mayFailAroundSubqueries(e)
+		return h.replace(e, at)
+	})
 	h.inputs[0] = inOrderOf(n.Inputs[0], h.inputs[0])
 	return changed.WithInputs(h.inputs...)
 }
@@ -142,12 +177,12 @@ func (h *host) filter(op *algebra.Filter) *algebra.Node {
 	h.inputs[0] = algebra.Where(input, plain...)
 	var remaining []*algebra.Expr
 	for _, e := range others {
-		at, inner := position{condition: true, guarded: len(others) > 1}, e
+		at, inner := position{condition: true, guarded: len(others) > 1, risky: mayFailAroundSubqueries(e)}, e
 		for ; inner.Kind == algebra.Not; inner = inner.Args[0] {
 			at.negated = !at.negated
 		}
 		if value, ok := h.offer(inner, at); !ok {
-			remaining = append(remaining, h.replace(e, position{guarded: at.guarded}))
+			remaining = append(remaining, h.replace(e, position{guarded: at.guarded, risky: at.risky}))
 		} else if value != nil {
 			remaining = append(remaining, e.Transform(replacing(inner, value)))
 		}

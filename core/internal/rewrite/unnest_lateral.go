@@ -10,7 +10,11 @@ var unnestLateral = unnesting{"unnest-lateral", func(r *rewriter, n *algebra.Nod
 	if !n.Lateral() {
 		return n
 	}
-	joined, items := r.flatten(n.Inputs[0], *n.Op.(*algebra.Join), n.Inputs[1], reachOf(n.Inputs[1]))
+	rows := reachOf(n.Inputs[1])
+	if rows != allRows && r.risky.Intersects(n.Inputs[1].Output()) {
+		return n
+	}
+	joined, items := r.flatten(n.Inputs[0], *n.Op.(*algebra.Join), n.Inputs[1], rows)
 	if joined == nil {
 		return n
 	}

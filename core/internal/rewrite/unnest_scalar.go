@@ -13,7 +13,7 @@ var unnestScalar = unnesting{"unnest-scalar", attacher((*rewriter).attachScalar)
 func (r *rewriter) attachScalar(input *algebra.Node, e *algebra.Expr, at position) (*algebra.Node, *algebra.Expr) {
 	s := e.Subquery
 	if s.Kind == algebra.RowSubquery {
-		return r.attachRow(input, e)
+		return r.attachRow(input, e, at)
 	} else if s.Kind != algebra.ScalarSubquery {
 		return nil, nil
 	}
@@ -32,11 +32,25 @@ func (r *rewriter) attachScalar(input *algebra.Node, e *algebra.Expr, at positio
 	if joined != nil {
 		r.because(reason)
 	}
-	return joined, value
+	return joined, at.tie(joined, value)
+}
+
+// tie makes a value of a left join's right input read the left one too, where a condition may fail on it.
+// Without that the condition could be pushed down, here or by PostgreSQL, to rows that no outer row asks for.
+func (at position) tie(joined *algebra.Node, value *algebra.Expr) *algebra.Expr {
+	if !at.risky || joined == nil || joinKind(joined) != algebra.Left {
+		return value
+	}
+	return value.Transform(func(e *algebra.Expr) *algebra.Expr {
+		if isColumn(e) && joined.Inputs[1].Output().Has(e.Column) {
+			return when(conditionsOf(joined), e)
+		}
+		return e
+	})
 }
 
 // attachRow handles "(a, b) = (select x, y ...)", where no row compares as a row of NULLs.
-func (r *rewriter) attachRow(input *algebra.Node, e *algebra.Expr) (*algebra.Node, *algebra.Expr) {
+func (r *rewriter) attachRow(input *algebra.Node, e *algebra.Expr, at position) (*algebra.Node, *algebra.Expr) {
 	test := comparison(e, r.q.ReadAll(e.Subquery.Columns), false)
 	if test == nil || r.mayYieldTooMany(e.Subquery) {
 		return nil, nil
@@ -45,5 +59,5 @@ func (r *rewriter) attachRow(input *algebra.Node, e *algebra.Expr) (*algebra.Nod
 	if joined != nil {
 		r.because("The subquery gives at most one row for each row, so a join finds them all at once.")
 	}
-	return joined, test.Substitute(valuesOf(items))
+	return joined, at.tie(joined, test.Substitute(valuesOf(items)))
 }

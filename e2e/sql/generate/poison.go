@@ -97,6 +97,10 @@ func (g *generator) poisonedSubquery(claim, value, total string) string {
 	return g.word(
 		words("select s.id, (select", total, own, ") from shop s"),
 		words("select s.id from shop s where s.id < (select", total, own, ")"),
+		words("select s.id from shop s where 12 / (select", g.word("max(c.n)", "count(c.n) - 1"), own, ")", g.word("> 1", "= s.id")),
+		words("select id from (select s.id, (select", g.word("max(c.n)", "min(c.big)"), own, ") as v from shop s) d where", g.word("12 / v", "v::smallint"), "> 1"),
+		words("select s.id from shop s where (select c.n from claim c where c.id = s.id) * 2", g.word("> 1", "= s.id")),
+		words("select s.id, i.id from shop s, lateral (select max(c.n) as v", own, "group by c.tag) l, item i where 12 / l.v = i.id"),
 		words("select s.id, (select count(*)", own, "and", value, "> 1) from shop s"),
 		words("select s.id, (select", value, own, "order by 1 limit 1) from shop s"),
 		words("select s.id from shop s where s.id", g.word("in", "not in"), "(select", value, own, ")"),

@@ -22,6 +22,8 @@ select s.id, (select sum(c.n * c.n) from claim c where c.shop_id = s.id), (selec
 select p.id, case when p.shop_id < 90 then (select sum(c.n * c.n) from claim c where c.id = p.id) end from claim p;
 -- aggregate-for-the-first-outer-rows -unnest-scalar
 select p.id, (select sum(c.n * c.n) from claim c where c.id = p.id) from claim p order by p.id limit 2;
+-- condition-on-a-subquery-value flat
+select s.id from shop s where 12 / (select max(c.n) from claim c where c.shop_id = s.id) > 1;
 -- subquery-whose-range-is-proven flat
 select s.id, (select sum(c.tiny * 2 + c.n::bigint * c.n) from claim c where c.shop_id = s.id and c.day > date '2024-01-01' + interval '1' day) from shop s;
 -- exists-is-a-join-in-postgresql-too flat

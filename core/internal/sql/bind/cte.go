@@ -43,13 +43,13 @@ func (b *binder) with(clause *ast.WithClause, outer *scope) *scope {
 	if clause == nil {
 		return outer
 	}
-	all := &scope{parent: outer}
+	all, taken := &scope{parent: outer}, map[string]bool{}
 	for _, node := range clause.GetCtes() {
 		c := &cte{def: node.GetCommonTableExpr(), scope: all, recursive: clause.GetRecursive()}
-		if slices.ContainsFunc(all.ctes, func(other *cte) bool { return other.name() == c.name() }) {
+		if taken[c.name()] {
 			b.invalid(c.def.GetLocation(), "WITH names %q twice", c.name())
 		}
-		if !c.recursive {
+		if taken[c.name()] = true; !c.recursive {
 			c.scope = &scope{parent: outer, ctes: all.ctes}
 		}
 		all.ctes = append(all.ctes, c)

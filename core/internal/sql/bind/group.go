@@ -15,7 +15,7 @@ import (
 func (b *binder) aggregateCall(call *algebra.Expr, location int32, s *scope) *algebra.Expr {
 	owner, reads := s.level, call.Columns()
 	for ; s != nil; s = s.parent {
-		if s.level != nil && (reads.Intersects(s.level.inputs) || reads.Intersects(s.level.computed())) {
+		if s.level != nil && (reads.Intersects(s.level.inputs) || reads.Intersects(s.level.computed)) {
 			// After a guess about columns, an outer level that takes no aggregate cannot be the one meant.
 			if s.level.barred == "" || b.approximation == "" {
 				owner = s.level
@@ -26,16 +26,18 @@ func (b *binder) aggregateCall(call *algebra.Expr, location int32, s *scope) *al
 	switch {
 	case owner.barred != "":
 		b.invalid(location, "aggregates are not allowed in %s", owner.barred)
-	case reads.Intersects(owner.computed()):
+	case reads.Intersects(owner.computed):
 		b.invalid(location, "an aggregate cannot hold another aggregate or a window function")
 	}
 	return b.addAggregate(owner, call)
 }
 
 func (b *binder) addAggregate(owner *level, call *algebra.Expr) *algebra.Expr {
-	i := slices.IndexFunc(owner.aggregates, func(item algebra.Item) bool { return b.q.Equivalent(item.Expr, call) })
+	i := owner.aggregateIndex.Find(call.Hash(), func(i int) bool { return b.q.Equivalent(owner.aggregates[i].Expr, call) })
 	if i < 0 {
 		i, owner.aggregates = len(owner.aggregates), append(owner.aggregates, b.item(call.Name, call))
+		owner.aggregateIndex.Add(call.Hash(), i)
+		owner.computed.Add(owner.aggregates[i].Column)
 	}
 	return b.q.Read(owner.aggregates[i].Column)
 }
@@ -45,7 +47,13 @@ type grouping struct {
 	*selection
 	op *algebra.Aggregate
 	// keys holds the expression behind each of op.Keys.
-	keys []algebra.Item
+	keys     []algebra.Item
+	keyIndex algebra.Index
+}
+
+// findKey returns the position of the key that is e, or -1.
+func (g *grouping) findKey(e *algebra.Expr) int {
+	return g.keyIndex.Find(e.Hash(), func(i int) bool { return g.q.Equivalent(g.keys[i].Expr, e) })
 }
 
 // group adds grouping and HAVING, and restates the later clauses over the groups.
@@ -97,8 +105,12 @@ func (g *grouping) restateClauses() {
 	}
 }
 
-// mostGroupingSets is PostgreSQL's limit.
-const mostGroupingSets = 4096
+const (
+	// mostGroupingSets is PostgreSQL's limit.
+	mostGroupingSets = 4096
+	// mostSetKeys bounds the keys of all the sets together, which plans spell out.
+	mostSetKeys = 100_000
+)
 
 // product returns the grouping sets of a list: one for each choice of a set from every element.
 func (g *grouping) product(elements []*ast.Node) [][]algebra.ColumnID {
@@ -119,9 +131,7 @@ func (g *grouping) product(elements []*ast.Node) [][]algebra.ColumnID {
 }
 
 func (g *grouping) crossed(left, right [][]algebra.ColumnID) [][]algebra.ColumnID {
-	if len(left)*len(right) > mostGroupingSets {
-		g.fail(queryLocation(g.stmt), api.LimitExceeded, "GROUP BY makes more than the limit of %d grouping sets", mostGroupingSets)
-	}
+	g.checkSets(len(left)*len(right), keysIn(left)*len(right)+keysIn(right)*len(left))
 	var sets [][]algebra.ColumnID
 	for _, a := range left {
 		for _, b := range right {
@@ -129,6 +139,22 @@ func (g *grouping) crossed(left, right [][]algebra.ColumnID) [][]algebra.ColumnI
 		}
 	}
 	return sets
+}
+
+func (g *grouping) checkSets(sets, keys int) {
+	if sets > mostGroupingSets {
+		g.fail(queryLocation(g.stmt), api.LimitExceeded, "GROUP BY makes more than the limit of %d grouping sets", mostGroupingSets)
+	}
+	if keys > mostSetKeys {
+		g.fail(queryLocation(g.stmt), api.LimitExceeded, "the grouping sets have more than the limit of %d keys in all", mostSetKeys)
+	}
+}
+
+func keysIn(sets [][]algebra.ColumnID) (keys int) {
+	for _, set := range sets {
+		keys += len(set)
+	}
+	return keys
 }
 
 // sets returns the grouping sets of one element of GROUP BY.
@@ -140,6 +166,7 @@ func (g *grouping) sets(element *ast.Node) [][]algebra.ColumnID {
 	case ast.GroupingSetKind_GROUPING_SET_ROLLUP:
 		for _, part := range content {
 			sets = append(g.crossed(sets[:1], g.sets(part)), sets...)
+			g.checkSets(len(sets), keysIn(sets))
 		}
 	case ast.GroupingSetKind_GROUPING_SET_CUBE:
 		for _, part := range content {
@@ -149,6 +176,7 @@ func (g *grouping) sets(element *ast.Node) [][]algebra.ColumnID {
 		sets = nil
 		for _, part := range content {
 			sets = append(sets, g.sets(part)...)
+			g.checkSets(len(sets), keysIn(sets))
 		}
 	default:
 		if row := element.GetRowExpr(); row.GetRowFormat() == ast.CoercionForm_COERCE_IMPLICIT_CAST {
@@ -165,7 +193,7 @@ func (g *grouping) key(node *ast.Node) algebra.ColumnID {
 	defer level.enter("GROUP BY")()
 	if name := bareName(node); name == "" || g.ownColumn(name, exprLocation(node), g.scope) == nil {
 		if i, found := g.listedTarget(node, "GROUP BY"); found {
-			if g.targets[i].expr.Columns().Intersects(level.computed()) {
+			if g.targets[i].expr.Columns().Intersects(level.computed) {
 				g.invalid(exprLocation(node), "aggregates and window functions are not allowed in GROUP BY")
 			}
 			return g.addKey(g.targets[i].name, g.targets[i].expr)
@@ -175,13 +203,15 @@ func (g *grouping) key(node *ast.Node) algebra.ColumnID {
 }
 
 func (g *grouping) addKey(name string, e *algebra.Expr) algebra.ColumnID {
-	if i := slices.IndexFunc(g.keys, func(key algebra.Item) bool { return g.q.Equivalent(key.Expr, e) }); i >= 0 {
+	if i := g.findKey(e); i >= 0 {
 		return g.keys[i].Column
 	}
 	key := algebra.Item{Column: e.Column, Expr: e}
 	if e.Kind != algebra.ColumnRef || !g.scope.level.inputs.Has(e.Column) {
+		g.checkTargets(len(g.keys) + 1)
 		key = g.item(name, e)
 	}
+	g.keyIndex.Add(e.Hash(), len(g.keys))
 	g.keys, g.op.Keys = append(g.keys, key), append(g.op.Keys, key.Column)
 	return key.Column
 }
@@ -189,11 +219,9 @@ func (g *grouping) addKey(name string, e *algebra.Expr) algebra.ColumnID {
 // restate returns e in terms of the groups' keys and aggregates.
 func (g *grouping) restate(e *algebra.Expr) *algebra.Expr {
 	literal := e.Kind == algebra.Constant || e.Kind == algebra.Null
-	for _, key := range g.keys {
-		// A literal is a key only where GROUP BY points at it, not wherever the same one occurs.
-		if key.Expr == e || !literal && g.q.Equivalent(key.Expr, e) {
-			return g.q.Read(key.Column)
-		}
+	// A literal is a key only where GROUP BY points at it, not wherever the same one occurs.
+	if i := g.findKey(e); i >= 0 && (!literal || g.keys[i].Expr == e) {
+		return g.q.Read(g.keys[i].Column)
 	}
 	switch {
 	case e.Kind == algebra.ColumnRef && g.scope.level.inputs.Has(e.Column):
@@ -222,7 +250,7 @@ func (g *grouping) restated(columns algebra.ColumnSet) map[algebra.ColumnID]*alg
 func (g *grouping) aggregatesUngrouped(call *algebra.Expr) bool {
 	var ungrouped func(e *algebra.Expr) bool
 	ungrouped = func(e *algebra.Expr) bool {
-		if g.unknownCalls[e] || slices.ContainsFunc(g.keys, func(key algebra.Item) bool { return g.q.Equivalent(key.Expr, e) }) {
+		if g.unknownCalls[e] || g.findKey(e) >= 0 {
 			return false
 		}
 		if e.Kind == algebra.ColumnRef {

@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/sqlc-dev/oliphant/ast"
@@ -47,9 +46,16 @@ func (s *selection) target(key *ast.Node, clause string) int {
 		return i
 	}
 	e := s.expr(key, s.scope)
-	if i := slices.IndexFunc(s.targets, func(f field) bool { return s.q.Equivalent(f.expr, e) }); i >= 0 {
+	if s.targetIndex == nil {
+		for i, f := range s.targets {
+			s.targetIndex.Add(f.expr.Hash(), i)
+		}
+	}
+	if i := s.targetIndex.Find(e.Hash(), func(i int) bool { return s.q.Equivalent(s.targets[i].expr, e) }); i >= 0 {
 		return i
 	}
+	s.checkTargets(len(s.targets) - s.listed + 1)
+	s.targetIndex.Add(e.Hash(), len(s.targets))
 	s.targets = append(s.targets, field{name: s.columnName(key), expr: e})
 	return len(s.targets) - 1
 }

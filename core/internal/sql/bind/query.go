@@ -46,6 +46,12 @@ func (b *binder) queryFor(use purpose, stmt *ast.SelectStmt, outer *scope) table
 	if stmt.GetLockingClause() != nil {
 		b.approximate("row locks are left out of the plan")
 	}
+	if stmt.GetLarg() == nil && stmt.GetFromClause() == nil {
+		// Its rows are joined as a table's are.
+		if b.relations++; b.relations > b.limits.Tables {
+			b.fail(queryLocation(stmt), api.LimitExceeded, "the query reads more than the limit of %d tables, where a query without FROM counts as one", b.limits.Tables)
+		}
+	}
 	outer = b.with(stmt.GetWithClause(), outer)
 	s := &selection{binder: b, stmt: stmt, use: use, scope: &scope{parent: outer, level: &level{}}}
 	switch {

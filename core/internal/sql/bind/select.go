@@ -6,6 +6,7 @@ import (
 
 	"github.com/sqlc-dev/oliphant/ast"
 
+	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/algebra"
 )
 
@@ -18,6 +19,9 @@ type level struct {
 	barred     string
 	aggregates []algebra.Item
 	windows    []algebra.WindowFunction
+	// aggregateIndex and windowIndex find a repeated call, and computed holds the columns of all calls.
+	aggregateIndex, windowIndex algebra.Index
+	computed                    algebra.ColumnSet
 	// namedWindows is the WINDOW clause.
 	namedWindows []*ast.Node
 }
@@ -68,6 +72,17 @@ type selection struct {
 	// targets starts with the select list. The keys of ORDER BY and DISTINCT ON that are not in it follow.
 	targets []field
 	listed  int
+	// targetIndex is filled when a key is first looked for.
+	targetIndex algebra.Index
+}
+
+// mostTargets is PostgreSQL's limit on a select list, together with the keys that are not in it.
+const mostTargets = 1664
+
+func (s *selection) checkTargets(count int) {
+	if count > mostTargets {
+		s.fail(queryLocation(s.stmt), api.LimitExceeded, "a SELECT has more than PostgreSQL's limit of %d columns and keys", mostTargets)
+	}
 }
 
 // selectAll makes the select list of a VALUES or set operation.
@@ -80,6 +95,7 @@ func (s *selection) selectAll(input table) {
 }
 
 func (s *selection) fromWhereSelect() {
+	s.checkTargets(len(s.stmt.GetTargetList()))
 	s.scope.level.namedWindows = s.stmt.GetWindowClause()
 	s.node = s.from(s.stmt.GetFromClause(), s.scope)
 	s.node = algebra.Where(s.node, s.condition(s.stmt.GetWhereClause(), s.scope, "WHERE")...)
@@ -138,7 +154,7 @@ func (s *selection) finish() table {
 
 // project gives each target a column of its own among the node's.
 func (s *selection) project() {
-	available := s.scope.level.inputs.Union(s.scope.level.computed())
+	available := s.scope.level.inputs.Union(s.scope.level.computed)
 	var items []algebra.Item
 	var taken algebra.ColumnSet
 	for i, target := range s.targets {
@@ -159,18 +175,6 @@ func (s *selection) project() {
 			s.exact(target)
 		}
 	}
-}
-
-// computed returns the columns of the level's aggregates and window functions.
-func (l *level) computed() algebra.ColumnSet {
-	var columns algebra.ColumnSet
-	for _, item := range l.aggregates {
-		columns.Add(item.Column)
-	}
-	for _, f := range l.windows {
-		columns.Add(f.Column)
-	}
-	return columns
 }
 
 // rename shows a computed column under the name that the query gives it.

@@ -20,16 +20,20 @@ func (b *binder) windowCall(call *algebra.Expr, over *ast.WindowDef, location in
 	f := b.window(over, level.namedWindows, s)
 	f.Expr = call
 	candidate := algebra.New(&algebra.Window{Functions: []algebra.WindowFunction{f}})
-	for _, other := range level.windows {
-		if candidate.Reads().Has(other.Column) {
-			b.invalid(location, "a window function cannot hold another one")
-		}
-		if b.sameWindow(f, other) {
-			return b.q.Read(other.Column)
-		}
+	var h algebra.Hash
+	for _, e := range candidate.Exprs() {
+		h = h.With(uint64(e.Hash()))
 	}
+	if i := level.windowIndex.Find(h, func(i int) bool { return b.sameWindow(f, level.windows[i]) }); i >= 0 {
+		return b.q.Read(level.windows[i].Column)
+	}
+	if candidate.Reads().Intersects(level.computed) && slices.ContainsFunc(level.windows, func(other algebra.WindowFunction) bool { return candidate.Reads().Has(other.Column) }) {
+		b.invalid(location, "a window function cannot hold another one")
+	}
+	level.windowIndex.Add(h, len(level.windows))
 	f.Item = b.item(call.Name, call)
 	level.windows = append(level.windows, f)
+	level.computed.Add(f.Column)
 	return b.q.Read(f.Column)
 }
 
