@@ -46,6 +46,8 @@ type Plan struct {
 	// Stages are the queries that run the plan, if the scenario asks for them.
 	// Each comes after its inputs, and the last yields the result.
 	Stages []Stage `json:"stages,omitzero"`
+	// Refusal, in place of Stages, says why the plan's sites could not give the query's rows.
+	Refusal string `json:"refusal,omitzero"`
 }
 
 // Cost is a plan's value on every objective.

@@ -3,8 +3,9 @@ package api
 // Stage is the part of a plan that one site runs as one query.
 //
 // A stage's SQL reads stored tables, and each of its inputs as a table with the
-// input's Name. Whoever runs a plan brings those tables to the stage's site, in
-// a schema that comes first on the search path.
+// input's Name. Whoever runs a plan brings those tables to the stage's site,
+// sets the stage's Session, and runs all of a site's stages in one snapshot,
+// under the client's settings.
 type Stage struct {
 	// Name is a plain identifier that no table of the query has.
 	Name string `json:"name"`
@@ -14,6 +15,8 @@ type Stage struct {
 	SQL string `json:"sql"`
 	// Inputs names the earlier stages that SQL reads, at this site or at others.
 	Inputs []string `json:"inputs,omitzero"`
+	// Session lists the values of the client's session that SQL and Counts read.
+	Session []SessionValue `json:"session,omitzero"`
 	// Summary says what the stage yields, such as "keys of orders and customer".
 	Summary string `json:"summary"`
 	// Rows is the estimated output.
@@ -25,6 +28,17 @@ type Stage struct {
 	Collates bool `json:"collates,omitzero"`
 	// Counts measure the stage's joins, for a scenario's KnownRows.
 	Counts []Count `json:"counts,omitzero"`
+}
+
+// SessionValue is a value such as now() or current_user, which is the client's
+// wherever it is used, and the same in every stage of a plan.
+type SessionValue struct {
+	// Setting is the name under which stages read it with current_setting.
+	Setting string `json:"setting"`
+	// SQL is the expression for the setting's text. It is evaluated once, at the client.
+	SQL string `json:"sql"`
+	// Clock is set when the value follows from the time.
+	Clock bool `json:"clock,omitzero"`
 }
 
 // Count is a query for the true size of a join. It runs where its stage does, once the stage's inputs are there.

@@ -49,6 +49,8 @@ type Table struct {
 	Sites []SiteID
 	// Fragments are none, or hold each row exactly once between them.
 	Fragments []*Fragment
+	// Entry is the name of its entry in the scenario's "tables", as spelled there. It is empty if there is none.
+	Entry string
 	// LocalTo names the site, if the table is only what that site has of another. See Catalog.Local.
 	LocalTo string
 	// StayIn, unless empty, lists in rising order the only sites that the table's values may reach. It includes Sites.

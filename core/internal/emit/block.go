@@ -73,11 +73,18 @@ func (w *writer) expose(alias string, columns []algebra.ColumnID, names []string
 	}
 }
 
-// namesOf gives each column a name of its own.
+// systemColumns are the names that no table's own column may have.
+var systemColumns = []string{"ctid", "tableoid", "xmin", "xmax", "cmin", "cmax"}
+
+// namesOf gives each column a name of its own, which a table could store it under.
 func (w *writer) namesOf(columns []algebra.ColumnID) []string {
 	taken, names := namespace{}, make([]string, len(columns))
 	for i, id := range columns {
-		names[i] = taken.claim(w.query.Columns[id].Name)
+		name := w.query.Columns[id].Name
+		if slices.Contains(systemColumns, name) {
+			name += "_"
+		}
+		names[i] = taken.claim(name)
 	}
 	return names
 }

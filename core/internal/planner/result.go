@@ -30,8 +30,11 @@ func (p *prepared) result(ctx context.Context, found *search.Result, early bool)
 			return w
 		}
 		var err error
-		if w.Stages, err = p.stagesOf(root); err != nil && !slices.Contains(result.Warnings, noStages+err.Error()) {
-			result.Warnings = append(slices.Clip(result.Warnings), noStages+err.Error())
+		if w.Stages, err = p.stagesOf(root); err != nil {
+			w.Refusal = err.Error()
+		}
+		if w.Refusal != "" && !slices.Contains(result.Warnings, noStages+w.Refusal) {
+			result.Warnings = append(slices.Clip(result.Warnings), noStages+w.Refusal)
 		}
 		return w
 	}

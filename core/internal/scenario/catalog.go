@@ -35,6 +35,7 @@ func Catalog(s api.Scenario, limits api.Limits) (*catalog.Catalog, []string, err
 			table.Name = table.Name.Qualified()
 		}
 	}
+	cat.KeepLocales()
 	return cat, b.warnings, nil
 }
 

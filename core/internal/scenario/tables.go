@@ -159,6 +159,7 @@ func namePart(text string) (name, rest string) {
 
 // describe applies an entry to its table. What the entry states replaces what its sample suggests.
 func (b *builder) describe(path string, table *catalog.Table, given api.Table) *api.Error {
+	table.Entry = given.Name
 	if given.Rows != nil {
 		table.Rows, table.RowsGuessed = *given.Rows, false
 	}

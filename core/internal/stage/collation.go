@@ -1,59 +1,210 @@
 package stage
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/emit"
+	"github.com/planfront/planfront/core/internal/sql/quote"
 )
 
-// collates reports whether a tree orders text, or classifies its letters, by the default collation.
-func collates(tree *algebra.Node) bool {
-	return tree.Contains(func(n *algebra.Node) bool {
-		return slices.ContainsFunc(sortKeys(n), func(key algebra.SortKey) bool { return mayBeText(key.Expr) }) ||
-			slices.ContainsFunc(n.Exprs(), func(e *algebra.Expr) bool { return e.Contains(usesCollation) })
-	})
+// collator makes a part order and fold text as one database would. Text that
+// has no named collation takes the default one of whichever site it is at, so
+// where that is the wrong one, the collator names the right one:
+//
+//	order by t.name   becomes   order by t.name collate "en-x-icu"
+type collator struct {
+	*derivation
+	network *catalog.Network
+	site    catalog.SiteID
+	// collates is set once the part is found to depend on a default collation.
+	collates bool
+	err      error
 }
 
-func sortKeys(n *algebra.Node) (keys []algebra.SortKey) {
+// siteCollation names the Form that gives text a site's default collation.
+const siteCollation = "site collation"
+
+func (c *collator) tree(n *algebra.Node) *algebra.Node {
+	n = n.MapChildren(c.tree).MapExprs(func(e *algebra.Expr) *algebra.Expr { return e.Transform(c.operation) })
 	switch op := n.Op.(type) {
-	case *algebra.Sort, *algebra.DistinctOn:
-		return n.SortedBy()
-	case *algebra.Window:
-		for _, f := range op.Functions {
-			keys = append(keys, f.Order...)
+	case *algebra.Sort:
+		return algebra.New(&algebra.Sort{Keys: c.order(op.Keys)}, n.Inputs...)
+	case *algebra.DistinctOn:
+		// PostgreSQL wants the keys spelled as in the order.
+		on := &algebra.DistinctOn{Keys: slices.Clone(op.Keys), Order: c.order(op.Order)}
+		for i, key := range op.Keys {
+			if j := slices.IndexFunc(op.Order, func(k algebra.SortKey) bool { return algebra.Equal(k.Expr, key) }); j >= 0 {
+				on.Keys[i] = on.Order[j].Expr
+			}
 		}
+		return algebra.New(on, n.Inputs...)
+	case *algebra.Window:
+		window := &algebra.Window{Functions: slices.Clone(op.Functions)}
+		for i, f := range op.Functions {
+			window.Functions[i].Order = c.order(f.Order)
+		}
+		return algebra.New(window, n.Inputs...)
+	}
+	return n
+}
+
+func (c *collator) order(keys []algebra.SortKey) []algebra.SortKey {
+	keys = slices.Clone(keys)
+	for i, key := range keys {
+		keys[i].Expr = c.collate(use{key.Expr, c.ofOrder(key.Expr), false}, key.Expr)[0]
 	}
 	return keys
 }
 
-// usesCollation names what is certain not to, so that anything unforeseen counts.
-func usesCollation(e *algebra.Expr) bool {
+// ofOrder returns the collation that decides among values. The strings in a jsonb have the database's.
+func (c *collator) ofOrder(operands ...*algebra.Expr) collation {
+	typed := slices.DeleteFunc(slices.Clone(operands), (*algebra.Expr).Untyped)
+	switch {
+	case len(typed) == 0, typed[0].Type.Name == "jsonb", typed[0].Kind == algebra.Infix && typed[0].Name == "->":
+		return collation{}
+	case slices.ContainsFunc(typed, func(e *algebra.Expr) bool { return c.of(e).absent }):
+		return noCollation
+	}
+	return c.common(typed...)
+}
+
+// use is an operation whose result depends on a collation.
+type use struct {
+	operation *algebra.Expr
+	collation
+	// yieldsText is set if the result could pass on a collation that is put on the operands.
+	yieldsText bool
+}
+
+// operation returns e with the collation that it needs on its arguments.
+func (c *collator) operation(e *algebra.Expr) *algebra.Expr {
+	changed, yieldsText := *e, !c.of(e).absent
+	changed.Args = slices.Clone(e.Args)
+	switch keys := sortedArgs(e); {
+	case keys != nil:
+		for _, i := range keys {
+			changed.Args[i] = c.collate(use{e, c.ofOrder(e.Args[i]), yieldsText}, e.Args[i])[0]
+		}
+	case blindToCollation(e):
+		return e
+	case parsesWords(e):
+		c.collate(use{operation: e})
+	case e.Kind == algebra.Nested:
+		for i, arg := range e.Args {
+			changed.Args[i] = c.collate(use{e, c.ofOrder(arg, c.query.Read(e.Subquery.Columns[i])), false}, arg)[0]
+		}
+	case orders(e) && e.Args[0].IsRow() && e.Args[1].IsRow() && len(e.Args[0].Args) == len(e.Args[1].Args):
+		left, right := slices.Clone(e.Args[0].Args), slices.Clone(e.Args[1].Args)
+		for i := range left {
+			pair := c.collate(use{e, c.ofOrder(left[i], right[i]), false}, left[i], right[i])
+			left[i], right[i] = pair[0], pair[1]
+		}
+		changed.Args = []*algebra.Expr{algebra.Row(left...), algebra.Row(right...)}
+	case orders(e), !slices.ContainsFunc(e.Args, func(arg *algebra.Expr) bool { return !arg.Untyped() }):
+		changed.Args = c.collate(use{e, c.ofOrder(e.Args...), yieldsText}, e.Args...)
+	default:
+		changed.Args = c.collate(use{e, c.common(valueArgs(e)...), yieldsText}, e.Args...)
+	}
+	if slices.EqualFunc(changed.Args, e.Args, algebra.Equal) {
+		return e
+	}
+	return &changed
+}
+
+// collate returns a use's operands, one of them with the collation named if the site's default will not do.
+func (c *collator) collate(u use, operands ...*algebra.Expr) []*algebra.Expr {
+	if u.absent {
+		return operands
+	}
+	c.collates = c.collates || !u.named
+	wanted := cmp.Or(u.locale, c.network.Locale(c.network.Client))
+	switch {
+	case !ordersAlike(c.network.Encoding(c.site), c.network.Encoding(c.network.Client)):
+		c.refuse(u, "the encoding of the client, which site %q lacks; make that site the client", c.network.Sites[c.site].Name)
+	case u.named:
+	case u.unknown:
+		c.refuse(u, `the collations of sites that differ; name the one that you mean, as in COLLATE "C"`)
+	case wanted != c.network.Locale(c.site):
+		return c.named(u, wanted, operands)
+	}
+	return operands
+}
+
+func (c *collator) named(u use, locale string, operands []*algebra.Expr) []*algebra.Expr {
+	home := c.network.Sites[slices.IndexFunc(c.network.Sites, func(s catalog.Site) bool { return s.Locale == locale })]
+	i := slices.IndexFunc(operands, func(e *algebra.Expr) bool { return e.Type.Textual() })
+	// By its name, the client's collation would overrule those that overrule it as the default.
+	if home.Collation == "" || i < 0 || u.locale == "" && u.yieldsText {
+		here, other := c.network.Sites[c.site].Name, home.Name
+		if u.locale == "" {
+			other = here
+		}
+		c.refuse(u, `the collation of site %q, which differs at site %q; make %q the client, or name one that both have, as in COLLATE "C"`,
+			home.Name, here, other)
+		return operands
+	}
+	operands = slices.Clone(operands)
+	operands[i] = &algebra.Expr{
+		Kind: algebra.Form, Name: siteCollation, Args: []*algebra.Expr{operands[i]}, Type: operands[i].Type,
+		Syntax: []string{"", " collate " + quote.Path("pg_catalog", home.Collation)},
+	}
+	return operands
+}
+
+func (c *collator) refuse(u use, needs string, args ...any) {
+	if c.err == nil {
+		c.err = fmt.Errorf("%s needs %s", emit.Expr(c.query, u.operation), fmt.Sprintf(needs, args...))
+	}
+}
+
+func orders(e *algebra.Expr) bool {
+	return e.Kind == algebra.Infix && slices.Contains([]string{"<", "<=", ">", ">="}, e.Name)
+}
+
+// sortedArgs returns the indexes of the arguments that an aggregate sorts by, each under its own collation.
+func sortedArgs(e *algebra.Expr) (indexes []int) {
+	if e.Kind != algebra.Call || e.Syntax == nil {
+		return nil
+	}
+	// DISTINCT sorts too, which shows in a result that keeps the order.
+	sorts := strings.HasSuffix(e.Syntax[0], "(distinct ") && e.Traits&algebra.OrderSensitive != 0
+	for i, before := range e.Syntax[:len(e.Args)] {
+		sorts = (sorts || strings.HasSuffix(before, "order by ")) && !strings.HasSuffix(before, "filter (where ")
+		if sorts && !e.Args[i].Untyped() {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// parsesWords reports whether e classifies letters by its database's locale, whatever their collation.
+func parsesWords(e *algebra.Expr) bool {
+	return e.Kind == algebra.Call && (e.Name == "to_tsvector" || e.Name == "ts_headline" || strings.HasSuffix(e.Name, "to_tsquery"))
+}
+
+// blindToCollation names what gives the same under every deterministic collation,
+// as a database's default is, so that anything unforeseen counts.
+func blindToCollation(e *algebra.Expr) bool {
 	switch e.Kind {
 	case algebra.And, algebra.Or, algebra.Not, algebra.In, algebra.Cast, algebra.Postfix:
-		return false
+		return true
 	default:
 	}
-	ordered := slices.ContainsFunc(e.Syntax, func(text string) bool { return strings.Contains(text, "order by") })
-	if !ordered && slices.Contains(blindToCollation, strings.TrimSuffix(strings.TrimSuffix(e.Name, " any"), " all")) {
-		return false
-	}
-	// A bare literal takes its type from the other operands, or else is text.
-	typed := slices.DeleteFunc(slices.Clone(e.Args), (*algebra.Expr).Untyped)
-	explicit := slices.ContainsFunc(typed, func(arg *algebra.Expr) bool { return arg.Kind == algebra.Form && arg.Name == "collate" })
-	return len(e.Args) > 0 && !explicit && (len(typed) == 0 || slices.ContainsFunc(typed, mayBeText))
+	return len(e.Args) == 0 || strings.HasPrefix(e.Name, "json") ||
+		slices.Contains(blindOperations, strings.TrimSuffix(strings.TrimSuffix(e.Name, " any"), " all"))
 }
 
-// blindToCollation lists what gives the same under every deterministic collation, as a database's default is.
-var blindToCollation = []string{
-	"=", "<>", algebra.NotDistinct, "is distinct from", "like", "not like", "||", "+", "-", "*", "/", "%", "->", "->>",
-	"case", "coalesce", "nullif", "row", "array", "collate", "field", "subscript",
+var blindOperations = []string{
+	"=", "<>", algebra.NotDistinct, "is distinct from", "like", "not like", "||", "+", "-", "*", "/", "%", "->", "->>", "#>", "#>>", "@>", "<@", "&&", "?",
+	"case", "coalesce", "nullif", "row", "array", "collate", "field", "subscript", algebra.Record,
 	"count", "sum", "avg", "array_agg", "string_agg", "grouping", "lag", "lead", "first_value", "last_value",
-	"substring", "substr", "left", "right", "length", "char_length", "concat", "concat_ws", "replace", "position", "strpos",
-	"btrim", "ltrim", "rtrim", "split_part", "md5", "round", "abs", "extract", "date_trunc", "date_part",
-}
-
-func mayBeText(e *algebra.Expr) bool {
-	plain := []string{"bool", "bytea", "date", "time", "timetz", "timestamp", "timestamptz", "interval", "uuid", "money", "inet", "oid"}
-	return e.Type.Collation == "" && !e.Type.Numeric() && !slices.Contains(plain, e.Type.Name)
+	"substring", "substr", "left", "right", "length", "char_length", "concat", "concat_ws", "format", "replace", "position", "strpos", "repeat", "lpad", "rpad",
+	"btrim", "ltrim", "rtrim", "split_part", "md5", "round", "abs", "extract", "date_trunc", "date_part", "timezone",
+	"to_json", "to_jsonb", "row_to_json", "cardinality", "unnest", "array_to_string", "string_to_array", "convert_to", "octet_length", "current_setting",
+	"like_escape", "similar_to_escape",
 }

@@ -1,6 +1,9 @@
 package stage
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
@@ -24,10 +27,37 @@ func Single(q *algebra.Query, root *algebra.Node, placements map[*algebra.Node]P
 		op.Stages, with.Inputs = append(op.Stages, algebra.Stage{ID: algebra.StageID(i), Name: name, Columns: p.columns}), append(with.Inputs, p.tree)
 	}
 	with.Inputs = append(with.Inputs, last.tree)
+	f := newFitter(q, root, network, true)
+	fit := f.fit(with, network.Client)
 	return []api.Stage{{
-		Name: "result", Site: network.Sites[network.Client].Name, SQL: emit.SQL(q, with), Summary: theResult,
-		Rows: last.Rows, Bytes: last.Bytes, Collates: collates(with),
-	}}, c.err
+		Name: "result", Site: network.Sites[network.Client].Name, SQL: emit.SQL(q, fit.tree), Summary: theResult,
+		Rows: last.Rows, Bytes: last.Bytes, Collates: fit.collates,
+	}}, cmp.Or(c.err, f.err, c.throughForeignTables(root, fit.collates))
+}
+
+// throughForeignTables checks that the client's foreign tables can stand for the tables that a tree reads.
+func (c *cutter) throughForeignTables(root *algebra.Node, collates bool) error {
+	const remedy = `; leave out "read_only"`
+	n, client := c.network, c.network.Client
+	for node := range root.Walk() {
+		scan, ok := node.Op.(*algebra.Scan)
+		if !ok {
+			continue
+		}
+		if t := scan.Table; t.Name.Site != "" || t.FirstShard() != nil || scan.Site != "" && !slices.Contains(t.Sites, client) {
+			return fmt.Errorf("one name at the client cannot stand for the rows of %s"+remedy, t.FullName())
+		}
+		if slices.Contains(scan.Sites(), client) {
+			continue
+		}
+		// postgres_fdw decides what the other site evaluates, and takes that site for the client's like.
+		for _, site := range scan.Sites() {
+			if n.Encoding(site) != n.Encoding(client) || collates && n.Locale(site) != n.Locale(client) {
+				return fmt.Errorf("site %q has another collation or encoding than the client, which a foreign table hides"+remedy, n.Sites[site].Name)
+			}
+		}
+	}
+	return nil
 }
 
 // filtersByKeyList reports whether n is a semijoin with keys from the client.

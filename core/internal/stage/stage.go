@@ -2,6 +2,7 @@
 package stage
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -32,7 +33,7 @@ func Cut(q *algebra.Query, root *algebra.Node, placements map[*algebra.Node]Plac
 		return c.verbatim(root)
 	}
 	last := c.split(root)
-	w := writer{cutter: c, stored: make([]algebra.Stage, len(c.parts))}
+	w := writer{c, newFitter(q, root, network, len(c.parts) == 0), make([]algebra.Stage, len(c.parts))}
 	taken := tableNames(root)
 	for i, p := range c.parts {
 		name := "stage_" + strconv.Itoa(i+1)
@@ -43,22 +44,27 @@ func Cut(q *algebra.Query, root *algebra.Node, placements map[*algebra.Node]Plac
 	}
 	var stages []api.Stage
 	for i, p := range c.parts {
-		stages = append(stages, w.stage(p, w.stored[i].Name, emit.Part(q, p.tree, w.stored[:i], p.columns)))
+		stages = append(stages, w.stage(p, w.stored[i].Name, func(tree *algebra.Node) string { return emit.Part(q, tree, w.stored[:i], p.columns) }))
 	}
-	return append(stages, w.stage(last, "result", emit.LastPart(q, last.tree, w.stored))), c.err
+	stages = append(stages, w.stage(last, "result", func(tree *algebra.Node) string { return emit.LastPart(q, tree, w.stored) }))
+	return stages, cmp.Or(c.err, w.fitter.err)
 }
 
 // verbatim runs a query that has no faithful tree at a site that holds all its tables.
 func (c *cutter) verbatim(root *algebra.Node) ([]api.Stage, error) {
 	p := c.placements[body(root)]
 	for n := range root.Walk() {
-		if scan, ok := n.Op.(*algebra.Scan); ok && (scan.Fragment != nil || !slices.Contains(scan.Sites(), p.Site)) {
+		scan, ok := n.Op.(*algebra.Scan)
+		if ok && (scan.Fragment != nil || !slices.Contains(scan.Sites(), p.Site)) {
 			return nil, errors.New("the query can only run as written, which needs all its tables at one site")
+		}
+		if ok && scan.Site != "" {
+			return nil, fmt.Errorf("the query can only run as written, and PostgreSQL knows no site; give only --site %s, and leave it out of the names", scan.Site)
 		}
 	}
 	return []api.Stage{{
 		Name: "result", Site: c.network.Sites[p.Site].Name, SQL: c.query.Verbatim, Summary: theResult, Rows: p.Rows, Bytes: p.Bytes, Collates: true,
-	}}, nil
+	}}, newFitter(c.query, root, c.network, true).asWritten(root, p.Site)
 }
 
 func tableNames(root *algebra.Node) map[string]bool {
@@ -74,18 +80,23 @@ func tableNames(root *algebra.Node) map[string]bool {
 // writer turns parts into stages.
 type writer struct {
 	*cutter
+	fitter *fitter
 	stored []algebra.Stage
 }
 
-func (w writer) stage(p part, name, sql string) api.Stage {
-	s := api.Stage{Name: name, Site: w.network.Sites[p.Site].Name, SQL: sql, Summary: p.summary, Rows: p.Rows, Bytes: p.Bytes, Collates: collates(p.tree)}
+func (w writer) stage(p part, name string, sql func(*algebra.Node) string) api.Stage {
+	fit := w.fitter.fit(p.tree, p.Site)
+	s := api.Stage{
+		Name: name, Site: w.network.Sites[p.Site].Name, SQL: sql(fit.tree), Session: fit.session,
+		Summary: p.summary, Rows: p.Rows, Bytes: p.Bytes, Collates: fit.collates,
+	}
 	for n := range p.tree.Walk() {
 		if ref, ok := n.Op.(*algebra.Ref); ok && !slices.Contains(s.Inputs, w.stored[ref.Stage].Name) {
 			s.Inputs = append(s.Inputs, w.stored[ref.Stage].Name)
 		}
 	}
 	for _, m := range p.measures {
-		count := fmt.Sprintf("select count(*) from (\n%s\n) counted", emit.Part(w.query, m.tree, w.stored, nil))
+		count := fmt.Sprintf("select count(*) from (\n%s\n) counted", emit.Part(w.query, w.fitter.fit(m.tree, p.Site).tree, w.stored, nil))
 		s.Counts = append(s.Counts, api.Count{KnownRows: api.KnownRows{Tables: m.Tables, Rows: m.Rows}, SQL: count})
 	}
 	return s

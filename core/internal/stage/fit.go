@@ -1,0 +1,67 @@
+package stage
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/emit"
+)
+
+// fitter rewrites a plan's parts so that each means at its own site what it
+// would mean at the client, on one database that holds every table.
+type fitter struct {
+	*derivation
+	network *catalog.Network
+	session session
+	// alone is set for a plan of one part.
+	alone bool
+	// err is the first reason why a part cannot be made to.
+	err error
+}
+
+func newFitter(q *algebra.Query, root *algebra.Node, network *catalog.Network, alone bool) *fitter {
+	return &fitter{derivation: derive(q, root), network: network, session: session{query: q}, alone: alone}
+}
+
+// fitted is a tree as its site must run it.
+type fitted struct {
+	tree     *algebra.Node
+	session  []api.SessionValue
+	collates bool
+}
+
+func (f *fitter) fit(tree *algebra.Node, site catalog.SiteID) fitted {
+	own, clients := f.network.Encoding(site), f.network.Encoding(f.network.Client)
+	if e := f.dependsOnEncoding(tree, own, clients); e != nil && f.err == nil {
+		f.err = fmt.Errorf("%s needs the encoding of the client, %s, and site %q has %s; apply it to convert_to(..., '%[2]s'), or make that site the client",
+			emit.Expr(f.query, e), clients, f.network.Sites[site].Name, own)
+	}
+	c := &collator{derivation: f.derivation, network: f.network, site: site}
+	tree = c.tree(tree)
+	f.session.used, f.session.atClient = nil, site == f.network.Client
+	// The client's own session runs a plan that has nothing else.
+	if !f.alone || !f.session.atClient {
+		tree = f.session.tree(tree)
+	}
+	f.err = cmp.Or(f.err, c.err, f.session.err)
+	return fitted{tree, f.session.used, c.collates}
+}
+
+// asWritten checks that a tree needs no fitting, as SQL that is not written from it cannot have any.
+func (f *fitter) asWritten(tree *algebra.Node, site catalog.SiteID) error {
+	fit := f.fit(tree, site)
+	renamed := fit.tree.Contains(func(n *algebra.Node) bool {
+		return slices.ContainsFunc(n.Exprs(), func(e *algebra.Expr) bool {
+			return e.Contains(func(e *algebra.Expr) bool { return e.Name == siteCollation })
+		})
+	})
+	if f.err == nil && (renamed || fit.session != nil) {
+		return fmt.Errorf("the query can only run as written, and at site %q it would not have the client's session values or collation; make that site the client",
+			f.network.Sites[site].Name)
+	}
+	return f.err
+}
