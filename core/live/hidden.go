@@ -1,0 +1,121 @@
+package live
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/planfront/planfront/core/api"
+)
+
+// Hidden is what a stage takes from its session out of the planner's sight:
+// within functions, policies, and the views that count as tables.
+type Hidden struct {
+	// Source is the text of all those.
+	Source string
+	// Settings are the custom ones that they read, where the client's values differ from the site's.
+	Settings []Setting
+}
+
+// Setting is a custom setting with the client's value.
+type Setting struct {
+	Name, Value string
+	// New is set if the site's session has not heard of it.
+	New bool
+}
+
+var (
+	readsClock = regexp.MustCompile(`(?i)\b((now|transaction_timestamp|statement_timestamp)\s*\(|(current_(date|time|timestamp)|localtime|localtimestamp)\b)`)
+	// identities are the values that a site cannot be given, by their names in ObjectsQuery.
+	identities = map[string]*regexp.Regexp{
+		"current_user":     regexp.MustCompile(`\b((?i:current_user|current_role|session_user)|USER)\b|\bpg_has_role\(`),
+		"current_database": regexp.MustCompile(`(?i)\b(current_database|current_catalog)\b`),
+	}
+	// extensionSettings has the defaults of the settings that change what an extension's operators say.
+	extensionSettings = map[string]map[string]string{
+		"pg_trgm": {"pg_trgm.similarity_threshold": "0.3", "pg_trgm.word_similarity_threshold": "0.6", "pg_trgm.strict_word_similarity_threshold": "0.5"},
+	}
+)
+
+// uses returns the names that must be asked for to tell what the object hides.
+func (o *object) uses() Names {
+	names := namesAmong(o.source())
+	for name, reads := range identities {
+		if reads.MatchString(o.source()) {
+			names.add(setting, Name{Name: name})
+		}
+	}
+	for name := range extensionSettings[o.Extension] {
+		names.add(setting, Name{Name: name})
+	}
+	return names
+}
+
+// hidden returns what a stage with these names hides, and the object in which it reads the clock, if any.
+func (s *Objects) hidden(stage api.Stage, names Names) (h Hidden, clock *object, err error) {
+	named := slices.DeleteFunc(s.named(stage.Site, names), func(o *object) bool { return o.Bypassed })
+	var sources []string
+	for _, o := range s.within(stage.Site, named...) {
+		if sources = append(sources, o.source()); clock == nil && readsClock.MatchString(o.source()) {
+			clock = o
+		}
+		for _, name := range bare(o.uses().Settings) {
+			if h.Settings, err = s.forward(h.Settings, name, stage.Site, o); err != nil {
+				return Hidden{}, nil, err
+			}
+		}
+	}
+	h.Source = strings.Join(sources, "\n")
+	return h, clock, nil
+}
+
+// forward adds a setting that an object reads at a site, unless the site has the client's value already.
+func (s *Objects) forward(settings []Setting, name, site string, reader *object) ([]Setting, error) {
+	own, siteHas := s.value(site, name)
+	clients, clientHas := s.value(s.sites[0], name)
+	if fallback, ok := extensionSettings[reader.Extension][name]; ok && !clientHas && siteHas {
+		clients, clientHas = fallback, true
+	}
+	switch {
+	case own == clients && siteHas == clientHas, slices.ContainsFunc(settings, func(s Setting) bool { return s.Name == name }):
+		return settings, nil
+	case identities[name] != nil:
+		return nil, fmt.Errorf("the %s at site %q reads %s, which is %q there but %q at the client; connect to both alike, or make that site the client",
+			reader, site, name, own, clients)
+	case !clientHas:
+		return nil, fmt.Errorf("the %s at site %q reads the setting %s, which that site has and the client lacks; add options=-c%%20%[3]s%%3DVALUE to the client's URL",
+			reader, site, name)
+	}
+	return append(settings, Setting{Name: name, Value: clients, New: !siteHas}), nil
+}
+
+// check holds a plan's stages against the sites' objects. It returns what each hides, by its name.
+func (s *Objects) check(stages []api.Stage) (map[string]Hidden, error) {
+	all := map[string]Hidden{}
+	// A stage's own clock is one moment, and the client's, which every session value has, another.
+	var ownClocks []string
+	clientsClock := false
+	for _, stage := range stages {
+		names, err := namesIn(stage.SQL)
+		if err != nil {
+			return nil, err
+		}
+		if err := s.means(stage.Site, names); err != nil {
+			return nil, err
+		}
+		h, clock, err := s.hidden(stage, names)
+		if err != nil {
+			return nil, err
+		}
+		if all[stage.Name] = h; clock != nil {
+			ownClocks = append(ownClocks, fmt.Sprintf("the %s at site %q", clock, stage.Site))
+		}
+		clientsClock = clientsClock || slices.ContainsFunc(stage.Session, func(v api.SessionValue) bool { return v.Clock })
+	}
+	if len(ownClocks) > 1 || len(ownClocks) == 1 && clientsClock {
+		return nil, fmt.Errorf("%s reads the time there, and the query would then have two; write the time as a literal in the rest of the query, "+
+			"or read one site at a time, as the client", ownClocks[0])
+	}
+	return all, nil
+}

@@ -1,0 +1,189 @@
+package live
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/textutil"
+	"github.com/planfront/planfront/core/pgimport"
+)
+
+// Survey is the sites of a run, and the way to ask them.
+type Survey struct {
+	// Up are the sites that answer, the client first, and Down those of the saved scenario that do not.
+	Up, Down []string
+	// SearchPath is the client's setting.
+	SearchPath string
+	// Ask runs queries of one value each at all sites that are up. It returns each site's values by its name.
+	Ask func(queries ...string) (map[string][]string, error)
+	// Import has what the user declares of same-named tables.
+	Import pgimport.Options
+}
+
+// Today is a query with its tables as the sites have them now.
+type Today struct {
+	// Scenario is the saved one, with only the tables and views that the query needs, and today's definitions of them.
+	Scenario api.Scenario
+	Warnings []string
+
+	survey  Survey
+	saved   *saved
+	objects *Objects
+	// asked are the names that objects has, and described the relations that outputs has.
+	asked     Names
+	described []string
+	outputs   []pgimport.Site
+}
+
+// Refresh holds a scenario's query against the sites. A fault of the scenario or the query is an *api.Error.
+func (s Survey) Refresh(scenario api.Scenario) (*Today, error) {
+	saved, err := readSaved(scenario, s.Up)
+	if err != nil {
+		return nil, err
+	}
+	t := &Today{survey: s, saved: saved, objects: NewObjects()}
+	wanted := saved.query
+	for name, syntax := range misreadUnder {
+		if syntax.matters.MatchString(scenario.SQL) {
+			wanted.add(setting, Name{Name: name})
+		}
+	}
+	return t, t.refresh(wanted, bare(wanted.Relations))
+}
+
+// refresh asks until no answer brings up a new name. That is once, unless the query reads a view or calls a user's function.
+func (t *Today) refresh(wanted Names, relations []string) error {
+	for {
+		added, grew := t.asked.merge(wanted)
+		if !grew && t.outputs != nil && slices.Equal(relations, t.described) {
+			return errors.Join(t.checkSyntax(), t.checkReadOnly())
+		}
+		if err := t.ask(added, relations); err != nil {
+			return err
+		}
+		if err := t.assemble(); err != nil {
+			return err
+		}
+		wanted = t.saved.namesInOwnViews(t.asked, t.stored)
+		relations = slices.Concat(relations, bare(wanted.Relations))
+		for _, output := range t.outputs {
+			// What a view reads at one site may have namesakes at another. Partitions do not count.
+			relations = append(relations, t.readByViews(output)...)
+		}
+		relations = slices.Compact(slices.Sorted(slices.Values(relations)))
+		wanted.merge(t.objects.uses())
+		wanted.merge(t.siteCollations())
+	}
+}
+
+func (t *Today) ask(objects Names, relations []string) error {
+	queries := []string{ObjectsQuery(objects)}
+	describes := t.outputs == nil || !slices.Equal(relations, t.described)
+	if describes && t.saved.knows(relations) {
+		queries = append(queries, pgimport.Definitions(relations))
+	} else if describes {
+		queries = append(queries, pgimport.DefinitionsWithValues(relations))
+	}
+	// The definitions come first, as they read the session's search path.
+	slices.Reverse(queries)
+	answers, err := t.survey.Ask(queries...)
+	if err != nil {
+		return err
+	}
+	if describes {
+		t.outputs, t.described = nil, relations
+	}
+	for _, site := range t.survey.Up {
+		if describes {
+			t.outputs = append(t.outputs, pgimport.Site{Name: site, Output: answers[site][0]})
+		}
+		if err := t.objects.Add(site, answers[site][len(queries)-1]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// stored reports whether some site has a relation of that name, in any schema.
+func (t *Today) stored(name string) bool {
+	return slices.ContainsFunc(t.outputs, func(site pgimport.Site) bool { return slices.Contains(pgimport.Reads(site.Output), name) })
+}
+
+// readByViews returns those of an output's relations that a view's query mentions.
+func (t *Today) readByViews(output pgimport.Site) []string {
+	mentioned := bare(t.objects.uses().Relations)
+	return slices.DeleteFunc(pgimport.Reads(output.Output), func(name string) bool { return !slices.Contains(mentioned, name) })
+}
+
+// siteCollations returns the names that a plan may give to the sites' default collations.
+func (t *Today) siteCollations() (names Names) {
+	differ := func(site api.Site) bool { return site.Locale != "" && site.Locale != t.site(t.survey.Up[0]).Locale }
+	if slices.ContainsFunc(t.Scenario.Sites, differ) {
+		for _, site := range t.Scenario.Sites {
+			names.add(collation, Name{"pg_catalog", site.Collation})
+		}
+	}
+	return names
+}
+
+func (t *Today) site(name string) api.Site {
+	return t.Scenario.Sites[slices.IndexFunc(t.Scenario.Sites, func(s api.Site) bool { return s.Name == name })]
+}
+
+// misreadUnder has the settings that change how a query's text is read, which the parser knows only one way.
+var misreadUnder = map[string]struct {
+	usual   string
+	matters *regexp.Regexp
+}{
+	"standard_conforming_strings": {"on", regexp.MustCompile(`\\`)},
+	"transform_null_equals":       {"off", regexp.MustCompile(`(?i)=\s*null\b|\bnull\s*=`)},
+}
+
+func (t *Today) checkSyntax() error {
+	for name, syntax := range misreadUnder {
+		if value, asked := t.objects.value(t.survey.Up[0], name); asked && value != syntax.usual {
+			return fmt.Errorf("the client has %s = %s, under which the query means something else than to the planner; "+
+				"write it for the value %s, and add options=-c%%20%[1]s%%3D%[3]s to the client's URL", name, value, syntax.usual)
+		}
+	}
+	return nil
+}
+
+// checkReadOnly refuses a read-only plan over a table of which the client's one name shows only a part.
+func (t *Today) checkReadOnly() error {
+	elsewhere := func(f api.Fragment) bool { return !slices.Contains(f.Sites, t.survey.Up[0]) }
+	for _, table := range t.Scenario.Tables {
+		if t.Scenario.Search.ReadOnly && slices.ContainsFunc(table.Fragments, elsewhere) {
+			return fmt.Errorf("the client's table %s lacks the rows of the other sites; attach those as foreign partitions, or leave out --read-only", table.Name)
+		}
+	}
+	return nil
+}
+
+// Check fails unless the functions, types and collations that a plan's stages name mean at
+// their sites what they mean to the query. It returns what each stage hides, by its name.
+func (t *Today) Check(stages []api.Stage) (map[string]Hidden, error) { return t.objects.check(stages) }
+
+// AddNearMisses adds the sites' tables whose names are nearly those that the
+// query has and no site does, so that planning can suggest them.
+func (t *Today) AddNearMisses() error {
+	const all = "select string_agg(relname, chr(10)) from pg_class where relkind in ('r', 'p', 'v', 'm', 'f') and oid > 16383 and not relispartition"
+	answers, err := t.survey.Ask(all)
+	if err != nil {
+		return err
+	}
+	var known, near []string
+	for _, site := range t.survey.Up {
+		known = append(known, strings.Split(answers[site][0], "\n")...)
+	}
+	for _, name := range t.described {
+		if nearest := textutil.Nearest(name, known); nearest != "" && !t.stored(name) {
+			near = append(near, nearest)
+		}
+	}
+	return t.refresh(Names{}, slices.Concat(t.described, near))
+}
