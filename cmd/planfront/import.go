@@ -12,9 +12,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"strings"
-	"sync"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/spf13/cobra"
 
 	"github.com/planfront/planfront/core/api"
@@ -163,26 +161,23 @@ func warn(stderr io.Writer, warnings []string) {
 func querySites(ctx context.Context, sites []postgres.Site, query string) ([]savedSite, error) {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
 	defer stop()
-	outputs, failures := make([]savedSite, len(sites)), make([]error, len(sites))
-	var running sync.WaitGroup
-	for i, site := range sites {
-		outputs[i] = savedSite{site.Name, &file{name: "site " + site.Name}}
-		running.Go(func() { outputs[i].text, failures[i] = querySite(ctx, site, query) })
-	}
-	running.Wait()
-	return outputs, cmp.Or(ctx.Err(), errors.Join(failures...))
-}
-
-func querySite(ctx context.Context, site postgres.Site, query string) (output string, err error) {
-	conn, err := site.Connect(ctx)
+	live, err := postgres.Open(ctx, sites)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	defer conn.Close(context.WithoutCancel(ctx)) //nolint:errcheck // nothing was written
-	if err := conn.QueryRow(ctx, query, pgx.QueryExecModeExec).Scan(&output); err != nil {
-		return "", fmt.Errorf("cannot read the catalogs of site %q: %w", site.Name, err)
+	defer live.Close()
+	if len(live.Down) > 0 {
+		return nil, outage{live.Down}.failure()
 	}
-	return output, nil
+	answers, err := live.Ask(ctx, query)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the catalogs: %w", err)
+	}
+	outputs := make([]savedSite, len(sites))
+	for i, site := range sites {
+		outputs[i] = savedSite{site.Name, &file{name: "site " + site.Name, text: answers[site.Name][0]}}
+	}
+	return outputs, nil
 }
 
 // writeScenario indents the JSON down to the entries of a table's lists, each of which gets one line.

@@ -72,7 +72,7 @@ func (f *optimizeFlags) run(command *cobra.Command, args []string, plan operatio
 	if f.inputs.placement.given() && request.imported == nil {
 		return usageError(`--replicated and --sharded go with the outputs of the import query; a scenario has "sites" and "fragments" instead`)
 	}
-	request.aimAt(f.pick)
+	request.scenario.Objectives = aimedAt(request.scenario.Objectives, f.pick)
 	request.scenario.Stages = request.scenario.Stages || f.format == "psql"
 	request.scenario.Robustness = request.scenario.Robustness || f.robustness
 	result, err := withProgress(command.Context(), plan, request.scenario, command.ErrOrStderr())

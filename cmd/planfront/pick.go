@@ -59,18 +59,19 @@ func checkChoice(choice string) error {
 	return err
 }
 
-// aimAt adds a valid choice's objectives to the scenario's, so that the front holds the best plan for it.
-func (r *request) aimAt(choice string) {
+// aimedAt adds a valid choice's objectives to a scenario's, so that the front holds the best plan for it.
+func aimedAt(objectives []api.Objective, choice string) []api.Objective {
 	weights, _ := weightsOf(choice)
 	for _, weight := range weights {
-		objectives := r.scenario.Objectives
-		if len(objectives) == 0 {
-			objectives = []api.Objective{api.Latency, api.Work, api.Network}
+		spanned := objectives
+		if len(spanned) == 0 {
+			spanned = []api.Objective{api.Latency, api.Work, api.Network}
 		}
-		if !slices.Contains(objectives, weight.objective) {
-			r.scenario.Objectives = slices.Concat(objectives, []api.Objective{weight.objective})
+		if !slices.Contains(spanned, weight.objective) {
+			objectives = slices.Concat(spanned, []api.Objective{weight.objective})
 		}
 	}
+	return objectives
 }
 
 // label is a plan's number or a baseline's letter.
@@ -83,23 +84,37 @@ func label(result *api.Result, index int) string {
 
 // pick returns the index in draw.Choices of the plan with a label, or of the front's best under some weights.
 func pick(result *api.Result, choice string) (int, error) {
-	weights, err := weightsOf(choice)
+	order, err := ranking(result, choice)
 	if err != nil {
 		return 0, err
 	}
-	if weights != nil {
-		return lightest(result.Plans, weights), nil
-	}
-	for i := range draw.Choices(result) {
-		if strings.EqualFold(label(result, i), choice) {
-			return i, nil
-		}
-	}
-	return 0, usageError(fmt.Sprintf("there is no plan %q; the front has %s", choice, draw.Counted(float64(len(result.Plans)), "plan")))
+	return order[0], nil
 }
 
-// lightest scales each objective from 0 at the front's best to 1 at its worst, since their units differ.
-func lightest(plans []api.Plan, weights []amount) int {
+// ranking returns every index of draw.Choices: the picked plan's, then the rest of the front from the best, then the baselines.
+func ranking(result *api.Result, choice string) ([]int, error) {
+	weights, err := weightsOf(choice)
+	if err != nil {
+		return nil, err
+	}
+	order := make([]int, len(result.Plans)+len(result.Baselines))
+	for i := range order {
+		order[i] = i
+	}
+	if weights != nil {
+		scores := weighed(result.Plans, weights)
+		slices.SortStableFunc(order[:len(scores)], func(a, b int) int { return cmp.Compare(scores[a], scores[b]) })
+		return order, nil
+	}
+	i := slices.IndexFunc(order, func(i int) bool { return strings.EqualFold(label(result, i), choice) })
+	if i < 0 {
+		return nil, usageError(fmt.Sprintf("there is no plan %q; the front has %s", choice, draw.Counted(float64(len(result.Plans)), "plan")))
+	}
+	return slices.Concat([]int{i}, order[:i], order[i+1:]), nil
+}
+
+// weighed scales each objective from 0 at the front's best to 1 at its worst, since their units differ.
+func weighed(plans []api.Plan, weights []amount) []float64 {
 	scores := make([]float64, len(plans))
 	for _, weight := range weights {
 		costs := make([]float64, len(plans))
@@ -111,7 +126,7 @@ func lightest(plans []api.Plan, weights []amount) int {
 			scores[i] += weight.value * (cost - best) / cmp.Or(worst-best, 1)
 		}
 	}
-	return slices.Index(scores, slices.Min(scores))
+	return scores
 }
 
 // setMax applies a value of --max, such as latency=500ms, and returns the path of the field that it sets.

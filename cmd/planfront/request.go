@@ -110,12 +110,16 @@ func (r *request) decode() (err error) {
 
 // replaceQuery drops the known rows of another query, whose aliases may be the same by chance.
 func (r *request) replaceQuery() {
-	words := func(sql string) []string { return strings.Fields(strings.TrimRight(sql, "; \t\r\n")) }
-	if own := words(r.scenario.SQL); len(own) > 0 && len(r.scenario.KnownRows) > 0 && !slices.Equal(own, words(r.query.text)) {
+	if !sameQuery(r.scenario.SQL, "") && len(r.scenario.KnownRows) > 0 && !sameQuery(r.scenario.SQL, r.query.text) {
 		r.scenario.KnownRows = nil
 		r.warnings = append(r.warnings, fmt.Sprintf(`"known_rows" is ignored, because it belongs to the scenario's own query and not to %s`, r.query.name))
 	}
 	r.scenario.SQL, r.origins["sql"] = r.query.text, r.query
+}
+
+func sameQuery(a, b string) bool {
+	words := func(sql string) []string { return strings.Fields(strings.TrimRight(sql, "; \t\r\n")) }
+	return slices.Equal(words(a), words(b))
 }
 
 func (r *request) readMainFiles(scenario string, args []string, files *fileReader) (err error) {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
+	"github.com/planfront/planfront/core/pgimport"
 	"github.com/planfront/planfront/internal/postgres"
 )
 
@@ -31,49 +32,73 @@ func writeAnalysis(w io.Writer, plan api.Plan, report *postgres.Report) {
 	_ = table.Flush() // Nothing can be told of a closed standard error.
 }
 
-// recorder returns the function that saves what --analyze measured. Known rows
-// hold for one query, so the query is saved with them.
-func (f *runFlags) recorder(r *request) (func(api.Plan, *postgres.Report, io.Writer) error, error) {
-	if !f.analyze {
-		if f.save != "" {
-			return nil, usageError("--save needs --analyze")
-		}
-		return nil, nil
+// saver returns the function that saves what --analyze measured, if --save asks for it.
+// Known rows hold for one query, so the query is saved with them.
+func (f *runFlags) saver(r *request) (func(attempt, io.Writer) error, error) {
+	switch {
+	case f.save != "" && !f.analyze:
+		return nil, usageError("--save needs --analyze")
+	case f.values && f.save == "":
+		return nil, usageError("--values needs --save")
+	case f.save == "":
+		return func(attempt, io.Writer) error { return nil }, nil
 	}
-	scenario, path := r.scenario, f.save
-	if path == "" {
-		if r.document == nil || !isRegularFile(r.document.name) {
-			return nil, usageError("--analyze has no scenario file to save the rows in; name one with --save")
-		}
-		if r.document.yaml != nil {
-			return nil, usageError("--analyze writes JSON, which would replace the YAML and its comments; name a new file with --save")
-		}
-		// What the other flags add stays out of the user's file.
-		own, err := api.DecodeScenario([]byte(r.document.text))
+	if _, err := savedFor(f.save, r); err != nil {
+		return nil, err
+	}
+	return func(done attempt, stderr io.Writer) error {
+		// The file may have changed while the query ran.
+		scenario, err := savedFor(f.save, r)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if own.SQL != "" && strings.TrimSpace(own.SQL) != strings.TrimSpace(scenario.SQL) {
-			return nil, usageError(fmt.Sprintf("%s holds another query, which --analyze would replace; name a new file with --save", r.document.name))
+		if scenario == nil {
+			scenario = f.newScenario(r.scenario, done)
 		}
-		own.SQL, path = scenario.SQL, r.document.name
-		scenario = own
-	}
-	return func(plan api.Plan, report *postgres.Report, stderr io.Writer) error {
-		for _, stage := range plan.Stages {
-			scenario.KnownRows = withCounts(scenario.KnownRows, report.Counts[stage.Name])
+		for _, stage := range done.plan.Stages {
+			scenario.KnownRows = withCounts(scenario.KnownRows, done.report.Counts[stage.Name])
 		}
-		if err := saveScenario(path, scenario); err != nil {
+		if err := saveScenario(f.save, *scenario); err != nil {
 			return fmt.Errorf("cannot save the measured rows: %w", err)
 		}
-		fmt.Fprintf(stderr, "\n%s now has the query and %s in known_rows.\n", draw.Printable(path), draw.Counted(float64(len(scenario.KnownRows)), "count"))
+		fmt.Fprintf(stderr, "\n%s now has the query and %s in known_rows.\n", draw.Printable(f.save), draw.Counted(float64(len(scenario.KnownRows)), "count"))
 		return nil
 	}, nil
 }
 
-func isRegularFile(path string) bool {
+// savedFor returns the scenario in the file that --save names, or nil if there is no such file. To lose
+// nothing, it accepts only a JSON scenario that holds the query, or the run's own if that holds none.
+func savedFor(path string, r *request) (*api.Scenario, error) {
 	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
+	if errors.Is(err, fs.ErrNotExist) || err == nil && (!info.Mode().IsRegular() || info.Size() == 0) {
+		return nil, nil
+	}
+	existing, err := new(fileReader).read(path)
+	if err != nil {
+		return nil, err
+	}
+	scenario, err := api.DecodeScenario([]byte(existing.text))
+	switch own := r.document != nil && r.document.text == existing.text; {
+	case existing.yaml != nil:
+		return nil, usageError("--save writes JSON, which would replace the YAML and its comments; name a new file")
+	case err != nil || scenario.SQL == "" && !own:
+		return nil, usageError(fmt.Sprintf("%s exists, and --save would replace it; name a new file", path))
+	case scenario.SQL != "" && !sameQuery(scenario.SQL, r.scenario.SQL):
+		return nil, usageError(fmt.Sprintf("%s holds another query, which --save would replace; name a new file", path))
+	}
+	scenario.SQL = r.scenario.SQL
+	return &scenario, nil
+}
+
+// newScenario returns the one that was given or, if that had no tables, the one that was imported.
+func (f *runFlags) newScenario(scenario api.Scenario, done attempt) *api.Scenario {
+	if len(scenario.Tables)+len(scenario.Schema) == 0 {
+		scenario = done.scenario
+	}
+	if !f.values {
+		scenario = pgimport.Private(scenario)
+	}
+	return &scenario
 }
 
 // withCounts replaces what was known of the same tables, and keeps the rest.

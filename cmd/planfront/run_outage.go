@@ -10,118 +10,95 @@ import (
 	"github.com/planfront/planfront/internal/postgres"
 )
 
-// outage is a scenario without the sites that are down. They stay in it, cut
-// off, so that a table which only they hold matters only to a query that reads it.
+// outage is the sites that a run must do without.
 type outage struct {
-	scenario api.Scenario
-	// constrained is set when the user's scenario limits where data may go.
-	constrained bool
-	down        []*postgres.DownError
-	// lost names the tables that the query reads and that no live site holds in full.
-	lost []string
+	down []*postgres.DownError
 }
 
-func newOutage(scenario api.Scenario) *outage {
+// newOutage starts with the scenario's sites that have no address.
+func newOutage(scenario api.Scenario, given []postgres.Site) (o outage) {
+	for _, site := range scenario.Sites {
+		if !slices.ContainsFunc(given, func(s postgres.Site) bool { return s.Name == site.Name }) {
+			o.down = append(o.down, postgres.NotGiven(site.Name))
+		}
+	}
+	return o
+}
+
+func (o outage) sites() []string {
+	names := make([]string, len(o.down))
+	for i, down := range o.down {
+		names[i] = down.Site
+	}
+	return names
+}
+
+func (o outage) isDown(site string) bool { return slices.Contains(o.sites(), site) }
+
+// bearable fails if the query cannot be answered without the sites, whatever it reads.
+func (o outage) bearable(saved api.Scenario, client string, up []string) error {
 	confined := func(t api.Table) bool {
 		return len(t.StayIn) > 0 || slices.ContainsFunc(t.Columns, func(c api.Column) bool { return len(c.StayIn) > 0 })
 	}
 	forbidden := func(l api.Link) bool { return l.Forbidden }
-	return &outage{scenario: scenario, constrained: slices.ContainsFunc(scenario.Tables, confined) || slices.ContainsFunc(scenario.Links, forbidden)}
-}
-
-// add takes out the sites that a plan found down, and returns the live ones.
-func (o *outage) add(down []*postgres.DownError, plan api.Plan, sites []postgres.Site) ([]postgres.Site, error) {
-	again := slices.ContainsFunc(down, func(d *postgres.DownError) bool { return o.isDown(d.Site) })
-	o.down = append(o.down, down...)
-	for _, d := range down {
-		o.cutOff(d.Site)
-	}
-	o.scenario.Tables = slices.Clone(o.scenario.Tables)
-	for i := range o.scenario.Tables {
-		table := &o.scenario.Tables[i]
-		if !o.keepLiveReplicas(table) && o.readsAtDownSite(plan.Tree, table.Name) && !slices.Contains(o.lost, table.Name) {
-			o.lost = append(o.lost, table.Name)
-		}
-	}
-	sites = slices.DeleteFunc(slices.Clone(sites), func(s postgres.Site) bool { return o.isDown(s.Name) })
 	switch {
-	case again || len(sites) == 0:
-		return nil, o.failure("no site is left to run the query")
-	case o.isDown(o.scenario.Client) && o.constrained:
-		return nil, o.failure("the scenario's constraints say what may reach that client, so no other site can stand in for it")
+	case len(up) == 0:
+		return o.failure("no site is left to run the query")
+	case len(o.down) > 0 && len(saved.Tables) == 0:
+		return o.failure("without a scenario, it is not known which tables are there")
+	case o.isDown(client) && (slices.ContainsFunc(saved.Tables, confined) || slices.ContainsFunc(saved.Links, forbidden)):
+		return o.failure("the scenario's constraints say what may reach that client, so no other site can stand in for it")
 	}
-	o.scenario.Client = sites[0].Name
-	return sites, nil
+	return nil
 }
 
-func (o *outage) isDown(site string) bool {
-	return slices.ContainsFunc(o.down, func(d *postgres.DownError) bool { return d.Site == site })
+// around returns the scenario to plan on. The client of a read-only plan reaches the other sites by itself.
+func (o outage) around(scenario api.Scenario) api.Scenario {
+	if scenario.Search.ReadOnly {
+		return scenario
+	}
+	return without(scenario, o.sites())
 }
 
-// cutOff forbids every link of a site.
-func (o *outage) cutOff(site string) {
-	links := slices.DeleteFunc(slices.Clone(o.scenario.Links), func(l api.Link) bool { return l.From == site || l.To == site })
-	for _, other := range o.scenario.Sites {
-		if other.Name != site {
-			links = append(links, api.Link{From: site, To: other.Name, Forbidden: true})
+// without cuts sites off. They stay in the scenario, so that what only they hold matters only to a query that reads it.
+func without(scenario api.Scenario, sites []string) api.Scenario {
+	scenario.Links = slices.DeleteFunc(slices.Clone(scenario.Links), func(l api.Link) bool {
+		return slices.Contains(sites, l.From) || slices.Contains(sites, l.To)
+	})
+	for i, from := range scenario.Sites {
+		for _, to := range scenario.Sites[:i] {
+			if slices.Contains(sites, from.Name) || slices.Contains(sites, to.Name) {
+				scenario.Links = append(scenario.Links, api.Link{From: from.Name, To: to.Name, Forbidden: true})
+			}
 		}
 	}
-	o.scenario.Links = links
+	return scenario
 }
 
-// keepLiveReplicas reports whether all of the table's rows are still at live sites.
-func (o *outage) keepLiveReplicas(table *api.Table) (whole bool) {
-	whole = true
-	keep := func(sites *[]string) {
-		if live := slices.DeleteFunc(slices.Clone(*sites), o.isDown); len(live) == 0 && len(*sites) > 0 {
-			whole = false
-			return
-		}
-		// A table must stay at the site that it is named after.
-		*sites = slices.DeleteFunc(slices.Clone(*sites), func(site string) bool {
-			return o.isDown(site) && !strings.HasPrefix(unquoted(table.Name), unquoted(site)+".")
-		})
-	}
-	keep(&table.Sites)
-	table.Fragments = slices.Clone(table.Fragments)
-	for i := range table.Fragments {
-		keep(&table.Fragments[i].Sites)
-	}
-	return whole
-}
-
-func (o *outage) readsAtDownSite(node *api.Node, table string) bool {
-	return o.isDown(node.Site) && sameTable(node.Table, table) ||
-		slices.ContainsFunc(node.Inputs, func(input *api.Node) bool { return o.readsAtDownSite(input, table) })
-}
-
-// sameTable compares a plan's name for a table with a scenario's. Either may lack the schema.
-func sameTable(a, b string) bool {
-	a, b = "."+unquoted(a), "."+unquoted(b)
-	return strings.HasSuffix(a, b) || strings.HasSuffix(b, a)
-}
-
-func unquoted(name string) string { return strings.ToLower(strings.ReplaceAll(name, `"`, "")) }
-
-// explain puts a failure to plan without the down sites in their terms.
-func (o *outage) explain(err error) error {
-	if _, refused := errors.AsType[*api.Error](err); !refused || len(o.down) == 0 {
+// explain puts a failure to plan without the sites in their terms, naming the query's tables that they alone hold.
+func (o outage) explain(scenario api.Scenario, code api.Code, err error) error {
+	if len(o.down) == 0 || code != api.Unreachable && code != api.Impossible {
 		return err
 	}
-	return o.failure("no plan does without it: " + err.Error())
+	lost := func(sites []string) bool {
+		return len(sites) > 0 && !slices.ContainsFunc(sites, func(s string) bool { return !o.isDown(s) })
+	}
+	var reasons []string
+	for _, table := range scenario.Tables {
+		if lost(table.Sites) || slices.ContainsFunc(table.Fragments, func(f api.Fragment) bool { return lost(f.Sites) }) {
+			reasons = append(reasons, fmt.Sprintf("table %q has no replica at a live site", table.Name))
+		}
+	}
+	if reasons == nil {
+		return o.failure("no plan does without it: " + err.Error())
+	}
+	return o.failure(reasons...)
 }
 
-// failure names the tables out of reach or, if there are none, gives the other reason.
-func (o *outage) failure(reason string) error {
+func (o outage) failure(reasons ...string) error {
 	var lines []string
-	for _, table := range o.lost {
-		lines = append(lines, fmt.Sprintf("table %q has no replica at a live site", table))
+	for _, down := range o.down {
+		lines = append(lines, down.Error())
 	}
-	for _, d := range o.down {
-		lines = append(lines, d.Error())
-	}
-	if len(o.lost) == 0 {
-		lines = append(lines, reason)
-	}
-	return errors.New(strings.Join(lines, "\n"))
+	return errors.New(strings.Join(append(lines, reasons...), "\n"))
 }

@@ -49,6 +49,11 @@ func workspaceOf(stages []api.Stage) fdw.Workspace {
 	return fdw.Workspace(fmt.Sprintf("planfront_%08x", hash.Sum32()))
 }
 
+// collation is an expression for all that decides how the database sorts text and changes its case.
+const collation = `(select replace(lower(concat_ws(' ', datcollate, nullif(datctype, datcollate),
+    j->>'daticulocale', j->>'datlocale', j->>'daticurules', getdatabaseencoding())), 'utf-8', 'utf8')
+  from pg_database d, to_jsonb(d) j where datname = current_database())`
+
 type writer struct {
 	*fdw.Layout
 	workspace fdw.Workspace
@@ -101,7 +106,7 @@ func (w *writer) survey() {
 		if site == w.client {
 			w.noteSettings()
 			if slices.ContainsFunc(w.sites, collates) {
-				w.lines("select " + fdw.Collation + ` as client_collation \gset`)
+				w.lines("select " + collation + ` as client_collation \gset`)
 			}
 		}
 		if slices.ContainsFunc(w.Transfers, func(t fdw.Transfer) bool { return t.From == site }) {
@@ -111,7 +116,7 @@ func (w *writer) survey() {
 		}
 		if collates(site) {
 			refusal := fmt.Sprintf("the collation at %s differs from the client's, and this plan depends on it", strings.TrimSuffix(w.variable(site, ""), "_"))
-			w.lines("select "+fdw.Collation+` <> :'client_collation' as collation_differs \gset`,
+			w.lines("select "+collation+` <> :'client_collation' as collation_differs \gset`,
 				`\if :collation_differs`, "  do $$ begin raise "+fdw.Literal(refusal)+"; end $$;", `\endif`)
 		}
 	}
@@ -119,8 +124,8 @@ func (w *writer) survey() {
 
 // noteSettings stores the statements that give a session the client's settings.
 func (w *writer) noteSettings() {
-	w.lines("select string_agg(format('set %s = %L;', name, current_setting(name)), ' ') ||",
-		"  ' set client_encoding = utf8; "+strings.Join(fdw.Prepare(), "; ")+";' as client_settings",
+	w.lines("select string_agg(format('set %s = ' || case name when 'search_path' then '%s;' else '%L;' end, name, current_setting(name)), ' ') ||",
+		"  ' set client_encoding = utf8; "+"set standard_conforming_strings = on"+";' as client_settings",
 		"from unnest('{"+strings.Join(fdw.Settings(), ",")+`}'::text[]) name \gset`)
 }
 
@@ -129,7 +134,7 @@ func (w *writer) setUp() {
 	for _, site := range w.Sites {
 		w.connect(site)
 		w.statements(w.workspace.Drop(w.Sources(site))...)
-		w.statements(w.workspace.Create())
+		w.statements(w.workspace.Create()...)
 		for _, number := range w.Sources(site) {
 			source := w.Sites[number]
 			value := func(part string) string { return ":'" + w.variable(source, part) + "'" }
@@ -155,9 +160,9 @@ func (w *writer) stage(stage api.Stage, last bool) {
 		w.statements("begin read only", stage.SQL, "commit")
 		return
 	}
-	w.statements(w.workspace.Fill(stage))
+	w.lines(w.workspace.Fill(stage.Name, stage.SQL) + ` \gset`)
 	if w.Readers(stage.Name, stage.Site) > 0 {
-		w.statements(w.workspace.Analyze(stage.Name))
+		w.statements(fdw.Analyze(w.workspace.Table(stage.Name)))
 	}
 }
 
@@ -169,7 +174,7 @@ func (w *writer) pull(t fdw.Transfer) {
 		fmt.Sprintf("import foreign schema %s limit to (%s) from server %s into %[1]s", w.workspace, t.Stage, w.workspace.Server(w.Number(t.From))),
 		fmt.Sprintf("alter foreign table %s rename to %s", table, foreign),
 		fmt.Sprintf("create unlogged table %s as table %s", table, w.workspace.Table(foreign)),
-		w.workspace.Analyze(t.Stage))
+		fdw.Analyze(table))
 }
 
 func (w *writer) tearDown() {
@@ -187,7 +192,7 @@ func (w *writer) connect(site string) {
 	w.at = site
 	w.lines("", `\connect :`+w.variable(site, "url"), ":client_settings")
 	if !w.Single() {
-		w.lines(w.workspace.Enter() + ` \gset`)
+		w.lines(fmt.Sprintf("select set_config('search_path', '%s, ' || current_setting('search_path'), false)", w.workspace) + ` \gset`)
 	}
 }
 

@@ -2,6 +2,7 @@ package live_test
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -36,7 +37,10 @@ func saved(t *testing.T, scenario api.Scenario) string {
 	return path
 }
 
-func siteFlags(servers ...*server) (flags []string) {
+// siteFlags lets the sites read from each other.
+func siteFlags(servers ...*server) []string { return append(addresses(servers...), "--send-passwords") }
+
+func addresses(servers ...*server) (flags []string) {
 	for _, s := range servers {
 		flags = append(flags, "--site", s.name+"="+s.url("shop"))
 	}
@@ -153,8 +157,12 @@ func TestAReaderThatLeavesCleansUp(t *testing.T) {
 }
 
 func TestPartOfAResultIsAFailure(t *testing.T) {
-	run := runCommand(t, saved(t, shop()), "select 1 / (id - 20000) from orders", siteFlags(us, eu, ap)...)
+	run := runCommand(t, saved(t, shop()), "select placed, 1 / (id - 20000) from orders", siteFlags(us, eu, ap)...)
 	run.exits(t, 1, "the output is incomplete", "division by zero")
+	run = runCommand(t, saved(t, shop()), "select 1 / (id - 20) from orders", siteFlags(us, eu, ap)...)
+	if printed := run.exits(t, 1, "division by zero"); printed != "" {
+		t.Errorf("an early failure printed %q", printed)
+	}
 }
 
 // killedRun leaves its workspaces behind.
@@ -174,7 +182,7 @@ func TestCleanRemovesOnlyWhatKilledRunsLeft(t *testing.T) {
 	us.query(t, "create schema planfront_run_0123456789abcdef authorization app")
 	leaveNoTrace(t)
 	killedRun(t)
-	clean := append([]string{"clean"}, siteFlags(eu, us, ap)...)
+	clean := append([]string{"clean"}, addresses(eu, us, ap)...)
 	wantMention(t, command(t, "", clean...).exits(t, 0), "us: removed planfront_run_", "ap: removed planfront_run_")
 
 	release := us.block(t, "orders")
@@ -208,10 +216,10 @@ func TestAServerKilledMidRun(t *testing.T) {
 	alone.Sites, alone.Tables[1].Sites = replicated.Sites, []string{"near"}
 
 	near.block(t, "orders")
-	survivor, doomed := startRun(t, replicated, totalsQuery, eu, us, ap, near), startRun(t, alone, totalsQuery, eu, us, ap, near)
+	survivor, doomed := startRun(t, replicated, totalsQuery, eu, us, ap, near), startRun(t, alone, totalsQuery, eu, ap, near)
 	near.awaitBlocked(t, 2)
 	near.Stop()
-	wantRowsOf(t, totalsQuery, survivor.exits(t, 0, `cannot reach site "near"`, "planning again"))
+	wantRowsOf(t, totalsQuery, survivor.exits(t, 0, `cannot reach site "near"`, "planning without it"))
 	if printed := doomed.exits(t, 1, `table "orders" has no replica`, `cannot reach site "near"`); printed != "" {
 		t.Errorf("it printed %q", printed)
 	}
@@ -219,7 +227,7 @@ func TestAServerKilledMidRun(t *testing.T) {
 	// From here on it is down at the start: as a site that the query does not need, and as the client.
 	const customers = "select count(*) from customer"
 	wantRowsOf(t, customers, startRun(t, alone, customers, eu, us, ap, near).exits(t, 0))
-	wantRowsOf(t, totalsQuery, startRun(t, replicated, totalsQuery, near, eu, us, ap).exits(t, 0, "planning again"))
+	wantRowsOf(t, totalsQuery, startRun(t, replicated, totalsQuery, near, eu, us, ap).exits(t, 0, "planning without it"))
 	replicated.Tables[0].StayIn = []string{"eu", "near"}
 	startRun(t, replicated, customers, near, eu, us, ap).exits(t, 1, "no other site can stand in")
 }
@@ -228,6 +236,13 @@ func TestAnalyzeSavesTheTruth(t *testing.T) {
 	const query = "select count(*) from orders o join customer c on c.id = o.customer_id where c.region_id = 1"
 	path := saved(t, shop())
 	flags := append(siteFlags(eu, us, ap), "--analyze", "--pick", "A")
+	original, err := os.ReadFile(path)
+	check(t, err)
+	runCommand(t, path, query, flags...).exits(t, 0, "predicted", "measured")
+	if text, err := os.ReadFile(path); err != nil || !bytes.Equal(text, original) {
+		t.Errorf("without --save, the scenario became %s, %v", text, err)
+	}
+	flags = append(flags, "--save", path)
 	wantRowsOf(t, query, runCommand(t, path, query, flags...).exits(t, 0, "predicted", "measured", "known_rows"))
 
 	text, err := os.ReadFile(path)
@@ -248,4 +263,28 @@ func TestAnalyzeSavesTheTruth(t *testing.T) {
 		t.Errorf("the next plan's join has %v rows, want %v", rows, truth)
 	}
 	runCommand(t, path, totalsQuery, flags...).exits(t, 2, "holds another query", "--save")
+}
+
+func TestSaveReplacesNoOtherFile(t *testing.T) {
+	for _, content := range []string{"notes", `{"name": "some package"}`, `{"sites": [{"name": "eu"}]}`} {
+		path := filepath.Join(t.TempDir(), "other.json")
+		check(t, os.WriteFile(path, []byte(content), 0o600))
+		runCommand(t, saved(t, shop()), totalsQuery, append(siteFlags(eu, us, ap), "--analyze", "--save", path)...).exits(t, 2, "would replace it")
+		if text, err := os.ReadFile(path); err != nil || string(text) != content {
+			t.Errorf("%s became %s, %v", content, text, err)
+		}
+	}
+}
+
+func TestSaveKeepsNoPersonalValues(t *testing.T) {
+	for flag, want := range map[string]bool{"--quiet": false, "--values": true} {
+		path := filepath.Join(t.TempDir(), "measured.json")
+		command(t, totalsQuery, append([]string{"run", "-", "--analyze", "--save", path, flag}, siteFlags(eu, us, ap)...)...).exits(t, 0)
+		text, err := os.ReadFile(path)
+		check(t, err)
+		if strings.Contains(string(text), `"name 1"`) != want {
+			t.Errorf("with %s, a customer's name is in the file: %t", flag, !want)
+		}
+		command(t, "", "optimize", path).exits(t, 0)
+	}
 }

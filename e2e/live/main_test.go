@@ -160,13 +160,20 @@ func leaveNoTrace(t *testing.T) {
 	}
 }
 
+// hold runs statements in a transaction that lasts until release is called.
+func (s *server) hold(database, sql string) (release func(), err error) {
+	conn, err := pgconn.Connect(context.Background(), s.URL(database))
+	if err != nil {
+		return nil, err
+	}
+	return func() { _ = conn.Close(context.Background()) }, conn.Exec(context.Background(), "begin; "+sql).Close()
+}
+
 // block keeps queries from reading a table until the test ends or calls release.
 func (s *server) block(t *testing.T, table string) (release func()) {
-	conn, err := pgconn.Connect(t.Context(), s.URL("shop"))
+	release, err := s.hold("shop", "lock table "+table)
 	check(t, err)
-	release = func() { _ = conn.Close(context.Background()) }
 	t.Cleanup(release)
-	check(t, conn.Exec(t.Context(), "begin; lock table "+table).Close())
 	return release
 }
 

@@ -115,7 +115,7 @@ func TestSkylineCommandMixesServersAndFiles(t *testing.T) {
 	leaveNoTrace(t)
 	var want, got api.SkylineResult
 	check(t, json.Unmarshal([]byte(command(t, "", offersFlags(append(files, "--json", "--table=")...)...).exits(t, 0)), &want))
-	check(t, json.Unmarshal([]byte(command(t, "", offersFlags(append(siteFlags(eu, us), files[2], "--json")...)...).exits(t, 0)), &got))
+	check(t, json.Unmarshal([]byte(command(t, "", offersFlags(append(addresses(eu, us), files[2], "--json")...)...).exits(t, 0)), &got))
 	if wantSameAnswers(t, &want, &got); len(got.Answers) == 0 {
 		t.Error("there are no answers")
 	}
@@ -132,11 +132,11 @@ func TestSkylineNamesWhatIsWrongAtAServer(t *testing.T) {
 		"7, 1, 1, 1, 'NaN'::real": `"NaN" in column "p"`,
 	} {
 		us.storeOffers(t, "values (1, 2::numeric, 2::float8, 2, 0.5), ("+row+")")
-		command(t, "", offersFlags(siteFlags(us)...)...).exits(t, 1, `site "us"`, mention)
+		command(t, "", offersFlags(addresses(us)...)...).exits(t, 1, `site "us"`, mention)
 	}
-	command(t, "", offersFlags(append(siteFlags(us), "--maximize", "note")...)...).exits(t, 1, `site "us": column "note" is not of a numeric type`)
-	command(t, "", offersFlags(append(siteFlags(us), "--id", "key")...)...).exits(t, 1, `site "us": unknown column "key"; the table has "id", "Price"`)
-	command(t, "", offersFlags(siteFlags(eu)...)...).exits(t, 1, `site "eu": unknown table`)
+	command(t, "", offersFlags(append(addresses(us), "--maximize", "note")...)...).exits(t, 1, `site "us": column "note" is not of a numeric type`)
+	command(t, "", offersFlags(append(addresses(us), "--id", "key")...)...).exits(t, 1, `site "us": unknown column "key"; the table has "id", "Price"`)
+	command(t, "", offersFlags(addresses(eu)...)...).exits(t, 1, `site "eu": unknown table`)
 	command(t, "", offersFlags("--site", "us="+us.url("missing"))...).exits(t, 1, `site "us": cannot connect`)
 }
 
@@ -159,7 +159,7 @@ func TestSkylineSaysThatItIsIncomplete(t *testing.T) {
 		s.storeOffers(t, "select n, n, -n, 0, 1 from generate_series(1, 300) n")
 		s.query(t, "update "+offersTable+" set note = repeat('x', 2000) || id")
 	}
-	c := command(t, "", offersFlags(append(siteFlags(eu, us), "--method", "dsud", "--id", "note")...)...)
+	c := command(t, "", offersFlags(append(addresses(eu, us), "--method", "dsud", "--id", "note")...)...)
 	c.Stdout = &afterFirstWrite{to: &c.stdout, do: func() {
 		_, _ = us.admin("shop", "select pg_terminate_backend(pid) from pg_stat_activity where usename = 'app'") // The status shows any failure.
 	}}

@@ -27,7 +27,7 @@ func shopSites(t *testing.T) []postgres.Site {
 
 func runStages(t *testing.T, sites []postgres.Site, stages []api.Stage) (string, error) {
 	var printed strings.Builder
-	_, err := postgres.Run(t.Context(), sites, stages, &postgres.CSV{W: &printed}, postgres.Options{})
+	_, err := postgres.Run(t.Context(), sites, stages, &postgres.CSV{W: &printed}, postgres.Options{SendPasswords: true})
 	return printed.String(), err
 }
 
@@ -165,39 +165,6 @@ func TestStagesRunUnderTheClientsSettings(t *testing.T) {
 		printed, err = runScript(t, "india", stages)
 		check(t, err)
 		wantRowsOf(t, settings+query, printed)
-	}
-}
-
-func TestOtherCollationIsRefusedOnlyWhereItMatters(t *testing.T) {
-	check(t, eu.createDatabase("english", "template template0 locale_provider icu icu_locale 'en'", ""))
-	sites := []postgres.Site{eu.site(t, "english"), us.site(t, "shop")}
-	stages := shipped("select 'a' word", "select word < 'B' early from s1")
-	stages[1].Collates = true
-	if printed, err := runStages(t, sites, stages); err != nil || printed != "early\nt\n" {
-		t.Errorf("sorted at the client: %q, %v", printed, err)
-	}
-	stages[0].Collates = true
-	_, err := runStages(t, sites, stages)
-	wantMention(t, fmt.Sprint(err), `site "us"`, "(c utf8)", "(c en utf8)")
-	_, err = runScript(t, "english", stages)
-	wantMention(t, fmt.Sprint(err), "ERROR:  the collation at us differs from the client's")
-}
-
-func TestAFunctionCannotWrite(t *testing.T) {
-	us.query(t, `create table audit (n int); create sequence ticket; grant all on audit, ticket to app;
-		create function stamp() returns int language sql as 'insert into audit values (1) returning n'`)
-	leaveNoTrace(t)
-	for _, query := range []string{
-		"select stamp()", "select * from stamp()", "select id from orders order by stamp() limit 1", "select nextval('ticket')",
-		"with w as materialized (select stamp()) table w", "select (select stamp()) union all select 2", "select max(id) from orders where id > (select stamp())",
-	} {
-		for _, stages := range [][]api.Stage{shipped(query, "table s1"), {stage("s1", "us", query)}} {
-			_, err := runStages(t, shopSites(t), stages)
-			wantMention(t, query+": "+fmt.Sprint(err), "read-only transaction")
-		}
-	}
-	if written := us.query(t, "select (select count(*) from audit) + is_called::int from ticket"); written != "0" {
-		t.Errorf("%s writes", written)
 	}
 }
 

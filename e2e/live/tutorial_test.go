@@ -11,8 +11,13 @@ import (
 func TestTutorial(t *testing.T) {
 	page, err := os.ReadFile("../../docs/tutorial.md")
 	check(t, err)
+	_, grants, _ := strings.Cut(string(page), "```sql\n")
+	grants, _, _ = strings.Cut(grants, "```")
 	for _, s := range []*server{eu, us} {
-		check(t, s.createDatabase("club", "", "grant create on schema public to app;"))
+		_, err := s.admin("postgres", "create database club")
+		check(t, err)
+		_, err = s.admin("club", strings.ReplaceAll(grants, "database shop", "database club"))
+		check(t, err)
 	}
 	var script strings.Builder
 	for _, block := range shellBlock.FindAllStringSubmatch(string(page), -1) {

@@ -1,19 +1,59 @@
 package fdw
 
+import (
+	"fmt"
+	"strings"
+)
+
 // Settings lists the settings that change a query's rows or how they print.
-// Every stage runs under the client site's values.
+// Every stage runs under the client's values.
 func Settings() []string {
-	return []string{"TimeZone", "DateStyle", "IntervalStyle", "extra_float_digits", "bytea_output", "default_text_search_config"}
+	return []string{
+		"search_path", "TimeZone", "DateStyle", "IntervalStyle", "extra_float_digits", "bytea_output", "array_nulls", "xmloption", "xmlbinary",
+		"quote_all_identifiers", "gin_fuzzy_search_limit", "timezone_abbreviations", "default_text_search_config", "lc_monetary", "lc_numeric", "lc_time",
+	}
 }
 
-// Prepare lists the statements that every session starts with. Plans write
-// standard strings, and nothing in a workspace is worth a wait for the disk.
-func Prepare() []string {
-	return []string{"set standard_conforming_strings = on", "set synchronous_commit = off", "set client_min_messages = warning"}
+// Setting is a run-time parameter with its value.
+type Setting struct {
+	Name, Value string
 }
 
-// Collation is an expression for all that decides how the database sorts text
-// and changes its case. It reads the catalog as JSON, whose columns vary by version.
-const Collation = `(select replace(lower(concat_ws(' ', datcollate, nullif(datctype, datcollate),
-    j->>'daticulocale', j->>'datlocale', j->>'daticurules', getdatabaseencoding())), 'utf-8', 'utf8')
-  from pg_database d, to_jsonb(d) j where datname = current_database())`
+// Neutral lists what a session that fills or pulls tables starts with, so that
+// a value is read as it was written. Nothing in a workspace is worth a wait for the disk.
+func Neutral() []Setting {
+	return []Setting{
+		{"standard_conforming_strings", "on"}, {"array_nulls", "on"}, {"xmloption", "content"}, {"lc_monetary", "C"},
+		{"synchronous_commit", "off"}, {"client_min_messages", "warning"},
+	}
+}
+
+// Set changes settings for the session or, if local, until the transaction ends.
+func Set(settings []Setting, local bool) string {
+	calls := make([]string, len(settings))
+	for i, s := range settings {
+		calls[i] = fmt.Sprintf("set_config(%s,%s,%t)", Literal(s.Name), Literal(s.Value), local)
+	}
+	return "select from concat(" + strings.Join(append(calls, "''"), ",") + ")"
+}
+
+// Join begins a transaction in an exported snapshot, which is given as SQL.
+func Join(snapshot string) []string {
+	return []string{"begin isolation level repeatable read", "set transaction snapshot " + snapshot}
+}
+
+// Changed is a query for the relations that its transaction has read and that
+// are no longer what they were in its snapshot. A snapshot does not hold
+// against TRUNCATE, a rewrite, a table swapped for another, or a partition
+// that comes or goes: the rows are then silently others. The catalog's rows
+// show the snapshot here, and its functions the present.
+const Changed = `select relation::regclass from pg_locks left join pg_class c on c.oid = relation ` +
+	`or c.oid in (select inhrelid from pg_inherits where inhparent = relation) ` +
+	`where pid = pg_backend_pid() and relation > 16383 and relation::regclass::text !~ '^planfront_' ` +
+	`and ((relfilenode, relname::text, relispartition) = (coalesce(pg_relation_filenode(c.oid), 0), ` +
+	`(pg_identify_object_as_address(1259, c.oid, 0)).object_names[2], coalesce(pg_partition_root(c.oid) <> c.oid, false))) is not true`
+
+// Grantees is an expression for the roles to which the user's default privileges
+// would open a new table or schema, as a list for Revoke. It is NULL if there are none.
+const Grantees = `(select string_agg(distinct coalesce(nullif(grantee, 0)::regrole::text, 'public'), ',') from pg_default_acl, aclexplode(defaclacl) ` +
+	`where pg_get_userbyid(defaclrole) = current_user and grantee <> defaclrole)`

@@ -9,7 +9,12 @@
 // nested loop.
 //
 //	site a:  stage's SQL ─▶ s1
-//	site b:                 "s1@" (foreign) ─▶ s1 ─▶ next stage's SQL
+//	site b:                 foreign table ─▶ copy of s1 ─▶ next stage's SQL
+//
+// Each stage is a transaction of its own, as no other site could see its table
+// otherwise, and all of a site's stages join one snapshot. A table that was
+// filled after that snapshot looks empty in it. So a stage pulls its input
+// within its transaction, or carries it in through a cursor: Hold, then Carry.
 package fdw
 
 import (
@@ -22,22 +27,47 @@ import (
 // Workspace is the name of the schema, a plain identifier.
 type Workspace string
 
-// Create makes the schema.
-func (w Workspace) Create() string { return "create schema " + string(w) }
-
-// Enter puts the workspace first on the session's search path.
-func (w Workspace) Enter() string {
-	return fmt.Sprintf("select set_config('search_path', '%s, ' || current_setting('search_path'), false)", w)
+// Create makes the schema and its two functions.
+//
+// Function "read" yields a query's rows. It runs the query read-only, and then
+// undoes whatever that still allows, while the statement that stores the rows
+// and the DDL around it stay free to write, as an audit trigger needs to.
+// Unlike a cursor or a plain INSERT, it lets PostgreSQL run the query in parallel.
+func (w Workspace) Create() []string {
+	return []string{
+		"create schema " + string(w),
+		fmt.Sprintf(`create function %s.read(anyelement, text) returns setof anyelement language plpgsql as $$
+declare changed text; begin set local transaction_read_only = on; return query execute $2;
+changed = (%s limit 1);
+if changed notnull then raise sqlstate '%s' using message = changed || '%s'; end if;
+raise sqlstate 'PF000'; exception when sqlstate 'PF000' then end $$`, w, Changed, ChangedCode, ChangedMessage),
+		fmt.Sprintf(`create function %s.fill(text, text, out n bigint) language plpgsql as $$
+begin execute format('create unlogged table %%s as %%s with no data', $1, $2);
+execute format('insert into %%s select * from %[1]s.read(null::%%1$s, $1)', $1) using $2; get diagnostics n = row_count; end $$`, w),
+	}
 }
+
+// A stage that finds a Changed relation fails with this SQLSTATE, and this message behind its name.
+const (
+	ChangedCode    = "40001"
+	ChangedMessage = " was changed by DDL while the query ran"
+)
+
+// Revoke takes an object, such as "table s1", away from Grantees.
+func Revoke(object, grantees string) string { return "revoke all on " + object + " from " + grantees }
 
 // Server names the foreign server for the site of that number.
 func (w Workspace) Server(site int) string { return fmt.Sprintf("%s_%d", w, site) }
 
 // CreateServer makes a foreign server. The options are SQL, such as "host 'a'".
 func (w Workspace) CreateServer(site int, options ...string) string {
-	return fmt.Sprintf("create server %s foreign data wrapper postgres_fdw options (%s, fetch_size '10000')",
-		w.Server(site), strings.Join(options, ", "))
+	return fmt.Sprintf("create server %s foreign data wrapper postgres_fdw options (%s)", w.Server(site), strings.Join(options, ", "))
 }
+
+// Direct is the server option for a site that is not behind a pooler. It makes
+// the site write money as Neutral reads it. PgBouncer refuses it at the login,
+// before postgres_fdw could leave its settings on a shared connection.
+const Direct = "options '-c lc_monetary=C'"
 
 // CreateMapping says, as SQL, which user the foreign server is entered as.
 func (w Workspace) CreateMapping(site int, user string) string {
@@ -58,27 +88,57 @@ func (w Workspace) Drop(sites []int) []string {
 	return statements
 }
 
-// Table names the table that holds a stage.
-func (w Workspace) Table(stage string) string { return string(w) + "." + stage }
+// Table names a table of the workspace, such as the one that holds a stage.
+func (w Workspace) Table(name string) string { return string(w) + "." + name }
 
 // Foreign names, within the workspace, the foreign table that a stage is pulled through.
 func Foreign(stage string) string { return Name(stage + "@") }
 
-// Fill runs a stage into its table.
-//
-// A read-only transaction could not create the table. So the statement turns
-// read-only in a condition that PostgreSQL checks once, after creating the
-// table and before reading any row: no function in the query can write.
-func (w Workspace) Fill(stage api.Stage) string {
-	return fmt.Sprintf("create unlogged table %s as select * from (\n%s\n) stage\n"+
-		"where (select set_config('transaction_read_only', 'on', true)) = 'on'", w.Table(stage.Name), stage.SQL)
+// Copy names the table from which a stage reads one of its inputs, by their indexes.
+func (w Workspace) Copy(stage, input int) string {
+	return w.Table(Name(fmt.Sprintf("@%d.%d", stage, input)))
 }
 
-// Analyze gathers a stage's statistics.
-func (w Workspace) Analyze(stage string) string { return "analyze " + w.Table(stage) }
+// Hold keeps a stage's table in the session, for Carry. It comes before Join.
+func (w Workspace) Hold(stage string) []string {
+	return []string{"begin", fmt.Sprintf("declare %s no scroll cursor with hold for table %s", stage, w.Table(stage)), "commit"}
+}
+
+// Carry copies what Hold kept to a new table. The first statement counts the rows.
+func (w Workspace) Carry(stage, table string) []string {
+	return []string{
+		fmt.Sprintf("create unlogged table %s as select * from %s.read(null::%s, 'fetch all %s')", table, w, w.Table(stage), stage),
+		"close " + stage,
+	}
+}
+
+// Reading returns SQL of the stage with that index, with each input's name standing for its Copy.
+func (w Workspace) Reading(index int, stage api.Stage, sql string) string {
+	if len(stage.Inputs) == 0 {
+		return sql
+	}
+	inputs := make([]string, len(stage.Inputs))
+	for i, input := range stage.Inputs {
+		inputs[i] = fmt.Sprintf("%s as not materialized (table %s)", input, w.Copy(index, i))
+	}
+	return "with " + strings.Join(inputs, ", ") + " select * from (\n" + sql + "\n) stage"
+}
+
+// Fill runs a query into a stage's table, and yields the number of rows as n.
+func (w Workspace) Fill(stage, query string) string {
+	return fmt.Sprintf("select n from %s.fill('%s', %s)", w, w.Table(stage), Literal(query))
+}
+
+// Count runs a query for one number, as Fill would.
+func (w Workspace) Count(query string) string {
+	return fmt.Sprintf("select %s.read(null::bigint, %s)", w, Literal(query))
+}
 
 // Name quotes an identifier.
 func Name(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+
+// Analyze gathers a table's statistics.
+func Analyze(table string) string { return "analyze " + table }
 
 // Literal quotes a string, whatever standard_conforming_strings is.
 func Literal(text string) string {

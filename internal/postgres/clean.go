@@ -74,11 +74,11 @@ type Sweep struct {
 
 // Clean removes what killed runs left at a site, as far as it belongs to the site's user.
 func Clean(ctx context.Context, site Site) (sweep Sweep, err error) {
-	s := &session{site: site}
+	s := &session{site: site, alive: ctx}
 	if err := s.open(ctx); err != nil {
 		return sweep, err
 	}
-	defer s.close(ctx)
+	defer s.close()
 	results, err := s.exec(ctx, listWorkspaces)
 	if err != nil {
 		return sweep, err
@@ -96,34 +96,60 @@ func Clean(ctx context.Context, site Site) (sweep Sweep, err error) {
 	return sweep, err
 }
 
-// tearDown closes every session and drops the workspaces. After a failure it
-// also finds out which sites went down, and returns a *DownError for each.
-func (r *run) tearDown(ctx context.Context, failed bool) error {
-	return each(r.hosts, func(h *host) error {
-		s := h.sessions[0]
-		for _, other := range h.sessions[1:] {
-			other.close(ctx)
+// sweep removes what killed runs left at a site.
+func (r *run) sweep(ctx context.Context, m *member, ids []runID) {
+	for _, id := range ids {
+		if id == r.id {
+			continue
 		}
-		defer s.close(ctx)
-		if s.conn == nil || !h.touched && !failed {
+		removed, err := id.removeIfAbandoned(ctx, m.workers[0])
+		if err != nil {
+			r.notice(fmt.Sprintf("cannot remove %s, which an earlier run left: %v", id.workspace(), err))
+		} else if removed {
+			r.notice(fmt.Sprintf("removed %s, which an earlier run left at site %q", id.workspace(), m.Name))
+		}
+	}
+}
+
+// tearDown drops the workspaces. After a failure it also finds out which sites
+// went down, and returns a *DownError for each.
+func (r *run) tearDown(failed bool) error {
+	return each(r.members, func(m *member) error {
+		if !m.touched && !failed {
 			return nil
 		}
-		statements := []string{"set client_min_messages = warning"}
-		if h.touched {
-			statements = append(statements, r.id.workspace().Drop(r.Sources(h.Name))...)
-		}
-		_, err := s.exec(ctx, statements...)
-		if err != nil && s.conn.IsClosed() {
-			if err = s.open(ctx); err == nil {
-				_, err = s.exec(ctx, statements...)
+		// A session's transaction, or its postgres_fdw's, could hold what is to be dropped.
+		s := m.anchor
+		for i, worker := range m.workers {
+			if i == 0 && worker.conn != nil {
+				s = worker
+			} else {
+				worker.close()
 			}
 		}
-		if err != nil && h.touched {
-			r.notice(fmt.Sprintf("the schema %s may be left at site %q; planfront clean removes it", r.id.workspace(), h.Name))
+		err := r.dropWorkspace(m, s)
+		if err != nil && m.touched {
+			r.notice(fmt.Sprintf("the schema %s may be left at site %q; planfront clean removes it", r.id.workspace(), m.Name))
 		}
 		if _, down := errors.AsType[*DownError](err); down {
 			return err
 		}
 		return nil
 	})
+}
+
+func (r *run) dropWorkspace(m *member, s *session) error {
+	statements := []string{"rollback"}
+	if m.touched {
+		statements = append(append(statements, "set lock_timeout = '30s'"), r.id.workspace().Drop(r.Sources(m.Name))...)
+	}
+	s.turn.Lock()
+	defer s.turn.Unlock()
+	_, err := s.execInTurn(m.alive, statements...)
+	if err != nil && s.conn.IsClosed() {
+		if err = s.open(m.alive); err == nil {
+			_, err = s.execInTurn(m.alive, statements...)
+		}
+	}
+	return err
 }

@@ -10,8 +10,6 @@ import (
 type CSV struct {
 	// W gets one write for each record.
 	W io.Writer
-	// Started is set once anything has been written.
-	Started bool
 
 	record []byte
 }
@@ -34,7 +32,7 @@ func (c *CSV) Row(values [][]byte) error {
 }
 
 func (c *CSV) write(values [][]byte) error {
-	c.Started, c.record = true, c.record[:0]
+	c.record = c.record[:0]
 	for i, value := range values {
 		if i > 0 {
 			c.record = append(c.record, ',')

@@ -4,10 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"sync"
-
-	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/internal/fdw"
@@ -28,28 +25,30 @@ type location struct {
 	stage, site string
 }
 
+// task is a stage or a transfer.
+type task struct {
+	perform func() error
+	// sites are those that it cannot do without.
+	sites []string
+}
+
 func (r *run) execute(ctx context.Context, out Output) error {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	e := &execution{run: r, ctx: ctx, out: out, present: map[location]chan struct{}{}, shapes: map[string]*shape{}}
-	tasks := map[location]func() error{}
-	for _, t := range r.Transfers {
-		tasks[location{t.Stage, t.To}] = func() error { return e.transfer(t) }
-	}
-	for _, stage := range r.Stages {
-		tasks[location{stage.Name, stage.Site}], e.shapes[stage.Name] = func() error { return e.stage(stage) }, new(shape)
-		if t, ok := e.ownPull(stage); ok {
-			delete(tasks, location{t.Stage, t.To})
-		}
-	}
+	tasks := e.tasks()
 	for made := range tasks {
 		e.present[made] = make(chan struct{})
 	}
 	var group sync.WaitGroup
-	for made, task := range tasks {
+	for made, t := range tasks {
 		group.Go(func() {
-			if err := task(); err != nil {
-				fail(fmt.Errorf("stage %s: %w", made.stage, err))
+			for _, site := range t.sites {
+				alive := r.member(site).alive
+				defer context.AfterFunc(alive, func() { fail(context.Cause(alive)) })()
+			}
+			if err := t.perform(); err != nil {
+				fail(fmt.Errorf("stage %s: %w", made.stage, adviseStage(err)))
 				return
 			}
 			close(e.present[made])
@@ -57,6 +56,22 @@ func (r *run) execute(ctx context.Context, out Output) error {
 	}
 	group.Wait()
 	return context.Cause(ctx)
+}
+
+func (e *execution) tasks() map[location]task {
+	tasks := map[location]task{}
+	for _, t := range e.Transfers {
+		tasks[location{t.Stage, t.To}] = task{func() error { return e.transfer(t) }, []string{t.From, t.To}}
+	}
+	for i, stage := range e.Stages {
+		sites := []string{stage.Site}
+		if t, ok := e.ownPull(stage); ok {
+			delete(tasks, location{t.Stage, t.To})
+			sites = append(sites, t.From)
+		}
+		tasks[location{stage.Name, stage.Site}], e.shapes[stage.Name] = task{func() error { return e.stage(i) }, sites}, new(shape)
+	}
+	return tasks
 }
 
 // ownPull returns a stage's only transfer if no other stage needs it. The two then share a round trip.
@@ -80,132 +95,81 @@ func (e *execution) transfer(t fdw.Transfer) error {
 	if err := e.await(t.Stage, t.From); err != nil {
 		return err
 	}
-	_, err := e.host(t.To).links[e.Number(t.From)].exec(e.ctx, e.pull(t, *e.shapes[t.Stage])...)
-	return err
+	var b script
+	if err := e.pull(&b, t, e.id.workspace().Table(t.Stage)); err != nil {
+		return err
+	}
+	return b.run(e.ctx, e.member(t.To).links[e.Number(t.From)])
 }
 
-// gather waits for a stage's inputs, and returns the statements of its own pull.
-func (e *execution) gather(stage api.Stage) (statements []string, err error) {
+// gather waits for a stage's inputs, and returns the start of its transaction, which makes a copy of each.
+func (e *execution) gather(index int) (*script, error) {
+	stage, workspace := e.Stages[index], e.id.workspace()
+	m := e.member(stage.Site)
 	own, pulls := e.ownPull(stage)
-	for _, input := range stage.Inputs {
-		site := stage.Site
+	var before, within script
+	within.add(fdw.Join(fdw.Literal(m.snapshot))...)
+	for i, input := range stage.Inputs {
+		table, site := workspace.Copy(index, i), stage.Site
 		if pulls && input == own.Stage {
 			site = own.From
 		}
 		if err := e.await(input, site); err != nil {
 			return nil, err
 		}
+		if site == stage.Site {
+			before.add(workspace.Hold(input)...)
+			within.expect(input, e.shapes[input].rows, workspace.Carry(input, table)...)
+			within.add(m.private("table " + table)...)
+		} else if err := e.pull(&within, own, table); err != nil {
+			return nil, err
+		}
+		within.add(fdw.Analyze(table))
 	}
-	if pulls {
-		statements = e.pull(own, *e.shapes[own.Stage])
-	}
-	return statements, nil
+	before.steps = slices.Concat(before.steps, within.steps)
+	return &before, nil
 }
 
-func (e *execution) stage(stage api.Stage) error {
-	before, err := e.gather(stage)
-	if err != nil {
-		return err
+func (e *execution) stage(index int) (err error) {
+	stage, b := e.Stages[index], new(script)
+	if !e.Single() {
+		if b, err = e.gather(index); err != nil {
+			return err
+		}
 	}
-	perform := e.fill
-	if stage.Name == e.Stages[len(e.Stages)-1].Name {
-		perform = e.stream
+	b.add(e.settingsOf(stage))
+	var measured measurement
+	if index == len(e.Stages)-1 {
+		e.releaseOthers(stage.Site)
+		err = e.stream(b, index, &measured)
+	} else {
+		err = e.fill(b, index, &measured)
 	}
-	rows, err := perform(e.host(stage.Site).runs[stage.Name], before, stage)
 	if err != nil {
 		return err
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.report.Rows[stage.Name] = rows
+	e.report.Rows[stage.Name], e.report.Counts[stage.Name] = measured.rows, measured.counts
 	if e.Done != nil {
-		e.Done(stage, rows)
+		e.Done(stage, measured.rows)
 	}
 	return nil
 }
 
-func (e *execution) fill(s *session, before []string, stage api.Stage) (rows int64, err error) {
-	workspace := e.id.workspace()
-	statements := append(slices.Clip(before), workspace.Fill(stage))
-	if e.Readers(stage.Name, stage.Site) > 0 {
-		statements = append(statements, workspace.Analyze(stage.Name))
-	}
-	travels := slices.ContainsFunc(e.Transfers, func(t fdw.Transfer) bool { return t.Stage == stage.Name })
-	if travels {
-		statements = append(statements, describeTable(workspace.Table(stage.Name))...)
-	}
-	results, err := s.exec(e.ctx, statements...)
-	if err != nil {
-		return 0, err
-	}
-	rows = results[len(before)].CommandTag.RowsAffected()
-	if travels {
-		*e.shapes[stage.Name] = readShape(rows, results[len(results)-2], results[len(results)-1])
-	}
-	return rows, nil
-}
-
-const readOnly = "set transaction read only"
-
-// stream sends the last stage's rows to the output as they arrive.
-func (e *execution) stream(s *session, before []string, stage api.Stage) (rows int64, err error) {
-	s.turn.Lock()
-	defer s.turn.Unlock()
-	ctx, cancel := context.WithCancel(e.ctx)
-	defer cancel()
-	results := s.conn.Exec(ctx, batch(append(before, readOnly, stage.SQL)))
-	var outputErr error
-	for skip := len(before) + 1; results.NextResult(); skip-- {
-		if skip > 0 {
-			_, _ = results.ResultReader().Close() // The batch's Close has the error.
-		} else if rows, outputErr = copyRows(results.ResultReader(), e.out); outputErr != nil {
-			cancel()
-		}
-	}
-	if err := results.Close(); outputErr == nil {
-		return rows, s.describe(err)
-	}
-	return rows, outputErr
-}
-
-// copyRows returns only the output's errors.
-func copyRows(result *pgconn.ResultReader, out Output) (rows int64, err error) {
-	var columns []Column
-	for _, field := range result.FieldDescriptions() {
-		columns = append(columns, Column{field.Name, field.DataTypeOID})
-	}
-	for ; result.NextRow(); rows++ {
-		if rows == 0 {
-			if err := out.Columns(columns); err != nil {
-				return rows, err
+// releaseOthers ends the snapshots that no stage will join any more, however slowly the result is read.
+func (e *execution) releaseOthers(last string) {
+	for _, m := range e.members {
+		pending := func(stage api.Stage) bool {
+			select {
+			case <-e.present[location{stage.Name, stage.Site}]:
+				return false
+			default:
+				return stage.Site == m.Name
 			}
 		}
-		if err := out.Row(result.Values()); err != nil {
-			return rows, err
+		if m.Name != last && !slices.ContainsFunc(e.Stages, pending) {
+			go m.release()
 		}
 	}
-	if _, failure := result.Close(); failure == nil && rows == 0 {
-		return 0, out.Columns(columns)
-	}
-	return rows, nil
-}
-
-// count measures the stages' joins, while their inputs are still there.
-func (r *run) count(ctx context.Context) error {
-	return each(r.Stages, func(stage api.Stage) error {
-		for _, count := range stage.Counts {
-			results, err := r.host(stage.Site).runs[stage.Name].exec(ctx, readOnly, count.SQL)
-			if err != nil {
-				return fmt.Errorf("counting in stage %s: %w", stage.Name, err)
-			}
-			rows, err := strconv.ParseFloat(firstColumn(results[1])[0], 64)
-			if err != nil {
-				return err
-			}
-			r.mu.Lock()
-			r.report.Counts[stage.Name] = append(r.report.Counts[stage.Name], api.KnownRows{Tables: count.Tables, Rows: rows})
-			r.mu.Unlock()
-		}
-		return nil
-	})
 }

@@ -1,113 +1,126 @@
 package postgres
 
 import (
-	"errors"
-	"math/rand/v2"
+	"context"
 	"slices"
+	"strconv"
+	"strings"
 	"sync"
+	"time"
 
-	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/internal/fdw"
 )
 
-// run is one execution of a plan.
-type run struct {
-	*fdw.Layout
-	Options
-	id runID
-	// hosts are the client, and then the other sites that run a stage.
-	hosts []*host
-
-	// mu guards report and the callbacks.
-	mu     sync.Mutex
-	report Report
-}
-
-// host is a site during a run.
+// host is a site with its connections.
 type host struct {
 	Site
-	// sessions holds all of them. The first also sets up and tears down.
+	// alive ends, with the reason, when the site is given up on.
+	alive  context.Context
+	giveUp context.CancelCauseFunc
+	// anchor holds the snapshot, in a read-only transaction. It also runs a plan of one stage.
+	anchor *session
+	survey
+
+	// mu guards sessions.
+	mu sync.Mutex
+	// sessions has the anchor, and those that a run added.
 	sessions []*session
-	// links has a session for each site that this one pulls from, by that
-	// site's number, because postgres_fdw keeps its connections per session.
-	links map[int]*session
-	// runs has the session of each stage.
-	runs map[string]*session
-
-	survey survey
-	// touched is set once the workspace may exist.
-	touched bool
 }
 
-// mostLocalSessions caps a site's sessions for stages that pull nothing.
-const mostLocalSessions = 4
-
-func newRun(layout *fdw.Layout, sites []Site, options Options) (*run, error) {
-	if len(sites) == 0 {
-		return nil, errors.New("there is no site to run on")
-	}
-	r := &run{Layout: layout, Options: options, id: runID(rand.Int64())}
-	r.report = Report{Rows: map[string]int64{}, Counts: map[string][]api.KnownRows{}}
-	var missing []error
-	for _, name := range append([]string{sites[0].Name}, layout.Sites...) {
-		site, err := findSite(sites, name)
-		if err != nil {
-			missing = append(missing, err)
-		} else if r.host(name) == nil {
-			r.hosts = append(r.hosts, newHost(site, layout))
-		}
-	}
-	return r, errors.Join(missing...)
+// survey is what a site says of itself, before anything is changed.
+type survey struct {
+	snapshot, user string
+	// pooled is set when a pooler lends the connection, and readOnly when the login can make no table.
+	pooled, readOnly bool
+	// grantees is the value of fdw.Grantees.
+	grantees string
+	// settings has the site's own values of fdw.Settings.
+	settings map[string]string
 }
 
-func (r *run) host(name string) *host {
-	if i := slices.IndexFunc(r.hosts, func(h *host) bool { return h.Name == name }); i >= 0 {
-		return r.hosts[i]
-	}
-	return nil
-}
-
-// newHost gives every pull and stage of a site its session, so that all can be opened at the start.
-func newHost(site Site, layout *fdw.Layout) *host {
-	h := &host{Site: site, links: map[int]*session{}, runs: map[string]*session{}}
-	for _, source := range layout.Sources(site.Name) {
-		h.links[source] = h.addSession()
-	}
-	var locals []*session
-	leaves := 0
-	for _, stage := range layout.Stages {
-		if stage.Site != site.Name {
-			continue
-		}
-		switch pulls := layout.Pulls(stage); {
-		case len(pulls) > 0:
-			h.runs[stage.Name] = h.links[layout.Number(pulls[0].From)]
-		case len(stage.Inputs) > 0:
-			h.runs[stage.Name] = h.runs[stage.Inputs[0]]
-		default:
-			if len(locals) < mostLocalSessions {
-				locals = append(locals, h.addSession())
-			}
-			h.runs[stage.Name] = locals[leaves%mostLocalSessions]
-			leaves++
-		}
-	}
-	if len(h.sessions) == 0 {
-		h.addSession()
-	}
+func newHost(site Site) *host {
+	h := &host{Site: site}
+	h.alive, h.giveUp = context.WithCancelCause(context.Background())
+	h.anchor = h.addSession()
 	return h
 }
 
 func (h *host) addSession() *session {
-	s := &session{site: h.Site}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	s := &session{site: h.Site, alive: h.alive}
 	h.sessions = append(h.sessions, s)
 	return s
 }
 
-func (r *run) notice(message string) {
-	if r.Notice != nil {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		r.Notice(message)
+func (h *host) allSessions() []*session {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return slices.Clone(h.sessions)
+}
+
+func (h *host) open(ctx context.Context) error {
+	if err := h.anchor.open(ctx); err != nil {
+		h.giveUp(err)
+		return err
 	}
+	// Nothing below can be slow, unless the site is silent or a pooler has no connection to lend.
+	defer h.withinPatience()()
+	results, err := h.anchor.exec(ctx,
+		"begin isolation level repeatable read read only",
+		"select pg_export_snapshot() s, current_user u, pg_backend_pid() p, "+
+			"pg_is_in_recovery() or current_setting('default_transaction_read_only')::bool r, "+fdw.Grantees+" g",
+		"select current_setting(unnest('{"+strings.Join(fdw.Settings(), ",")+"}'::text[])) s",
+		"set local standard_conforming_strings = on")
+	if err != nil {
+		return err
+	}
+	row := results[1].Rows[0]
+	h.survey = survey{
+		snapshot: string(row[0]), user: string(row[1]), readOnly: string(row[3]) == "t", grantees: string(row[4]), settings: map[string]string{},
+		// A pooler makes up the process that it names at the login.
+		pooled: string(row[2]) != strconv.FormatUint(uint64(h.anchor.pid.Load()), 10),
+	}
+	for i, value := range firstColumn(results[2]) {
+		h.settings[fdw.Settings()[i]] = value
+	}
+	go h.watch()
+	return nil
+}
+
+// ask returns the first value of each query, which is "" for NULL.
+func (h *host) ask(ctx context.Context, queries ...string) ([]string, error) {
+	h.anchor.turn.Lock()
+	defer h.anchor.turn.Unlock()
+	results, err := h.anchor.execInTurn(ctx, slices.Concat([]string{"savepoint ask"}, queries, []string{"rollback to ask"})...)
+	if err != nil {
+		_, _ = h.anchor.execInTurn(ctx, "rollback to ask") // If the session is lost, its next use says so.
+		return nil, err
+	}
+	values := make([]string, len(queries))
+	for i, result := range results[1 : 1+len(queries)] {
+		if len(result.Rows) > 0 && len(result.Rows[0]) > 0 {
+			values[i] = string(result.Rows[0][0])
+		}
+	}
+	return values, nil
+}
+
+// release ends the snapshot, which keeps the site from removing dead rows.
+func (h *host) release() {
+	if h.pooled {
+		// A pooler throws away a connection that comes back within a transaction.
+		_, _ = h.anchor.exec(h.alive, "rollback")
+	}
+	h.anchor.close()
+}
+
+func (h *host) close() {
+	// A site that has just fallen silent is not worth the wait.
+	defer time.AfterFunc(cancelGrace, func() { h.giveUp(nil) }).Stop()
+	h.release()
+	for _, s := range h.allSessions() {
+		s.close()
+	}
+	h.giveUp(nil)
 }

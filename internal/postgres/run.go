@@ -3,11 +3,13 @@ package postgres
 import (
 	"context"
 	"errors"
-	"fmt"
+	"math/rand/v2"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/live"
 	"github.com/planfront/planfront/internal/fdw"
 )
 
@@ -28,6 +30,15 @@ type Column struct {
 
 // Options adjust a run. The callbacks may be nil, and are called one at a time.
 type Options struct {
+	// Servers names, by site, a foreign server that leads to it. The user has made
+	// it, and a user mapping, at each site that reads from that one.
+	Servers map[string]string
+	// SendPasswords lets the run put a site's password into user mappings at the sites that read from it.
+	SendPasswords bool
+	// SessionPooled names the sites whose pooler keeps a connection for one client, and resets it afterwards.
+	SessionPooled []string
+	// Hidden has, by a stage's name, what its functions, views and policies take from the session.
+	Hidden map[string]live.Hidden
 	// Analyze also counts the rows of each stage's joins.
 	Analyze bool
 	// Done hears of each stage that has finished.
@@ -38,8 +49,8 @@ type Options struct {
 
 // Report is what a run measured.
 type Report struct {
-	// SetUp is the time to connect and make the workspaces, Run the time from
-	// there to the last row, and TearDown the time to remove them.
+	// SetUp is the time to make the workspaces, Run the time from there to the
+	// last row, and TearDown the time to remove them.
 	SetUp, Run, TearDown time.Duration
 	// Rows has each stage's output, by the stage's name.
 	Rows map[string]int64
@@ -47,21 +58,48 @@ type Report struct {
 	Counts map[string][]api.KnownRows
 }
 
-// tearDownTimeout bounds the wait for a site that neither answers nor hangs up.
-const tearDownTimeout = 30 * time.Second
+// run is one execution of a plan.
+type run struct {
+	*Federation
+	*fdw.Layout
+	Options
+	id     runID
+	client clientSession
+	// members are the sites that run a stage, by their numbers.
+	members []*member
 
-// Run runs a plan's stages and writes the last one's rows to out. The first
-// site is the client: every stage runs under its settings and must agree with
-// its collation. Sites that run no stage are not contacted, except that one.
-//
-// Whatever happens, Run removes what it made from every site that it can reach.
-// If a site was down, or went down, the error holds a *DownError for it.
+	// mu guards report and the callbacks.
+	mu     sync.Mutex
+	report Report
+}
+
+// Run is Federation.Run for stages that are known to fit the sites. The first site is the client.
 func Run(ctx context.Context, sites []Site, stages []api.Stage, out Output, options Options) (*Report, error) {
-	layout, err := fdw.NewLayout(stages)
+	started := time.Now()
+	f, err := Open(ctx, sites)
 	if err != nil {
 		return nil, err
 	}
-	r, err := newRun(layout, sites, options)
+	defer f.Close()
+	if _, err := f.find(sites[0].Name); err != nil {
+		return nil, err
+	}
+	connecting := time.Since(started)
+	report, err := f.Run(ctx, stages, out, options)
+	if err == nil {
+		report.SetUp += connecting
+	}
+	return report, err
+}
+
+// Run runs a plan's stages and writes the last one's rows to out. Every stage
+// runs read-only, in its site's snapshot, and under the client's settings.
+// Afterwards the federation can only be closed.
+//
+// Whatever happens, Run removes what it made from every site that it can reach.
+// If a site went down, the error holds a *DownError for it.
+func (f *Federation) Run(ctx context.Context, stages []api.Stage, out Output, options Options) (*Report, error) {
+	r, err := f.newRun(stages, options)
 	if err != nil {
 		return nil, err
 	}
@@ -76,41 +114,88 @@ func Run(ctx context.Context, sites []Site, stages []api.Stage, out Output, opti
 		err = r.execute(ctx, out)
 		r.report.Run = lap()
 	}
-	if err == nil && options.Analyze {
-		err = r.count(ctx)
-		lap()
-	}
-	cleanup, cancel := context.WithTimeout(context.WithoutCancel(ctx), tearDownTimeout)
-	defer cancel()
-	down := r.tearDown(cleanup, err != nil)
+	down := r.tearDown(err != nil && ctx.Err() == nil)
 	r.report.TearDown = lap()
-	switch {
-	case err == nil:
-		return &r.report, nil
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
+	if err != nil {
+		return nil, orInterrupted(ctx, errors.Join(err, down))
 	}
-	return nil, errors.Join(err, down)
+	return &r.report, nil
 }
 
-// DownSites returns every *DownError that an error of Run holds.
-func DownSites(err error) []*DownError {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		var all []*DownError
-		for _, part := range joined.Unwrap() {
-			all = append(all, DownSites(part)...)
-		}
-		return all
+// Admit returns the error that Run would give before it touches any site.
+func (f *Federation) Admit(stages []api.Stage, options Options) error {
+	_, err := f.admit(stages, options)
+	return err
+}
+
+func (f *Federation) admit(stages []api.Stage, options Options) (*fdw.Layout, error) {
+	layout, err := fdw.NewLayout(stages)
+	if err != nil {
+		return nil, err
 	}
-	if down, ok := errors.AsType[*DownError](err); ok {
-		return []*DownError{down}
+	for _, stage := range stages {
+		h, err := f.find(stage.Site)
+		if err != nil {
+			return nil, err
+		}
+		if err := h.refusesWorkspace(options); err != nil && !layout.Single() {
+			return nil, err
+		}
+		// Once a session has seen a custom setting, it keeps it as an empty one.
+		isNew := func(s live.Setting) bool { return s.New }
+		if i := slices.IndexFunc(options.Hidden[stage.Name].Settings, isNew); i >= 0 && h.shared(options) {
+			return nil, unfit("site %q needs the client's %s, which would stay defined on its pooler's connection; connect to the server itself",
+				h.Name, options.Hidden[stage.Name].Settings[i].Name)
+		}
+	}
+	return layout, nil
+}
+
+// SingleStageOnly names the sites that can take no part in a plan of several stages.
+func (f *Federation) SingleStageOnly(options Options) (sites []string) {
+	for _, h := range f.hosts {
+		if h.refusesWorkspace(options) != nil {
+			sites = append(sites, h.Name)
+		}
+	}
+	return sites
+}
+
+// shared reports whether other clients may get the site's connections between transactions.
+func (h *host) shared(options Options) bool {
+	return h.pooled && !slices.Contains(options.SessionPooled, h.Name)
+}
+
+func (h *host) refusesWorkspace(options Options) error {
+	switch {
+	case h.shared(options):
+		return unfit("site %q is behind a connection pooler, where postgres_fdw would leave its settings to other clients; "+
+			"connect to the server itself, or say --session-pooled %[1]s if the pooler is in session mode", h.Name)
+	case h.readOnly:
+		return unfit("site %q is read-only, and a plan of several stages makes tables there; connect to a primary, as a user that may write", h.Name)
 	}
 	return nil
 }
 
-func findSite(sites []Site, name string) (Site, error) {
-	if i := slices.IndexFunc(sites, func(s Site) bool { return s.Name == name }); i >= 0 {
-		return sites[i], nil
+func (f *Federation) newRun(stages []api.Stage, options Options) (*run, error) {
+	layout, err := f.admit(stages, options)
+	if err != nil {
+		return nil, err
 	}
-	return Site{}, &DownError{Site: name, Cause: fmt.Sprintf("give its address with --site %s=URL", name)}
+	r := &run{Federation: f, Layout: layout, Options: options, id: runID(rand.Int64())}
+	r.report = Report{Rows: map[string]int64{}, Counts: map[string][]api.KnownRows{}}
+	for _, name := range layout.Sites {
+		r.members = append(r.members, newMember(f.host(name), layout))
+	}
+	return r, nil
+}
+
+func (r *run) member(site string) *member { return r.members[r.Number(site)] }
+
+func (r *run) notice(message string) {
+	if r.Notice != nil {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.Notice(message)
+	}
 }

@@ -2,115 +2,67 @@ package postgres
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"slices"
 	"strings"
-
-	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/planfront/planfront/internal/fdw"
 )
 
-// survey is what a run learns of a site before it changes anything.
-type survey struct {
-	collation string
-	// settings has the values of fdw.Settings.
-	settings  []string
-	leftovers []runID
-}
-
 // setUp opens every connection, the sites' own included, so that a site out of
 // reach is found before any work is done.
 func (r *run) setUp(ctx context.Context) error {
-	if err := each(r.hosts, func(h *host) error { return h.open(ctx) }); err != nil {
+	if err := r.readClientSession(ctx); err != nil {
 		return err
 	}
-	if err := r.checkCollations(); err != nil {
-		return err
-	}
-	return each(r.hosts, func(h *host) error {
-		r.sweep(ctx, h)
+	for _, h := range r.hosts {
 		if r.Number(h.Name) < 0 {
-			return nil
+			go h.close()
 		}
-		if !r.Single() {
-			if err := r.makeWorkspace(ctx, h); err != nil {
-				return err
-			}
+	}
+	return each(r.members, func(m *member) error {
+		if err := r.adoptSettings(ctx, m); err != nil || r.Single() {
+			return err
 		}
-		return each(h.sessions, func(s *session) error { return r.prepare(ctx, h, s) })
+		if err := each(m.workers, func(s *session) error { return s.open(ctx) }); err != nil {
+			return err
+		}
+		if err := r.makeWorkspace(ctx, m); err != nil {
+			return err
+		}
+		return each(m.workers, func(s *session) error { return r.prepare(ctx, m, s) })
 	})
 }
 
-func (h *host) open(ctx context.Context) error {
-	if err := each(h.sessions, func(s *session) error { return s.open(ctx) }); err != nil {
-		if down := DownSites(err); len(down) > 0 {
-			return down[0]
-		}
-		return err
-	}
-	settings := "select current_setting(name) from unnest('{" + strings.Join(fdw.Settings(), ",") + "}'::text[]) name"
-	results, err := h.sessions[0].exec(ctx, "select "+fdw.Collation, settings, listWorkspaces)
-	if err != nil {
-		return err
-	}
-	h.survey = survey{collation: firstColumn(results[0])[0], settings: firstColumn(results[1]), leftovers: runIDs(results[2])}
-	return nil
-}
-
-func firstColumn(result *pgconn.Result) []string {
-	var values []string
-	for _, row := range result.Rows {
-		values = append(values, string(row[0]))
-	}
-	return values
-}
-
-func (r *run) checkCollations() error {
-	client := r.hosts[0]
-	for _, stage := range r.Stages {
-		if h := r.host(stage.Site); stage.Collates && h.survey.collation != client.survey.collation {
-			return fmt.Errorf("stage %s sorts text or changes its case at site %q, whose collation (%s) differs from that of the client %q (%s), "+
-				"so its rows could be wrong; pick a plan that does this at the client",
-				stage.Name, h.Name, h.survey.collation, client.Name, client.survey.collation)
-		}
-	}
-	return nil
-}
-
-// sweep removes what killed runs left at a site.
-func (r *run) sweep(ctx context.Context, h *host) {
-	for _, id := range h.survey.leftovers {
-		switch removed, err := id.removeIfAbandoned(ctx, h.sessions[0]); {
-		case err != nil:
-			r.notice(fmt.Sprintf("cannot remove %s, which an earlier run left: %v", id.workspace(), err))
-		case removed:
-			r.notice(fmt.Sprintf("removed %s, which an earlier run left at site %q", id.workspace(), h.Name))
-		}
-	}
-}
-
-func (r *run) makeWorkspace(ctx context.Context, h *host) error {
+func (r *run) makeWorkspace(ctx context.Context, m *member) error {
 	workspace := r.id.workspace()
-	statements := []string{r.id.hold(), "set local synchronous_commit = off", workspace.Create(), r.id.mark()}
+	statements := slices.Concat([]string{r.id.hold(), "set local synchronous_commit = off"},
+		workspace.Create(), m.private("schema "+string(workspace)), []string{r.id.mark()})
 	passwords := map[int]string{}
-	for _, number := range r.Sources(h.Name) {
-		source := r.host(r.Sites[number])
-		statements = append(statements,
-			workspace.CreateServer(number, source.serverOptions()...),
-			workspace.CreateMapping(number, fdw.Literal(source.config.User)),
-			fmt.Sprintf("create foreign table %s () server %s", r.probe(number), workspace.Server(number)))
-		if source.config.Password != "" {
+	for _, number := range r.Sources(m.Name) {
+		source := r.members[number]
+		if r.Servers[source.Name] != "" {
+			continue
+		}
+		options := source.serverOptions()
+		if !source.pooled {
+			options = append(options, fdw.Direct)
+		}
+		statements = append(statements, workspace.CreateServer(number, options...), workspace.CreateMapping(number, fdw.Literal(source.config.User)))
+		if r.SendPasswords && source.config.Password != "" {
 			passwords[number] = source.config.Password
 		}
 	}
-	h.touched = true
-	return advise(h.sessions[0].execWithPasswords(ctx, statements, workspace, passwords))
+	m.touched = true
+	return adviseSetUp(m.workers[0].execWithPasswords(ctx, statements, workspace, passwords))
 }
 
-// probe names a foreign table that stands for nothing.
-func (r *run) probe(source int) string {
-	return r.id.workspace().Table(fdw.Name(fmt.Sprint("@", source)))
+// server names the foreign server that leads to a site.
+func (r *run) server(site string) string {
+	if own := r.Servers[site]; own != "" {
+		return fdw.Name(own)
+	}
+	return r.id.workspace().Server(r.Number(site))
 }
 
 // execWithPasswords runs the statements and then gives user mappings their
@@ -135,56 +87,50 @@ func (s *session) execWithPasswords(ctx context.Context, statements []string, wo
 	return s.describe(err)
 }
 
-// prepare gives a session the client's settings and, if it pulls, its connection.
-func (r *run) prepare(ctx context.Context, h *host, s *session) error {
-	statements := append(fdw.Prepare(), stopWhenAbandoned)
-	for i, name := range fdw.Settings() {
-		if value := r.hosts[0].survey.settings[i]; value != h.survey.settings[i] {
-			statements = append(statements, fmt.Sprintf("set %s = %s", name, fdw.Literal(value)))
-		}
-	}
-	if !r.Single() {
-		statements = append(statements, r.id.hold(), r.id.workspace().Enter())
-	}
-	for source, link := range h.links {
+// prepare readies a worker and, if it pulls, its connection. The first also removes what killed runs left.
+func (r *run) prepare(ctx context.Context, m *member, s *session) error {
+	statements := []string{fdw.Set(fdw.Neutral(), false), stopWhenAbandoned, r.id.hold()}
+	source := ""
+	for number, link := range m.links {
 		if link == s {
 			// A scan connects even if it never reads.
-			_, err := s.exec(ctx, append(statements, "select from "+r.probe(source)+" where (select false)")...)
-			return adviseLink(err, r.Sites[source])
+			probe := r.id.workspace().Table(fdw.Name(fmt.Sprint("@", number)))
+			source = r.Layout.Sites[number]
+			statements = append(statements,
+				fmt.Sprintf("create foreign table %s () server %s", probe, r.server(source)), "select from "+probe+" where (select false)")
 		}
 	}
-	_, err := s.exec(ctx, statements...)
-	return err
+	if s == m.workers[0] {
+		statements = append(statements, listWorkspaces)
+	}
+	results, err := s.exec(ctx, statements...)
+	if err != nil {
+		return r.adviseServer(err, m, source)
+	}
+	if s == m.workers[0] {
+		r.sweep(ctx, m, runIDs(results[len(results)-1]))
+	}
+	return nil
 }
 
 // stopWhenAbandoned ends a killed run's queries, where the server can: from version 14, on Linux.
 const stopWhenAbandoned = "select set_config(name, '1s', false) from pg_settings " +
 	"where name = 'client_connection_check_interval' and version() ~ 'linux'"
 
-// The SQLSTATEs that have advice.
-const (
-	undefinedObject       = "42704"
-	insufficientPrivilege = "42501"
-	readOnlyTransaction   = "25006"
-	cannotConnect         = "08001"
-	passwordRequired      = "2F003"
-)
-
-func sqlState(err error) string {
-	if fault, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return fault.Code
+// adviseServer says how a site could get into the one that it reads from.
+func (r *run) adviseServer(err error, reader *member, source string) error {
+	state, own := sqlState(err), r.Servers[source]
+	switch {
+	case source == "" || state == "":
+		return err
+	case own != "":
+		return fmt.Errorf("%w; site %q needs a foreign server %s that leads to site %q, USAGE on it, and a user mapping to the user %q",
+			err, reader.Name, fdw.Name(own), source, r.member(source).user)
+	case !r.SendPasswords && (state == passwordRequired || strings.Contains(err.Error(), "no password supplied")):
+		return fmt.Errorf("site %q needs a password to read from site %q; make a foreign server and a user mapping for it there, and name it with "+
+			"--server %[2]s=NAME, or say --send-passwords to store the URL's password at %[1]q while the query runs", reader.Name, source)
+	case strings.Contains(err.Error(), "unsupported startup parameter"):
+		return fmt.Errorf("%w; that address of site %q is a connection pooler's, so give the server's own with --peer %[2]s=HOST:PORT", err, source)
 	}
-	return ""
-}
-
-func advise(err error) error {
-	switch sqlState(err) {
-	case undefinedObject:
-		return fmt.Errorf("%w; a superuser must run CREATE EXTENSION postgres_fdw in that database", err)
-	case insufficientPrivilege:
-		return fmt.Errorf("%w; the user needs CREATE and TEMPORARY on the database, and USAGE on the foreign data wrapper postgres_fdw", err)
-	case readOnlyTransaction:
-		return fmt.Errorf("%w; a plan of several stages needs to create tables there", err)
-	}
-	return err
+	return adviseLink(err, source)
 }

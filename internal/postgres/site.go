@@ -20,7 +20,7 @@ import (
 )
 
 // cancelGrace is how long a server has to act on a cancel request.
-const cancelGrace = 5 * time.Second
+const cancelGrace = time.Second
 
 // Site is a server by its name in the scenario. If its address names several,
 // it is the first to answer, for all copies of the Site.
@@ -69,7 +69,12 @@ func ParseSites(values []string) ([]Site, error) {
 
 // Connect opens a connection on which a cancelled context cancels the query.
 func (s Site) Connect(ctx context.Context) (*pgx.Conn, error) {
+	return s.connect(ctx, func(*pgx.ConnConfig) {})
+}
+
+func (s Site) connect(ctx context.Context, adjust func(*pgx.ConnConfig)) (*pgx.Conn, error) {
 	conn, err := s.address.Connect(ctx, func(config *pgx.ConnConfig) {
+		adjust(config)
 		config.RuntimeParams = s.config.RuntimeParams
 		// By default pgx only hangs up, and the server would go on with the query.
 		config.BuildContextWatcherHandler = func(conn *pgconn.PgConn) ctxwatch.Handler {

@@ -2,48 +2,10 @@ package postgres
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
-
-	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/planfront/planfront/internal/fdw"
 )
-
-// shape is what another site must know of a filled stage to pull it.
-type shape struct {
-	// names are the columns' names, quoted, and definitions add their exact types and collations.
-	names, definitions []string
-	// scalar is set when every column has a built-in type that is not an array.
-	scalar      bool
-	rows, bytes int64
-	pages       int64
-}
-
-// describeTable returns the queries whose results readShape takes. A domain
-// travels as its base type, which the other site is sure to have.
-func describeTable(table string) []string {
-	return []string{
-		"select attname n, format_type(coalesce(nullif(typbasetype, 0), t.oid), greatest(typtypmod, atttypmod)) || " +
-			"case when attcollation in (0, 100) then '' else ' collate ' || attcollation::regcollation end t, " +
-			"t.oid < 10000 and typcategory <> 'A' and typarray <> 0 s from pg_attribute join pg_type t on t.oid = atttypid " +
-			"where attrelid = '" + table + "'::regclass and attnum > 0 order by attnum",
-		fmt.Sprintf("select pg_table_size('%s') b, pg_relation_size('%[1]s') / current_setting('block_size')::int p", table),
-	}
-}
-
-func readShape(rows int64, columns, size *pgconn.Result) shape {
-	s := shape{rows: rows, scalar: len(columns.Rows) > 0}
-	for _, column := range columns.Rows {
-		name := fdw.Name(string(column[0]))
-		s.names, s.definitions = append(s.names, name), append(s.definitions, name+" "+string(column[1]))
-		s.scalar = s.scalar && string(column[2]) == "t"
-	}
-	// Both are bigint.
-	s.bytes, _ = strconv.ParseInt(string(size.Rows[0][0]), 10, 64)
-	s.pages, _ = strconv.ParseInt(string(size.Rows[0][1]), 10, 64)
-	return s
-}
 
 const (
 	// Packing pays for many narrow rows. It also holds a whole chunk in memory, which wide rows could outgrow.
@@ -54,25 +16,40 @@ const (
 	chunkPages = 4096
 )
 
-func (s shape) packs() bool {
-	return s.scalar && s.rows >= fewestPackedRows && s.bytes <= fixedBytes+s.rows*widestPackedRow
-}
-
-// pull returns the statements that copy a stage from another site and analyze it.
-func (r *run) pull(t fdw.Transfer, s shape) []string {
-	workspace := r.id.workspace()
-	table, foreign := workspace.Table(t.Stage), workspace.Table(fdw.Foreign(t.Stage))
-	statements := []string{
-		fmt.Sprintf("create unlogged table %s (%s)", table, strings.Join(s.definitions, ", ")),
-	}
-	if s.rows > 0 {
-		statements = append(statements, fmt.Sprintf("create foreign table %s (%s) server %s options (table_name '%s')",
-			foreign, strings.Join(s.definitions, ", "), workspace.Server(r.Number(t.From)), strings.ToLower(t.Stage)))
-		for _, query := range s.reads(foreign) {
-			statements = append(statements, "insert into "+table+" "+query)
+func (s *shape) packs() bool {
+	for _, c := range s.columns {
+		if !c.scalar {
+			return false
 		}
 	}
-	return append(statements, workspace.Analyze(t.Stage))
+	return len(s.columns) > 0 && s.rows >= fewestPackedRows && s.bytes <= fixedBytes+s.rows*widestPackedRow
+}
+
+// pull adds the statements that copy a stage from another site to a new table.
+func (e *execution) pull(b *script, t fdw.Transfer, table string) error {
+	s, reader := e.shapes[t.Stage], e.member(t.To)
+	if err := s.checkTypes(e.ctx, e.member(t.From).host, reader.host); err != nil {
+		return err
+	}
+	definitions := make([]string, len(s.columns))
+	for i, c := range s.columns {
+		definitions[i] = c.definition()
+	}
+	b.add(fmt.Sprintf("create unlogged table %s (%s)", table, strings.Join(definitions, ", ")))
+	b.add(reader.private("table " + table)...)
+	if s.rows == 0 {
+		return nil
+	}
+	foreign := e.id.workspace().Table(fdw.Foreign(t.Stage))
+	b.add(fmt.Sprintf("create foreign table %s (%s) server %s options (table_name '%s', fetch_size '10000')",
+		foreign, strings.Join(definitions, ", "), e.server(t.From), strings.ToLower(t.Stage)))
+	b.add(reader.private("table " + foreign)...)
+	var inserts []string
+	for _, query := range s.reads(foreign) {
+		inserts = append(inserts, "insert into "+table+" "+query)
+	}
+	b.expect(t.Stage, s.rows, inserts...)
+	return nil
 }
 
 // reads returns queries that together yield the foreign table's rows.
@@ -80,12 +57,13 @@ func (r *run) pull(t fdw.Transfer, s shape) []string {
 // A row costs 7 bytes on the wire and each value 4 more, but an array's element
 // costs 1. postgres_fdw runs array_agg at the other site, so a packed read gets
 // a chunk of pages as one array per column, in a single fetch.
-func (s shape) reads(foreign string) []string {
+func (s *shape) reads(foreign string) []string {
 	if !s.packs() {
 		return []string{"table " + foreign}
 	}
 	var packed, unpacked []string
-	for _, name := range s.names {
+	for _, c := range s.columns {
+		name := fdw.Name(c.name)
 		packed, unpacked = append(packed, fmt.Sprintf("array_agg(%s) %[1]s", name)), append(unpacked, "unnest("+name+")")
 	}
 	var queries []string

@@ -1,0 +1,68 @@
+package postgres
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/planfront/planfront/internal/fdw"
+)
+
+// unfitError says that a plan cannot run on its sites, though another might.
+type unfitError struct{ error }
+
+func (e unfitError) Unwrap() error { return e.error }
+
+func unfit(format string, args ...any) error { return unfitError{fmt.Errorf(format, args...)} }
+
+// IsUnfit reports whether a failure of Run may be the plan's, rather than the query's.
+func IsUnfit(err error) bool { return errors.As(err, new(unfitError)) }
+
+// IsStale reports whether Run failed only because a table changed after the snapshot was taken.
+func IsStale(err error) bool { return errors.Is(err, errChanged) || sqlState(err) == fdw.ChangedCode }
+
+var errChanged = errors.New(fdw.ChangedMessage)
+
+// The SQLSTATEs that have advice.
+const (
+	undefinedObject         = "42704"
+	undefinedFunction       = "42883"
+	invalidTableDefinition  = "42P16"
+	indeterminateCollation  = "42P22"
+	collationMismatch       = "42P21"
+	insufficientPrivilege   = "42501"
+	untranslatableCharacter = "22P05"
+	invalidParameterValue   = "22023"
+	cannotConnect           = "08001"
+	passwordRequired        = "2F003"
+)
+
+func sqlState(err error) string {
+	if fault, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return fault.Code
+	}
+	return ""
+}
+
+func adviseSetUp(err error) error {
+	switch sqlState(err) {
+	case undefinedObject:
+		return unfit("%w; a superuser must run CREATE EXTENSION postgres_fdw in that database", err)
+	case insufficientPrivilege:
+		return unfit("%w; the user needs CREATE and TEMPORARY on the database, and USAGE on the foreign data wrapper postgres_fdw", err)
+	}
+	return err
+}
+
+// adviseStage marks the failures that come of where a stage runs, or of what it has to store.
+func adviseStage(err error) error {
+	switch state := sqlState(err); {
+	case state == invalidTableDefinition:
+		return unfit("%w; a row value cannot cross sites, so select its fields, or make it jsonb in a view WITH (security_barrier) at its site", err)
+	case slices.Contains([]string{untranslatableCharacter, undefinedObject, undefinedFunction, indeterminateCollation, collationMismatch}, state):
+		return unfitError{err}
+	}
+	return err
+}

@@ -1,0 +1,132 @@
+package postgres
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strconv"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/planfront/planfront/core/live"
+	"github.com/planfront/planfront/internal/fdw"
+)
+
+// shape is what another site must know of a filled stage to pull it.
+type shape struct {
+	columns            []storedColumn
+	rows, bytes, pages int64
+	// needs are the types and collations among the columns that not every site has alike.
+	needs live.Names
+}
+
+// storedColumn is a column of a stage's table.
+type storedColumn struct {
+	name string
+	// sqlType and collation are SQL. The collation is empty if it is the default.
+	sqlType, collation string
+	// scalar is set for a built-in type that is not an array.
+	scalar bool
+	// oids is set if the type or the collation needs a closer look. It holds the SQL "type, modifier, collation".
+	oids string
+}
+
+func (c storedColumn) definition() string {
+	if c.collation == "" {
+		return fdw.Name(c.name) + " " + c.sqlType
+	}
+	return fdw.Name(c.name) + " " + c.sqlType + " collate " + c.collation
+}
+
+// describe adds the queries that fill in the shape.
+func (s *shape) describe(b *script, table string) {
+	b.read("select attname n, format_type(t.oid, atttypmod) t, typcategory <> 'A' and typarray <> 0 s, "+
+		"case when t.oid > 9999 or attcollation not in (0, 100) then concat_ws(',', t.oid, atttypmod, attcollation) end o "+
+		"from pg_attribute join pg_type t on t.oid = atttypid where attrelid = '"+table+"'::regclass and attnum > 0 order by attnum",
+		func(result *pgconn.ResultReader) error {
+			for result.NextRow() {
+				row := result.Values()
+				s.columns = append(s.columns, storedColumn{name: string(row[0]), sqlType: string(row[1]), scalar: string(row[2]) == "t", oids: string(row[3])})
+			}
+			return nil
+		})
+	b.read(fmt.Sprintf("select pg_table_size('%s') b, pg_relation_size('%[1]s') / current_setting('block_size')::int p", table),
+		func(result *pgconn.ResultReader) error {
+			if result.NextRow() {
+				// Both are bigint.
+				s.bytes, _ = strconv.ParseInt(string(result.Values()[0]), 10, 64)
+				s.pages, _ = strconv.ParseInt(string(result.Values()[1]), 10, 64)
+			}
+			return nil
+		})
+}
+
+// baseType takes "type, modifier, collation". It peels off domains, and the one array that may lie between them.
+const baseType = `with recursive peeled (t, m, c, a, depth) as (
+  select t::oid, m, c::oid, '', 0 from (values (%s)) given (t, m, c)
+  union all select case typtype when 'd' then typbasetype else typelem end, greatest(m, typtypmod), c, a || case typtype when 'd' then '' else '[]' end, depth + 1
+  from peeled join pg_type on oid = t where typtype = 'd' or typelem <> 0 and typlen = -1 and (select typarray from pg_type e where e.oid = pg_type.typelem) = t)
+select json_build_object('SQL', format_type(t, m) || a, 'Nested', length(a) > 2, 'Scalar', a = '' and t < 10000 and typarray <> 0 and typcategory <> 'A',
+  'Type', case when t > 9999 then json_build_object('Schema', (select nspname from pg_namespace where oid = typnamespace), 'Name', typname) end,
+  'Collation', (select json_build_object('Schema', nspname, 'Name', collname) from pg_collation k join pg_namespace n on n.oid = collnamespace where k.oid = nullif(c, 100)))
+from peeled join pg_type on oid = t order by depth desc limit 1`
+
+// resolve looks closer at the columns that ask for it. A domain travels as its base type, which the reader is likelier to have.
+func (s *shape) resolve(ctx context.Context, h *host) error {
+	queries := []string{"select set_config('search_path', 'pg_catalog', true)"}
+	var columns []*storedColumn
+	for i := range s.columns {
+		if c := &s.columns[i]; c.oids != "" {
+			columns, queries = append(columns, c), append(queries, fmt.Sprintf(baseType, c.oids))
+		}
+	}
+	if columns == nil {
+		return nil
+	}
+	answers, err := h.ask(ctx, queries...)
+	if err != nil {
+		return err
+	}
+	for i, c := range columns {
+		var base struct {
+			SQL             string
+			Nested, Scalar  bool
+			Type, Collation *live.Name
+		}
+		if err := json.Unmarshal([]byte(answers[i+1]), &base); err != nil {
+			return fmt.Errorf("site %q: the type of column %q%w", h.Name, c.name, errChanged)
+		}
+		if base.Nested {
+			return unfit("column %q is an array of a domain over an array, which cannot cross sites; make it text in a view WITH (security_barrier) at its site", c.name)
+		}
+		if c.sqlType, c.scalar = base.SQL, base.Scalar; base.Type != nil {
+			s.needs.Types = append(s.needs.Types, *base.Type)
+		}
+		if base.Collation != nil {
+			c.collation = fdw.Name(base.Collation.Schema) + "." + fdw.Name(base.Collation.Name)
+			s.needs.Collations = append(s.needs.Collations, *base.Collation)
+		}
+	}
+	return nil
+}
+
+// checkTypes fails unless the columns mean the same at both sites.
+func (s *shape) checkTypes(ctx context.Context, from, to *host) error {
+	if s.needs.Types == nil && s.needs.Collations == nil {
+		return nil
+	}
+	objects := live.NewObjects()
+	for _, h := range []*host{from, to} {
+		answers, err := h.ask(ctx, live.ObjectsQuery(s.needs))
+		if err == nil {
+			err = objects.Add(h.Name, answers[0])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := objects.Crosses(s.needs, from.Name, to.Name); err != nil {
+		return unfitError{err}
+	}
+	return nil
+}
