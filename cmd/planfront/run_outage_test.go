@@ -1,36 +1,44 @@
 package main
 
 import (
+	"errors"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/draw"
 	"github.com/planfront/planfront/internal/postgres"
 )
 
-func TestAnOutageTellsTablesOfOneNameApart(t *testing.T) {
+func TestAnOutageLeavesTheLiveCopies(t *testing.T) {
 	s := api.Scenario{
-		SQL: "select from us.public.users, ap.public.log", Client: "eu",
-		Sites: []api.Site{{Name: "eu"}, {Name: "us"}, {Name: "ap"}},
+		Schema: `create table us.public.users (id int); create table ap.public.users (id int); create table ap.public.log (id int primary key, line text);
+			create table sale (log_id int)`,
+		Sites: []api.Site{{Name: "eu"}, {Name: "us"}, {Name: "ap"}, {Name: "near"}, {Name: "far"}},
 		Tables: []api.Table{
-			{Name: "us.public.users", Sites: []string{"us"}}, {Name: "ap.public.users", Sites: []string{"ap"}},
-			{Name: "ap.public.log", Sites: []string{"ap", "eu"}},
+			{Name: "us.public.users", Sites: []string{"us"}}, {Name: "ap.public.users", Sites: []string{"ap", "far"}},
+			{Name: "ap.public.log", Sites: []string{"ap", "us", "far"}, Columns: []api.Column{{Name: "line", Width: new(900.0)}}},
+			{Name: "sale", Fragments: []api.Fragment{{Name: "a", Sites: []string{"us", "near"}}, {Name: "b", Sites: []string{"ap", "far"}}}},
 		},
 	}
-	result, err := core.Optimize(t.Context(), s, core.Options{})
+	o := newOutage(s, []postgres.Site{{Name: "eu"}, {Name: "near"}, {Name: "far"}})
+	s.SQL = "select l.* from log l join sale s on s.log_id = l.id order by l.id limit 3"
+	result, err := core.Optimize(t.Context(), o.around(s), core.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	o := newOutage(s)
-	if _, err := o.add([]*postgres.DownError{{Site: "us"}, {Site: "ap"}}, result.Plans[0], []postgres.Site{{Name: "eu"}}); err != nil {
-		t.Fatal(err)
+	for _, plan := range draw.Choices(result) {
+		if slices.ContainsFunc(draw.Nodes(plan, result), func(n draw.Placed) bool { return o.isDown(n.Site) }) {
+			t.Errorf("a plan runs at a site that is down: %s", plan.Summary)
+		}
 	}
-	if !slices.Equal(o.lost, []string{"us.public.users"}) {
-		t.Errorf("the lost tables are %q", o.lost)
-	}
-	o.scenario.SQL = "select from log"
-	if _, err := core.Optimize(t.Context(), o.scenario, core.Options{}); err != nil {
-		t.Errorf("the live copy of a table that is named after a down site is of no use: %v", err)
+
+	s.SQL = "select from us.public.users"
+	_, err = core.Optimize(t.Context(), o.around(s), core.Options{})
+	cause, _ := errors.AsType[*api.Error](err)
+	if said := o.explain(s, cause.Code, err).Error(); !strings.HasSuffix(said, "--site ap=URL\n"+`table "us.public.users" has no replica at a live site`) {
+		t.Error(said)
 	}
 }
