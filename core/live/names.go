@@ -11,6 +11,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/sql/parse"
 )
 
@@ -71,7 +72,8 @@ func namesIn(sql string) (Names, error) {
 	add := func(k kind, path []*ast.Node) {
 		name := parse.DottedName(path)
 		// A built-in type is the same everywhere, and most casts name one.
-		if k != dataType || name.Schema != "pg_catalog" {
+		t := catalog.Type{Name: name.Object}
+		if k != dataType || name.Schema != "pg_catalog" && (name.Schema != "" || t.MayHaveCollation() && !t.Textual()) {
 			names.add(k, Name{name.Schema, name.Object})
 		}
 	}

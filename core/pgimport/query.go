@@ -2,7 +2,6 @@ package pgimport
 
 import (
 	_ "embed" // for the query
-	"encoding/hex"
 	"slices"
 	"strconv"
 	"strings"
@@ -57,7 +56,7 @@ func sections(wanted ...string) string {
 }
 
 func restricted(query string, names []string) string {
-	return strings.Replace(compact(query), ":names", " "+nameFilter(names)+" ", 1)
+	return strings.Replace(compact(query), ":names", " "+quote.Among("relname", names)+" ", 1)
 }
 
 // compact leaves out comments, and the spaces that separate nothing.
@@ -75,21 +74,4 @@ func compact(query string) string {
 		previous = token
 	}
 	return text.String()
-}
-
-// nameFilter is in ASCII, because a statement fails if the server's encoding lacks one of its characters.
-func nameFilter(names []string) string {
-	var plain, encoded []string
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		if strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r > '~' }) {
-			encoded = append(encoded, quote.String(hex.EncodeToString([]byte(name))))
-		} else {
-			plain = append(plain, quote.String(name))
-		}
-	}
-	filter := "relname=any(array[" + strings.Join(plain, ",") + "]::name[])"
-	if encoded != nil {
-		filter += " or encode(convert_to(relname,'UTF8'),'hex')in(" + strings.Join(encoded, ",") + ")"
-	}
-	return filter
 }

@@ -138,13 +138,19 @@ func (r *run) tearDown(failed bool) error {
 	})
 }
 
+// idle is the status of a session outside any transaction.
+const idle = 'I'
+
 func (r *run) dropWorkspace(m *member, s *session) error {
-	statements := []string{"rollback"}
+	statements := []string{"set local lock_timeout = '30s'", "set local client_min_messages = warning"}
 	if m.touched {
-		statements = append(append(statements, "set lock_timeout = '30s'"), r.id.workspace().Drop(r.Sources(m.Name))...)
+		statements = append(statements, r.id.workspace().Drop(r.Sources(m.Name))...)
 	}
 	s.turn.Lock()
 	defer s.turn.Unlock()
+	if s.conn.TxStatus() != idle {
+		_, _ = s.execInTurn(m.alive, "rollback") // A session that is lost fails again below.
+	}
 	_, err := s.execInTurn(m.alive, statements...)
 	if err != nil && s.conn.IsClosed() {
 		if err = s.open(m.alive); err == nil {

@@ -92,3 +92,21 @@ func escape(text, controlFormat string) string {
 	}
 	return escaped.String()
 }
+
+// Among returns the condition that a catalog's column holds one of the names. It
+// is in ASCII, because a statement fails if the server's encoding lacks one of its characters.
+func Among(column string, names []string) string {
+	var plain, encoded []string
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		if strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r > '~' }) {
+			encoded = append(encoded, fmt.Sprintf("'%x'", name))
+		} else {
+			plain = append(plain, String(name))
+		}
+	}
+	condition := column + "=any(array[" + strings.Join(plain, ",") + "]::name[])"
+	if encoded != nil {
+		return "(" + condition + " or encode(convert_to(" + column + ",'UTF8'),'hex')in(" + strings.Join(encoded, ",") + "))"
+	}
+	return condition
+}
