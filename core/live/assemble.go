@@ -43,7 +43,7 @@ func (t *Today) assemble() error {
 		return err
 	}
 	for _, table := range today.Tables {
-		t.complete(entryOf(s.Tables, table), table)
+		t.complete(entryOf(s.Tables, table), table, t.saved.namesakes(table, today))
 	}
 	s.JoinIndexes = t.saved.joinIndexes(t.described)
 	t.Scenario, t.Warnings = s, warnings
@@ -81,8 +81,7 @@ func (t *Today) behindForeignTable(saved *catalog.Table) bool {
 func (t *Today) isUp(site string) bool { return slices.Contains(t.survey.Up, site) }
 
 // complete adds to one of today's entries what the saved scenario knows, and what it promises.
-func (t *Today) complete(entry *api.Table, today *catalog.Table) {
-	namesakes := t.saved.namesakes(today)
+func (t *Today) complete(entry *api.Table, today *catalog.Table, namesakes []*catalog.Table) {
 	if len(namesakes) > 0 {
 		withStatistics(entry, today, namesakes[0])
 		// No import writes keys or NOT NULL into an entry.

@@ -50,8 +50,13 @@ func (o *object) String() string {
 	if o.Schema != "public" && o.Schema != "pg_catalog" {
 		name = o.Schema + "." + name
 	}
-	if o.Kind == function || o.Kind == operator {
+	switch {
+	case o.Kind == function, o.Kind == operator:
 		name += "(" + o.Signature + ")"
+	case o.Relkind == view:
+		return "view " + name
+	case o.Kind == relation:
+		return "policy on " + name
 	}
 	return string(o.Kind) + " " + name
 }

@@ -50,10 +50,12 @@ func isNamed(t *catalog.Table, object string) bool {
 }
 
 // namesakes returns the saved tables that one of today's may be, the likeliest first.
-func (s *saved) namesakes(today *catalog.Table) []*catalog.Table {
+func (s *saved) namesakes(today *catalog.Table, all *catalog.Catalog) []*catalog.Table {
+	inPublic := slices.ContainsFunc(all.Tables, func(t *catalog.Table) bool { return t.Name.At("").Is(catalog.Name{Object: today.Name.Object}) })
 	var found []*catalog.Table
 	for _, t := range s.catalog.Tables {
-		sameSchema := t.Name.Qualified().Schema == today.Name.Qualified().Schema || t.LooseNames && t.Name.Qualified().Schema == catalog.DefaultSchema
+		// A name that was written without a schema means public, unless that lacks it.
+		sameSchema := strings.EqualFold(t.Name.Qualified().Schema, today.Name.Qualified().Schema) || t.Name.Schema == "" && !inPublic
 		if !sameSchema || !isNamed(t, today.Name.Object) {
 			continue
 		}
