@@ -85,7 +85,7 @@ func (s settings) timeQuery(ctx context.Context, c *cluster, scenario api.Scenar
 		if slices.ContainsFunc(o.plans, func(earlier measuredPlan) bool { return sameStages(earlier.Stages, plan.Stages) }) {
 			continue
 		}
-		m, err := s.quickest(func() (measurement, error) { return c.runPlan(ctx, plan) })
+		m, err := s.quickest(func() (measurement, error) { return c.runPlan(ctx, scenario, plan) })
 		if err != nil {
 			return o, err
 		} else if m.rows != o.atClient.rows {
@@ -145,15 +145,28 @@ func (c *cluster) runForeign(ctx context.Context, coordinator, query string) (m 
 	return m, err
 }
 
-func (c *cluster) runPlan(ctx context.Context, plan api.Plan) (measurement, error) {
-	sites, err := c.liveSites()
+// runPlan does all that planfront run does: it connects, surveys the sites, plans, and runs. The plan is given, so that any can be measured.
+func (c *cluster) runPlan(ctx context.Context, scenario api.Scenario, plan api.Plan) (measurement, error) {
+	addresses, err := c.liveSites()
 	if err != nil {
 		return measurement{}, err
 	}
-	before := c.bytes()
-	report, err := postgres.Run(ctx, sites, plan.Stages, &postgres.CSV{W: io.Discard}, postgres.Options{})
+	before, started := c.bytes(), time.Now()
+	sites, err := postgres.Open(ctx, addresses)
 	if err != nil {
 		return measurement{}, err
 	}
-	return measurement{c.bytes() - before, report.Rows[plan.Stages[len(plan.Stages)-1].Name], report.Run, report.SetUp + report.Run}, nil
+	defer sites.Close()
+	today, err := sites.Survey(ctx).Refresh(scenario)
+	if err != nil {
+		return measurement{}, err
+	}
+	if _, err := core.Optimize(ctx, today.Scenario, core.Options{}); err != nil {
+		return measurement{}, err
+	}
+	report, err := sites.Run(ctx, plan.Stages, &postgres.CSV{W: io.Discard}, postgres.Options{})
+	if err != nil {
+		return measurement{}, err
+	}
+	return measurement{c.bytes() - before, report.Rows[plan.Stages[len(plan.Stages)-1].Name], report.Run, time.Since(started) - report.TearDown}, nil
 }

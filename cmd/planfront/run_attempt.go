@@ -129,10 +129,8 @@ func (r *runner) try(ctx context.Context, out postgres.Output) (attempt, error) 
 
 // plan returns the best of the plans that can run on the sites as they are now.
 func (r *runner) plan(ctx context.Context, sites *postgres.Federation) (*live.Today, choice, error) {
-	survey := live.Survey{
-		Up: sites.Sites(), Down: r.outage.sites(), SearchPath: sites.SearchPath(), Import: r.inputs.placement.options(),
-		Ask: func(queries ...string) (map[string][]string, error) { return sites.Ask(ctx, queries...) },
-	}
+	survey := sites.Survey(ctx)
+	survey.Import = r.inputs.placement.options()
 	today, err := survey.Refresh(r.request.scenario)
 	if err != nil {
 		return nil, choice{}, r.request.diagnose(err)

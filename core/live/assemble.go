@@ -21,7 +21,7 @@ func (t *Today) assemble() error {
 		}
 	}
 	for _, site := range t.saved.Sites {
-		if slices.Contains(t.survey.Down, site.Name) {
+		if !t.isUp(site.Name) {
 			options.Absent = append(options.Absent, site)
 		}
 	}

@@ -14,8 +14,8 @@ import (
 
 // Survey is the sites of a run, and the way to ask them.
 type Survey struct {
-	// Up are the sites that answer, the client first, and Down those of the saved scenario that do not.
-	Up, Down []string
+	// Up are the sites that answer, the client first.
+	Up []string
 	// SearchPath is the client's setting.
 	SearchPath string
 	// Ask runs queries of one value each at all sites that are up. It returns each site's values by its name.

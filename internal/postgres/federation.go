@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/planfront/planfront/core/live"
 )
 
 // Federation is some sites, each held at one moment. What Ask finds in a site's
@@ -68,8 +70,13 @@ func (f *Federation) Sites() []string {
 	return names
 }
 
-// SearchPath returns the client's setting.
-func (f *Federation) SearchPath() string { return f.hosts[0].settings["search_path"] }
+// Survey returns the way to hold a query against Sites, of which there must be one.
+func (f *Federation) Survey(ctx context.Context) live.Survey {
+	return live.Survey{
+		Up: f.Sites(), SearchPath: f.hosts[0].settings["search_path"],
+		Ask: func(queries ...string) (map[string][]string, error) { return f.Ask(ctx, queries...) },
+	}
+}
 
 // Ask runs queries of one value each at all of Sites. It returns the values of
 // each site by its name. What the queries set is undone.
