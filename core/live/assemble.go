@@ -123,7 +123,7 @@ func (t *Today) doubtLostPartitions(entry *api.Table, name catalog.Name) {
 			reachable = append(reachable, f)
 		}
 	}
-	entry.Fragments = append(reachable, unknown)
+	entry.Fragments = slices.Concat(reachable, []api.Fragment{unknown})
 }
 
 // confine keeps a saved table's stay_in lists. They must outlive any change of its name or shape.

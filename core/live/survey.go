@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/sql/quote"
 	"github.com/planfront/planfront/core/internal/textutil"
 	"github.com/planfront/planfront/core/pgimport"
 )
@@ -166,7 +167,26 @@ func (t *Today) checkReadOnly() error {
 
 // Check fails unless the functions, types and collations that a plan's stages name mean at
 // their sites what they mean to the query. It returns what each stage hides, by its name.
-func (t *Today) Check(stages []api.Stage) (map[string]Hidden, error) { return t.objects.check(stages) }
+func (t *Today) Check(stages []api.Stage) (map[string]Hidden, error) {
+	for _, stage := range stages {
+		for _, home := range t.Scenario.Sites {
+			if err := t.checkStandIn(stage, home); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return t.objects.check(stages)
+}
+
+// checkStandIn fails if a stage names a collation in place of a site's default, and its own site has another version of that.
+func (t *Today) checkStandIn(stage api.Stage, home api.Site) error {
+	standIn := t.objects.twin(home.Name, &object{Kind: collation, Schema: "pg_catalog", Name: home.Collation})
+	if standIn == nil || !strings.Contains(stage.SQL, "collate "+quote.Path("pg_catalog", home.Collation)) || t.objects.alike(standIn, home.Name, stage.Site) {
+		return nil
+	}
+	return fmt.Errorf(`site %q would order text for site %q, but lacks that version of the %s; make %[2]q the client, or write COLLATE "C"`,
+		stage.Site, home.Name, standIn)
+}
 
 // AddNearMisses adds the sites' tables whose names are nearly those that the
 // query has and no site does, so that planning can suggest them.
