@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"net/http"
 	"os"
 	"os/signal"
 	"runtime"
@@ -16,11 +15,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/planfront/planfront/internal/httpapi"
+	"github.com/planfront/planfront/internal/httpserver"
 )
 
 const (
-	headerTimeout    = 10 * time.Second
-	idleTimeout      = 2 * time.Minute
 	operationTimeout = 2 * time.Minute
 	shutdownGrace    = 10 * time.Second
 )
@@ -54,11 +52,12 @@ func serve(ctx context.Context, address, siteDir string, stdout, stderr io.Write
 		return err
 	}
 	token := os.Getenv(httpapi.TokenVariable)
+	limits, workers := httpapi.ServeLimits(), runtime.GOMAXPROCS(0)
 	handler := httpapi.New(httpapi.Config{
 		Operations: httpapi.Operations(),
-		Limits:     httpapi.ServeLimits(),
+		Limits:     limits,
 		Token:      token,
-		Workers:    runtime.GOMAXPROCS(0),
+		Workers:    workers,
 		Timeout:    operationTimeout,
 		Log:        stderr,
 	})
@@ -77,7 +76,18 @@ func serve(ctx context.Context, address, siteDir string, stdout, stderr io.Write
 		fmt.Fprintf(stdout, "Page: %s/\n", origin(bound))
 	}
 	fmt.Fprintf(stdout, "API:  %s%soptimize\n", origin(bound), httpapi.Prefix)
-	return serveUntilDone(ctx, listener, handler)
+	return serveUntilDone(ctx, listener.(*net.TCPListener), httpserver.New(handler, clientLimits(limits, workers)))
+}
+
+func clientLimits(request httpapi.Limits, workers int) httpserver.Limits {
+	const largestPerWorker = 4
+	return httpserver.Limits{
+		Connections: 2048,
+		BodyBytes:   largestPerWorker * workers * request.BodyBytes,
+		AnswerBytes: largestPerWorker * workers * request.ResponseBytes,
+		Patience:    time.Minute,
+		Grace:       time.Second,
+	}
 }
 
 // origin returns the address to open from this machine.
@@ -89,14 +99,7 @@ func origin(bound *net.TCPAddr) string {
 }
 
 // serveUntilDone serves until ctx ends, then gives running requests a moment to finish.
-func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	server := &http.Server{
-		Handler:           handler,
-		ReadHeaderTimeout: headerTimeout,
-		ReadTimeout:       httpapi.TransferTimeout,
-		WriteTimeout:      httpapi.TransferTimeout,
-		IdleTimeout:       idleTimeout,
-	}
+func serveUntilDone(ctx context.Context, listener *net.TCPListener, server *httpserver.Server) error {
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {

@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/munnerz/goautoneg"
 
@@ -32,26 +31,23 @@ func (h *handler) operation(op Operation) func(http.ResponseWriter, *http.Reques
 		if err != nil {
 			return err
 		}
-		// Time in the queue or at work does not count against the caller.
-		setDeadline(w, time.Time{})
-		return h.admitted.hold(r.Context(), func() error {
-			body, err := readBody(w, r, h.Limits.BodyBytes)
-			if err != nil {
-				return err
-			}
-			var answer reply
-			err = h.running.hold(r.Context(), func() error {
-				result, err := h.run(r.Context(), op, body)
-				if err == nil {
-					answer, err = present(result)
-				}
-				return err
-			})
+		// The transfers hold no slot, so that a slow caller keeps nobody waiting.
+		body, err := readBody(r, h.Limits.BodyBytes)
+		if err != nil {
+			return err
+		}
+		var answer reply
+		err = h.running.hold(r.Context(), func() error {
+			result, err := h.run(r.Context(), op, body)
 			if err == nil {
-				answer.send(w)
+				answer, err = present(result)
 			}
 			return err
 		})
+		if err == nil {
+			answer.send(w)
+		}
+		return err
 	}
 }
 
@@ -63,10 +59,13 @@ func (s slots) hold(ctx context.Context, work func() error) error {
 	select {
 	case s <- struct{}{}:
 		defer func() { <-s }()
-		return work()
+		// When both cases are ready, select picks either.
+		if ctx.Err() == nil {
+			return work()
+		}
 	case <-ctx.Done():
-		return ctx.Err()
 	}
+	return ctx.Err()
 }
 
 func (h *handler) authorized(r *http.Request) bool {
@@ -88,8 +87,7 @@ func header(r *http.Request, name string) string {
 }
 
 // readBody ignores Content-Type, because curl -d labels JSON as a form.
-func readBody(w http.ResponseWriter, r *http.Request, limit int) ([]byte, error) {
-	setDeadline(w, time.Now().Add(TransferTimeout))
+func readBody(r *http.Request, limit int) ([]byte, error) {
 	body, err := io.ReadAll(io.LimitReader(r.Body, int64(limit)+1))
 	switch {
 	case err != nil:
@@ -97,7 +95,6 @@ func readBody(w http.ResponseWriter, r *http.Request, limit int) ([]byte, error)
 	case len(body) > limit:
 		return nil, bodyTooLarge(limit)
 	}
-	setDeadline(w, time.Time{})
 	return body, nil
 }
 

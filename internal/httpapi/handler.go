@@ -63,22 +63,17 @@ type route struct {
 
 type handler struct {
 	Config
-	routes map[string]route
-	log    *log.Logger
-	// admitted bounds the requests that hold memory, and running those that
-	// hold a processor. They are apart so that a slow upload idles no processor.
-	admitted, running slots
+	routes  map[string]route
+	log     *log.Logger
+	running slots
 }
 
-const admittedPerWorker = 8
-
-// New returns the handler of every route.
+// New returns the handler of every route. Its host must bound the bodies and answers that are under way.
 func New(config Config) http.Handler {
 	h := &handler{
-		Config:   config,
-		log:      log.New(config.Log, "", log.LstdFlags),
-		admitted: make(slots, admittedPerWorker*config.Workers),
-		running:  make(slots, config.Workers),
+		Config:  config,
+		log:     log.New(config.Log, "", log.LstdFlags),
+		running: make(slots, config.Workers),
 	}
 	read := []string{http.MethodGet, http.MethodHead}
 	h.routes = map[string]route{

@@ -3,7 +3,6 @@ package httpapi
 import (
 	"math"
 	"net/http"
-	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -16,9 +15,6 @@ const (
 	svgType  = "image/svg+xml"
 )
 
-// TransferTimeout is the time a caller has to send a body or to read an answer.
-const TransferTimeout = time.Minute
-
 // reply is a whole response. Nothing is sent before it is complete, so a late
 // failure still gets its own status.
 type reply struct {
@@ -30,18 +26,9 @@ type reply struct {
 // send sets no Content-Length: with one, the Worker's runtime would copy the
 // body through a native stream, and other requests would start meanwhile.
 func (r reply) send(w http.ResponseWriter) {
-	setDeadline(w, time.Now().Add(TransferTimeout))
 	w.Header().Set("Content-Type", r.mediaType)
 	w.WriteHeader(r.status)
 	_, _ = w.Write(r.body) // A caller who has left cannot be told.
-}
-
-// setDeadline limits the caller's time to send or read; the zero time lifts the
-// limit. The Worker has no deadlines, hence the ignored errors.
-func setDeadline(w http.ResponseWriter, deadline time.Time) {
-	controller := http.NewResponseController(w)
-	_ = controller.SetReadDeadline(deadline)
-	_ = controller.SetWriteDeadline(deadline)
 }
 
 // jsonReply encodes in pieces, so that an oversized result is refused before

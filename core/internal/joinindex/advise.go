@@ -89,7 +89,7 @@ func newAdviser(ctx context.Context, w Workload, limits api.Limits) (*adviser, e
 		// Its chance finds would pass for savings.
 		s.Search.Method = api.Auto
 	}
-	cat, _, err := scenario.Catalog(*s, limits)
+	cat, _, err := scenario.CatalogContext(ctx, *s, limits)
 	if err != nil {
 		return nil, err
 	}

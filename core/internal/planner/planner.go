@@ -94,7 +94,7 @@ func prepare(ctx context.Context, s api.Scenario, limits api.Limits) (*prepared,
 }
 
 func prepareWith(ctx context.Context, store *warp.Store, s api.Scenario, limits api.Limits) (*prepared, error) {
-	cat, err := catalogOf(s, limits, store)
+	cat, err := catalogOf(ctx, s, limits, store)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"context"
 	"slices"
 
 	"github.com/planfront/planfront/core/api"
@@ -20,7 +21,7 @@ type builtCatalog struct {
 func (c *builtCatalog) Bytes() int64 { return c.bytes }
 
 // catalogOf returns a scenario's catalog, from the store if only the question has changed. The store may be nil.
-func catalogOf(s api.Scenario, limits api.Limits, store *warp.Store) (*builtCatalog, error) {
+func catalogOf(ctx context.Context, s api.Scenario, limits api.Limits, store *warp.Store) (*builtCatalog, error) {
 	var key warp.Key
 	if store != nil {
 		// Naming what does not count keeps a new field in the key. Objectives count, for the warnings.
@@ -32,7 +33,7 @@ func catalogOf(s api.Scenario, limits api.Limits, store *warp.Store) (*builtCata
 			return built, nil
 		}
 	}
-	cat, warnings, err := scenario.Catalog(s, limits)
+	cat, warnings, err := scenario.CatalogContext(ctx, s, limits)
 	if err != nil {
 		return nil, err
 	}

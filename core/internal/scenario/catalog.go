@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -13,17 +14,22 @@ import (
 // name its guesses, except those about one table: these are flagged on the
 // table, because they matter only if the query reads it.
 func Catalog(s api.Scenario, limits api.Limits) (*catalog.Catalog, []string, error) {
+	return CatalogContext(context.Background(), s, limits)
+}
+
+// CatalogContext is Catalog that stops between statements and between tables once ctx ends.
+func CatalogContext(ctx context.Context, s api.Scenario, limits api.Limits) (*catalog.Catalog, []string, error) {
 	limits = limits.OrDefault()
 	b := &builder{catalog: &catalog.Catalog{}, limits: limits, siteIDs: map[string]catalog.SiteID{}, types: map[string]catalog.Type{}}
 	b.addNetwork(s)
-	cat, warnings, err := schema.Load(s.Schema, limits, b.catalog.Network.Sites...)
+	cat, warnings, err := schema.LoadContext(ctx, s.Schema, limits, b.catalog.Network.Sites...)
 	if err != nil {
 		return nil, nil, err
 	}
 	cat.Network, cat.SearchPath = b.catalog.Network, slices.Clone(s.SearchPath)
 	cat.InferTables = s.InferTables || strings.TrimSpace(s.Schema) == "" && len(s.Tables) == 0
 	b.catalog, b.warnings = cat, append(warnings, b.warnings...)
-	if err := b.addTables(s.Tables); err != nil {
+	if err := b.addTables(ctx, s.Tables); err != nil {
 		return nil, nil, err
 	}
 	if err := b.settleSites(); err != nil {

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,7 +26,7 @@ type directory struct {
 	undeclared int
 }
 
-func (b *builder) addTables(tables []api.Table) *api.Error {
+func (b *builder) addTables(ctx context.Context, tables []api.Table) error {
 	d := &directory{declared: map[string][]*catalog.Table{}, views: map[catalog.Name]bool{}, described: map[catalog.Name]bool{}}
 	for _, table := range b.catalog.Tables {
 		key := strings.ToLower(table.Name.Object)
@@ -36,6 +37,9 @@ func (b *builder) addTables(tables []api.Table) *api.Error {
 		d.views[view.Name.Qualified()] = true
 	}
 	for i, given := range tables {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		path := element("tables", i)
 		table, err := b.tableFor(given, d)
 		if err != nil {

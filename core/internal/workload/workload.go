@@ -85,7 +85,7 @@ func prepare(ctx context.Context, request *api.WorkloadRequest, limits api.Limit
 	if err := scenario.CheckWorkload(*request, limits); err != nil {
 		return nil, err
 	}
-	cat, warnings, err := scenario.Catalog(request.Scenario, limits)
+	cat, warnings, err := scenario.CatalogContext(ctx, request.Scenario, limits)
 	if err != nil {
 		return nil, err
 	}

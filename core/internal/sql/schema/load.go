@@ -7,6 +7,8 @@
 package schema
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"strings"
 
@@ -30,6 +32,11 @@ const archiveMagic = "PGDMP"
 // warning for each statement that matters but could not be followed.
 // A table's or view's name may start with one of the sites.
 func Load(text string, limits api.Limits, sites ...catalog.Site) (*catalog.Catalog, []string, error) {
+	return LoadContext(context.Background(), text, limits, sites...)
+}
+
+// LoadContext is Load that stops between statements once ctx ends.
+func LoadContext(ctx context.Context, text string, limits api.Limits, sites ...catalog.Site) (*catalog.Catalog, []string, error) {
 	if strings.HasPrefix(text, archiveMagic) {
 		return nil, nil, &api.Error{
 			Code: api.Unsupported, Path: string(api.InSchema),
@@ -51,7 +58,7 @@ func Load(text string, limits api.Limits, sites ...catalog.Site) (*catalog.Catal
 		renamedColumns: map[string]bool{},
 	}
 	for script, err := range parse.Dump(api.InSchema, text, limits) {
-		if err != nil {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, nil, err
 		}
 		for _, statement := range script.Statements {
