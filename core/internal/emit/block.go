@@ -117,7 +117,7 @@ func (w *writer) derived(b *block) *block {
 	text := w.statement(b, columns, names)
 	alias := w.aliases.claim("sub")
 	w.expose(alias, columns, names)
-	return &block{from: nested(text) + " " + alias, needed: b.needed}
+	return &block{from: nested(w.shelve(text)) + " " + alias, needed: b.needed}
 }
 
 // statement finishes b with the given result columns. Names may be nil.

@@ -44,7 +44,7 @@ func (w *writer) joinClause(n *algebra.Node, op *algebra.Join, needed algebra.Co
 	case len(on) == 0:
 		on = []string{"true"}
 	}
-	left.from, left.joined = lines(left.from, words(keyword, right.from, clause("on", allOf(on)))), true
+	left.from, left.joined = lines(w.shelve(left.from), words(keyword, right.from, clause("on", allOf(on)))), true
 	return left
 }
 
@@ -91,7 +91,7 @@ func (m match) selecting(conditions []*algebra.Expr, result *algebra.Expr) strin
 	}
 	b := m.upTo(m.right, scanning)
 	b.restrict(m.conditions(conditions)...)
-	return nested(b.text([]string{m.text(result)}, nil))
+	return nested(m.shelve(b.text([]string{m.text(result)}, nil)))
 }
 
 func (m match) exists(conditions []*algebra.Expr) fragment {

@@ -2,14 +2,17 @@ package emit
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
-// These marks stand for indentation until the whole statement is known, so that
+// These marks stand for indentation and long texts until the whole statement is known, so that
 // nesting does not rewrite every line at every level. No SQL token holds them.
 const (
 	indent = "\x01"
 	dedent = "\x02"
+	// shelved encloses the number of a text on the shelf.
+	shelved = "\x03"
 )
 
 // deepestIndent keeps a plan of a thousand nested joins from being mostly spaces.
@@ -23,23 +26,45 @@ func nested(text string) string {
 // hanging indents all of text but its first line.
 func hanging(text string) string { return indent + text + dedent }
 
-// laidOut turns the marks into spaces.
-func laidOut(text string) string {
+// shelf holds the ends of long texts, which would otherwise be copied at each level that nests them.
+type shelf []string
+
+// shelve returns a text that is laid out as the given one. It stays too long to be inlined, if it was.
+func (s *shelf) shelve(text string) string {
+	const kept = longestInlined + 1
+	if len(text) < 2*kept {
+		return text
+	}
+	*s = append(*s, text[kept:])
+	return text[:kept] + shelved + strconv.Itoa(len(*s)-1) + shelved
+}
+
+// laidOut turns the marks into spaces and texts.
+func (s *shelf) laidOut(text string) string {
 	var out strings.Builder
-	depth := 0
-	for _, b := range []byte(text) {
-		switch b {
+	s.layOut(&out, text, 0)
+	return out.String()
+}
+
+func (s *shelf) layOut(out *strings.Builder, text string, depth int) int {
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
 		case indent[0]:
 			depth++
 		case dedent[0]:
 			depth--
+		case shelved[0]:
+			digits, _, _ := strings.Cut(text[i+1:], shelved)
+			number, _ := strconv.Atoi(digits)
+			depth, i = s.layOut(out, (*s)[number], depth), i+len(digits)+1
 		case '\n':
-			out.WriteString("\n" + strings.Repeat("  ", min(depth, deepestIndent)))
+			out.WriteByte('\n')
+			out.WriteString(strings.Repeat(" ", 2*min(depth, deepestIndent)))
 		default:
-			out.WriteByte(b)
+			out.WriteByte(text[i])
 		}
 	}
-	return out.String()
+	return depth
 }
 
 // clause returns the keyword and body, or nothing for an empty body.

@@ -25,29 +25,31 @@ func SQL(q *algebra.Query, root *algebra.Node) string {
 		}
 		root = root.Inputs[len(stages)]
 	}
-	return laidOut(lines(clause("with", strings.Join(stages, ", ")), w.result(root)))
+	return w.laidOut(lines(clause("with", strings.Join(stages, ", ")), w.result(root)))
 }
 
 // Part returns the statement for part of a query, which reads each of the stored
 // stages as a table of that name. It yields the given columns, as Refs to it expect.
 func Part(q *algebra.Query, root *algebra.Node, stored []algebra.Stage, columns []algebra.ColumnID) string {
 	w := newWriter(q, root, stored...)
-	return laidOut(w.tree(root, columns, w.namesOf(columns)))
+	return w.laidOut(w.tree(root, columns, w.namesOf(columns)))
 }
 
 // LastPart is Part for the part that yields the query's outputs.
 func LastPart(q *algebra.Query, root *algebra.Node, stored []algebra.Stage) string {
-	return laidOut(newWriter(q, root, stored...).result(root))
+	w := newWriter(q, root, stored...)
+	return w.laidOut(w.result(root))
 }
 
 // writer turns a tree into SQL from the leaves up. Every alias in the statement
 // is unique, so a column's text means the same in any subquery.
 type writer struct {
 	printer
+	shelf
 	query *algebra.Query
 	// whole is set when the statement is for a database that has every table, not for a site.
 	whole   bool
-	values  []value
+	values  map[algebra.ColumnID]value
 	aliases namespace
 	// relations holds the names of tables and CTEs, so that no CTE hides a table.
 	relations namespace
@@ -65,7 +67,7 @@ type cte struct {
 
 func newWriter(q *algebra.Query, root *algebra.Node, stored ...algebra.Stage) *writer {
 	w := &writer{
-		query: q, values: make([]value, len(q.Columns)), aliases: namespace{}, relations: namespace{},
+		query: q, values: map[algebra.ColumnID]value{}, aliases: namespace{}, relations: namespace{},
 		stages: map[algebra.StageID]cte{}, recursions: map[string]cte{},
 	}
 	w.printer = printer{
@@ -73,12 +75,15 @@ func newWriter(q *algebra.Query, root *algebra.Node, stored ...algebra.Stage) *w
 		subquery: func(s *algebra.Subquery) string { return nested(w.tree(s.Root, s.Columns, nil)) },
 	}
 	for n := range root.Walk() {
-		if scan, ok := n.Op.(*algebra.Scan); ok {
-			w.relations[scan.Table.Name.Object] = 1
+		switch op := n.Op.(type) {
+		case *algebra.Scan:
+			w.relations[op.Table.Name.Object] = 1
+		case *algebra.Ref:
+			if i := slices.IndexFunc(stored, func(stage algebra.Stage) bool { return stage.ID == op.Stage }); i >= 0 {
+				stage := stored[i]
+				w.relations[stage.Name], w.stages[stage.ID] = 1, cte{name: stage.Name, columns: stage.Columns, names: w.namesOf(stage.Columns)}
+			}
 		}
-	}
-	for _, stage := range stored {
-		w.relations[stage.Name], w.stages[stage.ID] = 1, cte{name: stage.Name, columns: stage.Columns, names: w.namesOf(stage.Columns)}
 	}
 	return w
 }
@@ -298,7 +303,7 @@ func (w *writer) sortable(b *block, latest phase, keys algebra.ColumnSet) *block
 func (w *writer) branches(n *algebra.Node, op *algebra.SetOp, names []string) string {
 	texts := make([]string, len(n.Inputs))
 	for i, input := range n.Inputs {
-		texts[i] = nested(w.tree(input, op.Sources[i], names))
+		texts[i] = nested(w.shelve(w.tree(input, op.Sources[i], names)))
 		names = nil
 	}
 	keyword := string(op.Kind)

@@ -91,6 +91,9 @@ func (b *Block) Basis(leaves bitset.Set[int]) string {
 
 // Predicted returns what Rows would be without any known_rows, if an entry replaced it.
 func (b *Block) Predicted(leaves bitset.Set[int]) (rows float64, replaced bool) {
+	if len(b.columns.estimator.known.entries) == 0 {
+		return 0, false
+	}
 	if _, from := b.estimate(leaves); from != measured {
 		return 0, false
 	}

@@ -118,7 +118,11 @@ func (s *scope) apply(condition *algebra.Expr) float64 {
 	}
 	columns := condition.Columns()
 	if condition.Traits&algebra.Implied != 0 {
-		s.anticipated = append(s.anticipated, anticipation{columns, yes})
+		// Every later OR is held against each of these.
+		const mostAnticipated = 100
+		if len(s.anticipated) < mostAnticipated {
+			s.anticipated = append(s.anticipated, anticipation{columns, yes})
+		}
 		return yes
 	}
 	for _, earlier := range s.anticipated {

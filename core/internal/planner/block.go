@@ -42,6 +42,15 @@ type key struct {
 	width  float64
 	// until are the other tables that are present once the last of those conditions has been applied.
 	until []int
+	// untilSet holds them in place of until, when there are many.
+	untilSet joins.Set
+}
+
+func newKey(column algebra.ColumnID, width float64, until joins.Set) key {
+	if until.Len() > len(until) {
+		return key{column: column, width: width, untilSet: until}
+	}
+	return key{column: column, width: width, until: slices.Collect(until.All())}
 }
 
 // needed reports whether the join of some tables still has to hand the key on.
@@ -51,7 +60,7 @@ func (k *key) needed(tables joins.Set) bool {
 			return true
 		}
 	}
-	return false
+	return !k.untilSet.SubsetOf(tables)
 }
 
 func (t *translation) block(root *algebra.Node, needed algebra.ColumnSet, out cost.Flow) *search.Node {
@@ -75,7 +84,7 @@ func (t *translation) block(root *algebra.Node, needed algebra.ColumnSet, out co
 				var column algebra.ColumnSet
 				column.Add(id)
 				carried.Add(id)
-				load.keys = append(load.keys, key{column: id, width: t.estimator.Width(column), until: slices.Collect(tables.Without(bitset.Of(i)).All())})
+				load.keys = append(load.keys, newKey(id, t.estimator.Width(column), tables.Without(bitset.Of(i))))
 			}
 		}
 		b.cargo, node.Inputs = append(b.cargo, load), append(node.Inputs, t.node(leaf, carried, out.Runs))
@@ -123,6 +132,11 @@ func (b *block) condition(e *algebra.Expr) *joins.Condition {
 		c.Equates = [2]joins.Set{b.tablesOf(equality.Args[0]), b.tablesOf(equality.Args[1])}
 	}
 	c.RejectsNulls = func(tables joins.Set) bool {
+		// It is asked for each pair of outer joins. A no only keeps them in their order.
+		const mostTables = 32
+		if c.Tables.Len() > mostTables {
+			return false
+		}
 		var padded algebra.ColumnSet
 		for leaf := range c.Tables.Intersection(tables).All() {
 			padded.AddAll(b.leaves[leaf].Output())

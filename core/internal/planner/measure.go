@@ -17,13 +17,16 @@ func soleAliases(root *algebra.Node) map[string]bool {
 	return sole
 }
 
+// mostCounted bounds the tables of a join that stages offer to count, since each count spells its join out again.
+const mostCounted = 32
+
 // aliasesOf returns the aliases whose filtered inner join a node is, or nil if it is anything else.
 func (t *translation) aliasesOf(n *plan.Node) []string {
 	switch o := t.origin(n); {
 	case !t.staged || o.node.Dependent() || o.node.Has(algebra.Volatile):
 	case o.role == reading && t.aliases[o.label.Alias] && !o.partlyFiltered:
 		return []string{o.label.Alias}
-	case o.role == joining && o.block.join(n.Tables, n.LeftTables).Kind == algebra.Inner:
+	case o.role == joining && n.Tables.Len() <= mostCounted && o.block.join(n.Tables, n.LeftTables).Kind == algebra.Inner:
 		if left, right := t.aliasesOf(n.Inputs[0]), t.aliasesOf(n.Inputs[1]); left != nil && right != nil {
 			return append(left, right...)
 		}

@@ -1,8 +1,11 @@
 package rewrite
 
 import (
+	"fmt"
+
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/catalog"
 )
 
 // Rules that copy expressions could make a query grow with its square, as when each of a thousand
@@ -14,7 +17,18 @@ const (
 	leastBudget = 50_000
 	// mostLifts bounds the moves of projections that may fail, which cannot be left undone.
 	mostLifts = 50_000
+	// mostFragments bounds those that the query reads, and mostInFragments the parts of the conditions that they repeat.
+	mostFragments, mostInFragments = 20_000, 2_000_000
 )
+
+// budget is what a rewriter has used up.
+type budget struct {
+	// size is the query's, and zero until it matters.
+	size, spent            int
+	lifts                  int
+	fragments, inFragments int
+	refusal                error
+}
 
 // afford reports whether the budget covers that many more parts, and takes them from it.
 func (r *rewriter) afford(parts int) bool {
@@ -60,9 +74,31 @@ func (r *rewriter) inlinedAll(n *algebra.Node, items []algebra.Item) (_ *algebra
 	return n, ok
 }
 
-func tooManyLifts() error {
-	return &api.Error{
-		Code: api.LimitExceeded, Path: "sql",
-		Message: "too many subqueries below joins compute something that may fail; mark some of them AS MATERIALIZED, or compute it in the outermost query",
+// countLift counts a move of a projection that may fail.
+func (r *rewriter) countLift() {
+	if r.lifts++; r.lifts > mostLifts {
+		r.refuse("too many subqueries below joins compute something that may fail; make some of them CTEs AS MATERIALIZED, or compute it in the outermost query")
 	}
+}
+
+// fitsFragments reports whether each of a table's fragments can have a copy of the condition.
+func (r *rewriter) fitsFragments(e *algebra.Expr, table *catalog.Table) bool {
+	parts := e.Size() * len(table.Fragments)
+	if r.inFragments+parts > mostInFragments {
+		return false
+	}
+	r.inFragments += parts
+	return true
+}
+
+// countFragments counts fragments that the query reads.
+func (r *rewriter) countFragments(fragments int) {
+	if r.fragments += fragments; r.fragments > mostFragments {
+		r.refuse(fmt.Sprintf("the query reads more than the limit of %d fragments; filter on the columns that they are split by", mostFragments))
+	}
+}
+
+// refuse stops the rules, and fails the rewrite.
+func (r *rewriter) refuse(message string) {
+	r.refusal = &api.Error{Code: api.LimitExceeded, Path: "sql", Message: message}
 }

@@ -16,7 +16,11 @@ import (
 // which no comparison changes. So it tries one value of each range, and NULL.
 func contradictory(conditions []*algebra.Expr) bool {
 	whole := algebra.AllOf(conditions...)
+	size, work := whole.Size(), 0
 	for id := range whole.Columns().All() {
+		if work += size; work > mostWork {
+			return false
+		}
 		t := trial{column: id}
 		for part := range whole.Walk() {
 			_, literals := t.comparison(part)
@@ -24,9 +28,10 @@ func contradictory(conditions []*algebra.Expr) bool {
 		}
 		slices.SortFunc(t.cuts, compareLiterals)
 		t.cuts = slices.Compact(t.cuts)
-		possible := len(t.cuts) > mostCuts
+		possible := work+2*len(t.cuts)*size > mostWork
 		for t.value = null; t.value <= 2*len(t.cuts) && !possible; t.value++ {
 			possible, _ = t.outcomes(whole)
+			work += size
 		}
 		if !possible {
 			return true
@@ -35,8 +40,8 @@ func contradictory(conditions []*algebra.Expr) bool {
 	return false
 }
 
-// mostCuts bounds the work, which is the square of their number.
-const mostCuts = 500
+// mostWork bounds the parts of the conditions that are looked at, once for each range of each column.
+const mostWork = 2_000_000
 
 // trial gives one column a value, and knows nothing of the others.
 type trial struct {

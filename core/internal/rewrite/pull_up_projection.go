@@ -24,7 +24,7 @@ func (r *rewriter) pullUp(n *algebra.Node) *algebra.Node {
 	}
 	for side, input := range n.Inputs {
 		project, ok := input.Op.(*algebra.Project)
-		if !ok || input.Computes(algebra.Volatile) || r.lifts > mostLifts {
+		if !ok || input.Computes(algebra.Volatile) || r.refusal != nil {
 			continue
 		}
 		rising, staying := partition(project.Items, r.mayRise(n, side))
@@ -41,7 +41,7 @@ func (r *rewriter) pullUp(n *algebra.Node) *algebra.Node {
 			continue
 		}
 		if r.projectsFailure(input) {
-			r.lifts++
+			r.countLift()
 		} else if !r.afford(len(rising)) {
 			continue
 		}

@@ -25,18 +25,18 @@ func (r *rewriter) fragmented(n *algebra.Node) *algebra.Node {
 		stored, conditions = n.Inputs[0], filter.Conditions
 	}
 	scan, ok := stored.Op.(*algebra.Scan)
-	if !ok || len(scan.Table.Fragments) == 0 {
+	if !ok || len(scan.Table.Fragments) == 0 || r.refusal != nil {
 		return n.MapChildren(r.fragmented)
 	}
 	// Conditions move into the branches only as a prefix, since one may guard the next.
 	inside := slices.IndexFunc(conditions, func(e *algebra.Expr) bool {
-		return e.HasSubquery() || isVolatile(e) || !e.Columns().SubsetOf(stored.Output())
+		return e.HasSubquery() || isVolatile(e) || !e.Columns().SubsetOf(stored.Output()) || !r.fitsFragments(e, scan.Table)
 	})
 	if inside < 0 {
 		inside = len(conditions)
 	}
 	safe, risky := partition(conditions[inside:], func(e *algebra.Expr) bool {
-		return !e.HasSubquery() && !e.Has(algebra.Volatile|algebra.MayFail) && e.Columns().SubsetOf(stored.Output())
+		return !e.HasSubquery() && !e.Has(algebra.Volatile|algebra.MayFail) && e.Columns().SubsetOf(stored.Output()) && r.fitsFragments(e, scan.Table)
 	})
 	var all, live []*algebra.Node
 	for _, f := range scan.Table.Fragments {
@@ -54,6 +54,7 @@ func (r *rewriter) fragmented(n *algebra.Node) *algebra.Node {
 	if live == nil {
 		live = all[:1]
 	}
+	r.countFragments(len(live))
 	return algebra.Where(r.gathered(scan.Columns, live), risky...).MapSubqueries(func(s *algebra.Subquery) *algebra.Node { return r.fragmented(s.Root) })
 }
 

@@ -93,9 +93,9 @@ func (r *reducer) replaced(tree Alternative, by reduction, old, replacement *alg
 		}
 		return n.MapChildren(visit)
 	}
-	r.root, r.steps, r.spent, r.lifts = visit(tree.Root), nil, 0, 0
+	r.root, r.steps, r.budget = visit(tree.Root), nil, budget{size: r.size}
 	r.run(pushDown, pullUpProjection, mergeOperators, pruneColumns)
-	if r.lifts > mostLifts {
+	if r.refusal != nil {
 		return tree
 	}
 	rules := tree.Rules

@@ -8,6 +8,7 @@
 package rewrite
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/planfront/planfront/core/internal/algebra"
@@ -32,10 +33,8 @@ func Apply(ctx context.Context, q *algebra.Query) ([]Step, error) {
 	if r.run(removeJoin) {
 		r.run(pruneColumns)
 	}
-	if q.Root = r.root; r.lifts > mostLifts {
-		return nil, tooManyLifts()
-	}
-	return r.steps, ctx.Err()
+	q.Root = r.root
+	return r.steps, cmp.Or(ctx.Err(), r.refusal)
 }
 
 // mostRounds bounds the rules that feed each other. Stopping early only loses an optimization.
@@ -67,8 +66,7 @@ type rewriter struct {
 	reasons reasons
 	// copied counts the operators that decorrelation has duplicated.
 	copied int
-	// spent and lifts count against the budget, which grows with size. That is zero until it matters.
-	spent, lifts, size int
+	budget
 	// shown counts the operators in the trees of the steps.
 	shown int
 	// derived holds the conditions already inferred from equalities.
@@ -80,7 +78,7 @@ type rewriter struct {
 // run applies each rule once, and reports whether any changed the tree.
 func (r *rewriter) run(rules ...rule) (changed bool) {
 	for _, rule := range rules {
-		if r.ctx.Err() != nil || r.lifts > mostLifts {
+		if r.ctx.Err() != nil || r.refusal != nil {
 			return false
 		}
 		r.reasons = reasons{}

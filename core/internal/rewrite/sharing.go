@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -16,7 +17,7 @@ func Settle(ctx context.Context, q *algebra.Query) error {
 	r := &rewriter{ctx: ctx, q: q, root: q.Root}
 	r.run(pushDown, mergeOperators, readFragments, pruneColumns)
 	q.Root = r.root
-	return ctx.Err()
+	return cmp.Or(ctx.Err(), r.refusal)
 }
 
 // Equates reports whether a condition is an equality of two columns whose types compare exactly.

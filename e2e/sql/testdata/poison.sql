@@ -28,6 +28,8 @@ select s.id from shop s where 12 / (select max(c.n) from claim c where c.shop_id
 select s.id, (select sum(c.tiny * 2 + c.n::bigint * c.n) from claim c where c.shop_id = s.id and c.day > date '2024-01-01' + interval '1' day) from shop s;
 -- exists-is-a-join-in-postgresql-too flat
 select s.id from shop s where not exists (select from clerk c where c.shop_id = s.id and c.wage + 1 > 2);
+-- exists-in-having-is-no-join -unnest-exists
+select shop_id from clerk k group by 1 having exists (select from claim c where c.shop_id = k.shop_id and 12 / c.n > count(k.id) and 12 / c.n > 0);
 -- in-is-a-join-in-postgresql-too +unnest-in
 select s.id from shop s where s.id in (select wage + 1 from clerk);
 -- condition-enters-a-union +push-down

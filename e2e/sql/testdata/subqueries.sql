@@ -44,3 +44,5 @@ select id, case when id > 100 then (select c.id from clerk c where c.id > s.id -
 select 12 / d.wage from (select id, wage from clerk where wage <> 0) d join sale x on x.clerk_id = d.id;
 -- array-subquery
 select id, array(select c.id from clerk c where c.shop_id = s.id order by wage desc, id) from shop s;
+-- twelve-levels +unnest-deep
+select id from clerk c0 where c0.id in (select c1.id from clerk c1 where c1.id > 0 and 0 <= (select count(*) from clerk c2 where c2.id = c1.id and exists (select from clerk c3 where c3.id = c2.id and c3.id in (select c4.id from clerk c4 where c4.id > 0 and 0 <= (select count(*) from clerk c5 where c5.id = c4.id and exists (select from clerk c6 where c6.id = c5.id and c6.id in (select c7.id from clerk c7 where c7.id > 0 and 0 <= (select count(*) from clerk c8 where c8.id = c7.id and exists (select from clerk c9 where c9.id = c8.id and c9.id in (select c10.id from clerk c10 where c10.id > 0 and 0 <= (select count(*) from clerk c11 where c11.id = c10.id and exists (select from clerk c12 where c12.id = c11.id and true))))))))))));

@@ -133,6 +133,9 @@ func (u *usingJoin) mergedValue(l, r *algebra.Expr) *algebra.Expr {
 		value = r
 	}
 	switch {
+	case u.kind == ast.JoinType_JOIN_FULL && l.Kind == algebra.Call && l.Name == "coalesce" && l.Type == r.Type && l.Size() > largestRepeated:
+		// Each join of a long chain repeats the one before, which need not nest as well.
+		return typed(algebra.Coalesce(append(slices.Clip(l.Args), r)...), l.Type)
 	case u.kind == ast.JoinType_JOIN_FULL:
 		return typed(algebra.Coalesce(l, r), commonType(l, r))
 	case value.Type.Name == common.Name, l.Type.Name == r.Type.Name:
