@@ -17,10 +17,12 @@ const (
 	longestText magnitude = 1 << 30
 	// written bounds the years 0 to 9999, and calendar those that both dates and timestamps can hold.
 	written, calendar magnitude = 5001 * 366, 9000 * 365
-	// A real holds every number from 1/floatRange to floatRange, which is 10 to the floatDigits.
-	floatRange  magnitude = 1e37
-	floatDigits           = 37
+	// A real holds every number from 1/floatRange to floatRange.
+	floatRange magnitude = 1e37
 )
+
+// floatDigits is the power of ten of floatRange.
+const floatDigits = 37
 
 // largest bounds the values of a type.
 func largest(t catalog.Type) magnitude {

@@ -20,14 +20,11 @@ func (s *conditionSet) has(e *algebra.Expr) bool {
 	return s.index.Find(conditionHash(e), func(i int) bool { return sameCondition(s.list[i], e) }) >= 0
 }
 
-// add reports whether the condition is new.
-func (s *conditionSet) add(e *algebra.Expr) bool {
-	if s.has(e) {
-		return false
+func (s *conditionSet) add(e *algebra.Expr) {
+	if !s.has(e) {
+		s.index.Add(conditionHash(e), len(s.list))
+		s.list = append(s.list, e)
 	}
-	s.index.Add(conditionHash(e), len(s.list))
-	s.list = append(s.list, e)
-	return true
 }
 
 func conditionHash(e *algebra.Expr) algebra.Hash {

@@ -104,8 +104,6 @@ type position struct {
 	lazy bool
 	// risky is set when a condition may fail on the subquery's value.
 	risky bool
-	// having is set in a filter of groups, where PostgreSQL makes no join of a subquery.
-	having bool
 }
 
 // attacher joins a subquery to the input of the operator that holds it. It returns
@@ -177,10 +175,9 @@ func (h *host) filter(op *algebra.Filter) *algebra.Node {
 	input := h.inputs[0]
 	plain, others := partition(op.Conditions, func(e *algebra.Expr) bool { return !e.HasSubquery() && !isVolatile(e) })
 	h.inputs[0] = algebra.Where(input, plain...)
-	_, having := input.Op.(*algebra.Aggregate)
 	var remaining []*algebra.Expr
 	for _, e := range others {
-		at, inner := position{condition: true, guarded: len(others) > 1, risky: mayFailAroundSubqueries(e), having: having}, e
+		at, inner := position{condition: true, guarded: len(others) > 1, risky: mayFailAroundSubqueries(e)}, e
 		for ; inner.Kind == algebra.Not; inner = inner.Args[0] {
 			at.negated = !at.negated
 		}

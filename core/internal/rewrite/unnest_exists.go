@@ -20,11 +20,8 @@ func (r *rewriter) attachExists(input *algebra.Node, e *algebra.Expr, at positio
 	} else if at.condition {
 		op.Kind, reason = algebra.Semi, "EXISTS keeps the rows with a match, as a semijoin does for all rows at once."
 	}
-	root, rows := decidingEmptiness(e.Subquery.Root), askedRows
-	if !at.having {
-		rows = reachOf(root)
-	}
-	joined, value := r.test(input, op, root, rows)
+	root := decidingEmptiness(e.Subquery.Root)
+	joined, value := r.test(input, op, root, reachOf(root))
 	if joined != nil {
 		r.because(reason)
 	}

@@ -75,7 +75,7 @@ func (s *selection) group() {
 	}
 	g.restateClauses()
 	for _, condition := range having {
-		having = g.restate(condition).Conjuncts()
+		having = keptPerGroup(g.restate(condition).Conjuncts())
 	}
 	var computed []algebra.Item
 	for _, key := range g.keys {
@@ -86,6 +86,21 @@ func (s *selection) group() {
 	}
 	g.op.Aggregates = level.aggregates
 	s.node = algebra.Where(algebra.New(g.op, algebra.Compute(s.node, computed...)), having...)
+}
+
+// keptPerGroup puts IS TRUE around each subquery of HAVING that is a whole condition and may fail. Without that, a
+// plan could write it in a WHERE, where PostgreSQL makes a join of it and tests its conditions on all its rows.
+func keptPerGroup(conditions []*algebra.Expr) []*algebra.Expr {
+	for i, e := range conditions {
+		inner := e
+		for inner.Kind == algebra.Not {
+			inner = inner.Args[0]
+		}
+		if inner.Kind == algebra.Nested && !inner.Subquery.Root.Free().Empty() && inner.Subquery.Root.Has(algebra.MayFail) {
+			conditions[i] = algebra.Is(e, "is true")
+		}
+	}
+	return conditions
 }
 
 func (g *grouping) restateClauses() {
