@@ -59,6 +59,7 @@ func footprint(t *testing.T, sql string) (allocated, written float64) {
 }
 
 func TestWorkGrowsWithTheQuery(t *testing.T) {
+	// Even the small chains use up the budget of the rules, below which copies may grow faster.
 	const joined = "select t.y, sum(u.y) from t join u on u.x = t.x where %s group by 1"
 	for _, c := range []struct {
 		name  string
@@ -70,7 +71,7 @@ func TestWorkGrowsWithTheQuery(t *testing.T) {
 		{"groupings", 150, chain("select id, max(x) as x from t@ group by id")},
 		{"windows", 150, chain("select id, max(x) over (partition by id) as x from t@")},
 		{"limits", 150, chain("select id, x from t@ where x > # order by x limit 9")},
-		{"nested unions", 100, chain("select id, x from t@ where x > # union all select x, id from u")},
+		{"nested unions", 150, chain("select id, x from t@ where x > # union all select x, id from u")},
 		{"stages read twice", 50, chain("select id, x from t@ union all select x, id from t@")},
 		{"branches", 150, list("%s", "select id from t where x = #", " union all ")},
 		{"inequalities", 1000, list(joined, "t.x <> #", " and ")},
