@@ -143,7 +143,9 @@ func TestAPoolersConnectionIsLeftAsItWas(t *testing.T) {
 	leaveNoTrace(t)
 	pooler := pooled(t, us, pgtest.TransactionPooling, 1)
 	address := pooler.LoopbackURL("app", password, "shop")
-	before, err := psql(t, address, connectionState)
+	// A client that gives no name of its own gets whichever was left.
+	state := func() (string, error) { return psql(t, address+"?application_name=&fallback_application_name=", connectionState) }
+	before, err := state()
 	check(t, err)
 	client := eu.url("shop") + "?options=-c%20timezone%3DAsia/Tokyo%20-c%20bytea_output%3Descape"
 	sites := []string{"--site", "eu=" + client, "--site", "us=" + address, "--site", "ap=" + ap.url("shop")}
@@ -155,7 +157,7 @@ func TestAPoolersConnectionIsLeftAsItWas(t *testing.T) {
 	direct := append(siteFlags(eu, us, ap), "--pick", "A", "--peer", "us="+pooler.Addr())
 	runCommand(t, saved(t, shop()), totalsQuery, direct...).exits(t, 1, "a connection pooler's")
 
-	if after, err := psql(t, address, connectionState); err != nil || after != before {
+	if after, err := state(); err != nil || after != before {
 		t.Errorf("the connection was\n%s\nand is\n%s\n%v", before, after, err)
 	}
 }

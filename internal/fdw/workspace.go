@@ -64,10 +64,10 @@ func (w Workspace) CreateServer(site int, options ...string) string {
 	return fmt.Sprintf("create server %s foreign data wrapper postgres_fdw options (%s)", w.Server(site), strings.Join(options, ", "))
 }
 
-// Direct is the server option for a site that is not behind a pooler. It makes
-// the site write money as Neutral reads it. PgBouncer refuses it at the login,
+// DirectOptions are libpq's options for a site that is not behind a pooler. They make
+// the site write money as Neutral reads it. PgBouncer refuses them at the login,
 // before postgres_fdw could leave its settings on a shared connection.
-const Direct = "options '-c lc_monetary=C'"
+const DirectOptions = "-c lc_monetary=C"
 
 // CreateMapping says, as SQL, which user the foreign server is entered as.
 func (w Workspace) CreateMapping(site int, user string) string {

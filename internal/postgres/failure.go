@@ -35,6 +35,7 @@ const (
 	insufficientPrivilege   = "42501"
 	untranslatableCharacter = "22P05"
 	invalidParameterValue   = "22023"
+	invalidOption           = "HV00D"
 	cannotConnect           = "08001"
 	passwordRequired        = "2F003"
 )
@@ -50,6 +51,8 @@ func adviseSetUp(err error) error {
 	switch sqlState(err) {
 	case undefinedObject:
 		return unfit("%w; a superuser must run CREATE EXTENSION postgres_fdw in that database", err)
+	case invalidOption:
+		return fmt.Errorf("%w; that server's libpq is too old for this parameter of another site's URL: upgrade it, or take the parameter out", err)
 	case insufficientPrivilege:
 		return unfit("%w; the user needs CREATE and TEMPORARY on the database, and USAGE on the foreign data wrapper postgres_fdw", err)
 	}

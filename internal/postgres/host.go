@@ -71,7 +71,7 @@ func (h *host) open(ctx context.Context) error {
 		"select pg_export_snapshot() s, current_user u, pg_backend_pid() p, "+
 			"pg_is_in_recovery() or current_setting('default_transaction_read_only')::bool r, "+fdw.Grantees+" g",
 		"select current_setting(unnest('{"+strings.Join(fdw.Settings(), ",")+"}'::text[])) s",
-		"set local standard_conforming_strings = on")
+		fdw.Set([]fdw.Setting{h.anchor.name(), {Name: "standard_conforming_strings", Value: "on"}}, true))
 	if err != nil {
 		return err
 	}

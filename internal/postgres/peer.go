@@ -23,8 +23,11 @@ func (s Site) ReachedAt(address string) Site {
 }
 
 // serverOptions returns the options of a foreign server for the site. Call it once the site has been connected to.
-func (s Site) serverOptions() []string {
+func (s Site) serverOptions(direct bool) []string {
 	parameters := s.address.ForPeer(s.peerHost, s.peerPort)
+	if direct {
+		parameters["options"] = strings.TrimSpace(parameters["options"] + " " + fdw.DirectOptions)
+	}
 	var options []string
 	for _, name := range slices.Sorted(maps.Keys(parameters)) {
 		options = append(options, name+" "+fdw.Literal(parameters[name]))
@@ -72,10 +75,7 @@ func adviseLink(err error, source string) error {
 }
 
 func adviceOnLink(fault *pgconn.PgError) string {
-	const invalidOption = "HV00D"
 	switch fault.Code {
-	case invalidOption:
-		return `that server's libpq is too old for this parameter of site "SITE": upgrade it, or take the parameter out of the URL`
 	case passwordRequired:
 		return `site "SITE" must ask for a password, and its URL must give it`
 	case cannotConnect:

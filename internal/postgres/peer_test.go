@@ -27,7 +27,7 @@ func TestReachedAt(t *testing.T) {
 		"[::1]:5433": {"host 'db.example'", "hostaddr '::1'", "port '5433'"},
 		"::1":        {"host 'db.example'", "hostaddr '::1'", "port '6432'"},
 	} {
-		options := site.ReachedAt(address).serverOptions()
+		options := site.ReachedAt(address).serverOptions(false)
 		if slices.ContainsFunc(want, func(option string) bool { return !slices.Contains(options, option) }) {
 			t.Errorf("%s gave %v", address, options)
 		}
@@ -57,12 +57,12 @@ func linkIsEncrypted(t *testing.T, receiver *pgconn.PgConn, source Site, passwor
 	results, err := receiver.Exec(t.Context(), fmt.Sprintf(`create server link foreign data wrapper postgres_fdw options (%s);
 		create user mapping for current_user server link options (user 'ann', password '%s');
 		create foreign table probe (ssl bool) server link options (table_name 'secured');
-		select ssl from probe; drop server link cascade`, strings.Join(source.serverOptions(), ", "), password)).ReadAll()
+		select ssl from probe; drop server link cascade`, strings.Join(source.serverOptions(false), ", "), password)).ReadAll()
 	if fault, ok := errors.AsType[*pgconn.PgError](err); ok {
 		err = fmt.Errorf("%w: %s", err, fault.Detail)
 	}
 	if err != nil {
-		return false, adviseLink(err, source.Name)
+		return false, adviseLink(adviseSetUp(err), source.Name)
 	}
 	return string(results[3].Rows[0][0]) == "t", nil
 }

@@ -12,6 +12,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/planfront/planfront/internal/fdw"
 )
 
 // session is a connection that tasks take turns on.
@@ -45,13 +47,24 @@ func (s *session) open(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(s.alive, cancel)()
-	conn, err := s.site.connect(ctx, func(config *pgx.ConnConfig) { config.DialFunc = s.watched(config.DialFunc) })
+	conn, err := s.site.connect(ctx, func(config *pgx.ConnConfig) {
+		config.DialFunc = s.watched(config.DialFunc)
+		// PgBouncer would pass a name from the login on to its next client.
+		delete(config.RuntimeParams, applicationName)
+	})
 	if err != nil {
 		return s.lostOr(err)
 	}
 	s.conn = conn.PgConn()
 	s.pid.Store(s.conn.PID())
 	return nil
+}
+
+const applicationName = "application_name"
+
+// name is the setting that shows in pg_stat_activity whose session it is.
+func (s *session) name() fdw.Setting {
+	return fdw.Setting{Name: applicationName, Value: s.site.config.RuntimeParams[applicationName]}
 }
 
 func (s *session) watched(dial pgconn.DialFunc) pgconn.DialFunc {

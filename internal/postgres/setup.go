@@ -44,11 +44,8 @@ func (r *run) makeWorkspace(ctx context.Context, m *member) error {
 		if r.Servers[source.Name] != "" {
 			continue
 		}
-		options := source.serverOptions()
-		if !source.pooled {
-			options = append(options, fdw.Direct)
-		}
-		statements = append(statements, workspace.CreateServer(number, options...), workspace.CreateMapping(number, fdw.Literal(source.config.User)))
+		statements = append(statements,
+			workspace.CreateServer(number, source.serverOptions(!source.pooled)...), workspace.CreateMapping(number, fdw.Literal(source.config.User)))
 		if r.SendPasswords && source.config.Password != "" {
 			passwords[number] = source.config.Password
 		}
@@ -89,7 +86,7 @@ func (s *session) execWithPasswords(ctx context.Context, statements []string, wo
 
 // prepare readies a worker and, if it pulls, its connection. The first also removes what killed runs left.
 func (r *run) prepare(ctx context.Context, m *member, s *session) error {
-	statements := []string{fdw.Set(fdw.Neutral(), false), stopWhenAbandoned, r.id.hold()}
+	statements := []string{fdw.Set(append(fdw.Neutral(), s.name()), false), stopWhenAbandoned, r.id.hold()}
 	source := ""
 	for number, link := range m.links {
 		if link == s {

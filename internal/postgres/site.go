@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -74,8 +75,8 @@ func (s Site) Connect(ctx context.Context) (*pgx.Conn, error) {
 
 func (s Site) connect(ctx context.Context, adjust func(*pgx.ConnConfig)) (*pgx.Conn, error) {
 	conn, err := s.address.Connect(ctx, func(config *pgx.ConnConfig) {
+		config.RuntimeParams = maps.Clone(s.config.RuntimeParams)
 		adjust(config)
-		config.RuntimeParams = s.config.RuntimeParams
 		// By default pgx only hangs up, and the server would go on with the query.
 		config.BuildContextWatcherHandler = func(conn *pgconn.PgConn) ctxwatch.Handler {
 			return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: cancelGrace}

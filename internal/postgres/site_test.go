@@ -41,7 +41,7 @@ func TestPasswordIsThatOfTheServerThatAnswered(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := conn.Close(t.Context()); err != nil || site.config.Password != "secret" || !slices.Contains(site.serverOptions(), "host '127.0.0.1'") {
-		t.Errorf("other sites get %q and %v (error %v)", site.config.Password, site.serverOptions(), err)
+	if err := conn.Close(t.Context()); err != nil || site.config.Password != "secret" || !slices.Contains(site.serverOptions(false), "host '127.0.0.1'") {
+		t.Errorf("other sites get %q and %v (error %v)", site.config.Password, site.serverOptions(false), err)
 	}
 }
