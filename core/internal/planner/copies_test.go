@@ -83,3 +83,24 @@ func TestAJoinIndexIsReadWithTheCopiesBesideIt(t *testing.T) {
 		t.Error("no plan uses the index")
 	}
 }
+
+// A copy of the parent may lack the row that a child refers to, and a left join must then keep the child.
+func TestAForeignKeyDoesNotHoldAcrossCopies(t *testing.T) {
+	for kind, parentSites := range map[string][]string{"inner": {"a"}, "left": {"a", "b"}} {
+		s := api.Scenario{
+			SQL:    "select c.id, p.name from child c left join parent p on p.id = c.parent_id",
+			Schema: "create table parent (id int primary key, name text); create table child (id int, parent_id int not null references parent)",
+			Tables: []api.Table{{Name: "child", Sites: []string{"a"}}, {Name: "parent", Sites: parentSites}},
+		}
+		p, err := prepare(t.Context(), s, api.DefaultLimits())
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !p.query.Root.Contains(func(n *algebra.Node) bool {
+			join, ok := n.Op.(*algebra.Join)
+			return ok && string(join.Kind) == kind
+		}) {
+			t.Errorf("with the parent at %v, the join is not %s", parentSites, kind)
+		}
+	}
+}

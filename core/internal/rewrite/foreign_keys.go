@@ -34,7 +34,8 @@ func (r *rewriter) followsForeignKey(left, right *algebra.Node, conditions []*al
 	}
 	ofOneScan := func(n *algebra.Node) bool {
 		scan, ok := n.Op.(*algebra.Scan)
-		return ok && all(children, func(id algebra.ColumnID) bool { return slices.Contains(scan.Columns, id) }) && slices.ContainsFunc(scan.Table.ForeignKeys, isKey)
+		return ok && all(children, func(id algebra.ColumnID) bool { return slices.Contains(scan.Columns, id) }) &&
+			slices.ContainsFunc(scan.Table.ForeignKeys, func(key catalog.ForeignKey) bool { return isKey(key) && scan.Table.AlwaysMatches(key) })
 	}
 	return left.Contains(ofOneScan) && all(children, r.notNull(left).Has)
 }

@@ -104,7 +104,7 @@ func infix(left *algebra.Expr, operator string, right *algebra.Expr) *algebra.Ex
 		// Joining an array with NULL gives the array.
 		e.Traits = 0
 		if isString(left) && isString(right) {
-			e.Traits, e.Type = algebra.Strict, catalog.Type{Name: text.Name, Collation: commonType(left, right).Collation}
+			e.Traits, e.Type = algebra.Strict, textResult(e.Args)
 		}
 	case operator == "->>", operator == "#>>":
 		e.Type = text
