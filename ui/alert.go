@@ -46,6 +46,9 @@ func (a *App) remedies() (actions []kit.Action) {
 	if a.exampleTables() && (code == api.UnknownTable || code == api.UnknownColumn) {
 		actions = append(actions, kit.Action{Label: "Drop the example’s tables", Do: func() { a.change((*draft.Draft).ForgetTables) }})
 	}
+	if code == api.AmbiguousTable && !a.embedded {
+		actions = append(actions, a.wayToQuestion())
+	}
 	if canGuess && !a.embedded {
 		actions = append(actions, kit.Action{Label: "Open a schema…", Do: a.host.ChooseFiles})
 	}

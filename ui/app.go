@@ -41,6 +41,7 @@ type App struct {
 	notice  string
 	// importWarnings are those of the last import.
 	importWarnings []string
+	imported       memo[importKey, []draft.Question]
 	popup          popup
 	view           view
 

@@ -27,8 +27,10 @@ type formPlace struct {
 	// table and column name what is open under Tables, and spot what is open under Sites.
 	table, column string
 	spot          spot
-	// tables and columns narrow the two long lists.
-	tables, columns listing
+	// tables, columns and questions narrow the long lists.
+	tables, columns, questions listing
+	// asked is the question that an alert has led to.
+	asked string
 }
 
 type formSituation struct {

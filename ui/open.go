@@ -84,7 +84,8 @@ func (a *App) openIntoDraft(files []draft.File) {
 	a.load(d, ownScenario)
 	if len(draft.WithRole(files, draft.AsSite)) > 0 {
 		a.importWarnings, a.editor = warnings, placementTab
-		if len(warnings) > 0 {
+		a.resetForms()
+		if len(warnings) > 0 || len(a.questions()) > 0 {
 			a.editor = importTab
 		}
 	}

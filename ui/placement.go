@@ -186,6 +186,7 @@ func (c *Placement) list(tables []draft.Table) []form.Group {
 	}
 	return append(groups, form.Group{Controls: []form.Control{
 		adder("+ New table", "Name of a new table", func(name string) error {
+			name = draft.OnPath(c.scenario, name)
 			if err := c.editScenario(func(s *api.Scenario) error { return draft.AddTable(s, name, tables) }); err != nil {
 				return err
 			}

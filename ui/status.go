@@ -84,7 +84,11 @@ func (a *App) engineAnswered(answer *protocol.Answer, final bool) {
 
 // engineFailed shows why the draft has no plan. The last good result stays on view.
 func (a *App) engineFailed(err error) {
-	a.finish(status{phase: kit.Failed, current: a.status.phase.Busy() && a.status.current}, draftProblem(&a.draft, err))
+	p := draftProblem(&a.draft, err)
+	if p.Code == api.AmbiguousTable && !a.embedded {
+		p.Message = a.withoutFlags(p.Message)
+	}
+	a.finish(status{phase: kit.Failed, current: a.status.phase.Busy() && a.status.current}, p)
 }
 
 func (a *App) finish(next status, p *kit.Problem) {

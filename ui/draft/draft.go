@@ -40,6 +40,8 @@ type Draft struct {
 	Samples []Sample `json:"samples"`
 	// Guess lets the query name undeclared tables.
 	Guess bool `json:"guess"`
+	// Import is empty unless an import left questions. It is no part of the scenario, and so of no link or file.
+	Import Import `json:"import,omitzero"`
 }
 
 // Sample is a table's CSV data.
@@ -161,8 +163,8 @@ func (d *Draft) ToggleObjective(objective api.Objective) {
 
 // ForgetTables drops everything that describes tables, and keeps the sites.
 func (d *Draft) ForgetTables() {
-	d.Schema, d.Samples, d.Guess = "", nil, false
-	d.changeSetup(func(s *api.Scenario) { s.Tables, s.KnownRows, s.JoinIndexes = nil, nil, nil })
+	d.Schema, d.Samples, d.Guess, d.Import = "", nil, false, Import{}
+	d.changeSetup(func(s *api.Scenario) { s.Tables, s.KnownRows, s.JoinIndexes, s.SearchPath = nil, nil, nil, nil })
 }
 
 // AddSample sets a table's data, and lists the table in Setup for its rows and sites.

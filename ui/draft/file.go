@@ -56,7 +56,10 @@ func (d *Draft) Open(files ...File) (warnings []string, refusal *Refusal) {
 	for _, f := range WithRole(files, AsSchema) {
 		schema, query := cutQuery(f.Text)
 		schemas = append(schemas, schema)
-		opened.Schema, opened.SQL = strings.Join(schemas, "\n;\n"), cmp.Or(query, opened.SQL)
+		opened.SQL = cmp.Or(query, opened.SQL)
+	}
+	if len(schemas) > 0 {
+		opened.openSchema(strings.Join(schemas, "\n;\n"))
 	}
 	for _, f := range WithRole(files, AsSample) {
 		opened.AddSample(Sample{Table: opened.sampleName(f), CSV: f.Text})
@@ -68,6 +71,17 @@ func (d *Draft) Open(files ...File) (warnings []string, refusal *Refusal) {
 	return warnings, nil
 }
 
+// openSchema replaces the schema, but adds to an imported one, whose types and keys the tables' entries lack.
+func (d *Draft) openSchema(ddl string) {
+	s, _ := d.setup() // a malformed one has no sites
+	imported := slices.ContainsFunc(s.Sites, func(site api.Site) bool { return site.Database != "" })
+	if imported && blankToEmpty(d.Schema) != "" && extends(ddl, d.Schema) {
+		d.migrate(underPath(s, strings.TrimSpace(ddl)))
+	} else {
+		d.Schema = underPath(s, ddl)
+	}
+}
+
 func (f File) scenario() (api.Scenario, error) {
 	if f.isYAML() && !strings.HasPrefix(firstLine(f.Text), "{") {
 		return api.Scenario{}, errors.New("this is YAML, which only the command line reads: the page opens scenarios as JSON")
@@ -77,10 +91,17 @@ func (f File) scenario() (api.Scenario, error) {
 
 // sampleName names a sample after its file. Pasted cells never replace an earlier sample.
 func (d *Draft) sampleName(f File) string {
-	if f.Name != "" {
-		return tableName(f.Name)
+	s, _ := d.setup() // a malformed one has no search path
+	switch name := tableName(f.Name); {
+	case f.Name == "":
+		return unusedName(OnPath(s, "pasted"), func(name string) bool { return len(d.samplesWithout(name)) < len(d.Samples) })
+	case entryFor(s, name) != "":
+		return entryFor(s, name)
+	case d.declares(name):
+		return name
+	default:
+		return OnPath(s, name)
 	}
-	return unusedName("pasted", func(name string) bool { return len(d.samplesWithout(name)) < len(d.Samples) })
 }
 
 // checkFiles refuses what is not text, and any file that would overwrite another.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
@@ -28,5 +29,44 @@ func (d *Draft) importSites(outputs []File) (warnings []string, refusal *Refusal
 	}
 	s.SQL, s.Objectives = d.SQL, d.Objectives
 	*d = From(s)
-	return warnings, nil
+	// The page asks about these tables itself, and has no flags.
+	asked := func(warning string) bool { return strings.Contains(warning, "--replicated") }
+	if slices.ContainsFunc(warnings, asked) {
+		d.Import = newImport(sites)
+	}
+	return slices.DeleteFunc(warnings, asked), nil
+}
+
+// Import is what a draft keeps of an import, so that its questions can be answered at any time.
+type Import struct {
+	// Sites are the outputs' sites, by the names that they have now.
+	Sites []string `json:"sites"`
+	// Outputs are abridged, joined by NUL, and packed as a link's scenario is.
+	Outputs string `json:"outputs"`
+	// Answers are by the questions' names.
+	Answers map[string]Answer `json:"answers,omitzero"`
+}
+
+func newImport(sites []pgimport.Site) (i Import) {
+	abridged, _ := pgimport.Abridge(sites) // they have been read before
+	var outputs []string
+	for _, site := range abridged {
+		i.Sites, outputs = append(i.Sites, site.Name), append(outputs, site.Output)
+	}
+	i.Outputs = pack([]byte(strings.Join(outputs, "\x00")))
+	return i
+}
+
+func (i Import) outputs() ([]pgimport.Site, error) {
+	// Abridged outputs spell out what the query leaves unsaid.
+	data, err := unpack(i.Outputs, 4*LargestFile*len(i.Sites))
+	outputs := strings.Split(string(data), "\x00")
+	if err != nil || len(outputs) != len(i.Sites) {
+		return nil, errors.New("the saved import is damaged: open the outputs again")
+	}
+	sites := make([]pgimport.Site, len(outputs))
+	for j, output := range outputs {
+		sites[j] = pgimport.Site{Name: i.Sites[j], Output: output}
+	}
+	return sites, nil
 }

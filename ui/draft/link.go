@@ -35,12 +35,11 @@ var (
 
 // Fragment returns the part of a link, after "#", that holds a scenario and a place in its result.
 func Fragment(s api.Scenario, at Selection) (string, error) {
-	var packed bytes.Buffer
-	data, packer := Encode(s), zlib.NewWriter(&packed)
-	if _, err := packer.Write(data); errors.Join(err, packer.Close()) != nil || len(data) > LargestFile {
+	data := Encode(s)
+	if len(data) > LargestFile {
 		return "", errLinkTooLarge
 	}
-	fragment := "v" + strconv.Itoa(linkVersion) + "=" + base64.RawURLEncoding.EncodeToString(packed.Bytes())
+	fragment := "v" + strconv.Itoa(linkVersion) + "=" + pack(data)
 	if place, err := json.Marshal(at); err == nil && at != (Selection{}) {
 		fragment += selectionKey + base64.RawURLEncoding.EncodeToString(place)
 	}
@@ -64,7 +63,7 @@ func FromFragment(fragment string) (Draft, Selection, error) {
 	if version > linkVersion {
 		return Draft{}, Selection{}, fmt.Errorf("this link has format %d, which needs a newer Planfront", version)
 	}
-	s, err := unpackScenario(parameter(payload))
+	s, err := unpackScenario(payload)
 	if err != nil {
 		return Draft{}, Selection{}, err
 	}
@@ -85,12 +84,25 @@ func parameter(text string) []byte {
 	return data
 }
 
-func unpackScenario(packed []byte) (api.Scenario, error) {
-	unpacker, err := zlib.NewReader(bytes.NewReader(packed))
+func pack(data []byte) string {
+	var packed bytes.Buffer
+	packer := zlib.NewWriter(&packed)
+	_, _ = packer.Write(data) // a buffer takes everything
+	_ = packer.Close()
+	return base64.RawURLEncoding.EncodeToString(packed.Bytes())
+}
+
+// unpack returns at most so many bytes of what pack was given.
+func unpack(text string, most int) ([]byte, error) {
+	unpacker, err := zlib.NewReader(bytes.NewReader(parameter(text)))
 	if err != nil {
-		return api.Scenario{}, errDamaged
+		return nil, err
 	}
-	data, err := io.ReadAll(io.LimitReader(unpacker, LargestFile+1))
+	return io.ReadAll(io.LimitReader(unpacker, int64(most)))
+}
+
+func unpackScenario(packed string) (api.Scenario, error) {
+	data, err := unpack(packed, LargestFile+1)
 	switch {
 	case err != nil:
 		return api.Scenario{}, errDamaged

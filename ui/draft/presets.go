@@ -91,12 +91,14 @@ func successors(s api.Scenario, sites []api.Site) map[string]string {
 	return names
 }
 
-// replaceNetwork keeps the client, the forbidden links and any further sites, which get a link if they need one.
+// replaceNetwork keeps the client, each site's database, the forbidden links and any further sites, which get a link if they need one.
 func replaceNetwork(s *api.Scenario, network api.Scenario) {
 	old := *s
 	s.Client, s.Sites, s.Links, s.DefaultLink = Client(old), network.Sites, network.Links, network.DefaultLink
 	for _, site := range old.Sites {
-		if SiteIndex(s.Sites, site.Name) >= 0 {
+		if i := SiteIndex(s.Sites, site.Name); i >= 0 {
+			kept := &s.Sites[i]
+			kept.Database, kept.Encoding, kept.Locale, kept.Collation = site.Database, site.Encoding, site.Locale, site.Collation
 			continue
 		}
 		if s.Sites = append(s.Sites, site); s.DefaultLink.Unconnected {

@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -25,10 +26,7 @@ func dottedNames(text string) (names []dottedName) {
 		name = dottedName{}
 	}
 	for at := 0; at < len(text); {
-		start, end := at, at+tokenLength(text[at:])
-		for text[start] == '"' && strings.HasPrefix(text[end:], `"`) {
-			end += tokenLength(text[end:])
-		}
+		start, end := at, at+wholeTokenLength(text[at:])
 		token := text[start:end]
 		switch at = end; {
 		case strings.TrimSpace(token) == "":
@@ -122,5 +120,9 @@ func (r renaming) inTexts(d *Draft) {
 	d.SQL, d.Schema, d.Samples = r.in(d.SQL), r.in(d.Schema), slices.Clone(d.Samples)
 	for i := range d.Samples {
 		d.Samples[i].Table = r.in(d.Samples[i].Table)
+	}
+	d.Import.Sites = slices.Clone(d.Import.Sites)
+	for i, site := range d.Import.Sites {
+		d.Import.Sites[i] = cmp.Or(r.names[site], site)
 	}
 }

@@ -40,6 +40,29 @@ func statements(text string) iter.Seq[statement] {
 	}
 }
 
+// tokens yields a text's tokens without its spaces and comments.
+func tokens(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for text != "" {
+			token := text[:wholeTokenLength(text)]
+			text = text[len(token):]
+			blank := strings.TrimSpace(token) == "" || strings.HasPrefix(token, "--") || strings.HasPrefix(token, "/*")
+			if !blank && !yield(token) {
+				return
+			}
+		}
+	}
+}
+
+// wholeTokenLength is tokenLength, but goes on past the doubled quotes in a name.
+func wholeTokenLength(text string) int {
+	end := tokenLength(text)
+	for text[0] == '"' && strings.HasPrefix(text[end:], `"`) {
+		end += tokenLength(text[end:])
+	}
+	return end
+}
+
 func isQuoted(token string) bool { return token[0] == '$' || strings.Contains(token, "'") }
 
 // tokenLength measures the comment, psql line, quoted text, word or single byte that text starts with.

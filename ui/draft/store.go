@@ -31,7 +31,7 @@ type Storage interface {
 
 // Stored returns the draft as the text that storage keeps.
 func (d *Draft) Stored() string {
-	data, _ := json.Marshal(d) // strings and a boolean always encode
+	data, _ := json.Marshal(d) // strings and booleans always encode
 	return string(data)
 }
 

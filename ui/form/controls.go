@@ -69,6 +69,9 @@ func (c *Controls) button(control Control) *vugu.VGNode {
 	if control.On != nil {
 		describe(n, "aria-pressed", kit.Aria(*control.On))
 	}
+	if control.Disabled {
+		describe(n, "aria-disabled", "true")
+	}
 	if control.Colour != "" {
 		// A strict content policy allows the property where it forbids the attribute.
 		style, _ := json.Marshal("--site:" + control.Colour)

@@ -12,6 +12,8 @@ type Group struct {
 	// Title starts the header, and Tools end it.
 	Title string
 	Tools []Control
+	// Lead stands below the header.
+	Lead string
 	// Controls show their labels.
 	Controls []Control
 	// Rows stand under Headings, with a cell for each. The last cell takes all remaining controls.
@@ -40,6 +42,8 @@ type Control struct {
 	Press func() error
 	// On, if not nil, makes the button a switch.
 	On *bool
+	// Disabled greys a button. Press is still called, to say why.
+	Disabled bool
 	// Colour is a site's.
 	Colour string
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/planfront/planfront/core/pgimport"
 	"github.com/planfront/planfront/ui"
 	"github.com/planfront/planfront/ui/draft"
 	"github.com/planfront/planfront/ui/kit"
@@ -79,10 +80,11 @@ func (b *browser) watchPasting() error {
 	paste := jsvalue.Func(func(event jsvalue.Value) {
 		target, clipboard := event.Get("target"), event.Get("clipboardData")
 		replacesQuery := target.Get("boundTo").String() == string(draft.SQL) && target.Get("allSelected").Truthy()
-		if target.Call("closest", "input, code-editor").Truthy() && !replacesQuery {
+		file := draft.File{Text: clipboard.Call("getData", "text/plain").String()}
+		// The import query's output is meant for no field, where its exact values would be saved and shared.
+		if target.Call("closest", "input, code-editor").Truthy() && !replacesQuery && !pgimport.Recognize(file.Text) {
 			return
 		}
-		file := draft.File{Text: clipboard.Call("getData", "text/plain").String()}
 		if file.Text == "" || replacesQuery && file.Role() == draft.AsQuery {
 			return
 		}

@@ -1,0 +1,163 @@
+package ui
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/planfront/planfront/core/draw"
+	"github.com/planfront/planfront/ui/draft"
+	"github.com/planfront/planfront/ui/form"
+	"github.com/planfront/planfront/ui/kit"
+)
+
+// importKey is what an import's questions follow from.
+type importKey struct{ outputs, sites string }
+
+// questions are those of the draft's import that still bear on its tables.
+func (a *App) questions() []draft.Question {
+	i := a.draft.Import
+	return i.Relevant(a.imported.get(importKey{i.Outputs, strings.Join(i.Sites, "\x00")}, i.Questions), a.scenario)
+}
+
+type option struct {
+	answer       draft.Answer
+	label, about string
+}
+
+func options() []option {
+	return []option{
+		{draft.Copies, "Copies", "Each site has all the rows, so a plan reads any one of them"},
+		{draft.Parts, "Parts of one table", "Each site has some of the rows, so a plan reads them all"},
+		{draft.Different, "Different tables", "They only share a name, so a query must name the site"},
+	}
+}
+
+func (c *Import) questionnaire() []form.Group {
+	all := c.questions()
+	admitted := slices.DeleteFunc(slices.Clone(all), func(q draft.Question) bool { return !c.forms.questions.admits(q.Name) })
+	top := form.Group{Title: "Tables of one name", Lead: "Are they copies, parts of one table, or different tables? " +
+		"The servers do not say. A wrong answer gives wrong rows."}
+	start, end := c.forms.questions.narrow(&top, "names", len(all), len(admitted))
+	switch {
+	case len(admitted) == 0:
+		top.Note = "No name has that in it."
+	case len(all) > 1:
+		top.Controls = c.answersForAll(admitted)
+	}
+	if top.Pager != nil {
+		top.Note = strconv.Itoa(len(slices.DeleteFunc(all, c.answered))) + " not answered yet."
+	}
+	groups := []form.Group{top}
+	for _, q := range admitted[start:end] {
+		groups = append(groups, c.question(q))
+	}
+	return groups
+}
+
+func (c *Import) answered(q draft.Question) bool { return c.draft.Import.Answers[q.Name] != "" }
+
+// answersForAll leave the answers that have been given one by one, unless no other question is left.
+func (c *Import) answersForAll(questions []draft.Question) (buttons []form.Control) {
+	which := "All " + strconv.Itoa(len(questions))
+	if open := slices.DeleteFunc(slices.Clone(questions), c.answered); len(open) > 0 && len(open) < len(questions) {
+		questions, which = open, "The other "+strconv.Itoa(len(open))
+	}
+	for _, o := range options() {
+		word, _, _ := strings.Cut(strings.ToLower(o.label), " ")
+		label := which + ": " + word
+		buttons = append(buttons, button(label, label, "wide", func() error {
+			possible := slices.DeleteFunc(slices.Clone(questions), func(q draft.Question) bool { return q.Obstacle(o.answer) != "" })
+			err := c.settle(o.answer, possible...)
+			if left := len(questions) - len(possible); err == nil && left > 0 {
+				c.Notify("Left out " + draw.Counted(float64(left), "name") + " whose tables cannot be " + strings.ToLower(o.label))
+			}
+			return err
+		}))
+	}
+	return buttons
+}
+
+func (c *Import) settle(answer draft.Answer, questions ...draft.Question) error {
+	return c.attempt(func(d *draft.Draft) error { return d.Settle(answer, questions...) })
+}
+
+func (c *Import) question(q draft.Question) form.Group {
+	given := c.draft.Import.Answers[q.Name]
+	group := form.Group{Title: q.Name, Lead: holders(q), Note: caution(q, given)}
+	for _, o := range options() {
+		on := o.answer == given || o.answer == draft.Different && given == ""
+		b := switchButton(o.label, q.Name+": "+o.label, o.about, on, func() error { return c.settle(o.answer, q) })
+		if b.Class, b.Disabled = "wide", q.Obstacle(o.answer) != ""; on && q.Name == c.forms.asked {
+			b.Class += " asked"
+		}
+		group.Controls = append(group.Controls, b)
+	}
+	return group
+}
+
+// holders lists the sites with their row counts.
+func holders(q draft.Question) string {
+	const mostShown = 24
+	var all []string
+	for _, t := range q.Tables {
+		size := "rows unknown"
+		if t.View {
+			size = "a view"
+		} else if t.Rows != nil {
+			size = draw.Counted(*t.Rows, "row")
+		}
+		all = append(all, strings.Join(t.Sites, " and ")+": "+size)
+	}
+	return strings.Join(firstOf(all, mostShown), " · ")
+}
+
+// caution says why an answer is impossible, or what speaks against the one given.
+func caution(q draft.Question, given draft.Answer) string {
+	// Row counts are estimates, and replicas are analyzed at different times.
+	const mostDrift = 1.2
+	var rows []float64
+	for _, t := range q.Tables {
+		if t.Rows != nil {
+			rows = append(rows, *t.Rows)
+		}
+	}
+	switch {
+	case q.NotSharded != "":
+		return "They can be neither copies nor parts, because " + q.NotSharded + "."
+	case q.NotReplicated != "":
+		return "They cannot be copies, because " + q.NotReplicated + "."
+	case given == draft.Copies && len(rows) > 0 && slices.Max(rows) > mostDrift*slices.Min(rows):
+		return "The row counts differ too much for copies. Are they parts?"
+	case given == "" && q.Tables[0].View:
+		return "Answer for the tables that it reads first: that may settle it."
+	}
+	return ""
+}
+
+// withoutFlags gives the page's own advice in a message about an ambiguous table.
+func (a *App) withoutFlags(message string) string {
+	message, _, advised := strings.Cut(message, ", or import with --")
+	switch {
+	case !advised:
+		return message
+	case len(a.questions()) > 0:
+		return message + ", or say whether they are copies or parts of one table."
+	}
+	return message + ". If they are copies or parts of one table, whoever imported them can say so and share the scenario again. " +
+		"Or import the sites yourself, which replaces all tables, sites and links."
+}
+
+// wayToQuestion leads from an ambiguous table to its question, or to the import that would ask it.
+func (a *App) wayToQuestion() kit.Action {
+	questions := a.questions()
+	if len(questions) == 0 {
+		return kit.Action{Label: "Import the sites…", Do: func() { a.editor = importTab }}
+	}
+	// A partition has no question of its own.
+	i := max(0, slices.IndexFunc(questions, func(q draft.Question) bool { return q.NamedIn(a.problem.Message) }))
+	return kit.Action{Label: "Say what they are…", Primary: true, Do: func() {
+		a.editor, a.forms.asked, a.forms.questions = importTab, questions[i].Name, listing{page: i / rowsPerPage}
+		a.host.Later(func() { a.host.Focus(".questions .asked") })
+	}}
+}
