@@ -42,11 +42,11 @@ func (c *Import) questionnaire() []form.Group {
 	switch {
 	case len(admitted) == 0:
 		top.Note = "No name has that in it."
-	case len(all) > 1:
+	case len(admitted) > 1:
 		top.Controls = c.answersForAll(admitted)
 	}
 	if top.Pager != nil {
-		top.Note = strconv.Itoa(len(slices.DeleteFunc(all, c.answered))) + " not answered yet."
+		top.Note = strconv.Itoa(len(slices.DeleteFunc(all, c.answered))) + " left to answer."
 	}
 	groups := []form.Group{top}
 	for _, q := range admitted[start:end] {
@@ -55,17 +55,25 @@ func (c *Import) questionnaire() []form.Group {
 	return groups
 }
 
-func (c *Import) answered(q draft.Question) bool { return c.draft.Import.Answers[q.Name] != "" }
+func hasNoChoice(q draft.Question) bool { return q.NotReplicated != "" && q.NotSharded != "" }
 
-// answersForAll leave the answers that have been given one by one, unless no other question is left.
+func (c *Import) answered(q draft.Question) bool {
+	return c.draft.Import.Answers[q.Name] != "" || hasNoChoice(q)
+}
+
+// answersForAll never overwrite answers that differ, which were given one by one.
 func (c *Import) answersForAll(questions []draft.Question) (buttons []form.Control) {
-	which := "All " + strconv.Itoa(len(questions))
-	if open := slices.DeleteFunc(slices.Clone(questions), c.answered); len(open) > 0 && len(open) < len(questions) {
-		questions, which = open, "The other "+strconv.Itoa(len(open))
+	given, which := c.draft.Import.Answers, "All "
+	questions = slices.DeleteFunc(slices.Clone(questions), hasNoChoice)
+	if slices.ContainsFunc(questions, func(q draft.Question) bool { return given[q.Name] != given[questions[0].Name] }) {
+		questions, which = slices.DeleteFunc(questions, c.answered), "Other "
+	}
+	if len(questions) == 0 {
+		return nil
 	}
 	for _, o := range options() {
 		word, _, _ := strings.Cut(strings.ToLower(o.label), " ")
-		label := which + ": " + word
+		label := which + strconv.Itoa(len(questions)) + ": " + word
 		buttons = append(buttons, button(label, label, "wide", func() error {
 			possible := slices.DeleteFunc(slices.Clone(questions), func(q draft.Question) bool { return q.Obstacle(o.answer) != "" })
 			err := c.settle(o.answer, possible...)

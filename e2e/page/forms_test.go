@@ -156,9 +156,7 @@ func TestSitesAndLinksAreEditedOnTheMap(t *testing.T) {
 func TestPastedCellsBecomeATable(t *testing.T) {
 	const cells = "id\tcity\r\n1\tOslo\r\n2\tBern\r\n"
 	p := usePage(t, "")
-	p.run(script(`const clipboardData = new DataTransfer();
-		clipboardData.setData("text/plain", %s);
-		document.body.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true, cancelable: true}))`, cells))
+	p.sendPaste("body", cells)
 	p.press("Edit pasted")
 	p.enter("Name of pasted", "town")
 	p.waitFor(field("Type of city"))

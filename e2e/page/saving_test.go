@@ -79,10 +79,7 @@ func TestFullStorageSaysSoAndOffersAFile(t *testing.T) {
 func TestPastingASchemaOpensIt(t *testing.T) {
 	const schema = "create table pasted (id int);"
 	p := usePage(t, "")
-	p.run(script(`const editor = document.querySelector(%s), clipboardData = new DataTransfer();
-		editor.select(); clipboardData.setData("text/plain", %s);
-		editor.shadowRoot.querySelector("[role=textbox]").dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true, composed: true, cancelable: true}))`,
-		sqlEditor, schema))
+	p.sendPaste(sqlEditor, schema)
 	p.until("the schema", func() bool { return p.value(schemaEditor) == schema })
 	p.equal("the schema as the query", strings.Contains(p.value(sqlEditor), "pasted"), false)
 }

@@ -198,6 +198,15 @@ func (p *tab) paste(selector, text string) {
 	must(chromedp.Call(p.ctx, input.InsertText, input.InsertTextParams{Text: text}))(p)
 }
 
+// sendPaste tells an element of pasted text, which the page may open as a file.
+func (p *tab) sendPaste(selector, text string) {
+	p.Helper()
+	p.run(script(`const e = document.querySelector(%s), clipboardData = new DataTransfer();
+		e.select?.(); clipboardData.setData("text/plain", %s);
+		(e.shadowRoot?.querySelector("[role=textbox]") ?? e).dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true, composed: true, cancelable: true}))`,
+		selector, text))
+}
+
 func (p *tab) choose(selector string, value any) {
 	p.Helper()
 	p.run(script(`const e = document.querySelector(%s); e.value = %s; e.dispatchEvent(new Event("change", {bubbles: true}))`, selector, value))

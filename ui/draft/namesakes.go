@@ -67,13 +67,21 @@ func (i Import) unites(name string) bool {
 	return i.Answers[name] == Copies || i.Answers[name] == Parts
 }
 
-// scenario returns what the import gives under its answers.
-func (i Import) scenario(sites []pgimport.Site) (api.Scenario, error) {
+// options declares the answers.
+func (i Import) options() pgimport.Options {
 	names := map[Answer][]string{}
 	for name, answer := range i.Answers {
 		names[answer] = append(names[answer], name)
 	}
-	s, _, err := pgimport.Scenario(sites, pgimport.Options{Replicated: names[Copies], Sharded: names[Parts]})
+	return pgimport.Options{Replicated: names[Copies], Sharded: names[Parts]}
+}
+
+// scenario returns what abridged outputs give under the answers. Sifting their values
+// again would take most of the time, so that is left for the tables that change.
+func (i Import) scenario(sites []pgimport.Site) (api.Scenario, error) {
+	options := i.options()
+	options.Values = true
+	s, _, err := pgimport.Scenario(sites, options)
 	return s, err
 }
 
@@ -99,6 +107,9 @@ func (d *Draft) Settle(answer Answer, questions ...Question) error {
 		return err
 	}
 	changes := changedTables(before.Tables, after.Tables)
+	for i, change := range changes {
+		changes[i].after = pgimport.Private(api.Scenario{Tables: change.after}).Tables
+	}
 	if err := settled.Edit(func(s *api.Scenario) error { return changes.apply(s, d.Samples) }); err != nil {
 		return err
 	}

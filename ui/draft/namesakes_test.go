@@ -94,7 +94,9 @@ func testAnswersAgreeWithImport(t *testing.T, d Draft, files []File) {
 			t.Fatalf("step %d, %s as %s: %v", step, q.Name, answer, err)
 		}
 		d, _ = Restore(d.Stored())
-		got, want := assembled(d), must(d.Import.scenario(sites))
+		got := assembled(d)
+		want, _, err := pgimport.Scenario(sites, d.Import.options())
+		succeed(t, err)
 		// The forms leave a shard's name alone, and histograms are rounded twice.
 		alike := cmp.Options{
 			cmpopts.IgnoreFields(api.Column{}, "Histogram"), cmpopts.IgnoreFields(api.Fragment{}, "Name"),
@@ -104,13 +106,10 @@ func testAnswersAgreeWithImport(t *testing.T, d Draft, files []File) {
 		if diff := cmp.Diff(want.Tables, got.Tables, alike); diff != "" {
 			t.Fatalf("step %d, %s as %s (-want +got):\n%s", step, q.Name, answer, diff)
 		}
-		if step < 18 && got.Schema != want.Schema {
+		if got.Schema != want.Schema {
 			t.Fatalf("step %d, %s as %s (-want +got):\n%s", step, q.Name, answer, cmp.Diff(want.Schema, got.Schema))
 		}
-		got.Schema, got.Tables = want.Schema, want.Tables
-		if diff := cmp.Diff(tableNames(t, From(got)), tableNames(t, d)); diff != "" {
-			t.Fatalf("step %d, %s as %s (-want +got):\n%s", step, q.Name, answer, diff)
-		}
+		plans(t, d, d.SQL)
 	}
 }
 

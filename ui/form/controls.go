@@ -69,13 +69,14 @@ func (c *Controls) button(control Control) *vugu.VGNode {
 	if control.On != nil {
 		describe(n, "aria-pressed", kit.Aria(*control.On))
 	}
-	if control.Disabled {
-		describe(n, "aria-disabled", "true")
-	}
 	if control.Colour != "" {
 		// A strict content policy allows the property where it forbids the attribute.
 		style, _ := json.Marshal("--site:" + control.Colour)
 		n.Prop = []vugu.VGProperty{{Key: "style", JSONVal: style}}
+	}
+	if control.Disabled {
+		describe(n, "aria-disabled", "true")
+		return n
 	}
 	return on(n, "click", func(vugu.DOMEvent) { c.Sheet.Use(control.Name, "", control.Press) })
 }

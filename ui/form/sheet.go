@@ -42,7 +42,7 @@ type Control struct {
 	Press func() error
 	// On, if not nil, makes the button a switch.
 	On *bool
-	// Disabled greys a button. Press is still called, to say why.
+	// Disabled greys a button, which then does nothing.
 	Disabled bool
 	// Colour is a site's.
 	Colour string
