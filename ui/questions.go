@@ -143,16 +143,12 @@ func caution(q draft.Question, given draft.Answer) string {
 	return ""
 }
 
-// withoutFlags gives the page's own advice in a message about an ambiguous table.
-func (a *App) withoutFlags(message string) string {
-	message, _, advised := strings.Cut(message, ", or import with --")
-	switch {
-	case !advised:
-		return message
-	case len(a.questions()) > 0:
-		return message + ", or say whether they are copies or parts of one table."
+// ambiguityAdvice says how to make several sites' tables one.
+func (a *App) ambiguityAdvice() string {
+	if len(a.questions()) > 0 {
+		return ", or say whether they are copies or parts of one table."
 	}
-	return message + ". If they are copies or parts of one table, whoever imported them can say so and share the scenario again. " +
+	return ". If they are copies or parts of one table, whoever imported them can say so and share the scenario again. " +
 		"Or import the sites yourself, which replaces all tables, sites and links."
 }
 

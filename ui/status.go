@@ -86,7 +86,7 @@ func (a *App) engineAnswered(answer *protocol.Answer, final bool) {
 func (a *App) engineFailed(err error) {
 	p := draftProblem(&a.draft, err)
 	if p.Code == api.AmbiguousTable && !a.embedded {
-		p.Message = a.withoutFlags(p.Message)
+		p.Message = kit.Advise(p.Message, a.ambiguityAdvice())
 	}
 	a.finish(status{phase: kit.Failed, current: a.status.phase.Busy() && a.status.current}, p)
 }

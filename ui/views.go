@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planfront/planfront/core/pgimport"
 	"github.com/planfront/planfront/ui/documentview"
 	"github.com/planfront/planfront/ui/draft"
 	"github.com/planfront/planfront/ui/gridview"
@@ -67,8 +68,12 @@ func (a *App) enterAnchor(fragment string) bool {
 	return i >= 0
 }
 
-// Open hands files to the view on screen.
+// Open hands files to the view on screen. Outputs of the import query go to the
+// Plans view, which asks about their tables and saves none of their exact values.
 func (a *App) Open(files ...draft.File) {
+	if slices.ContainsFunc(files, func(f draft.File) bool { return pgimport.Recognize(f.Text) }) {
+		a.visit(a.screens[0])
+	}
 	if a.screen.view == nil {
 		a.openIntoDraft(files)
 		return

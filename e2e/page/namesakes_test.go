@@ -67,7 +67,6 @@ func TestTheImportAsksAboutTablesOfOneName(t *testing.T) {
 	if nodes := p.count("body *"); nodes > 1000 {
 		t.Errorf("the page has %d elements", nodes)
 	}
-	p.shot("1")
 
 	p.press("Sites")
 	p.click(`.map-site[data-name="us"]`)
@@ -79,11 +78,10 @@ func TestTheImportAsksAboutTablesOfOneName(t *testing.T) {
 	p.switchOn("invoice: Copies")
 	p.waitForText(".questions", "row counts differ")
 	p.waitForText(alert, "eu.public.country")
-	for scheme, width := range map[string]int64{"light": 390, "dark": 1440} {
+	for scheme, width := range map[string]int64{"light": 1440, "dark": 390} {
 		p.preferScheme(scheme)
 		p.resize(width, 900)
 		p.audit(scheme + " questions")
-		p.shot("2" + scheme)
 	}
 	p.press("Say what they are…")
 	p.switchOn("country: Copies")
@@ -105,13 +103,11 @@ func TestTheImportAsksAboutTablesOfOneName(t *testing.T) {
 	p.waitForText(".questions", `column "at_1" is at eu but not at us`)
 	p.waitFor(field("users: Copies") + "[aria-disabled=true]")
 	p.audit("an impossible answer")
-	p.shot("3")
 
 	p.paste(field("Filter the names"), " ")
 	p.press("Other 201: copies")
 	p.waitForText(".questions", "0 left to answer")
 	p.shows(sharded, 0)
-	p.shot("4")
 	p.equal("a row's number in the output, and in storage", []bool{strings.Contains(sites[0].Output, lowestPhone), p.stores(lowestPhone)}, []bool{true, false})
 
 	p.sendPaste("body", "create table note (invoice int);")
@@ -122,7 +118,6 @@ func TestTheImportAsksAboutTablesOfOneName(t *testing.T) {
 	p.write("select * from added")
 	p.waitForText("[data-phase=done] .tree", "added")
 	p.waitFor(field("Back to the tables"))
-	p.shot("5")
 
 	p.write("select * from users")
 	p.press("Copy link")
@@ -134,12 +129,21 @@ func TestTheImportAsksAboutTablesOfOneName(t *testing.T) {
 	p.waitForText(alert, "whoever imported them")
 	p.press("Import the sites…")
 	p.waitFor(".import ol")
-	p.shot("6")
+
+	p.press("Workload view")
+	p.press("Tables of Plans")
+	p.paste(`code-editor[id$="sql"]`, "select * from users;")
+	p.waitForText(alert, "under Import in the Plans view")
+	p.press("Plans view")
 
 	p.press("Schema")
 	p.sendPaste(schemaEditor, sites[0].Output)
 	p.waitForText(".notice", "as a site")
-	p.equal("a row's number in storage, after pasting into an editor", p.stores(lowestPhone), false)
+	p.press("Documents view")
+	p.waitFor("main:not(.plans-view)")
+	p.openFiles("eu.txt", sites[0].Output, "us.txt", sites[1].Output)
+	p.waitForText(".questions", "204 left to answer")
+	p.equal("a row's number in storage, after an editor and another view got the output", p.stores(lowestPhone), false)
 }
 
 func TestARefusedPlanSaysWhyItHasNoScript(t *testing.T) {
@@ -160,11 +164,9 @@ func TestARefusedPlanSaysWhyItHasNoScript(t *testing.T) {
 	p.press("psql script")
 	p.waitForText(".statement .refusal", reason)
 	p.audit("a refused script")
-	p.shot("7")
 	p.press("One statement")
 	p.waitFor(".statement pre")
 	p.press("Export")
 	p.waitForText(".exports .refusal", reason)
 	p.equal("downloads of the script", p.count(field("Download plan.sql")), 0)
-	p.shot("8")
 }

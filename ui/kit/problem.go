@@ -35,6 +35,14 @@ func AsAPIError(err error) api.Error {
 	return api.Error{Message: err.Error()}
 }
 
+// Advise puts the page's advice in place of the command line's, in a message about an ambiguous table.
+func Advise(message, advice string) string {
+	if lead, _, found := strings.Cut(message, ", or import with --"); found {
+		return lead + advice
+	}
+	return message
+}
+
 // NewProblem returns a problem that lies in none of the user's texts.
 func NewProblem(err error) *Problem {
 	failure := AsAPIError(err)

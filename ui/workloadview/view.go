@@ -103,6 +103,9 @@ func (c *View) show(body []byte) error {
 func editorName(part draft.Part) string { return "workload-" + string(part) }
 
 func (c *View) locate(failure api.Error) *kit.Problem {
+	if failure.Code == api.AmbiguousTable {
+		failure.Message = kit.Advise(failure.Message, ". If they are copies or parts of one table, say so under Import in the Plans view, and press “Tables of Plans”.")
+	}
 	part, known := map[api.Source]draft.Part{api.InSQL: draft.SQL, api.InSchema: draft.Schema}[failure.Source]
 	if !known {
 		part = draft.Setup
