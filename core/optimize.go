@@ -32,3 +32,9 @@ type Options struct {
 func Optimize(ctx context.Context, scenario api.Scenario, options Options) (*api.Result, error) {
 	return planner.OptimizeWith(ctx, options.Store.shared(), scenario, options.Limits.OrDefault(), options.Progress)
 }
+
+// Gathered returns, for each site, the quickest plan that runs all but its scans there. One of those may
+// run when none of the front can, as only its site has a function, a type or a collation. Errors are as Optimize's.
+func Gathered(ctx context.Context, scenario api.Scenario, options Options) ([]api.Plan, error) {
+	return planner.Gathered(ctx, scenario, options.Limits.OrDefault())
+}

@@ -18,7 +18,7 @@ import (
 )
 
 // mostRetries bounds the attempts after a plan turned out not to fit its sites, or a table changed under it.
-const mostRetries = 4
+const mostRetries = 5
 
 // runner plans and runs one query, again if need be.
 type runner struct {
@@ -141,12 +141,10 @@ func (r *runner) plan(ctx context.Context, sites *postgres.Federation) (*live.To
 	}
 	r.warnAll(today.Warnings)
 	chosen, err := r.choose(result, today, sites)
-	// A standby or a pooled site may hold nothing that another does not.
-	if spare := sites.SingleStageOnly(r.options); err != nil && len(spare) > 0 && r.substitutes() {
-		if result, failure := r.optimize(ctx, without(r.outage.around(today.Scenario), spare)); failure == nil {
-			if other, failure := r.choose(result, today, sites); failure == nil {
-				return today, other, nil
-			}
+	// After two plans have failed, the rest of the front is likely to as well.
+	if r.substitutes() && (err != nil || len(r.unfit) > 1) {
+		if other, found := r.chooseOffTheFront(ctx, today, sites); found {
+			return today, other, nil
 		}
 	}
 	return today, chosen, err

@@ -1,11 +1,14 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
 	"github.com/planfront/planfront/core/live"
@@ -62,6 +65,29 @@ func (r *runner) choose(result *api.Result, today *live.Today, sites *postgres.F
 		}
 	}
 	return choice{}, refusal
+}
+
+// chooseOffTheFront looks for a plan that can run among those that are too costly to have been offered.
+func (r *runner) chooseOffTheFront(ctx context.Context, today *live.Today, sites *postgres.Federation) (choice, bool) {
+	scenario := r.outage.around(today.Scenario)
+	// A standby or a pooled site may hold nothing that another does not.
+	if spare := sites.SingleStageOnly(r.options); len(spare) > 0 {
+		if result, err := r.optimize(ctx, without(scenario, spare)); err == nil {
+			scenario = without(scenario, spare)
+			if chosen, err := r.choose(result, today, sites); err == nil {
+				return chosen, true
+			}
+		}
+	}
+	scenario.Stages = true
+	plans, _ := withProgress(ctx, core.Gathered, scenario, r.stderr) // Without any, the front's refusal stands.
+	slices.SortStableFunc(plans, func(a, b api.Plan) int { return cmp.Compare(a.Cost.Of(api.Latency), b.Cost.Of(api.Latency)) })
+	for _, plan := range plans {
+		if options, err := r.admit(plan, today, sites); err == nil {
+			return choice{plan, "The plan to " + plan.Name, options}, true
+		}
+	}
+	return choice{}, false
 }
 
 // admit returns the options to run a plan with, or the reason why it cannot give the query's rows.

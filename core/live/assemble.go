@@ -46,7 +46,7 @@ func (t *Today) assemble() error {
 		t.complete(entryOf(s.Tables, table), table, t.saved.namesakes(table, today))
 	}
 	s.JoinIndexes = t.saved.joinIndexes(t.described)
-	t.Scenario, t.Warnings = s, warnings
+	t.Scenario, t.Warnings, t.objects.today = s, warnings, today
 	return nil
 }
 

@@ -14,11 +14,11 @@ import (
 type Hidden struct {
 	// Source is the text of all those.
 	Source string
-	// Settings are the custom ones that they read, where the client's values differ from the site's.
+	// Settings are those that they read, where the client's values differ from the site's.
 	Settings []Setting
 }
 
-// Setting is a custom setting with the client's value.
+// Setting is a setting with the client's value.
 type Setting struct {
 	Name, Value string
 	// New is set if the site's session has not heard of it.
@@ -26,7 +26,10 @@ type Setting struct {
 }
 
 var (
-	readsClock = regexp.MustCompile(`(?i)\b((now|transaction_timestamp|statement_timestamp)\s*\(|(current_(date|time|timestamp)|localtime|localtimestamp)\b)`)
+	readsClock = regexp.MustCompile(`(?i)\b((now|transaction_timestamp|statement_timestamp)\s*\(|(current_(date|time|timestamp)|localtime|localtimestamp)\b|` +
+		`age\s*\([^,()]*\))|` + namesTheTime.String())
+	namesTheTime = regexp.MustCompile(`(?i)'(now|today|tomorrow|yesterday)[\d :]*'`)
+	takesTimes   = regexp.MustCompile(`\b(date|time|timestamp)\b`)
 	// identities are the values that a site cannot be given, by their names in ObjectsQuery.
 	identities = map[string]*regexp.Regexp{
 		"current_user":     regexp.MustCompile(`\b((?i:current_user|current_role|session_user)|USER)\b|\bpg_has_role\(`),
@@ -57,8 +60,14 @@ func (s *Objects) hidden(stage api.Stage, names Names) (h Hidden, clock *object,
 	named := slices.DeleteFunc(s.named(stage.Site, names), func(o *object) bool { return o.Bypassed })
 	var sources []string
 	for _, o := range s.within(stage.Site, named...) {
-		if sources = append(sources, o.source()); clock == nil && readsClock.MatchString(o.source()) {
+		// Only the site knows that a function's parameter makes a time of 'now'.
+		givenTheTime := takesTimes.MatchString(o.Signature) && !o.Overload && namesTheTime.MatchString(stage.SQL)
+		if sources = append(sources, o.source()); clock == nil && (givenTheTime || readsClock.MatchString(o.source())) {
 			clock = o
+		}
+		if stage.Site != s.sites[0] && computesSettingName(o.source()) {
+			return Hidden{}, nil, fmt.Errorf("the %s at site %q reads a setting whose name it computes, so it cannot be given the client's value; "+
+				"write the name as a literal there, or make that site the client", o, stage.Site)
 		}
 		for _, name := range bare(o.uses().Settings) {
 			if h.Settings, err = s.forward(h.Settings, name, stage.Site, o); err != nil {
@@ -70,6 +79,10 @@ func (s *Objects) hidden(stage api.Stage, names Names) (h Hidden, clock *object,
 	return h, clock, nil
 }
 
+func computesSettingName(source string) bool {
+	return slices.ContainsFunc(settingRead.FindAllStringSubmatch(source, -1), func(match []string) bool { return match[1] == "" })
+}
+
 // forward adds a setting that an object reads at a site, unless the site has the client's value already.
 func (s *Objects) forward(settings []Setting, name, site string, reader *object) ([]Setting, error) {
 	own, siteHas := s.value(site, name)
@@ -78,11 +91,14 @@ func (s *Objects) forward(settings []Setting, name, site string, reader *object)
 		clients, clientHas = fallback, true
 	}
 	switch {
-	case own == clients && siteHas == clientHas, slices.ContainsFunc(settings, func(s Setting) bool { return s.Name == name }):
+	// Every stage has the client's path, with the client's own name for $user.
+	case name == "search_path", own == clients && siteHas == clientHas, slices.ContainsFunc(settings, func(s Setting) bool { return s.Name == name }):
 		return settings, nil
 	case identities[name] != nil:
 		return nil, fmt.Errorf("the %s at site %q reads %s, which is %q there but %q at the client; connect to both alike, or make that site the client",
 			reader, site, name, own, clients)
+	case siteHas && s.twin(site, &object{Kind: setting, Name: name}).Fixed:
+		return nil, fmt.Errorf("the %s at site %q reads the setting %s, which is %q there but %q at the client; make that site the client", reader, site, name, own, clients)
 	case !clientHas:
 		return nil, fmt.Errorf("the %s at site %q reads the setting %s, which that site has and the client lacks; add options=-c%%20%[3]s%%3DVALUE to the client's URL",
 			reader, site, name)

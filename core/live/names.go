@@ -110,21 +110,28 @@ func namesIn(sql string) (Names, error) {
 	return names, nil
 }
 
+const word = `(?:"(?:[^"]|"")+"|[\pL_][\pL\d_$]*)`
+
 var (
-	identifier  = regexp.MustCompile(`("(?:[^"]|"")+"|[\pL_][\pL\d_$]*)(\s*\()?`)
-	settingRead = regexp.MustCompile(`(?i)current_setting\s*\(\s*'+([\pL\d_$]+\.[\pL\d_$.]+)'`)
+	identifier = regexp.MustCompile(`(` + word + `)(\s*\()?`)
+	// settingRead has the setting's name if that is a literal.
+	settingRead = regexp.MustCompile(`(?i)\bcurrent_setting\s*\((?:\s*'+([\pL\d_$.]+)'+(?:::text)?\s*[,)])?`)
 )
+
+func unquoted(name string) string {
+	if quoted, isQuoted := strings.CutPrefix(name, `"`); isQuoted {
+		return strings.ReplaceAll(strings.TrimSuffix(quoted, `"`), `""`, `"`)
+	}
+	return strings.ToLower(name)
+}
 
 // namesAmong returns all that may be a name in a definition, whose language may be any.
 func namesAmong(source string) Names {
 	var names Names
 	for _, match := range identifier.FindAllStringSubmatch(source, -1) {
-		word := strings.ToLower(match[1])
-		if quoted, isQuoted := strings.CutPrefix(match[1], `"`); isQuoted {
-			word = strings.ReplaceAll(strings.TrimSuffix(quoted, `"`), `""`, `"`)
-		}
-		if names.add(relation, Name{anySchema, word}); match[2] != "" {
-			names.add(function, Name{anySchema, word})
+		name := Name{anySchema, unquoted(match[1])}
+		if names.add(relation, name); match[2] != "" {
+			names.add(function, name)
 		}
 	}
 	for _, match := range settingRead.FindAllStringSubmatch(source, -1) {

@@ -20,10 +20,12 @@ type object struct {
 	Signature string
 	// Definition is equal at two sites only if they define the object alike.
 	Definition string
-	// Relkind is a relation's. An ordinary table is listed only if it has row security.
+	// Relkind is a relation's.
 	Relkind string
 	// Bypassed is set on a table whose policies do not bind the login.
 	Bypassed bool
+	// Fixed is set on a setting that a user cannot change.
+	Fixed bool
 	routine
 }
 
@@ -79,6 +81,8 @@ type Objects struct {
 	// sites are in the order in which they were first added. The first is the client.
 	sites []string
 	at    map[string][]*object
+	// today tells which of the sites' tables are copies, and which are parts of one.
+	today *catalog.Catalog
 }
 
 // NewObjects returns an empty set.
@@ -166,11 +170,16 @@ func (s *Objects) means(site string, names Names) error {
 	for _, home := range s.sites {
 		for _, o := range s.named(home, names) {
 			switch {
-			case o.Kind == relation, o.Kind == setting, home == site, home != client && s.twin(client, o) != nil:
+			case o.Kind == relation, o.Kind == setting, home != client && s.twin(client, o) != nil:
+				continue
+			case home == site:
 			case s.twin(site, o) == nil && o.missed():
 				return fmt.Errorf("site %q lacks the %s of site %q, and the plan uses it there; create it at %[1]q", site, o, home)
 			case s.twin(site, o) != nil && !s.alike(o, site, home):
 				return fmt.Errorf("sites %q and %q define the %s differently; define it alike, or drop or rename the one that you do not mean", home, site, o)
+			}
+			if err := s.readsSameRows(o, home, site); err != nil {
+				return err
 			}
 		}
 	}

@@ -28,7 +28,7 @@ const (
 	relationsPart = `select 'relation', relnamespace, relname::text, '', case relkind when 'v' then pg_get_viewdef(c.oid) else
   array_to_string(array(select pg_get_expr(polqual, c.oid) from pg_policy where polrelid = c.oid and polcmd in ('r', '*')), ' ') end,
   jsonb_build_object('Relkind', relkind, 'Bypassed', relkind <> 'v' and not row_security_active(c.oid))
-  from pg_class c where %s and oid > 16383 and (relkind in ('v', 'm', 'f', 'p') or relrowsecurity)`
+  from pg_class c where %s and oid > 16383 and relkind in ('r', 'v', 'm', 'f', 'p')`
 
 	routinesPart = `select k, s, n::text, oidvectortypes(proargtypes), coalesce('extension ' || extname, case prokind when 'a' then
   (select format('%%s() %%s() %%s', aggtransfn, aggfinalfn, agginitval) from pg_aggregate where aggfnoid = f) else pg_get_functiondef(f) end),
@@ -56,7 +56,8 @@ const (
   where %s and collname <> 'default' and collencoding in (-1, pg_char_to_encoding(getdatabaseencoding()))`
 
 	settingsPart = `select 'setting', null, n, '', case n when 'current_user' then current_user::text when 'current_database' then current_database()::text
-  else coalesce((select reset_val from pg_settings where name = n), current_setting(n, true)) end, null from concat(%s) n`
+  else coalesce((select reset_val from pg_settings where name = n), current_setting(n, true)) end,
+  (select jsonb_build_object('Fixed', context <> 'user') from pg_settings where name = n) from concat(%s) n`
 )
 
 // ObjectsQuery returns a statement whose one value tells what a site has under

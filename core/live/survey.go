@@ -70,7 +70,7 @@ func (t *Today) refresh(wanted Names, relations []string) error {
 			return err
 		}
 		wanted = t.saved.namesInOwnViews(t.asked, t.stored)
-		relations = slices.Concat(relations, bare(wanted.Relations))
+		relations = slices.Concat(relations, bare(wanted.Relations), t.objects.readByRoutines(t.saved.query))
 		for _, output := range t.outputs {
 			// What a view reads at one site may have namesakes at another. Partitions do not count.
 			relations = append(relations, t.readByViews(output)...)

@@ -122,6 +122,7 @@ lateral (values (null), ((
          where r.relhassubclass and inhparent = id and n.oid = relnamespace order by 2, 1) p) as partitions,
       (select json_agg(c) from (
          select attname as name, type, nullif(nullif(attcollation, 0), 100)::regcollation as collation, attgenerated <> '' or null as generated,
+           category = 'E' or null as enum,
 --if statistics
            category, (
              select s from pg_stats p, lateral (

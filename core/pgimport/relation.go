@@ -48,6 +48,7 @@ type column struct {
 	Category   string
 	NotNull    bool `json:"not_null"`
 	Generated  bool
+	Enum       bool
 	Statistics *statistics
 }
 

@@ -2,6 +2,7 @@ package pgimport
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -16,6 +17,9 @@ const hashFunction = `create function pg_catalog.satisfies_hash_partition(oid, i
 // writeSchema returns the DDL of the tables, with foreign keys and views after all of them.
 func (m *merger) writeSchema(tables []*table) string {
 	var first, last strings.Builder
+	for _, name := range enums(tables) {
+		fmt.Fprintf(&first, "create type %s as enum ();\n", name)
+	}
 	for _, t := range keep(tables, (*table).live) {
 		if t.View != "" {
 			fmt.Fprintf(&last, "create view %s (%s) as\n%s\n", t.sqlName(), quote.List(t.columnNames()), t.View)
@@ -33,6 +37,18 @@ func (m *merger) writeSchema(tables []*table) string {
 		last.WriteString(hashFunction)
 	}
 	return first.String() + last.String()
+}
+
+// enums returns the columns' types that are one at every site. Plans need not know the labels, only that no locale orders them.
+func enums(tables []*table) []string {
+	isEnum := map[string]bool{}
+	for _, t := range tables {
+		for _, c := range t.Columns {
+			earlier, met := isEnum[c.Type]
+			isEnum[c.Type] = c.Enum && (earlier || !met)
+		}
+	}
+	return keep(slices.Sorted(maps.Keys(isEnum)), func(name string) bool { return isEnum[name] })
 }
 
 func (t *table) fragmentedByHash() bool {

@@ -35,6 +35,12 @@ func (a answer) difference(printed string) string {
 	for _, column := range a.FieldDescriptions {
 		names = append(names, column.Name)
 	}
+	for i, name := range records[0][1:min(len(records[0]), len(names)+1)] {
+		// Before version 15, the column of a bare TRUE is named after its type.
+		if name == "?column?" && names[i] == "bool" {
+			names[i] = name
+		}
+	}
 	if !slices.Equal(records[0][1:], names) {
 		return fmt.Sprintf("got the columns %q, want %q", records[0][1:], names)
 	}

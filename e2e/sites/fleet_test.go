@@ -78,10 +78,10 @@ func (f *fleet) expand(sql string) string {
 func (f *fleet) admin(site, sql string) (values []string) {
 	f.t.Helper()
 	d := f.databases[site]
-	const plainSession = "&client_encoding=UTF8&search_path=public&datestyle=ISO&timezone=UTC&intervalstyle=postgres&array_nulls=on&standard_conforming_strings=on"
+	const plainSession = "&client_encoding=UTF8&search_path=public&datestyle=ISO&timezone=UTC&intervalstyle=postgres&array_nulls=on&standard_conforming_strings=on&quote_all_identifiers=off"
 	result, err := execute(d.server.URL(d.name)+plainSession, strings.ReplaceAll(f.expand(sql), ":db", d.name))
 	if err != nil {
-		f.t.Fatalf("at %s: %v\n%s", site, err, sql)
+		f.t.Fatalf("at %s: %v\n%.500s", site, err, sql)
 	}
 	for _, row := range result.Rows {
 		values = append(values, string(row[0]))

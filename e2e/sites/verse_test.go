@@ -14,7 +14,7 @@ var verseTables = []string{"poem", "song", "tale"}
 var phrases = []string{"'ant'", "'Ant'", "'Yak'", "'zebu'", "'Ärger'", "'émeu'", "'ÉMEU'", "'b c'", "'_x'", "'10'", "'NULL'", "'now'", "''"}
 
 func verses(d dice) string {
-	sql := "create type mood as enum ('sad', 'calm', 'glad'); create domain line as varchar(30); create domain first_line as line;"
+	sql := "create type mood as enum ('sad', 'calm', 'glad'); create domain verse as varchar(30); create domain first_line as verse;"
 	phrase := func() string { return d.oneOf(append([]string{"null"}, phrases...)...) }
 	for _, table := range verseTables {
 		sql += "create table " + table + ` (id int primary key, ref int, body text, short varchar(9), padded char(6), opening first_line, tags text[],
@@ -45,6 +45,7 @@ var verseGrammar = map[string][]string{
 	"value": {
 		"<t>.made", "<t>.span", "<t>.ratio", "<t>.raw", "<t>.tags", "<t>.mood", "<t>.made::date", "(<t>.made + <t>.span)", "date_trunc('day', <t>.made)",
 		"length(<text>)", "octet_length(<text>)", "ascii(<text>)", "(<t>.made::date - current_date)", "to_tsvector(<text>)", "<t>.padded", "<t>.doc",
+		"(<t>.doc -> 'k')", "to_jsonb(<text>)", "row(<text>, <t>.id)", "array[<text>, <any>]", "greatest(<t>.doc, <t>.doc)",
 	},
 	"op": {"<", "<=", ">", ">=", "<", ">", "=", "<>"},
 	"test": {
@@ -54,7 +55,7 @@ var verseGrammar = map[string][]string{
 		"<text> <op> all (select lower(x.short) from <table> x where x.ref = <t>.ref)", "exists (select from <table> x where x.id = <t>.ref and x.body <op> <text>)",
 		"<t>.handle = <t>.handle", "<t>.handle <op> 'b'", "<t>.mood <op> <t>.mood", "<t>.mood > 'sad'", "<t>.doc <op> <t>.doc", "<t>.made <op> '2021-03-06 12:00'",
 		"<t>.made < now()", "<t>.made < 'today'", "<t>.ref = current_setting('app.tenant')::int", "<t>.padded <op> <phrase>", "starts_with(<text>, 'a')",
-		"(<test> or <test>)", "not (<test>)", "<t>.tags && '{NULL,ant}'",
+		"<text> between symmetric <any> and <any>", "<text> is distinct from <any>", "(<test> or <test>)", "not (<test>)", "<t>.tags && '{NULL,ant}'",
 	},
 	"item":  {"<text>", "<text>", "<text>", "<value>", "(<test>)"},
 	"where": {"", "where <test>", "where <test>"},
@@ -74,6 +75,9 @@ var verseGrammar = map[string][]string{
 		"select <text> from <from> <where> union select x.body from <table> x order by 1", "select x.short from <table> x union all select <text> from <from> order by 1 limit 5",
 		"select upper(d.w), d.n from (select <text> w, count(*) n from <from> group by 1) d where d.w <op> <phrase> order by 1, 2",
 		"with d as materialized (select a.id, <text> w from <from> <where>) select d.w, e.w from d join d e on e.id = d.id + 1 order by 1, 2",
+		"select x.id from (select a.id, <value> v from <from> <where>) x order by x.v, 1 limit 3", "select a.id from <from> order by a, 1 limit 3",
+		"select v.w from <from>, lateral (values (<text>), (<phrase>)) v (w) <where> order by 1",
+		"with recursive r (n, w) as (select id, body from <table> x union all select n - 4, least(upper(w), 'b') from r where n > 4) select w from r join <table> y on y.id = r.n order by 1",
 		"select x.body from <table> x where x.body <op> <phrase> order by 1 limit 4",
 	},
 	"unordered": {

@@ -64,7 +64,9 @@ func adviseStage(err error) error {
 	switch state := sqlState(err); {
 	case state == invalidTableDefinition:
 		return unfit("%w; a row value cannot cross sites, so select its fields, or make it jsonb in a view WITH (security_barrier) at its site", err)
-	case slices.Contains([]string{untranslatableCharacter, undefinedObject, undefinedFunction, indeterminateCollation, collationMismatch}, state):
+	case state == untranslatableCharacter:
+		return unfit("%w; read that site's table through a subquery with OFFSET 0, and use the text outside it", err)
+	case slices.Contains([]string{undefinedObject, undefinedFunction, indeterminateCollation, collationMismatch}, state):
 		return unfitError{err}
 	}
 	return err

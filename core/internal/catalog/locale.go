@@ -25,7 +25,7 @@ func (t Type) Textual() bool {
 }
 
 // MayHaveCollation is false for the types that are certain not to have one.
-func (t Type) MayHaveCollation() bool { return !slices.Contains(uncollated, t.Name) }
+func (t Type) MayHaveCollation() bool { return !t.Enum && !slices.Contains(uncollated, t.Name) }
 
 var uncollated = []string{
 	"bool", "int2", "int4", "int8", "numeric", "float4", "float8", "money", "oid", "xid", "tid", "char", "bytea", "bit", "varbit", "uuid",

@@ -9,6 +9,8 @@ type Type struct {
 	// Scale is the s of numeric(p,s).
 	Scale int
 	Array bool
+	// Enum is set for a column's type that the schema declares as one.
+	Enum bool
 	// Collation is empty for the default one.
 	Collation string
 }

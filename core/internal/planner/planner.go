@@ -17,7 +17,6 @@ import (
 	"slices"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/emit"
 	"github.com/planfront/planfront/core/internal/estimate"
 	"github.com/planfront/planfront/core/internal/evolve"
@@ -50,11 +49,38 @@ func OptimizeWith(ctx context.Context, store *warp.Store, s api.Scenario, limits
 	return p.result(ctx, found, false)
 }
 
+// Gathered returns, for each site, the quickest plan that runs all but its scans there.
+func Gathered(ctx context.Context, s api.Scenario, limits api.Limits) ([]api.Plan, error) {
+	if err := scenario.Check(s, limits); err != nil {
+		return nil, err
+	}
+	p, err := prepare(ctx, s, limits)
+	if err != nil {
+		return nil, err
+	}
+	p.baselines = nil
+	for _, site := range p.problem.Sites {
+		p.baselines = append(p.baselines, baseline{site, "run at " + p.network.Sites[site].Name})
+	}
+	found, err := p.search(ctx, nil, limits, nil)
+	if err != nil {
+		return nil, err
+	}
+	result, err := p.result(ctx, found, false)
+	if err != nil {
+		return nil, err
+	}
+	return result.Baselines, nil
+}
+
 // search returns a front of at least one plan.
 func (p *prepared) search(ctx context.Context, store *warp.Store, limits api.Limits, progress func(api.Progress)) (*search.Result, error) {
 	s := p.scenario
 	options := searchOptions(s.Search, limits)
-	options.Objectives, options.Baselines, options.Store = p.common.Objectives, []catalog.SiteID{p.network.Client, p.biggest}, store
+	options.Objectives, options.Store = p.common.Objectives, store
+	for _, b := range p.baselines {
+		options.Baselines = append(options.Baselines, b.site)
+	}
 	options.Max, options.Reducers = s.Max, len(p.problem.Sites) > 1 && (s.Search.Reducers == nil || *s.Search.Reducers)
 	if options.Reducers {
 		p.addAlternatives(s.KnownRows)

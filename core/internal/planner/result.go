@@ -6,14 +6,18 @@ import (
 	"slices"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/cost"
 	"github.com/planfront/planfront/core/internal/plan"
 	"github.com/planfront/planfront/core/internal/search"
 	"github.com/planfront/planfront/core/internal/stage"
 )
 
-// baselineNames follows the order of the sites that the search is given for them.
-var baselineNames = [...]string{"ship everything to the client", "run at the biggest site"}
+// baseline asks for the plan that runs all but its scans at one site.
+type baseline struct {
+	site catalog.SiteID
+	name string
+}
 
 // result writes a front out. An early one goes without stages and robustness, which take long.
 func (p *prepared) result(ctx context.Context, found *search.Result, early bool) (*api.Result, error) {
@@ -48,7 +52,7 @@ func (p *prepared) result(ctx context.Context, found *search.Result, early bool)
 	for i, root := range found.Baselines {
 		if root != nil {
 			baseline := written(root)
-			baseline.Name = baselineNames[i]
+			baseline.Name = p.baselines[i].name
 			result.Baselines, roots = append(result.Baselines, baseline), append(roots, root)
 		}
 	}

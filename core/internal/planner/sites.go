@@ -62,7 +62,8 @@ func (t *translation) rankSites() error {
 	// The client leads whatever it holds, since every plan ends there.
 	fullerFirst := func(a, b catalog.SiteID) int { return cmp.Compare(held[b], held[a]) }
 	slices.SortStableFunc(sites[1:], fullerFirst)
-	t.problem.Sites, t.biggest = sites, slices.MinFunc(sites, fullerFirst)
+	t.problem.Sites = sites
+	t.baselines = []baseline{{t.network.Client, "ship everything to the client"}, {slices.MinFunc(sites, fullerFirst), "run at the biggest site"}}
 	return nil
 }
 

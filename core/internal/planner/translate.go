@@ -30,8 +30,8 @@ type translation struct {
 	// variant is the tree being translated, and afterwards the query's own.
 	*variant
 	// scans are those of the query's own tree.
-	scans   []*algebra.Scan
-	biggest catalog.SiteID
+	scans     []*algebra.Scan
+	baselines []baseline
 	// otherCopies are the query's own tree with other choices of the copies that it reads twice.
 	otherCopies []*search.Node
 	// joinIndexes are those that the scenario declares.

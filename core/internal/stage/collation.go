@@ -65,8 +65,11 @@ func (c *collator) order(keys []algebra.SortKey) []algebra.SortKey {
 func (c *collator) ofOrder(operands ...*algebra.Expr) collation {
 	typed := slices.DeleteFunc(slices.Clone(operands), (*algebra.Expr).Untyped)
 	switch {
-	case len(typed) == 0, typed[0].Type.Name == "jsonb", typed[0].Kind == algebra.Infix && typed[0].Name == "->":
+	case len(typed) == 0:
 		return collation{}
+	case c.familyOf(typed[0]) == jsonbFamily:
+		// Against a literal without strings, there are no two to compare.
+		return collation{absent: slices.ContainsFunc(operands, func(e *algebra.Expr) bool { return e.Untyped() && !strings.Contains(e.Name, `"`) })}
 	case slices.ContainsFunc(typed, func(e *algebra.Expr) bool { return c.of(e).absent }):
 		return noCollation
 	}
@@ -85,15 +88,18 @@ type use struct {
 func (c *collator) operation(e *algebra.Expr) *algebra.Expr {
 	changed, yieldsText := *e, !c.of(e).absent
 	changed.Args = slices.Clone(e.Args)
+	// Such a result can be rid of the collation again.
+	plain := slices.Contains(foldings, e.Name) && c.common(e.Args...).with(collation{}) == collation{} && (e.Args[0].Untyped() || c.isText(e.Args[0]))
+	yieldsText = yieldsText && !plain
 	switch keys := sortedArgs(e); {
 	case keys != nil:
 		for _, i := range keys {
 			changed.Args[i] = c.collate(use{e, c.ofOrder(e.Args[i]), yieldsText}, e.Args[i])[0]
 		}
+	case followsDatabase(e):
+		c.collate(use{operation: e})
 	case blindToCollation(e):
 		return e
-	case parsesWords(e):
-		c.collate(use{operation: e})
 	case e.Kind == algebra.Nested:
 		for i, arg := range e.Args {
 			changed.Args[i] = c.collate(use{e, c.ofOrder(arg, c.query.Read(e.Subquery.Columns[i])), false}, arg)[0]
@@ -105,7 +111,7 @@ func (c *collator) operation(e *algebra.Expr) *algebra.Expr {
 			left[i], right[i] = pair[0], pair[1]
 		}
 		changed.Args = []*algebra.Expr{algebra.Row(left...), algebra.Row(right...)}
-	case orders(e), !slices.ContainsFunc(e.Args, func(arg *algebra.Expr) bool { return !arg.Untyped() }):
+	case orders(e), slices.Contains([]string{"greatest", "least", "between"}, e.Name), allUntyped(e.Args):
 		changed.Args = c.collate(use{e, c.ofOrder(e.Args...), yieldsText}, e.Args...)
 	default:
 		changed.Args = c.collate(use{e, c.common(valueArgs(e)...), yieldsText}, e.Args...)
@@ -113,7 +119,17 @@ func (c *collator) operation(e *algebra.Expr) *algebra.Expr {
 	if slices.EqualFunc(changed.Args, e.Args, algebra.Equal) {
 		return e
 	}
+	if plain {
+		return withDefaultCollation(&changed)
+	}
 	return &changed
+}
+
+// withDefaultCollation returns a text as if it came from no column, which COLLATE "default" does not, as that overrules.
+func withDefaultCollation(text *algebra.Expr) *algebra.Expr {
+	return &algebra.Expr{
+		Kind: algebra.Form, Name: "json text", Args: []*algebra.Expr{text}, Type: catalog.Type{Name: "text"}, Syntax: []string{"(to_json(", ") #>> '{}')"},
+	}
 }
 
 // collate returns a use's operands, one of them with the collation named if the site's default will not do.
@@ -125,7 +141,7 @@ func (c *collator) collate(u use, operands ...*algebra.Expr) []*algebra.Expr {
 	wanted := cmp.Or(u.locale, c.network.Locale(c.network.Client))
 	switch {
 	case !ordersAlike(c.network.Encoding(c.site), c.network.Encoding(c.network.Client)):
-		c.refuse(u, "the encoding of the client, which site %q lacks; make that site the client", c.network.Sites[c.site].Name)
+		c.refuse(u, "the encoding of the client, which site %q lacks; "+elsewhere, c.network.Sites[c.site].Name)
 	case u.named:
 	case u.unknown:
 		c.refuse(u, `the collations of sites that differ; name the one that you mean, as in COLLATE "C"`)
@@ -137,15 +153,18 @@ func (c *collator) collate(u use, operands ...*algebra.Expr) []*algebra.Expr {
 
 func (c *collator) named(u use, locale string, operands []*algebra.Expr) []*algebra.Expr {
 	home := c.network.Sites[slices.IndexFunc(c.network.Sites, func(s catalog.Site) bool { return s.Locale == locale })]
-	i := slices.IndexFunc(operands, func(e *algebra.Expr) bool { return e.Type.Textual() })
+	i := slices.IndexFunc(operands, c.isText)
+	// PostgreSQL drops the collation of a literal that turns out to be no text.
+	if len(operands) > 0 && allUntyped(operands) {
+		i = 0
+	}
 	// By its name, the client's collation would overrule those that overrule it as the default.
 	if home.Collation == "" || i < 0 || u.locale == "" && u.yieldsText {
-		here, other := c.network.Sites[c.site].Name, home.Name
+		remedy := fmt.Sprintf(`make %q the client, or name one that both have, as in COLLATE "C"`, home.Name)
 		if u.locale == "" {
-			other = here
+			remedy = elsewhere
 		}
-		c.refuse(u, `the collation of site %q, which differs at site %q; make %q the client, or name one that both have, as in COLLATE "C"`,
-			home.Name, here, other)
+		c.refuse(u, "the collation of site %q, which differs at site %q; %s", home.Name, c.network.Sites[c.site].Name, remedy)
 		return operands
 	}
 	operands = slices.Clone(operands)
@@ -160,6 +179,10 @@ func (c *collator) refuse(u use, needs string, args ...any) {
 	if c.err == nil {
 		c.err = fmt.Errorf("%s needs %s", emit.Expr(c.query, u.operation), fmt.Sprintf(needs, args...))
 	}
+}
+
+func allUntyped(exprs []*algebra.Expr) bool {
+	return !slices.ContainsFunc(exprs, func(e *algebra.Expr) bool { return !e.Untyped() })
 }
 
 func orders(e *algebra.Expr) bool {
@@ -182,8 +205,13 @@ func sortedArgs(e *algebra.Expr) (indexes []int) {
 	return indexes
 }
 
-// parsesWords reports whether e classifies letters by its database's locale, whatever their collation.
-func parsesWords(e *algebra.Expr) bool {
+// followsDatabase reports whether e classifies letters by its database's locale, whatever their collation.
+func followsDatabase(e *algebra.Expr) bool {
+	if strings.HasPrefix(e.Name, "jsonb_path_") || e.Name == "@?" || e.Name == "@@" {
+		return e.Contains(func(e *algebra.Expr) bool {
+			return e.Kind == algebra.Constant && strings.Contains(e.Name, "like_regex")
+		})
+	}
 	return e.Kind == algebra.Call && (e.Name == "to_tsvector" || e.Name == "ts_headline" || strings.HasSuffix(e.Name, "to_tsquery"))
 }
 
@@ -206,5 +234,5 @@ var blindOperations = []string{
 	"substring", "substr", "left", "right", "length", "char_length", "concat", "concat_ws", "format", "replace", "position", "strpos", "repeat", "lpad", "rpad",
 	"btrim", "ltrim", "rtrim", "split_part", "md5", "round", "abs", "extract", "date_trunc", "date_part", "timezone",
 	"to_json", "to_jsonb", "row_to_json", "cardinality", "unnest", "array_to_string", "string_to_array", "convert_to", "octet_length", "current_setting",
-	"like_escape", "similar_to_escape",
+	"like_escape", "similar_to_escape", "reverse", "translate", "ascii", "to_date", "to_timestamp", "to_number",
 }

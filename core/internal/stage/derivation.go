@@ -42,12 +42,14 @@ func (c collation) with(other collation) collation {
 type derivation struct {
 	query   *algebra.Query
 	columns map[algebra.ColumnID]collation
+	// families holds those of the computed columns.
+	families map[algebra.ColumnID]family
 	// recursions holds the columns that start the innermost recursion of each name.
 	recursions map[string][]algebra.ColumnID
 }
 
 func derive(q *algebra.Query, root *algebra.Node) *derivation {
-	d := &derivation{query: q, columns: map[algebra.ColumnID]collation{}, recursions: map[string][]algebra.ColumnID{}}
+	d := &derivation{query: q, columns: map[algebra.ColumnID]collation{}, families: map[algebra.ColumnID]family{}, recursions: map[string][]algebra.ColumnID{}}
 	d.visit(root)
 	return d
 }
@@ -83,13 +85,16 @@ func (d *derivation) visit(n *algebra.Node) {
 		for i, id := range op.Columns {
 			values := noCollation
 			for _, row := range op.Rows {
-				values = values.with(d.of(row[i]))
+				values, d.families[id] = values.with(d.of(row[i])), max(d.families[id], d.familyOf(row[i]))
 			}
-			d.columns[id] = result(d.query.Columns[id].Type, values)
+			d.columns[id] = d.result(d.query.Read(id), values)
 		}
 	case *algebra.Function:
 		for _, id := range op.Columns {
-			d.columns[id] = result(d.query.Columns[id].Type, d.common(op.Calls...))
+			if len(op.Calls) == 1 && id == op.Columns[0] {
+				d.families[id] = d.familyOf(op.Calls[0])
+			}
+			d.columns[id] = d.result(d.query.Read(id), d.common(op.Calls...))
 		}
 	}
 }
@@ -118,6 +123,7 @@ func declared(t catalog.Type) collation {
 
 func (d *derivation) compute(items ...algebra.Item) {
 	for _, item := range items {
+		d.families[item.Column] = d.familyOf(item.Expr)
 		if d.columns[item.Column] = d.of(item.Expr); item.Expr.Untyped() {
 			d.columns[item.Column] = collation{}
 		}
@@ -128,7 +134,7 @@ func (d *derivation) pass(columns []algebra.ColumnID, sources ...[]algebra.Colum
 	for i, id := range columns {
 		passed := noCollation
 		for _, source := range sources {
-			passed = passed.with(d.columns[source[i]])
+			passed, d.families[id] = passed.with(d.columns[source[i]]), max(d.families[id], d.familyOf(d.query.Read(source[i])))
 		}
 		if d.columns[id] = passed; !d.query.Columns[id].Type.MayHaveCollation() {
 			d.columns[id] = noCollation
@@ -141,7 +147,7 @@ func (d *derivation) of(e *algebra.Expr) collation {
 	switch {
 	case e.Kind == algebra.ColumnRef:
 		return d.columns[e.Column]
-	case e.Untyped(), !e.Type.MayHaveCollation(), !e.Type.Known() && slices.Contains(neverText, e.Name):
+	case e.Untyped(), !e.Type.MayHaveCollation(), !e.Type.Known() && neverText(e):
 		return noCollation
 	case e.Kind == algebra.Nested:
 		return d.columns[e.Subquery.Columns[0]]
@@ -159,19 +165,8 @@ func (d *derivation) of(e *algebra.Expr) collation {
 		return inputs
 	}
 	inputs.unknown = inputs.unknown || inputs.tentative && !slices.Contains(typePreserving, e.Name)
-	return result(e.Type, inputs)
+	return d.result(e, inputs)
 }
-
-// The operations that tell something of their result where the binder knows no type.
-var (
-	neverText = []string{
-		"+", "-", "*", "/", "%", "^", "->", "#>", "sum", "avg", "abs", "round", "trunc", "ceil", "floor", "mod", "power", "sqrt", "ln", "length",
-		"date_trunc", "date_bin", "timezone", "age", "to_timestamp", "make_interval", "to_json", "to_jsonb", "to_tsvector", "ts_rank",
-	}
-	typePreserving = []string{
-		"case", "coalesce", "nullif", "greatest", "least", "min", "max", "lag", "lead", "first_value", "last_value", "array", "array_agg",
-	}
-)
 
 // ofFields returns the collation of a record, each of whose fields keeps its own.
 func (d *derivation) ofFields(fields []*algebra.Expr) collation {
@@ -182,11 +177,11 @@ func (d *derivation) ofFields(fields []*algebra.Expr) collation {
 }
 
 // result returns the collation that a function's result takes from its inputs.
-func result(t catalog.Type, inputs collation) collation {
-	if !t.MayHaveCollation() {
+func (d *derivation) result(e *algebra.Expr, inputs collation) collation {
+	if !e.Type.MayHaveCollation() || d.familyOf(e) == jsonbFamily {
 		return noCollation
 	}
-	inputs.absent, inputs.tentative = false, inputs.locale != "" && !t.Textual()
+	inputs.absent, inputs.tentative = false, inputs.locale != "" && !d.isText(e)
 	return inputs
 }
 

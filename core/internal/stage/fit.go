@@ -24,8 +24,12 @@ type fitter struct {
 }
 
 func newFitter(q *algebra.Query, root *algebra.Node, network *catalog.Network, alone bool) *fitter {
-	return &fitter{derivation: derive(q, root), network: network, session: session{query: q}, alone: alone}
+	d := derive(q, root)
+	return &fitter{derivation: d, network: network, session: session{derivation: d}, alone: alone}
 }
+
+// elsewhere is the way to keep an expression from its table's site. No filter passes an OFFSET.
+const elsewhere = "read that site's table through a subquery with OFFSET 0, and write this outside it"
 
 // fitted is a tree as its site must run it.
 type fitted struct {
@@ -37,7 +41,7 @@ type fitted struct {
 func (f *fitter) fit(tree *algebra.Node, site catalog.SiteID) fitted {
 	own, clients := f.network.Encoding(site), f.network.Encoding(f.network.Client)
 	if e := f.dependsOnEncoding(tree, own, clients); e != nil && f.err == nil {
-		f.err = fmt.Errorf("%s needs the encoding of the client, %s, and site %q has %s; apply it to convert_to(..., '%[2]s'), or make that site the client",
+		f.err = fmt.Errorf("%s needs the encoding of the client, %s, and site %q has %s; "+elsewhere,
 			emit.Expr(f.query, e), clients, f.network.Sites[site].Name, own)
 	}
 	c := &collator{derivation: f.derivation, network: f.network, site: site}

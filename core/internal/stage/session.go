@@ -19,7 +19,7 @@ import (
 //
 // That keeps it stable, so that PostgreSQL can still estimate with it and use an index.
 type session struct {
-	query *algebra.Query
+	*derivation
 	// values are those of the whole plan, and used those of the latest part.
 	values, used []api.SessionValue
 	// atClient is set while the part runs there.
@@ -85,7 +85,7 @@ func (s *session) expr(e *algebra.Expr) *algebra.Expr {
 		return s.read(emit.Expr(s.query, e), sqlType, clock)
 	}
 	if !s.atClient && (asksTheServer(name) || e.Kind == algebra.Cast && isObjectName(e)) {
-		s.refuse("%s must be evaluated at the client; select the columns that it needs, or make its site the client", e)
+		s.refuse("%s must be evaluated at the client; "+elsewhere+", or make that site the client", e)
 	}
 	// With one argument, age counts from today.
 	if name == "age" && len(e.Args) == 1 && e.Syntax == nil && e.Args[0].Type.Name != "xid" {
@@ -127,25 +127,59 @@ func namesTheTime(e *algebra.Expr) bool {
 
 // timeLiteral reads such a literal at the client, if the expression around it makes it a time.
 func (s *session) timeLiteral(literal, parent *algebra.Expr) *algebra.Expr {
-	beside := parent.Args
-	if parent.Kind == algebra.Cast || functionName(parent) == "date" {
-		beside = []*algebra.Expr{parent}
+	t, certain := s.typeAmong(literal, parent)
+	if !certain {
+		s.refuse("it is not known whether the literal in %s is a time or a text; give it a type, as in 'now'::timestamptz or 'now'::text", parent)
 	}
-	compares := parent.Type == algebra.Bool && parent.Kind != algebra.Call && !slices.Contains([]string{"like", "ilike", "~", "~*", "@@", "?"}, parent.Name)
-	for _, other := range beside {
-		switch t := other.Type; {
-		case takesTimes(t) && (parent.Kind != algebra.Call || !strings.HasPrefix(parent.Name, "to_")):
-			sqlType := t.Name
-			if t.Array {
-				sqlType += "[]"
-			}
-			return s.read("cast("+emit.Expr(s.query, literal)+" as "+sqlType+")", sqlType, true)
-		case compares && !t.Known() && !other.Untyped():
-			s.refuse("it is not known whether the literal in %s is a time or a text; give it a type, as in 'now'::timestamptz or 'now'::text", parent)
-		}
+	if !takesTimes(t) {
+		return literal
 	}
-	return literal
+	sqlType := t.Name
+	if t.Array {
+		sqlType += "[]"
+	}
+	return s.read("cast("+emit.Expr(s.query, literal)+" as "+sqlType+")", sqlType, true)
 }
+
+// typeAmong returns the type that a literal gets as an argument, as far as that may be a time.
+// Where any type will do, as in concat or json_build_object, it is a text whatever stands beside it.
+func (s *session) typeAmong(literal, parent *algebra.Expr) (t catalog.Type, certain bool) {
+	name, _, _ := strings.Cut(parent.Name, " ")
+	compares := parent.Kind == algebra.In || slices.Contains([]string{"=", "<>", "<", "<=", ">", ">=", "is", "between"}, name) || strings.HasPrefix(parent.Name, "not between")
+	beside := parent.Args
+	switch bound, isRange := rangeBounds[name]; {
+	case parent.Kind == algebra.Cast, name == "date":
+		return parent.Type, true
+	case isRange:
+		return catalog.Type{Name: bound}, true
+	case parent.Kind == algebra.Nested:
+		beside = []*algebra.Expr{s.query.Read(parent.Subquery.Columns[slices.Index(parent.Args, literal)])}
+	case name == "case" && slices.Contains(valueArgs(parent), literal):
+		beside = valueArgs(parent)
+	case name == "case":
+		beside = parent.Args[:1]
+	case !compares && !slices.Contains(takeOneType, name):
+		return t, true
+	}
+	certain = true
+	for _, other := range beside {
+		if t = other.Type; takesTimes(t) {
+			// ANY and ALL have a value on the left, and an array of such on the right.
+			if parent.Kind == algebra.Form && (strings.HasSuffix(parent.Name, " any") || strings.HasSuffix(parent.Name, " all")) {
+				t.Array = literal == parent.Args[1]
+			}
+			return t, true
+		}
+		certain = certain && (!compares || t.Known() || other.Untyped() || s.isText(other))
+	}
+	return catalog.Type{}, certain
+}
+
+var (
+	// takeOneType are the operations, apart from comparisons, whose times are all of one type.
+	takeOneType = []string{"-", "coalesce", "nullif", "greatest", "least", "array", "lag", "lead", "age", "overlaps", "generate_series", "date_bin"}
+	rangeBounds = map[string]string{"daterange": "date", "tsrange": "timestamp", "tstzrange": "timestamptz"}
+)
 
 func takesTimes(t catalog.Type) bool {
 	return slices.Contains([]string{"date", "time", "timetz", "timestamp", "timestamptz", "daterange", "tsrange", "tstzrange"}, t.Name)

@@ -33,7 +33,7 @@ func (l *loader) createDomain(create *ast.CreateDomainStmt) {
 
 func (l *loader) createEnum(create *ast.CreateEnumStmt) {
 	name := parse.DottedName(create.TypeName)
-	l.addType(name, catalog.Column{Type: catalog.Type{Name: name.Object}, Width: enumWidth})
+	l.addType(name, catalog.Column{Type: catalog.Type{Name: name.Object, Enum: true}, Width: enumWidth})
 }
 
 func (l *loader) createComposite(create *ast.CompositeTypeStmt) {
