@@ -22,6 +22,8 @@ type Result struct {
 	Rewrites []Rewrite `json:"rewrites"`
 	// Warnings name each guess that stands in for missing input.
 	Warnings []string `json:"warnings"`
+	// Basis is what the plans' stages rest on, if the scenario asks for those.
+	Basis *Basis `json:"basis,omitzero"`
 }
 
 // Plan is one way to run the query.

@@ -1,7 +1,6 @@
 package live
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -68,14 +67,11 @@ func (s *saved) namesakes(today *catalog.Table, all *catalog.Catalog) []*catalog
 	return found
 }
 
-// printedByServer recognizes a view's query as pg_get_viewdef lays it out.
-var printedByServer = regexp.MustCompile(`(?i:\bas)\r?\n (SELECT|WITH|VALUES|\()`)
-
 // ownViews returns the views among the names that the user wrote into the
 // scenario, and that no site has. One that came from a server has been dropped.
 func (s *saved) ownViews(names Names, stored func(string) bool) []*catalog.View {
 	return slices.DeleteFunc(slices.Clone(s.catalog.Views), func(v *catalog.View) bool {
-		return !slices.Contains(bare(names.Relations), v.Name.Object) || stored(v.Name.Object) || printedByServer.MatchString(v.Statement)
+		return !slices.Contains(bare(names.Relations), v.Name.Object) || stored(v.Name.Object) || v.PrintedByServer()
 	})
 }
 

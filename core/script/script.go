@@ -1,68 +1,86 @@
 // Package script writes a plan as a script that stock PostgreSQL runs.
+//
+// The script takes the steps of planfront run, one at a time, with psql's variables for its memory:
+//
+//	survey every site ─▶ judge the surveys at the client ─▶ set up ─▶ stages ─▶ tear down
+//
+// psql has one connection, so a second psql for each site holds that site's snapshot.
+// What a user or a server wrote reaches psql only as a quoted value, and runs through \gexec.
 package script
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 	"hash/fnv"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/internal/fdw"
 )
 
 // PSQL returns a psql script that runs a plan of the result across its sites
-// with postgres_fdw, prints the query's rows, and removes what it made. The
+// with postgres_fdw, prints the query's rows, and removes what it made. It stops
+// with the cause if the sites are not as the result's Basis says. The
 // plan needs its stages, which a scenario asks for with Stages.
 //
 // The script holds no address and no password. It takes them as psql variables,
 // which its first lines list.
 func PSQL(plan api.Plan, result *api.Result) (string, error) {
+	if plan.Refusal != "" {
+		return "", errors.New(plan.Refusal)
+	}
 	layout, err := fdw.NewLayout(plan.Stages)
 	if err != nil {
 		return "", err
 	}
-	w := &writer{Layout: layout, workspace: workspaceOf(plan.Stages), client: result.Client, pulled: map[fdw.Transfer]bool{}}
-	w.sites = append([]string{w.client}, slices.DeleteFunc(slices.Clone(w.Sites), func(s string) bool { return s == w.client })...)
+	if result.Basis == nil {
+		return "", errors.New("the result does not say what its stages rest on; plan the query again")
+	}
+	w := &writer{Layout: layout, basis: result.Basis, lock: lockOf(plan.Stages), pulled: map[fdw.Transfer]bool{}}
+	w.workspace = fdw.WorkspaceOf(w.lock)
+	for _, site := range slices.Concat([]string{result.Client}, result.Sites, w.Sites) {
+		if !slices.Contains(w.sites, site) {
+			w.sites = append(w.sites, site)
+		}
+	}
 	w.preface(plan)
+	w.queries()
+	if err := w.expectations(); err != nil {
+		return "", err
+	}
+	w.plumbing()
 	w.survey()
-	if !w.Single() {
-		w.setUp()
+	if w.Single() {
+		w.onlyStage()
+		return w.String(), nil
 	}
-	for i, stage := range w.Stages {
-		w.stage(stage, i == len(w.Stages)-1)
+	w.setUp()
+	for i := range w.Stages {
+		w.stage(i)
 	}
-	if !w.Single() {
-		w.tearDown()
-	}
-	return w.text.String(), nil
+	w.tearDown()
+	return w.String(), nil
 }
 
-// workspaceOf names the workspace after the plan, so that a second run finds
-// what a failed one left, and other plans' scripts do not collide with it.
-func workspaceOf(stages []api.Stage) fdw.Workspace {
-	hash := fnv.New32a()
+// lockOf follows from the plan, so that the workspace's name can be written out, and other plans' scripts do not collide with it.
+func lockOf(stages []api.Stage) int64 {
+	hash := fnv.New64a()
 	for _, stage := range stages {
 		fmt.Fprintln(hash, stage.Site, stage.SQL)
 	}
-	return fdw.Workspace(fmt.Sprintf("planfront_%08x", hash.Sum32()))
+	return int64(hash.Sum64() >> 1)
 }
 
-// collation is an expression for all that decides how the database sorts text and changes its case.
-const collation = `(select replace(lower(concat_ws(' ', datcollate, nullif(datctype, datcollate),
-    j->>'daticulocale', j->>'datlocale', j->>'daticurules', getdatabaseencoding())), 'utf-8', 'utf8')
-  from pg_database d, to_jsonb(d) j where datname = current_database())`
-
 type writer struct {
+	text
 	*fdw.Layout
+	basis     *api.Basis
+	lock      int64
 	workspace fdw.Workspace
-	client    string
-	// sites are the client and then the plan's other sites.
-	sites []string
-	text  strings.Builder
-	// at is the site that psql is connected to.
-	at     string
+	// sites are the client and then the scenario's other sites.
+	sites  []string
 	pulled map[fdw.Transfer]bool
 }
 
@@ -87,117 +105,46 @@ func (w *writer) preface(plan api.Plan) {
 	}
 	if len(w.Transfers) > 0 {
 		source := w.Transfers[0].From
-		w.comment("Sites reach each other at those addresses. A site that asks the others for a password needs it")
-		w.comment("in a variable too, such as %s. If the script stops early, run it again: it starts by", w.variable(source, "password"))
-		w.comment("removing what it left. Do not run it twice at the same time.")
+		w.comment("Sites reach each other at those addresses. If a site asks the others for a password, name a foreign server")
+		w.comment("that they have for it, as in -v %s=NAME, or send them the password, as in -v %s=...", w.variable(source, "server"), w.variable(source, "password"))
 	}
-	w.lines("", `\set ON_ERROR_STOP on`, `\set QUIET on`, `\encoding UTF8`)
-}
-
-// survey notes what later sessions need to know of each site, and stops before
-// anything is made if a site would sort text differently from the client.
-func (w *writer) survey() {
-	w.heading("Look at each site")
-	collates := func(site string) bool {
-		return site != w.client && slices.ContainsFunc(w.Stages, func(s api.Stage) bool { return s.Site == site && s.Collates })
-	}
+	w.lines("", `\set ON_ERROR_STOP on`, `\set ON_ERROR_ROLLBACK off`, `\set AUTOCOMMIT on`, `\set QUIET on`, `\set SHOW_CONTEXT never`,
+		`\setenv PGCLIENTENCODING UTF8`)
 	for _, site := range w.sites {
-		w.lines("", `\connect :`+w.variable(site, "url"))
-		if site == w.client {
-			w.noteSettings()
-			if slices.ContainsFunc(w.sites, collates) {
-				w.lines("select " + collation + ` as client_collation \gset`)
-			}
-		}
-		if slices.ContainsFunc(w.Transfers, func(t fdw.Transfer) bool { return t.From == site }) {
-			for _, part := range []string{"host", "port", "dbname", "user"} {
-				w.lines(fmt.Sprintf(`\set %s :%s`, w.variable(site, part), strings.ToUpper(part)))
-			}
-		}
-		if collates(site) {
-			refusal := fmt.Sprintf("the collation at %s differs from the client's, and this plan depends on it", strings.TrimSuffix(w.variable(site, ""), "_"))
-			w.lines("select "+collation+` <> :'client_collation' as collation_differs \gset`,
-				`\if :collation_differs`, "  do $$ begin raise "+fdw.Literal(refusal)+"; end $$;", `\endif`)
-		}
+		url := w.variable(site, "url")
+		w.lines(`\if :{?`+url+`} \else`, "  do $$ begin raise 'give -v "+url+"=URL: every site of the scenario is checked, as any may have a part of a table'; end $$;", `\endif`)
 	}
 }
 
-// noteSettings stores the statements that give a session the client's settings.
-func (w *writer) noteSettings() {
-	w.lines("select string_agg(format('set %s = ' || case name when 'search_path' then '%s;' else '%L;' end, name, current_setting(name)), ' ') ||",
-		"  ' set client_encoding = utf8; "+"set standard_conforming_strings = on"+";' as client_settings",
-		"from unnest('{"+strings.Join(fdw.Settings(), ",")+`}'::text[]) name \gset`)
-}
-
-func (w *writer) setUp() {
-	w.heading("Set up")
-	for _, site := range w.Sites {
-		w.connect(site)
-		w.statements(w.workspace.Drop(w.Sources(site))...)
-		w.statements(w.workspace.Create()...)
-		for _, number := range w.Sources(site) {
-			source := w.Sites[number]
-			value := func(part string) string { return ":'" + w.variable(source, part) + "'" }
-			w.statements(
-				w.workspace.CreateServer(number, "host "+value("host"), "port "+value("port"), "dbname "+value("dbname")),
-				w.workspace.CreateMapping(number, value("user")))
-			w.lines(`\if :{?`+w.variable(source, "password")+"}", "  "+w.workspace.AddPassword(number, value("password"))+";", `\endif`)
-		}
-	}
-}
-
-func (w *writer) stage(stage api.Stage, last bool) {
-	w.heading("%s at %s: %s", stage.Name, stage.Site, stage.Summary)
-	w.connect(stage.Site)
-	for _, t := range w.Pulls(stage) {
-		if !w.pulled[t] {
-			w.pulled[t] = true
-			w.pull(t)
-		}
+// queries puts each stage's SQL into a variable.
+func (w *writer) queries() {
+	w.heading("The stages")
+	w.connect(w.sites[0])
+	w.statements("begin read only", "set local client_encoding = utf8")
+	for _, stage := range w.Stages {
+		w.lines("")
+		w.comment("%s at %s: %s", stage.Name, stage.Site, stage.Summary)
+		w.lines("select " + dollarQuoted(stage.SQL) + ` as sql \gset ` + stage.Name + "_")
 	}
 	w.lines("")
-	if last {
-		w.statements("begin read only", stage.SQL, "commit")
-		return
-	}
-	w.lines(w.workspace.Fill(stage.Name, stage.SQL) + ` \gset`)
-	if w.Readers(stage.Name, stage.Site) > 0 {
-		w.statements(fdw.Analyze(w.workspace.Table(stage.Name)))
-	}
+	w.statements("rollback")
 }
 
-func (w *writer) pull(t fdw.Transfer) {
-	table, foreign := w.workspace.Table(t.Stage), fdw.Foreign(t.Stage)
-	w.lines("")
-	w.comment("Pull %s from %s.", t.Stage, t.From)
-	w.statements(
-		fmt.Sprintf("import foreign schema %s limit to (%s) from server %s into %[1]s", w.workspace, t.Stage, w.workspace.Server(w.Number(t.From))),
-		fmt.Sprintf("alter foreign table %s rename to %s", table, foreign),
-		fmt.Sprintf("create unlogged table %s as table %s", table, w.workspace.Table(foreign)),
-		fdw.Analyze(table))
+// expectations writes the basis, with a line for each relation.
+func (w *writer) expectations() error {
+	w.heading("What the plan rests on")
+	basis, err := json.Marshal(w.basis)
+	w.set("plan", strings.ReplaceAll(string(basis), `{"schema":`, "\n"+`{"schema":`))
+	return err
 }
 
-func (w *writer) tearDown() {
-	w.heading("Tear down")
-	for _, site := range w.Sites {
-		w.connect(site)
-		w.statements(w.workspace.Drop(w.Sources(site))...)
-	}
-}
-
+// connect drops the connection, and with it whatever the session had.
 func (w *writer) connect(site string) {
-	if w.at == site {
-		return
-	}
-	w.at = site
-	w.lines("", `\connect :`+w.variable(site, "url"), ":client_settings")
-	if !w.Single() {
-		w.lines(fmt.Sprintf("select set_config('search_path', '%s, ' || current_setting('search_path'), false)", w.workspace) + ` \gset`)
-	}
+	w.lines("", `\connect -reuse-previous=off :"`+w.variable(site, "url")+`"`, `\set site `+argument(site))
 }
 
-// variable names the psql variable for one part of a site's address. No
-// plain name starts with an underscore, as those of the other sites do.
+// variable names one of a site's psql variables. No plain name
+// starts with an underscore, as those of the other sites do.
 func (w *writer) variable(site, part string) string {
 	if !fdw.Plain(site) {
 		site = fmt.Sprint("_site", slices.Index(w.sites, site)+1)
@@ -205,29 +152,10 @@ func (w *writer) variable(site, part string) string {
 	return site + "_" + part
 }
 
-func (w *writer) heading(format string, args ...any) {
-	w.lines("")
-	w.comment("==== "+format, args...)
+// own is like variable for those that the script sets, which no name of a site can make collide with others.
+func (w *writer) own(site, part string) string {
+	return fmt.Sprintf("_%d_%s", slices.Index(w.sites, site)+1, part)
 }
 
-// comment keeps to one line, whatever a name holds.
-func (w *writer) comment(format string, args ...any) {
-	w.lines(strings.TrimSpace("-- " + strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, fmt.Sprintf(format, args...))))
-}
-
-func (w *writer) statements(statements ...string) {
-	for _, statement := range statements {
-		w.lines(statement + ";")
-	}
-}
-
-func (w *writer) lines(lines ...string) {
-	for _, line := range lines {
-		w.text.WriteString(line + "\n")
-	}
-}
+// literal is psql's way to quote a variable's value.
+func literal(variable string) string { return ":'" + variable + "'" }

@@ -3,6 +3,7 @@ package script_test
 import (
 	"flag"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -14,7 +15,7 @@ import (
 
 var update = flag.Bool("update", false, "rewrite testdata/plan.sql")
 
-// The file shows what a reader gets. e2e/live runs such scripts.
+// The file shows what a reader gets, less the plumbing. e2e/live runs such scripts.
 func TestScriptAsItReads(t *testing.T) {
 	plan := api.Plan{Summary: "The least traffic.", Stages: []api.Stage{
 		{Name: "s1", Site: "eu", Summary: "keys of customer", SQL: "select id from customer where vip"},
@@ -22,7 +23,11 @@ func TestScriptAsItReads(t *testing.T) {
 			SQL: "select total from orders where customer_id in (table s1) order by note limit 10"},
 		{Name: "s3", Site: "eu", Summary: "the result", Inputs: []string{"s2"}, SQL: "select sum(total) from s2"},
 	}}
-	got, err := script.PSQL(plan, &api.Result{Client: "eu"})
+	basis := &api.Basis{Relations: []api.Relation{
+		{Schema: "public", Name: "customer", Sites: []string{"eu"}}, {Schema: "public", Name: "orders", Sites: []string{"us west"}},
+	}}
+	got, err := script.PSQL(plan, &api.Result{Client: "eu", Basis: basis})
+	got = regexp.MustCompile(`(?s)(-- ==== Plumbing.*?\n).*?(\n-- ====)`).ReplaceAllString(got, "$1$2")
 	if err == nil && *update {
 		err = os.WriteFile("testdata/plan.sql", []byte(got), 0o644)
 	}
@@ -36,13 +41,15 @@ func TestScriptAsItReads(t *testing.T) {
 }
 
 func TestUnsoundStagesAreRefused(t *testing.T) {
-	for mention, stages := range map[string][]api.Stage{
-		"no stages":      nil,
-		`"s1; drop"`:     {{Name: "s1; drop"}},
-		"used twice":     {{Name: "s1"}, {Name: "s1"}},
-		"not an earlier": {{Name: "s1", Inputs: []string{"s2"}}, {Name: "s2"}},
+	for mention, plan := range map[string]api.Plan{
+		"no stages":      {},
+		"another locale": {Refusal: "the site has another locale"},
+		"rest on":        {Stages: []api.Stage{{Name: "s1"}}},
+		`"s1; drop"`:     {Stages: []api.Stage{{Name: "s1; drop"}}},
+		"used twice":     {Stages: []api.Stage{{Name: "s1"}, {Name: "s1"}}},
+		"not an earlier": {Stages: []api.Stage{{Name: "s1", Inputs: []string{"s2"}}, {Name: "s2"}}},
 	} {
-		if _, err := script.PSQL(api.Plan{Stages: stages}, &api.Result{}); err == nil || !strings.Contains(err.Error(), mention) {
+		if _, err := script.PSQL(plan, &api.Result{}); err == nil || !strings.Contains(err.Error(), mention) {
 			t.Errorf("got %v, want a mention of %s", err, mention)
 		}
 	}

@@ -12,7 +12,13 @@ import (
 var shellBlock = regexp.MustCompile("(?ms)^```sh\n(.*?)^```$")
 
 func TestDocumentedCommands(t *testing.T) {
-	page, err := os.ReadFile("../../docs/run.md")
+	for _, name := range []string{"run.md", "script.md"} {
+		t.Run(name, func(t *testing.T) { runCommandsOf(t, name) })
+	}
+}
+
+func runCommandsOf(t *testing.T, name string) {
+	page, err := os.ReadFile("../../docs/" + name)
 	check(t, err)
 	blocks := shellBlock.FindAllStringSubmatch(string(page), -1)
 	if len(blocks) == 0 {

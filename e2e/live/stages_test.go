@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/script"
 	"github.com/planfront/planfront/internal/postgres"
 )
 
@@ -29,17 +28,6 @@ func runStages(t *testing.T, sites []postgres.Site, stages []api.Stage) (string,
 	var printed strings.Builder
 	_, err := postgres.Run(t.Context(), sites, stages, &postgres.CSV{W: &printed}, postgres.Options{SendPasswords: true})
 	return printed.String(), err
-}
-
-// runScript runs the exported script, with eu's client in a database of choice.
-func runScript(t *testing.T, clientDatabase string, stages []api.Stage) (string, error) {
-	text, err := script.PSQL(api.Plan{Stages: stages}, &api.Result{Client: "eu"})
-	check(t, err)
-	flags := []string{"-v", "eu_url=" + eu.url(clientDatabase), "-v", "us_url=" + us.url("shop"), "-v", "ap_url=" + ap.url("shop")}
-	for _, site := range []string{"eu", "us", "ap"} {
-		flags = append(flags, "-v", site+"_password="+password)
-	}
-	return psql(t, eu.url("shop"), text, flags...)
 }
 
 const (
@@ -93,44 +81,6 @@ func TestStagesGiveTheQuerysRows(t *testing.T) {
 	}
 }
 
-func TestScriptGivesTheQuerysRows(t *testing.T) {
-	before := ap.objects(t)
-	for _, name := range []string{"one stage", "semijoin", "semijoin", "an input of two stages", "packed"} {
-		printed, err := runScript(t, "shop", plans[name].stages)
-		check(t, err)
-		wantRowsOf(t, plans[name].query, printed)
-	}
-	if after := ap.objects(t); after != before {
-		t.Errorf("ap had the objects %s, and has %s", before, after)
-	}
-}
-
-func TestScriptRunsAgainAfterAFailure(t *testing.T) {
-	before, plan := us.objects(t), plans["semijoin"]
-	us.query(t, "revoke select on orders from app")
-	_, err := runScript(t, "shop", plan.stages)
-	us.query(t, "grant select on orders to app")
-	wantMention(t, fmt.Sprint(err), "permission denied")
-
-	printed, err := runScript(t, "shop", plan.stages)
-	check(t, err)
-	wantRowsOf(t, plan.query, printed)
-	if after := us.objects(t); after != before {
-		t.Errorf("us had the objects %s, and has %s", before, after)
-	}
-}
-
-func TestNamesStayTextInTheScript(t *testing.T) {
-	const name = "u's\n\\echo broken out\n$$"
-	stages := []api.Stage{stage("s1", name, "select count(*) from orders"), stage("s2", "eu", "table s1", "s1")}
-	stages[0].Summary, stages[0].Collates = name, true
-	text, err := script.PSQL(api.Plan{Summary: name, Stages: stages}, &api.Result{Client: "eu"})
-	check(t, err)
-	printed, err := psql(t, eu.url("shop"), text, "-v", "eu_url="+eu.url("shop"), "-v", "_site2_url="+us.url("shop"), "-v", "_site2_password="+password)
-	check(t, err)
-	wantRowsOf(t, "select count(*) from orders", printed)
-}
-
 // The stage is several chunks, and each must be packed at its source.
 func TestLargeStageTravelsAsArrays(t *testing.T) {
 	const rows = "select n, repeat('x', 150) filler from generate_series(1, 200000) n"
@@ -162,7 +112,7 @@ func TestStagesRunUnderTheClientsSettings(t *testing.T) {
 		printed, err := runStages(t, []postgres.Site{eu.site(t, "india"), us.site(t, "shop")}, stages)
 		check(t, err)
 		wantRowsOf(t, settings+query, printed)
-		printed, err = runScript(t, "india", stages)
+		printed, err = runScript(t, handWritten(t, stages), map[string]string{"eu": eu.url("india"), "us": us.url("shop")})
 		check(t, err)
 		wantRowsOf(t, settings+query, printed)
 	}

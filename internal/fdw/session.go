@@ -37,6 +37,10 @@ func Set(settings []Setting, local bool) string {
 	return "select from concat(" + strings.Join(append(calls, "''"), ",") + ")"
 }
 
+// StopWhenAbandoned ends a killed run's queries, where the server can: from version 14, on Linux.
+const StopWhenAbandoned = "select set_config(name, '1s', false) from pg_settings " +
+	"where name = 'client_connection_check_interval' and version() ~ 'linux'"
+
 // Join begins a transaction in an exported snapshot, which is given as SQL.
 func Join(snapshot string) []string {
 	return []string{"begin isolation level repeatable read", "set transaction snapshot " + snapshot}

@@ -27,6 +27,21 @@ import (
 // Workspace is the name of the schema, a plain identifier.
 type Workspace string
 
+const (
+	// WorkspacePrefix starts a workspace's name.
+	WorkspacePrefix = "planfront_run_"
+	// WorkspaceMark is the schema's comment, as SQL. A user's schema of such a name lacks it.
+	WorkspaceMark = "'planfront clean removes this'"
+)
+
+// WorkspaceOf names a workspace after an advisory lock. It counts as abandoned when that lock is free.
+func WorkspaceOf(lock int64) Workspace {
+	return Workspace(fmt.Sprintf("%s%016x", WorkspacePrefix, lock))
+}
+
+// Mark lets the workspace be removed once it is abandoned.
+func (w Workspace) Mark() string { return fmt.Sprintf("comment on schema %s is %s", w, WorkspaceMark) }
+
 // Create makes the schema and its two functions.
 //
 // Function "read" yields a query's rows. It runs the query read-only, and then
@@ -125,8 +140,11 @@ func (w Workspace) Reading(index int, stage api.Stage, sql string) string {
 }
 
 // Fill runs a query into a stage's table, and yields the number of rows as n.
-func (w Workspace) Fill(stage, query string) string {
-	return fmt.Sprintf("select n from %s.fill('%s', %s)", w, w.Table(stage), Literal(query))
+func (w Workspace) Fill(stage, query string) string { return w.FillFrom(stage, Literal(query)) }
+
+// FillFrom is Fill with an expression for the query's text.
+func (w Workspace) FillFrom(stage, text string) string {
+	return fmt.Sprintf("select n from %s.fill('%s', %s)", w, w.Table(stage), text)
 }
 
 // Count runs a query for one number, as Fill would.

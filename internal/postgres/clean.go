@@ -16,30 +16,18 @@ import (
 // the run's sessions share, so a workspace whose lock is free was abandoned.
 type runID int64
 
-const (
-	workspacePrefix = "planfront_run_"
-	// workspaceMark is the schema's comment. A user's schema of such a name lacks it.
-	workspaceMark = "'planfront clean removes this'"
+const listWorkspaces = "select nspname from pg_namespace where nspname ~ '^" + fdw.WorkspacePrefix + "[0-9a-f]{16}$' " +
+	"and pg_has_role(nspowner, 'usage') and obj_description(oid, 'pg_namespace') = " + fdw.WorkspaceMark
 
-	listWorkspaces = "select nspname from pg_namespace where nspname ~ '^" + workspacePrefix + "[0-9a-f]{16}$' " +
-		"and pg_has_role(nspowner, 'usage') and obj_description(oid, 'pg_namespace') = " + workspaceMark
-)
-
-func (id runID) workspace() fdw.Workspace {
-	return fdw.Workspace(fmt.Sprintf("%s%016x", workspacePrefix, int64(id)))
-}
+func (id runID) workspace() fdw.Workspace { return fdw.WorkspaceOf(int64(id)) }
 
 func (id runID) hold() string { return fmt.Sprintf("select pg_advisory_lock_shared(%d)", id) }
-
-func (id runID) mark() string {
-	return fmt.Sprintf("comment on schema %s is %s", id.workspace(), workspaceMark)
-}
 
 // runIDs reads the result of listWorkspaces.
 func runIDs(result *pgconn.Result) []runID {
 	var ids []runID
 	for _, name := range firstColumn(result) {
-		if id, err := strconv.ParseInt(strings.TrimPrefix(name, workspacePrefix), 16, 64); err == nil {
+		if id, err := strconv.ParseInt(strings.TrimPrefix(name, fdw.WorkspacePrefix), 16, 64); err == nil {
 			ids = append(ids, runID(id))
 		}
 	}

@@ -37,7 +37,7 @@ func (r *run) setUp(ctx context.Context) error {
 func (r *run) makeWorkspace(ctx context.Context, m *member) error {
 	workspace := r.id.workspace()
 	statements := slices.Concat([]string{r.id.hold(), "set local synchronous_commit = off"},
-		workspace.Create(), m.private("schema "+string(workspace)), []string{r.id.mark()})
+		workspace.Create(), m.private("schema "+string(workspace)), []string{workspace.Mark()})
 	passwords := map[int]string{}
 	for _, number := range r.Sources(m.Name) {
 		source := r.members[number]
@@ -86,7 +86,7 @@ func (s *session) execWithPasswords(ctx context.Context, statements []string, wo
 
 // prepare readies a worker and, if it pulls, its connection. The first also removes what killed runs left.
 func (r *run) prepare(ctx context.Context, m *member, s *session) error {
-	statements := []string{fdw.Set(append(fdw.Neutral(), s.name()), false), stopWhenAbandoned, r.id.hold()}
+	statements := []string{fdw.Set(append(fdw.Neutral(), s.name()), false), fdw.StopWhenAbandoned, r.id.hold()}
 	source := ""
 	for number, link := range m.links {
 		if link == s {
@@ -109,10 +109,6 @@ func (r *run) prepare(ctx context.Context, m *member, s *session) error {
 	}
 	return nil
 }
-
-// stopWhenAbandoned ends a killed run's queries, where the server can: from version 14, on Linux.
-const stopWhenAbandoned = "select set_config(name, '1s', false) from pg_settings " +
-	"where name = 'client_connection_check_interval' and version() ~ 'linux'"
 
 // adviseServer says how a site could get into the one that it reads from.
 func (r *run) adviseServer(err error, reader *member, source string) error {

@@ -61,23 +61,13 @@ func (s *shape) describe(b *script, table string) {
 		})
 }
 
-// baseType takes "type, modifier, collation". It peels off domains, and the one array that may lie between them.
-const baseType = `with recursive peeled (t, m, c, a, depth) as (
-  select t::oid, m, c::oid, '', 0 from (values (%s)) given (t, m, c)
-  union all select case typtype when 'd' then typbasetype else typelem end, greatest(m, typtypmod), c, a || case typtype when 'd' then '' else '[]' end, depth + 1
-  from peeled join pg_type on oid = t where typtype = 'd' or typelem <> 0 and typlen = -1 and (select typarray from pg_type e where e.oid = pg_type.typelem) = t)
-select json_build_object('SQL', format_type(t, m) || a, 'Nested', length(a) > 2, 'Scalar', a = '' and t < 10000 and typarray <> 0 and typcategory <> 'A',
-  'Type', case when t > 9999 then json_build_object('Schema', (select nspname from pg_namespace where oid = typnamespace), 'Name', typname) end,
-  'Collation', (select json_build_object('Schema', nspname, 'Name', collname) from pg_collation k join pg_namespace n on n.oid = collnamespace where k.oid = nullif(c, 100)))
-from peeled join pg_type on oid = t order by depth desc limit 1`
-
 // resolve looks closer at the columns that ask for it. A domain travels as its base type, which the reader is likelier to have.
 func (s *shape) resolve(ctx context.Context, h *host) error {
 	queries := []string{"select set_config('search_path', 'pg_catalog', true)"}
 	var columns []*storedColumn
 	for i := range s.columns {
 		if c := &s.columns[i]; c.oids != "" {
-			columns, queries = append(columns, c), append(queries, fmt.Sprintf(baseType, c.oids))
+			columns, queries = append(columns, c), append(queries, fmt.Sprintf(fdw.BaseType, c.oids))
 		}
 	}
 	if columns == nil {

@@ -45,6 +45,16 @@ type Query struct {
 	// Verbatim is the query's text when Root only approximates it, as after a guess
 	// about undeclared columns. Plans then give this text as their SQL.
 	Verbatim string
+	// Uses are the catalog's tables and views that the text names, whether or not Root still reads them.
+	Uses []Use
+}
+
+// Use is a name with what it was taken to mean. Name has a schema if the query or the catalog gives one.
+type Use struct {
+	Name catalog.Name
+	// Searched is set if it is the client's search path that must lead there.
+	Searched bool
+	catalog.Relation
 }
 
 // AddColumn registers a new column.

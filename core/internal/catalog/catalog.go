@@ -7,6 +7,7 @@ package catalog
 
 import (
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -189,6 +190,12 @@ type View struct {
 	// Statement is the text of the CREATE VIEW, CREATE MATERIALIZED VIEW or
 	// CREATE TABLE AS statement, which is parsed on use.
 	Statement string
+}
+
+// PrintedByServer recognizes a view's query as pg_get_viewdef lays it out.
+func (v *View) PrintedByServer() bool {
+	text := strings.NewReplacer("\r", "", "AS\r\n", "as\n", "AS\n", "as\n").Replace(v.Statement)
+	return slices.ContainsFunc([]string{"SELECT", "WITH", "VALUES", "("}, func(start string) bool { return strings.Contains(text, "as\n "+start) })
 }
 
 // Function is what a schema declares about a function or aggregate. Overloads

@@ -156,7 +156,11 @@ func prepareWith(ctx context.Context, store *warp.Store, s api.Scenario, limits 
 	}
 	common.Query, common.Rewrites = emit.Rewrites(q, written, steps)
 	common.Warnings = append(common.Warnings, slices.Concat(cat.warnings, queryWarnings, t.warnings(), estimator.Warnings())...)
-	return &prepared{translation: t, scenario: &s, common: common}, ctx.Err()
+	p := &prepared{translation: t, scenario: &s, common: common}
+	if s.Stages {
+		p.common.Basis = p.basis(cat.Catalog, limits)
+	}
+	return p, ctx.Err()
 }
 
 func searchOptions(s api.Search, limits api.Limits) search.Options {

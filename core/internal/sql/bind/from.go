@@ -83,6 +83,7 @@ func (b *binder) named(ref *ast.RangeVar, s *scope) *relation {
 	case local != nil:
 		r.table = b.inlineView(name, local.statement, location)
 	case stored.View != nil:
+		b.noteUse(ref, name, stored)
 		r.table = b.inlineStoredView(stored.View, name.Site, location)
 	case stored.Table == nil && !b.catalog.InferTables:
 		b.raise(location, b.unknownTable(name, s))
@@ -91,10 +92,19 @@ func (b *binder) named(ref *ast.RangeVar, s *scope) *relation {
 		fallthrough
 	default:
 		r.scan = b.scan(stored.Table, name)
+		b.noteUse(ref, name, catalog.Relation{Table: r.scan.Table})
 		r.scan.Alias, r.scan.Only, r.scan.Mention = alias, !ref.GetInh(), b.mention(ref)
 		r.table = table{algebra.New(r.scan), b.scanFields(r.scan)}
 	}
 	return b.aliased(r, ref.GetAlias(), location)
+}
+
+func (b *binder) noteUse(ref *ast.RangeVar, name catalog.Name, meant catalog.Relation) {
+	name = name.In(cmp.Or(name.Schema, meant.Name().Schema))
+	use := algebra.Use{Name: name, Searched: name.Schema == "" || ref.GetSchemaname() == "" && !b.inSchema(), Relation: meant}
+	if !slices.Contains(b.q.Uses, use) {
+		b.q.Uses = append(b.q.Uses, use)
+	}
 }
 
 // mention numbers a place in the text, which is bound again for each use of an inlined CTE.

@@ -1,0 +1,111 @@
+package script
+
+import (
+	_ "embed" // for the plumbing
+	"fmt"
+	"strings"
+
+	"github.com/planfront/planfront/core/pgimport"
+	"github.com/planfront/planfront/internal/fdw"
+)
+
+// Each of these files is a list of psql variables. A comment that starts with a colon names one.
+var (
+	//go:embed plumbing/session.sql
+	sessionSQL string
+	//go:embed plumbing/survey.sql
+	surveySQL string
+	//go:embed plumbing/verdict.sql
+	verdictSQL string
+	//go:embed plumbing/transfer.sql
+	transferSQL string
+	//go:embed plumbing/holder.sh
+	holderShell string
+	//go:embed plumbing/address.awk
+	addressAwk string
+)
+
+// plumbing defines the variables that the steps use. They never pass
+// through a server, as psql and the shell take them for commands.
+func (w *writer) plumbing() {
+	w.heading("Plumbing, down to the next such heading")
+	var names []string
+	for _, relation := range w.basis.Relations {
+		names = append(names, relation.Name)
+	}
+	w.set("definitions", strings.TrimSuffix(pgimport.Definitions(names), ";"))
+	w.set("objects", strings.Join([]string{
+		fmt.Sprintf(fdw.RelationsPart, "relname = any (named.relations)"),
+		fmt.Sprintf(fdw.RoutinesPart, "proname = any (named.functions)", "oprname = any (named.operators)"),
+		fmt.Sprintf(fdw.TypesPart, "typname = any (named.types)"),
+		fmt.Sprintf(fdw.CollationsPart, "collname = any (named.collations)"),
+	}, "\nunion all "))
+	w.set("setting_names", "{"+strings.Join(fdw.Settings(), ",")+"}")
+	w.set("changed", fdw.Changed)
+	w.set("changed_message", fdw.ChangedMessage)
+	w.include("--", sessionSQL+surveySQL+verdictSQL)
+	if !w.Single() {
+		w.workspacePlumbing()
+	}
+}
+
+func (w *writer) workspacePlumbing() {
+	workspace := string(w.workspace)
+	w.include("--", transferSQL)
+	w.set("workspace", workspace)
+	w.set("base_type", fmt.Sprintf(fdw.BaseType, "atttypid, atttypmod, attcollation"))
+	w.set("grantees", fdw.Grantees)
+	w.set("revoke", fdw.Revoke("schema "+workspace, "%1$s")+"; "+fdw.Revoke("all tables in schema "+workspace, "%1$s"))
+	w.set("neutral", fdw.Set(append(fdw.Neutral(), fdw.Setting{Name: "client_encoding", Value: "utf8"}), false)+
+		" cross join (select count(*) from ("+fdw.StopWhenAbandoned+") s where set_config notnull) s")
+	w.set("create_workspace", strings.Join(append(w.workspace.Create(), w.workspace.Mark()), ";\n"))
+	var everyServer []int
+	for number := range w.Sites {
+		everyServer = append(everyServer, number)
+	}
+	drop := fmt.Sprintf(dropIfThere, workspace, strings.Join(w.workspace.Drop(everyServer), "; "))
+	w.set("drop_workspace", drop)
+	w.include("#", holderShell+addressAwk)
+	w.set("hold", fmt.Sprintf(hold, w.lock))
+	w.set("sweep", fmt.Sprintf(sweep, w.lock, drop))
+	w.set("options", fdw.DirectOptions)
+	for _, name := range []string{"shell", "awk", "hold", "sweep", "options"} {
+		w.lines(`\setenv PLANFRONT_` + strings.ToUpper(name) + " :" + name)
+	}
+}
+
+const (
+	// hold exports a snapshot and takes the workspace's lock. Only a server that got
+	// fdw.DirectOptions at the login says that they are the client's, which rules out a pooler.
+	hold = `begin isolation level repeatable read read only;
+set local lock_timeout = '5s'; set local idle_in_transaction_session_timeout = 0;
+select case when (select source from pg_settings where name = 'lc_monetary') <> 'client' then 'pooled'
+  when pg_is_in_recovery() or current_setting('default_transaction_read_only')::bool then 'read-only'
+  else concat(pg_advisory_xact_lock(%d), pg_export_snapshot()) end;`
+
+	// sweep removes the workspace, unless the script has been started again.
+	sweep = `begin; set local lock_timeout = '30s'; select pg_try_advisory_xact_lock(%d) as free \gset
+\if :free
+%s;
+\endif
+commit;`
+
+	dropIfThere = "do $$ begin if to_regnamespace('%s') notnull then %s; end if; end $$"
+)
+
+// include defines a file's variables. Their comments become the script's.
+func (w *writer) include(commentMark, file string) {
+	for _, section := range strings.Split(file, commentMark+": ")[1:] {
+		name, section, _ := strings.Cut(section, "\n")
+		w.lines("")
+		var value strings.Builder
+		for line := range strings.Lines(section) {
+			if comment, isComment := strings.CutPrefix(strings.TrimSpace(line), commentMark+" "); !isComment {
+				value.WriteString(line)
+			} else if value.Len() == 0 {
+				w.comment("%s", comment)
+			}
+		}
+		w.set(name, strings.TrimSpace(value.String()))
+	}
+}
