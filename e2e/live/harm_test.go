@@ -144,7 +144,9 @@ func TestAPoolersConnectionIsLeftAsItWas(t *testing.T) {
 	pooler := pooled(t, us, pgtest.TransactionPooling, 1)
 	address := pooler.LoopbackURL("app", password, "shop")
 	// A client that gives no name of its own gets whichever was left.
-	state := func() (string, error) { return psql(t, address+"?application_name=&fallback_application_name=", connectionState) }
+	state := func() (string, error) {
+		return psql(t, address+"?application_name=&fallback_application_name=", connectionState)
+	}
 	before, err := state()
 	check(t, err)
 	client := eu.url("shop") + "?options=-c%20timezone%3DAsia/Tokyo%20-c%20bytea_output%3Descape"

@@ -71,7 +71,9 @@ func awaitTidy(t *testing.T, servers ...*server) {
 func TestScriptGivesTheQuerysRows(t *testing.T) {
 	leaveNoTrace(t)
 	for name, plan := range plans {
-		t.Run(name, func(t *testing.T) { wantPrinted(t, handWritten(t, plan.stages), urlsIn("shop", eu, us, ap), plan.query) })
+		t.Run(name, func(t *testing.T) {
+			wantPrinted(t, handWritten(t, plan.stages), urlsIn("shop", eu, us, ap), plan.query)
+		})
 	}
 	awaitTidy(t, eu, us, ap)
 }

@@ -14,19 +14,20 @@ var verseTables = []string{"poem", "song", "tale"}
 var phrases = []string{"'ant'", "'Ant'", "'Yak'", "'zebu'", "'Ärger'", "'émeu'", "'ÉMEU'", "'b c'", "'_x'", "'10'", "'NULL'", "'now'", "''"}
 
 func verses(d dice) string {
-	sql := "create type mood as enum ('sad', 'calm', 'glad'); create domain verse as varchar(30); create domain first_line as verse;"
+	var sql strings.Builder
+	sql.WriteString("create type mood as enum ('sad', 'calm', 'glad'); create domain verse as varchar(30); create domain first_line as verse;")
 	phrase := func() string { return d.oneOf(append([]string{"null"}, phrases...)...) }
 	for _, table := range verseTables {
-		sql += "create table " + table + ` (id int primary key, ref int, body text, short varchar(9), padded char(6), opening first_line, tags text[],
-			fixed text collate "C", handle citext, mood mood, doc jsonb, made timestamptz, span interval, ratio float8, raw bytea);`
+		fmt.Fprintf(&sql, `create table %s (id int primary key, ref int, body text, short varchar(9), padded char(6), opening first_line, tags text[],
+			fixed text collate "C", handle citext, mood mood, doc jsonb, made timestamptz, span interval, ratio float8, raw bytea);`, table)
 		for id := 1; id <= 9; id++ {
-			sql += fmt.Sprintf(`insert into %s values (%d, %d, %s, %s, %s, %s, array[%s, %s]::text[], %s, %s, %s, jsonb_build_object('k', %s::text),
+			fmt.Fprintf(&sql, `insert into %s values (%d, %d, %s, %s, %s, %s, array[%s, %s]::text[], %s, %s, %s, jsonb_build_object('k', %s::text),
 				timestamptz '2021-03-04' + %[2]d * interval '11 hours', make_interval(days => -%[3]d, mins => 7), %[2]d / 7::float8, int4send(%[2]d));`,
 				table, id, d.IntN(6), phrase(), phrase(), phrase(), phrase(), phrase(), phrase(), phrase(),
 				d.oneOf("'ant'", "'ANT'", "'Yak'", "'_x'"), d.oneOf("'sad'", "'calm'", "'glad'"), phrase())
 		}
 	}
-	return sql
+	return sql.String()
 }
 
 // verseGrammar has the alternatives of each <symbol>. The first has no symbol that leads back. <t> is any table of the join.

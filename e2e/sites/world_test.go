@@ -127,14 +127,15 @@ func (w *world) randomSettings(site int) string {
 	if site == 0 {
 		path = clientsPath
 	}
-	sql := fmt.Sprintf("alter database :db set search_path = %s; alter database :db set app.tenant = %d;", path, site+1)
+	var sql strings.Builder
+	fmt.Fprintf(&sql, "alter database :db set search_path = %s; alter database :db set app.tenant = %d;", path, site+1)
 	for _, s := range settings {
 		// A query with a backslash would be refused.
 		if w.chance(35) && (site > 0 || s[0] != "standard_conforming_strings") {
-			sql += fmt.Sprintf("alter database :db set %s = %s;", s[0], w.oneOf(s[1:]...))
+			fmt.Fprintf(&sql, "alter database :db set %s = %s;", s[0], w.oneOf(s[1:]...))
 		}
 	}
-	return sql
+	return sql.String()
 }
 
 // change does to some tables what a migration might. Each statement gives the same for shards as for their union.

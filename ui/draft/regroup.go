@@ -78,7 +78,7 @@ func (all regroupings) apply(s *api.Scenario, samples []Sample) error {
 			tables = append(tables, t)
 		}
 	}
-	s.Tables = append(tables, added...)
+	s.Tables = slices.Concat(tables, added)
 	return nil
 }
 

@@ -92,7 +92,7 @@ func TestEntryOverridesSampleOverridesSchema(t *testing.T) {
 	key := []*catalog.Column{id}
 	want := []*catalog.Table{{
 		Name: catalog.Name{Schema: "sales", Object: "orders"}, Columns: []*catalog.Column{id, zip, note, extra},
-		Rows: 2, Sites: []catalog.SiteID{1, 2}, PrimaryKey: key, Keys: [][]*catalog.Column{key},
+		Entry: "Orders", Rows: 2, Sites: []catalog.SiteID{1, 2}, PrimaryKey: key, Keys: [][]*catalog.Column{key},
 		Indexes: []catalog.Index{
 			{Name: "orders_pkey", Columns: key, Ordered: true},
 			{Name: "orders_note_id_idx", Columns: []*catalog.Column{note, id}, Ordered: true},
