@@ -152,7 +152,7 @@ func (i *imported) testStructure(t *testing.T) {
 	}
 	for name, want := range map[string]catalog.Type{
 		"name": {Name: "varchar", Length: 30, Collation: "POSIX"}, "credit": {Name: "numeric", Length: 10, Scale: 2},
-		"mood": {Name: "mood"}, "tags": {Name: "text", Array: true},
+		"mood": {Name: "mood", Enum: true}, "tags": {Name: "text", Array: true},
 	} {
 		if got := i.table("customer").Column(name).Type; got != want {
 			t.Errorf("%s has type %+v, want %+v", name, got, want)
