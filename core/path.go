@@ -9,7 +9,7 @@ import (
 	"context"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/xpath"
+	"github.com/planfront/planfront/core/internal/ops/xpath"
 )
 
 // Path runs XPath 1.0 queries over an XML document. Each query leaves warp

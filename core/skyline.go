@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/skyline"
+	"github.com/planfront/planfront/core/internal/ops/skyline"
 )
 
 // Skyline returns the rows, over all sites, whose chance of being in the skyline

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/workload"
+	"github.com/planfront/planfront/core/internal/ops/workload"
 )
 
 // Workload plans several queries together, so that work they have in common is done once, and advises join indexes.

@@ -9,7 +9,7 @@ esbuild=node_modules/.bin/esbuild
 
 # Inlining adds a sixth to the download, so only the code that runs hot keeps it.
 inlining=(-gcflags=all=-l)
-for package in math/... encoding/binary ./core/internal/{bitset,cost,pareto,search/...}; do
+for package in math/... encoding/binary ./core/internal/{base/bitset,opt/{cost,pareto,search/...}}; do
   inlining+=("-gcflags=$package=")
 done
 

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/planfront/planfront/core/internal/textutil"
+	"github.com/planfront/planfront/core/internal/base/textutil"
 )
 
 // decoder fills a request's struct from valid JSON. It exists because

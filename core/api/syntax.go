@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/planfront/planfront/core/internal/textutil"
+	"github.com/planfront/planfront/core/internal/base/textutil"
 )
 
 func checkSyntax(text string) *Error {

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planfront/planfront/core/internal/base/quote"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/sql/quote"
 )
 
 // object is a row of ObjectsQuery.

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/sql/quote"
-	"github.com/planfront/planfront/core/internal/textutil"
+	"github.com/planfront/planfront/core/internal/base/quote"
+	"github.com/planfront/planfront/core/internal/base/textutil"
 	"github.com/planfront/planfront/core/pgimport"
 )
 

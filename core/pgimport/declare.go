@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/suggest"
+	"github.com/planfront/planfront/core/internal/base/suggest"
 )
 
 // declaration is what the caller says of a name's relations. It is spelled as its option and flag are.

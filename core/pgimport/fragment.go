@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/sql/quote"
+	"github.com/planfront/planfront/core/internal/base/quote"
 )
 
 const hashCondition = "satisfies_hash_partition("

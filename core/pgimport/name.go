@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/planfront/planfront/core/internal/sql/quote"
+	"github.com/planfront/planfront/core/internal/base/quote"
 )
 
 const publicSchema = "public"

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/sql/quote"
-	"github.com/planfront/planfront/core/internal/textutil"
+	"github.com/planfront/planfront/core/internal/base/quote"
+	"github.com/planfront/planfront/core/internal/base/textutil"
 )
 
 // The output starts with its version, and then a backslash that shows whether COPY doubled them.

@@ -17,9 +17,9 @@ import (
 
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/base/quote"
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/scenario"
-	"github.com/planfront/planfront/core/internal/sql/quote"
 	"github.com/planfront/planfront/core/pgimport"
 	"github.com/planfront/planfront/internal/pgtest"
 )

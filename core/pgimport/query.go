@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/planfront/planfront/core/internal/sql/quote"
+	"github.com/planfront/planfront/core/internal/base/quote"
 )
 
 // source is every form of the query. Lines between "--if SECTION" and "--end" belong to only some of them.

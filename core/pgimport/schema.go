@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planfront/planfront/core/internal/sql/quote"
+	"github.com/planfront/planfront/core/internal/base/quote"
 )
 
 // hashFunction tells the planner that the function in a hash partition's condition is immutable.

@@ -33,7 +33,7 @@ func TestGenerated(t *testing.T) {
 // ruleNames reads the declarations of rules and reductions, so that a new one cannot go untested.
 func ruleNames(t *testing.T) (names []string) {
 	declaration := regexp.MustCompile(`(?m)^var \w+ = \w+\{"([a-z-]+)",`)
-	files, _ := filepath.Glob("../../core/internal/rewrite/*.go")
+	files, _ := filepath.Glob("../../core/internal/opt/rewrite/*.go")
 	for _, file := range files {
 		for _, match := range declaration.FindAllStringSubmatch(readFile(t, file), -1) {
 			names = append(names, match[1])

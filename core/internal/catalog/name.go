@@ -3,7 +3,7 @@ package catalog
 import (
 	"cmp"
 
-	"github.com/planfront/planfront/core/internal/sql/quote"
+	"github.com/planfront/planfront/core/internal/base/quote"
 )
 
 // DefaultSchema holds the objects whose names have no schema.

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/joinindex"
-	"github.com/planfront/planfront/core/internal/search"
+	"github.com/planfront/planfront/core/internal/ops/joinindex"
+	"github.com/planfront/planfront/core/internal/opt/search"
 )
 
 // adviceSteps is about the most work that the adviser spends on searches.

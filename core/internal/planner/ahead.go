@@ -3,8 +3,8 @@ package planner
 import (
 	"slices"
 
-	"github.com/planfront/planfront/core/internal/cost"
-	"github.com/planfront/planfront/core/internal/plan"
+	"github.com/planfront/planfront/core/internal/opt/cost"
+	"github.com/planfront/planfront/core/internal/opt/search"
 )
 
 // leastAhead is the seconds of work that are worth a stage of their own.
@@ -12,7 +12,7 @@ const leastAhead = 0.02
 
 // runsAhead reports whether input i of n should be its own stage although it stays at its site. A stage
 // starts once all its inputs have arrived, so only then does this work overlap the wait for n's other inputs.
-func (p *placer) runsAhead(n *plan.Node, i int) bool {
+func (p *placer) runsAhead(n *search.Path, i int) bool {
 	input := n.Inputs[i]
 	// A bare table is left to its site's planner, which may find a better use for its indexes.
 	if len(n.Inputs) < 2 || len(input.Inputs) == 0 || p.local(n).ok || p.origin(input).role == nesting || p.origin(input).node.Dependent() {
@@ -28,14 +28,14 @@ type localWork struct {
 	ok      bool
 }
 
-func (p *placer) local(n *plan.Node) localWork {
+func (p *placer) local(n *search.Path) localWork {
 	work, known := p.locals[n]
 	if known {
 		return work
 	}
 	var own cost.Vector
 	p.problem.Model.Run(&own, &n.Demand, n.Output.Runs, n.Site)
-	work = localWork{own[cost.Latency], n.Fetch == nil && !slices.ContainsFunc(n.Inputs, func(input *plan.Node) bool {
+	work = localWork{own[cost.Latency], n.Fetch == nil && !slices.ContainsFunc(n.Inputs, func(input *search.Path) bool {
 		return input.Site != n.Site || input.Shared || !p.local(input).ok
 	})}
 	for _, input := range n.Inputs {

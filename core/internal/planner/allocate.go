@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/grid"
-	"github.com/planfront/planfront/core/internal/grid/generate"
+	"github.com/planfront/planfront/core/internal/ops/allocate/generate"
+	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
 	"github.com/planfront/planfront/core/internal/scenario"
 	"github.com/planfront/planfront/core/internal/warp"
 )

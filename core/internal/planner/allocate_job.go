@@ -5,13 +5,12 @@ import (
 	"slices"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/algebra"
-	"github.com/planfront/planfront/core/internal/bitset"
-	"github.com/planfront/planfront/core/internal/cost"
-	"github.com/planfront/planfront/core/internal/emit"
-	"github.com/planfront/planfront/core/internal/grid"
-	"github.com/planfront/planfront/core/internal/plan"
-	"github.com/planfront/planfront/core/internal/search"
+	"github.com/planfront/planfront/core/internal/base/bitset"
+	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+	"github.com/planfront/planfront/core/internal/opt/cost"
+	"github.com/planfront/planfront/core/internal/opt/search"
+	"github.com/planfront/planfront/core/internal/sql/unparse"
 )
 
 // job is a plan as stages on a grid, with the way back to its operators.
@@ -49,20 +48,20 @@ type jobWriter struct {
 	labels *treeWriter
 	// searched holds the nodes of the problem by their ID.
 	searched map[int]*search.Node
-	shared   map[*plan.Node]stream
+	shared   map[*search.Path]stream
 }
 
-func newJob(t *translation, root *plan.Node, g *grid.Grid, likes []grid.Node) job {
+func newJob(t *translation, root *search.Path, g *grid.Grid, likes []grid.Node) job {
 	w := &jobWriter{
 		translation: t, job: job{Grid: g}, siteMap: newSiteMap(t.network, g, likes), labels: newTreeWriter(t),
-		searched: map[int]*search.Node{}, shared: map[*plan.Node]stream{},
+		searched: map[int]*search.Node{}, shared: map[*search.Path]stream{},
 	}
 	for _, n := range append([]*search.Node{t.problem.Root}, t.problem.Alternatives...) {
 		w.index(n)
 	}
 	delivery := w.phase(0, w.stream(root))
 	delivery.RoundTrips = cost.DeliveryRoundTrips
-	w.stages = append(w.stages, grid.Stage{Phases: []grid.Phase{delivery}, Planned: g.Client, Replicas: []grid.Node{g.Client}, MostWorkers: 1})
+	w.stages = append(w.stages, grid.Pipeline{Phases: []grid.Phase{delivery}, Planned: g.Client, Replicas: []grid.Node{g.Client}, MostWorkers: 1})
 	return w.job
 }
 
@@ -75,7 +74,7 @@ func (w *jobWriter) index(n *search.Node) {
 	}
 }
 
-func (w *jobWriter) confined(n *plan.Node) search.Sites {
+func (w *jobWriter) confined(n *search.Path) search.Sites {
 	if o := w.origin(n); o.role == joining {
 		return o.of.confinement.of(o.block.carried(n.Tables))
 	}
@@ -83,12 +82,12 @@ func (w *jobWriter) confined(n *plan.Node) search.Sites {
 }
 
 // within reports whether a node's input must run inside it: an index that it probes, or work that it repeats.
-func (w *jobWriter) within(n *plan.Node, i int) bool {
+func (w *jobWriter) within(n *search.Path, i int) bool {
 	input := n.Inputs[i]
 	return n.Method == cost.IndexLookup && i == 1 || !input.Shared && input.Site == n.Site && w.searched[input.Operator].Stays
 }
 
-func (w *jobWriter) stream(n *plan.Node) stream {
+func (w *jobWriter) stream(n *search.Path) stream {
 	if known, ok := w.shared[n]; ok {
 		return known
 	}
@@ -113,7 +112,7 @@ func (w *jobWriter) stream(n *plan.Node) stream {
 }
 
 // gather adds a node to a draft, with all that runs inside it.
-func (w *jobWriter) gather(d *draft, n *plan.Node) {
+func (w *jobWriter) gather(d *draft, n *search.Path) {
 	for i, input := range n.Inputs {
 		if w.within(n, i) {
 			w.gather(d, input)
@@ -130,7 +129,7 @@ func (w *jobWriter) gather(d *draft, n *plan.Node) {
 }
 
 // rides reports whether a node can work on its input's rows wherever they are.
-func (w *jobWriter) rides(n *plan.Node, d *draft) bool {
+func (w *jobWriter) rides(n *search.Path, d *draft) bool {
 	o := w.origin(n)
 	if len(d.labels) > 1 || len(d.inputs) == 0 || n.Method != cost.Streaming {
 		return false
@@ -181,7 +180,7 @@ func (s stream) bytes() (total float64) {
 }
 
 // fetch adds the stages of a semijoin reduction, and returns the inputs of its join.
-func (w *jobWriter) fetch(n *plan.Node) []stream {
+func (w *jobWriter) fetch(n *search.Path) []stream {
 	f, o := n.Fetch, w.origin(n)
 	r := o.block.reduction(n)
 	kept, reduced, keysConfined := n.Inputs[r.kept], n.Inputs[f.Input], o.of.confinement.of(bitset.Of(r.keys...))
@@ -190,7 +189,7 @@ func (w *jobWriter) fetch(n *plan.Node) []stream {
 	store := &draft{site: n.Site, workers: math.MaxInt, inputs: []stream{w.stream(kept)}}
 	store.take(api.Label{Op: "stage", Alias: keptName}, f.Send, 1, w.confined(kept))
 	inputs[r.kept] = w.addStage(store, kept.Output, w.confined(kept))
-	keys := w.ride(emit.Label(w.query, algebra.New(&algebra.Aggregate{Keys: r.keys})), inputs[r.kept], 0, f.Keys, keysConfined)
+	keys := w.ride(unparse.Label(w.query, algebra.New(&algebra.Aggregate{Keys: r.keys})), inputs[r.kept], 0, f.Keys, keysConfined)
 
 	match := &draft{site: f.Site, inputs: []stream{keys}}
 	if f.Method == cost.IndexLookup {
@@ -198,7 +197,7 @@ func (w *jobWriter) fetch(n *plan.Node) []stream {
 	} else {
 		match.inputs, match.workers, match.building = append(match.inputs, w.stream(reduced)), math.MaxInt, cost.Building(f.Keys, f.Method)
 	}
-	match.take(emit.Label(w.query, algebra.New(&algebra.Join{Kind: algebra.Semi, Conditions: r.equalities})), f.Match, 1, w.confined(reduced))
+	match.take(unparse.Label(w.query, algebra.New(&algebra.Join{Kind: algebra.Semi, Conditions: r.equalities})), f.Match, 1, w.confined(reduced))
 	inputs[f.Input] = w.addStage(match, f.Matches, w.confined(reduced))
 	return inputs
 }

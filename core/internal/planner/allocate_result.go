@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/grid"
-	"github.com/planfront/planfront/core/internal/grid/sim"
+	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
+	"github.com/planfront/planfront/core/internal/ops/allocate/sim"
 )
 
 const (

@@ -7,9 +7,9 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/grid"
-	"github.com/planfront/planfront/core/internal/grid/place"
-	"github.com/planfront/planfront/core/internal/grid/sim"
+	"github.com/planfront/planfront/core/internal/ops/allocate/assign"
+	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
+	"github.com/planfront/planfront/core/internal/ops/allocate/sim"
 	"github.com/planfront/planfront/core/internal/warp"
 )
 
@@ -122,21 +122,21 @@ func (a *allocation) placeOnce(ctx context.Context) (*grid.Layout, error) {
 
 func (a *allocation) place(ctx context.Context) (*grid.Layout, error) {
 	planned := grid.NewLayout(a.Grid, a.stages)
-	place.SpreadScans(planned)
+	assign.SpreadScans(planned)
 	if stage := planned.Misfit(); stage >= 0 {
 		return nil, blocked("links", "no route takes the rows of %s on without leaving the nodes that they must stay in", a.title(min(stage, len(a.heads)-1)))
 	}
 	if a.request.Allocation == api.AllocateExhaustive {
 		// A phase of a tiny grid takes about so many events.
 		const eventsPerPhase = 300
-		if layouts := place.Layouts(planned); layouts*eventsPerPhase*float64(len(a.stages)) > a.eventLimit() {
+		if layouts := assign.Layouts(planned); layouts*eventsPerPhase*float64(len(a.stages)) > a.eventLimit() {
 			message := fmt.Sprintf(`there are %.3g allocations, too many to simulate each; use "ira", or fewer nodes and joins`, min(layouts, 1e300))
 			return nil, &api.Error{Code: api.BudgetExceeded, Path: "allocation", Message: message}
 		}
-		return place.Exhaustive(ctx, planned)
+		return assign.Exhaustive(ctx, planned)
 	}
-	method := map[api.AllocationMethod]place.Method{api.AllocateAtData: place.AtData, api.AllocateFastest: place.Fastest}[a.request.Allocation]
-	layout, found, err := place.Allocate(ctx, planned, method)
+	method := map[api.AllocationMethod]assign.Method{api.AllocateAtData: assign.AtData, api.AllocateFastest: assign.Fastest}[a.request.Allocation]
+	layout, found, err := assign.Allocate(ctx, planned, method)
 	a.result.Traffic = api.GridTraffic{Probes: found.Probes, Replies: found.Replies, Bound: found.Bound}
 	return layout, err
 }
@@ -147,7 +147,7 @@ func (a *allocation) protect(layout *grid.Layout) (*grid.Layout, error) {
 	if len(a.Sites) == 1 {
 		return nil, blocked("standby", tooFew+"the grid has only the node %s", a.quoted(0))
 	}
-	protected, exposed := place.Protect(layout)
+	protected, exposed := assign.Protect(layout)
 	for _, stage := range exposed {
 		switch s, at := &a.stages[stage], a.quoted(layout.Allocation[stage][0].Node); {
 		case !s.Pinned() && s.Zone != nil:

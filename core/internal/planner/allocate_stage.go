@@ -5,14 +5,13 @@ import (
 	"slices"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/algebra"
-	"github.com/planfront/planfront/core/internal/bitset"
+	"github.com/planfront/planfront/core/internal/base/bitset"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/cost"
-	"github.com/planfront/planfront/core/internal/grid"
-	"github.com/planfront/planfront/core/internal/plan"
-	"github.com/planfront/planfront/core/internal/routing"
-	"github.com/planfront/planfront/core/internal/search"
+	"github.com/planfront/planfront/core/internal/catalog/routing"
+	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+	"github.com/planfront/planfront/core/internal/opt/cost"
+	"github.com/planfront/planfront/core/internal/opt/search"
 )
 
 // draft is a stage in the making.
@@ -47,7 +46,7 @@ func (d *draft) pin(replicas []catalog.SiteID) {
 }
 
 // split decides whether several workers can share a node's work and still give its rows.
-func (w *jobWriter) split(n *plan.Node, d *draft) {
+func (w *jobWriter) split(n *search.Path, d *draft) {
 	o := w.origin(n)
 	switch {
 	case len(d.labels) > 1 || len(d.inputs) == 0 || o.role == nesting:
@@ -90,7 +89,7 @@ func (w *jobWriter) split(n *plan.Node, d *draft) {
 //	a.x = b.x               -- partitioned
 //	a.x < b.x               -- b is broadcast
 //	a.x not in (select ...) -- broadcast too, as a NULL there concerns every worker
-func (d *draft) splitJoin(n *plan.Node, op *algebra.Join, across func(*algebra.Expr) bool) {
+func (d *draft) splitJoin(n *search.Path, op *algebra.Join, across func(*algebra.Expr) bool) {
 	keyed := slices.ContainsFunc(op.Conditions, func(e *algebra.Expr) bool { return e.Equality() == e && !e.Has(algebra.Volatile) && across(e) })
 	flows := []cost.Flow{n.Inputs[0].Output, n.Inputs[1].Output}
 	if n.Fetch != nil {
@@ -110,7 +109,7 @@ func (d *draft) splitJoin(n *plan.Node, op *algebra.Join, across func(*algebra.E
 // addStage finishes a draft, and returns its output.
 func (w *jobWriter) addStage(d *draft, out cost.Flow, confined search.Sites) stream {
 	index := len(w.stages)
-	stage := grid.Stage{Planned: w.nodes[d.site], MostWorkers: max(1, d.workers), Held: d.demand.Held, Spills: d.demand.Spills, Disk: d.demand.Disk}
+	stage := grid.Pipeline{Planned: w.nodes[d.site], MostWorkers: max(1, d.workers), Held: d.demand.Held, Spills: d.demand.Spills, Disk: d.demand.Disk}
 	sent := strand{grid.Edge{From: index, Bytes: out.TotalBytes()}, confined}
 	if len(d.inputs) == 0 {
 		if sent.CPU, sent.Disk = d.demand.CPU, d.demand.Disk; d.replicas == nil {

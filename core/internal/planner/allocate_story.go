@@ -7,9 +7,9 @@ import (
 	"strconv"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/grid"
-	"github.com/planfront/planfront/core/internal/grid/sim"
-	"github.com/planfront/planfront/core/internal/textutil"
+	"github.com/planfront/planfront/core/internal/base/textutil"
+	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
+	"github.com/planfront/planfront/core/internal/ops/allocate/sim"
 )
 
 func (j *job) quoted(n grid.Node) string { return strconv.Quote(j.Sites[n].Name) }

@@ -3,12 +3,12 @@ package planner
 import (
 	"slices"
 
-	"github.com/planfront/planfront/core/internal/algebra"
-	"github.com/planfront/planfront/core/internal/bitset"
-	"github.com/planfront/planfront/core/internal/cost"
-	"github.com/planfront/planfront/core/internal/estimate"
-	"github.com/planfront/planfront/core/internal/search"
-	"github.com/planfront/planfront/core/internal/search/joins"
+	"github.com/planfront/planfront/core/internal/base/bitset"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+	"github.com/planfront/planfront/core/internal/opt/cost"
+	"github.com/planfront/planfront/core/internal/opt/estimate"
+	"github.com/planfront/planfront/core/internal/opt/search"
+	"github.com/planfront/planfront/core/internal/opt/search/joins"
 )
 
 // joinKinds is indexed by joins.Kind.

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/planfront/planfront/core/internal/algebra"
-	"github.com/planfront/planfront/core/internal/bitset"
+	"github.com/planfront/planfront/core/internal/base/bitset"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/search"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+	"github.com/planfront/planfront/core/internal/opt/search"
 )
 
 // residency is one stay_in of a scenario: on a column, or with none on the whole table.

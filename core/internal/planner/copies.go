@@ -5,10 +5,10 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/planfront/planfront/core/internal/algebra"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/rewrite"
-	"github.com/planfront/planfront/core/internal/search"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+	"github.com/planfront/planfront/core/internal/opt/rewrite"
+	"github.com/planfront/planfront/core/internal/opt/search"
 )
 
 // Copies of a table lag behind each other, so a plan that took a row's key from one and its other

@@ -6,14 +6,14 @@ import (
 	"testing"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/algebra"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/plan"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+	"github.com/planfront/planfront/core/internal/opt/search"
 	"github.com/planfront/planfront/e2e/sql/generate"
 )
 
 // sitesRead adds the site of each scan that a plan runs.
-func (t *translation) sitesRead(n *plan.Node, seen map[*plan.Node]bool, read map[algebra.Source][]catalog.SiteID) {
+func (t *translation) sitesRead(n *search.Path, seen map[*search.Path]bool, read map[algebra.Source][]catalog.SiteID) {
 	if seen[n] {
 		return
 	}
@@ -47,9 +47,9 @@ func TestEachMentionIsReadFromOneCopy(t *testing.T) {
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
-		for _, root := range slices.DeleteFunc(slices.Concat(found.Plans, found.Baselines), func(n *plan.Node) bool { return n == nil }) {
+		for _, root := range slices.DeleteFunc(slices.Concat(found.Plans, found.Baselines), func(n *search.Path) bool { return n == nil }) {
 			read := map[algebra.Source][]catalog.SiteID{}
-			p.sitesRead(root, map[*plan.Node]bool{}, read)
+			p.sitesRead(root, map[*search.Path]bool{}, read)
 			for source, sites := range read {
 				if slices.Min(sites) != slices.Max(sites) {
 					t.Fatalf("seed %d reads one mention of %s at the sites %v:\n%s", seed, source.Table.Name, sites, s.SQL)

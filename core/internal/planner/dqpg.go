@@ -9,16 +9,15 @@ import (
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/algebra"
-	"github.com/planfront/planfront/core/internal/bitset"
+	"github.com/planfront/planfront/core/internal/base/bitset"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/cost"
-	"github.com/planfront/planfront/core/internal/dqpg"
-	"github.com/planfront/planfront/core/internal/evolve"
-	"github.com/planfront/planfront/core/internal/plan"
+	"github.com/planfront/planfront/core/internal/ops/dqpg"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+	"github.com/planfront/planfront/core/internal/opt/cost"
+	"github.com/planfront/planfront/core/internal/opt/evolve"
+	"github.com/planfront/planfront/core/internal/opt/search"
+	"github.com/planfront/planfront/core/internal/opt/search/joins"
 	"github.com/planfront/planfront/core/internal/scenario"
-	"github.com/planfront/planfront/core/internal/search"
-	"github.com/planfront/planfront/core/internal/search/joins"
 )
 
 // DQPG chooses the replicas of a scenario's tables. Limits must have no zero field; progress may be nil.
@@ -156,11 +155,11 @@ func (q *innerJoin) written(ctx context.Context, plans []dqpg.Plan, report api.S
 }
 
 // placedAt runs a node and those below it at one site, down to the join or the scan.
-func (q *innerJoin) placedAt(n *search.Node, site catalog.SiteID, join *plan.Node) *plan.Node {
+func (q *innerJoin) placedAt(n *search.Node, site catalog.SiteID, join *search.Path) *search.Path {
 	if n == q.join {
 		return join
 	}
-	placed := &plan.Node{Operator: n.ID, Site: site, Method: n.Ways[0].Method, Demand: n.Ways[0].Demand, Output: n.Output}
+	placed := &search.Path{Operator: n.ID, Site: site, Method: n.Implementations[0].Method, Demand: n.Implementations[0].Demand, Output: n.Output}
 	for _, input := range n.Inputs {
 		placed.Inputs = append(placed.Inputs, q.placedAt(input, site, join))
 	}
@@ -168,8 +167,8 @@ func (q *innerJoin) placedAt(n *search.Node, site catalog.SiteID, join *plan.Nod
 }
 
 // joinAlong returns the joins of a tour. Each stop adds its tables one by one to what it receives.
-func (q *innerJoin) joinAlong(tour []dqpg.Stop) *plan.Node {
-	var tree *plan.Node
+func (q *innerJoin) joinAlong(tour []dqpg.Stop) *search.Path {
+	var tree *search.Path
 	var joined joins.Set
 	for _, stop := range tour {
 		for left := stop.Tables; !left.Empty(); left = left.Without(joined) {
@@ -177,9 +176,9 @@ func (q *innerJoin) joinAlong(tour []dqpg.Stop) *plan.Node {
 			input, all := q.placedAt(q.inputs[table], stop.Site, nil), joined.Union(bitset.Of(table))
 			if tree != nil {
 				size := q.size(all)
-				join := &plan.Node{
+				join := &search.Path{
 					Operator: q.join.ID, Tables: all, LeftTables: joined, Site: stop.Site,
-					Output: cost.Flow{Rows: size.Rows, Width: size.Width, Runs: 1}, Inputs: []*plan.Node{tree, input},
+					Output: cost.Flow{Rows: size.Rows, Width: size.Width, Runs: 1}, Inputs: []*search.Path{tree, input},
 				}
 				join.Demand, join.Method = cost.Join(&tree.Output, &input.Output, &join.Output, hashable)
 				input = join

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/cost"
+	"github.com/planfront/planfront/core/internal/opt/cost"
 )
 
 // namedTables is the most tables that a phrase lists.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/cost"
-	"github.com/planfront/planfront/core/internal/search"
+	"github.com/planfront/planfront/core/internal/opt/cost"
+	"github.com/planfront/planfront/core/internal/opt/search"
 )
 
 // mostRelaxed bounds the searches that look for the one constraint to blame.

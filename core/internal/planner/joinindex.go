@@ -6,9 +6,9 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/estimate"
-	"github.com/planfront/planfront/core/internal/rewrite"
-	"github.com/planfront/planfront/core/internal/search"
+	"github.com/planfront/planfront/core/internal/opt/estimate"
+	"github.com/planfront/planfront/core/internal/opt/rewrite"
+	"github.com/planfront/planfront/core/internal/opt/search"
 )
 
 // addJoinIndexes puts the trees that read other copies or use join indexes first among the problem's alternatives,

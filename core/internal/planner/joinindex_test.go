@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/joinindex"
+	"github.com/planfront/planfront/core/internal/ops/joinindex"
 	"github.com/planfront/planfront/core/internal/warp"
 )
 

@@ -1,8 +1,8 @@
 package planner
 
 import (
-	"github.com/planfront/planfront/core/internal/algebra"
-	"github.com/planfront/planfront/core/internal/plan"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+	"github.com/planfront/planfront/core/internal/opt/search"
 )
 
 // soleAliases returns the aliases that name exactly one scan of a tree, which is what known_rows can speak of.
@@ -21,7 +21,7 @@ func soleAliases(root *algebra.Node) map[string]bool {
 const mostCounted = 32
 
 // aliasesOf returns the aliases whose filtered inner join a node is, or nil if it is anything else.
-func (t *translation) aliasesOf(n *plan.Node) []string {
+func (t *translation) aliasesOf(n *search.Path) []string {
 	switch o := t.origin(n); {
 	case !t.staged || o.node.Dependent() || o.node.Has(algebra.Volatile):
 	case o.role == reading && t.aliases[o.label.Alias] && !o.partlyFiltered:

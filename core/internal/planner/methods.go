@@ -4,13 +4,13 @@ import (
 	"math"
 	"slices"
 
-	"github.com/planfront/planfront/core/internal/algebra"
-	"github.com/planfront/planfront/core/internal/cost"
-	"github.com/planfront/planfront/core/internal/search"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+	"github.com/planfront/planfront/core/internal/opt/cost"
+	"github.com/planfront/planfront/core/internal/opt/search"
 )
 
 // way returns the method of an operator that has only one, and what a run of it takes.
-func (t *translation) way(n *algebra.Node, inputs []*search.Node, out cost.Flow) search.Way {
+func (t *translation) way(n *algebra.Node, inputs []*search.Node, out cost.Flow) search.Implementation {
 	expressions, in := len(n.Exprs()), out
 	if len(n.Inputs) > 0 {
 		in = inputs[0].Output
@@ -24,11 +24,11 @@ func (t *translation) way(n *algebra.Node, inputs []*search.Node, out cost.Flow)
 		if op.Scalar() {
 			return streaming(in.Rows, expressions, out)
 		}
-		return search.Way{Method: cost.Hash, Demand: cost.Group(in, max(1, len(op.Sets)), expressions, out)}
+		return search.Implementation{Method: cost.Hash, Demand: cost.Group(in, max(1, len(op.Sets)), expressions, out)}
 	case *algebra.Window:
-		return search.Way{Method: cost.FullSort, Demand: cost.Sort(in, in.Rows, windowOrders(op), expressions, out)}
+		return search.Implementation{Method: cost.FullSort, Demand: cost.Sort(in, in.Rows, windowOrders(op), expressions, out)}
 	case *algebra.Sort, *algebra.DistinctOn:
-		return search.Way{Method: cost.FullSort, Demand: cost.Sort(in, in.Rows, 1, expressions, out)}
+		return search.Implementation{Method: cost.FullSort, Demand: cost.Sort(in, in.Rows, 1, expressions, out)}
 	case *algebra.Limit:
 		return streaming(out.Rows, 0, out)
 	case *algebra.SetOp:
@@ -39,12 +39,12 @@ func (t *translation) way(n *algebra.Node, inputs []*search.Node, out cost.Flow)
 	return streaming(in.Rows, expressions, out)
 }
 
-func streaming(rows float64, expressions int, out cost.Flow) search.Way {
-	return search.Way{Method: cost.Streaming, Demand: cost.Stream(rows, expressions, out)}
+func streaming(rows float64, expressions int, out cost.Flow) search.Implementation {
+	return search.Implementation{Method: cost.Streaming, Demand: cost.Stream(rows, expressions, out)}
 }
 
 // joinWay prices a join that must stay where it was written.
-func joinWay(n *algebra.Node, op *algebra.Join, left, right, out cost.Flow) search.Way {
+func joinWay(n *algebra.Node, op *algebra.Join, left, right, out cost.Flow) search.Implementation {
 	hashes := func(e *algebra.Expr) bool {
 		if e == nil || e.Equality() == nil || e.Has(algebra.Volatile) {
 			return false
@@ -53,7 +53,7 @@ func joinWay(n *algebra.Node, op *algebra.Join, left, right, out cost.Flow) sear
 		return ok
 	}
 	demand, method := cost.Join(&left, &right, &out, !n.Lateral() && (hashes(op.Test) || slices.ContainsFunc(op.Conditions, hashes)))
-	return search.Way{Method: method, Demand: demand}
+	return search.Implementation{Method: method, Demand: demand}
 }
 
 // windowOrders counts the different orders that a window's functions need.
@@ -71,7 +71,7 @@ func windowOrders(op *algebra.Window) int {
 	return orders
 }
 
-func setWay(op *algebra.SetOp, inputs []*search.Node, out cost.Flow) search.Way {
+func setWay(op *algebra.SetOp, inputs []*search.Node, out cost.Flow) search.Implementation {
 	all := cost.Flow{Width: out.Width}
 	for _, input := range inputs {
 		all.Rows += input.Output.Rows * math.Max(1, input.Output.Runs/out.Runs)
@@ -79,7 +79,7 @@ func setWay(op *algebra.SetOp, inputs []*search.Node, out cost.Flow) search.Way 
 	if op.Kind == algebra.Union && op.All {
 		return streaming(all.Rows, 0, out)
 	}
-	return search.Way{Method: cost.Hash, Demand: cost.Group(all, 1, 0, out)}
+	return search.Implementation{Method: cost.Hash, Demand: cost.Group(all, 1, 0, out)}
 }
 
 // keepFirstRows lets the sort under a limit keep only the rows that the limit reads.
@@ -95,6 +95,6 @@ func (t *translation) keepFirstRows(n *algebra.Node, limit *search.Node) {
 	}
 	if first < sort.Output.Rows {
 		sort.Output.Rows = first
-		sort.Ways[0] = search.Way{Method: cost.TopN, Demand: cost.Sort(sort.Inputs[0].Output, first, 1, len(n.Inputs[0].Exprs()), sort.Output)}
+		sort.Implementations[0] = search.Implementation{Method: cost.TopN, Demand: cost.Sort(sort.Inputs[0].Output, first, 1, len(n.Inputs[0].Exprs()), sort.Output)}
 	}
 }

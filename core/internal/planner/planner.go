@@ -17,14 +17,14 @@ import (
 	"slices"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/emit"
-	"github.com/planfront/planfront/core/internal/estimate"
-	"github.com/planfront/planfront/core/internal/evolve"
-	"github.com/planfront/planfront/core/internal/joinindex"
-	"github.com/planfront/planfront/core/internal/rewrite"
+	"github.com/planfront/planfront/core/internal/ops/joinindex"
+	"github.com/planfront/planfront/core/internal/opt/estimate"
+	"github.com/planfront/planfront/core/internal/opt/evolve"
+	"github.com/planfront/planfront/core/internal/opt/rewrite"
+	"github.com/planfront/planfront/core/internal/opt/search"
 	"github.com/planfront/planfront/core/internal/scenario"
-	"github.com/planfront/planfront/core/internal/search"
 	"github.com/planfront/planfront/core/internal/sql/bind"
+	"github.com/planfront/planfront/core/internal/sql/unparse"
 	"github.com/planfront/planfront/core/internal/warp"
 )
 
@@ -154,7 +154,7 @@ func prepareWith(ctx context.Context, store *warp.Store, s api.Scenario, limits 
 	for _, site := range cat.Network.Sites {
 		common.Sites = append(common.Sites, site.Name)
 	}
-	common.Query, common.Rewrites = emit.Rewrites(q, written, steps)
+	common.Query, common.Rewrites = unparse.Rewrites(q, written, steps)
 	common.Warnings = append(common.Warnings, slices.Concat(cat.warnings, queryWarnings, t.warnings(), estimator.Warnings())...)
 	p := &prepared{translation: t, scenario: &s, common: common}
 	if s.Stages {

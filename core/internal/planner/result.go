@@ -7,9 +7,8 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/cost"
-	"github.com/planfront/planfront/core/internal/plan"
-	"github.com/planfront/planfront/core/internal/search"
+	"github.com/planfront/planfront/core/internal/opt/cost"
+	"github.com/planfront/planfront/core/internal/opt/search"
 	"github.com/planfront/planfront/core/internal/stage"
 )
 
@@ -28,7 +27,7 @@ func (p *prepared) result(ctx context.Context, found *search.Result, early bool)
 		result.Warnings = append(slices.Clip(result.Warnings), warning)
 	}
 	trees, statements := newTreeWriter(p.translation), &sqlWriter{p.translation, map[string]string{}}
-	written := func(root *plan.Node) api.Plan {
+	written := func(root *search.Path) api.Plan {
 		w := api.Plan{Cost: cost.Named(root.Cost(p.problem.Model)), Tree: trees.tree(root), SQL: statements.sql(root), Reducers: p.reducersOf(root)}
 		if early {
 			return w
@@ -67,7 +66,7 @@ func (p *prepared) result(ctx context.Context, found *search.Result, early bool)
 
 const noStages = "no stages for some plans: "
 
-func (t *translation) stagesOf(root *plan.Node) ([]api.Stage, error) {
+func (t *translation) stagesOf(root *search.Path) ([]api.Stage, error) {
 	if !t.staged {
 		return nil, nil
 	}
@@ -83,20 +82,20 @@ func (t *translation) stagesOf(root *plan.Node) ([]api.Stage, error) {
 	return stages, nil
 }
 
-func (t *translation) reducersOf(root *plan.Node) []string {
+func (t *translation) reducersOf(root *search.Path) []string {
 	reducers := slices.Clone(t.origin(root).of.reducers)
-	if fetches(root, map[*plan.Node]bool{}) {
+	if fetches(root, map[*search.Path]bool{}) {
 		reducers = append(reducers, "semijoin")
 	}
 	return reducers
 }
 
-func fetches(n *plan.Node, seenStages map[*plan.Node]bool) bool {
+func fetches(n *search.Path, seenStages map[*search.Path]bool) bool {
 	if n.Shared {
 		if seenStages[n] {
 			return false
 		}
 		seenStages[n] = true
 	}
-	return n.Fetch != nil || slices.ContainsFunc(n.Inputs, func(input *plan.Node) bool { return fetches(input, seenStages) })
+	return n.Fetch != nil || slices.ContainsFunc(n.Inputs, func(input *search.Path) bool { return fetches(input, seenStages) })
 }

@@ -9,11 +9,11 @@ import (
 	"slices"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/algebra"
-	"github.com/planfront/planfront/core/internal/cost"
-	"github.com/planfront/planfront/core/internal/emit"
-	"github.com/planfront/planfront/core/internal/pareto"
-	"github.com/planfront/planfront/core/internal/plan"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+	"github.com/planfront/planfront/core/internal/opt/cost"
+	"github.com/planfront/planfront/core/internal/opt/pareto"
+	"github.com/planfront/planfront/core/internal/opt/search"
+	"github.com/planfront/planfront/core/internal/sql/unparse"
 )
 
 const (
@@ -23,10 +23,10 @@ const (
 )
 
 // robustness returns, for each of the first few plans, how far some other one beats it on every objective when estimates are off.
-func (p *prepared) robustness(ctx context.Context, plans []*plan.Node, first int) []float64 {
+func (p *prepared) robustness(ctx context.Context, plans []*search.Path, first int) []float64 {
 	t, objectives, seed := p.translation, p.common.Objectives, p.scenario.Search.Seed
 	behind := make([][]float64, first)
-	w, twins, costs := world{translation: t, byNode: map[*plan.Node]*twin{}}, make([]*twin, len(plans)), make([]api.Cost, len(plans))
+	w, twins, costs := world{translation: t, byNode: map[*search.Path]*twin{}}, make([]*twin, len(plans)), make([]api.Cost, len(plans))
 	for i, root := range plans {
 		twins[i] = w.twinOf(root)
 	}
@@ -78,26 +78,26 @@ type world struct {
 	seed uint64
 	// twins lists inputs before their consumers. They are resized from one sample to the next.
 	twins  []*twin
-	byNode map[*plan.Node]*twin
+	byNode map[*search.Path]*twin
 }
 
 // twin is a plan's node with the rows that it has in a world, and its demands scaled to match.
 type twin struct {
-	plan.Node
-	of *plan.Node
+	search.Path
+	of *search.Path
 	// sources identifies the estimates that the node makes, and measured is set on a join whose rows are known.
 	sources  []uint64
 	measured bool
 }
 
-func (w *world) twinOf(n *plan.Node) *twin {
+func (w *world) twinOf(n *search.Path) *twin {
 	if t := w.byNode[n]; t != nil {
 		return t
 	}
-	t := &twin{Node: *n, of: n}
-	t.Inputs = make([]*plan.Node, len(n.Inputs))
+	t := &twin{Path: *n, of: n}
+	t.Inputs = make([]*search.Path, len(n.Inputs))
 	for i, input := range n.Inputs {
-		t.Inputs[i] = &w.twinOf(input).Node
+		t.Inputs[i] = &w.twinOf(input).Path
 	}
 	for _, text := range w.estimatedIn(n) {
 		hash := fnv.New64a()
@@ -123,7 +123,7 @@ func (w *world) offBy(t *twin) float64 {
 }
 
 // estimatedIn returns a text for each thing whose effect on a node's rows is estimated rather than known.
-func (w *world) estimatedIn(n *plan.Node) []string {
+func (w *world) estimatedIn(n *search.Path) []string {
 	o := w.origin(n)
 	if o.role != joining {
 		_, measured := o.of.estimator.Predicted(o.node)
@@ -135,7 +135,7 @@ func (w *world) estimatedIn(n *plan.Node) []string {
 	var texts []string
 	for _, e := range o.block.join(n.Tables, n.LeftTables).Conditions {
 		if e.Traits&algebra.Implied == 0 {
-			texts = append(texts, emit.Expr(w.query, e))
+			texts = append(texts, unparse.Expr(w.query, e))
 		}
 	}
 	return texts
@@ -160,7 +160,7 @@ func (w *world) resize(t *twin) {
 	t.Demand = scaled(n.Demand, work)
 	t.Demand.Joined = n.Demand.Joined * growth(n.Output, t.Output)
 	if n.Fetch != nil {
-		t.Fetch = scaledFetch(n, &t.Node)
+		t.Fetch = scaledFetch(n, &t.Path)
 	}
 }
 
@@ -194,7 +194,7 @@ func scaled(d cost.Demand, factor float64) cost.Demand {
 	return cost.Demand{CPU: d.CPU * factor, Disk: d.Disk * factor, Held: d.Held * factor, Spills: d.Spills * factor, Joined: d.Joined * factor}
 }
 
-func scaledFetch(n, twin *plan.Node) *plan.Fetch {
+func scaledFetch(n, twin *search.Path) *search.Fetch {
 	f := *n.Fetch
 	kept := growth(n.Inputs[1-f.Input].Output, twin.Inputs[1-f.Input].Output)
 	f.Keys.Rows *= kept

@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/algebra"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/cost"
-	"github.com/planfront/planfront/core/internal/emit"
-	"github.com/planfront/planfront/core/internal/search"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+	"github.com/planfront/planfront/core/internal/opt/cost"
+	"github.com/planfront/planfront/core/internal/opt/search"
+	"github.com/planfront/planfront/core/internal/sql/unparse"
 )
 
 // scan is a table with the conditions that are tested as it is read.
@@ -40,19 +40,19 @@ func asScan(n *algebra.Node) (scan, bool) {
 
 func (t *translation) scan(s scan, needed algebra.ColumnSet, out cost.Flow) *search.Node {
 	node := &search.Node{Output: out, Replicas: t.readAt(s.Scan)}
-	node.Ways = []search.Way{{Method: cost.TableScan, Demand: cost.Scan(sizeOf(s.Scan), len(s.conditions), out)}}
+	node.Implementations = []search.Implementation{{Method: cost.TableScan, Demand: cost.Scan(sizeOf(s.Scan), len(s.conditions), out)}}
 	for _, index := range s.indexes() {
 		if keys := t.searchKeys(s, index); len(keys.conditions) > 0 {
 			probe := t.probe(s, keys)
-			node.Ways = append(node.Ways, search.Way{Method: cost.IndexScan, Index: indexName(index), Demand: cost.ScanIndex(&probe, out)})
+			node.Implementations = append(node.Implementations, search.Implementation{Method: cost.IndexScan, Index: indexName(index), Demand: cost.ScanIndex(&probe, out)})
 		}
 	}
-	label := emit.Label(t.query, s.stored)
+	label := unparse.Label(t.query, s.stored)
 	if t.isJoinIndex(s.Table) {
 		label.Kind = api.JoinIndexKind
 	}
 	if len(s.conditions) > 0 {
-		label.Detail = strings.TrimSpace(label.Detail + " " + emit.Expr(t.query, algebra.AllOf(s.conditions...)))
+		label.Detail = strings.TrimSpace(label.Detail + " " + unparse.Expr(t.query, algebra.AllOf(s.conditions...)))
 	}
 	return t.add(node, needed, origin{role: reading, node: s.filtered, label: label})
 }
@@ -72,8 +72,8 @@ func (t *translation) correlatedScan(s scan, needed algebra.ColumnSet, out cost.
 	copied := t.node(filter.Inputs[0], filter.Needs(0, needed), 1)
 	t.origins[copied.ID].partlyFiltered = true
 	node := &search.Node{Output: out, Inputs: []*search.Node{copied}, Stays: true, Instead: t.scan(s, needed, out)}
-	node.Ways, node.Instead.Stays = []search.Way{t.way(filter, node.Inputs, out)}, true
-	return t.add(node, needed, origin{role: operating, node: filter, label: emit.Label(t.query, filter)})
+	node.Implementations, node.Instead.Stays = []search.Implementation{t.way(filter, node.Inputs, out)}, true
+	return t.add(node, needed, origin{role: operating, node: filter, label: unparse.Label(t.query, filter)})
 }
 
 // openRowBytes is the least width of a table whose columns were never declared.

@@ -3,11 +3,10 @@ package planner
 import (
 	"slices"
 
-	"github.com/planfront/planfront/core/internal/algebra"
-	"github.com/planfront/planfront/core/internal/cost"
-	"github.com/planfront/planfront/core/internal/plan"
-	"github.com/planfront/planfront/core/internal/search"
-	"github.com/planfront/planfront/core/internal/search/joins"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+	"github.com/planfront/planfront/core/internal/opt/cost"
+	"github.com/planfront/planfront/core/internal/opt/search"
+	"github.com/planfront/planfront/core/internal/opt/search/joins"
 )
 
 // keysFor returns the equalities by which the join of two sets can reduce one, and the other's columns in them.
@@ -74,7 +73,7 @@ func (r reduction) sender(keys []algebra.ColumnID) algebra.Operator {
 	return &algebra.Filter{}
 }
 
-func (b *block) reduction(n *plan.Node) reduction {
+func (b *block) reduction(n *search.Path) reduction {
 	r := reduction{kept: 1 - n.Fetch.Input, tables: n.LeftTables}
 	if r.kept == 1 {
 		r.tables = n.Tables.Without(n.LeftTables)

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/planfront/planfront/core/internal/algebra"
 	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
 )
 
 func (t *translation) siteName(site catalog.SiteID) string { return t.network.Sites[site].Name }

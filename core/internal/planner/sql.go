@@ -4,11 +4,11 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"github.com/planfront/planfront/core/internal/algebra"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/cost"
-	"github.com/planfront/planfront/core/internal/emit"
-	"github.com/planfront/planfront/core/internal/plan"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+	"github.com/planfront/planfront/core/internal/opt/cost"
+	"github.com/planfront/planfront/core/internal/opt/search"
+	"github.com/planfront/planfront/core/internal/sql/unparse"
 	"github.com/planfront/planfront/core/internal/stage"
 )
 
@@ -19,19 +19,19 @@ type sqlWriter struct {
 	written map[string]string
 }
 
-func (w *sqlWriter) sql(root *plan.Node) string {
-	shape := appendShape(nil, root, map[*plan.Node]bool{})
+func (w *sqlWriter) sql(root *search.Path) string {
+	shape := appendShape(nil, root, map[*search.Path]bool{})
 	text, known := w.written[string(shape)]
 	if !known {
 		tree, _ := w.placed(root)
-		text = emit.SQL(w.query, tree)
+		text = unparse.SQL(w.query, tree)
 		w.written[string(shape)] = text
 	}
 	return text
 }
 
 // appendShape lists a plan's operators, parents first, which fixes its join order.
-func appendShape(shape []byte, n *plan.Node, seenStages map[*plan.Node]bool) []byte {
+func appendShape(shape []byte, n *search.Path, seenStages map[*search.Path]bool) []byte {
 	if n.Shared {
 		if seenStages[n] {
 			return shape
@@ -57,14 +57,14 @@ type placer struct {
 	with  algebra.With
 	trees []*algebra.Node
 	// ids holds the number that each of the query's own stages has among them.
-	ids    map[algebra.StageID]algebra.StageID
-	locals map[*plan.Node]localWork
+	ids    map[algebra.CTEID]algebra.CTEID
+	locals map[*search.Path]localWork
 }
 
 // placed returns the query's tree in the plan's join order, with the place of each node.
-func (t *translation) placed(root *plan.Node) (*algebra.Node, map[*algebra.Node]stage.Placement) {
+func (t *translation) placed(root *search.Path) (*algebra.Node, map[*algebra.Node]stage.Placement) {
 	p := &placer{
-		translation: t, placements: map[*algebra.Node]stage.Placement{}, ids: map[algebra.StageID]algebra.StageID{}, locals: map[*plan.Node]localWork{},
+		translation: t, placements: map[*algebra.Node]stage.Placement{}, ids: map[algebra.CTEID]algebra.CTEID{}, locals: map[*search.Path]localWork{},
 	}
 	tree := p.tree(root)
 	if p.trees != nil {
@@ -78,7 +78,7 @@ func (p *placer) put(n *algebra.Node, site catalog.SiteID, out cost.Flow) *algeb
 	return n
 }
 
-func (p *placer) tree(n *plan.Node) *algebra.Node {
+func (p *placer) tree(n *search.Path) *algebra.Node {
 	o := p.origin(n)
 	if ref, ok := o.node.Op.(*algebra.Ref); ok && o.role == operating {
 		return p.put(p.reader(*ref, n.Inputs[0]), n.Site, n.Output)
@@ -115,7 +115,7 @@ func (p *placer) tree(n *plan.Node) *algebra.Node {
 }
 
 // passedOn returns a tree as a node that only hands its rows on yields it.
-func (p *placer) passedOn(tree *algebra.Node, n *plan.Node, firstRowOnly bool) *algebra.Node {
+func (p *placer) passedOn(tree *algebra.Node, n *search.Path, firstRowOnly bool) *algebra.Node {
 	if firstRowOnly {
 		tree = p.put(algebra.New(&algebra.Limit{Count: algebra.Integer(1)}, tree), n.Inputs[0].Site, n.Output)
 	}
@@ -126,24 +126,24 @@ func (p *placer) passedOn(tree *algebra.Node, n *plan.Node, firstRowOnly bool) *
 }
 
 // reader returns a Ref to one of the query's own stages, which it adds if this is the first.
-func (p *placer) reader(ref algebra.Ref, shared *plan.Node) *algebra.Node {
-	id, added := p.ids[ref.Stage]
+func (p *placer) reader(ref algebra.Ref, shared *search.Path) *algebra.Node {
+	id, added := p.ids[ref.CTE]
 	if !added {
 		id = p.addStage(p.origin(shared).stage, p.passedOn(p.tree(shared.Inputs[0]), shared, false))
-		p.ids[ref.Stage] = id
+		p.ids[ref.CTE] = id
 	}
-	ref.Stage = id
+	ref.CTE = id
 	return algebra.New(&ref)
 }
 
-func (p *placer) addStage(s algebra.Stage, tree *algebra.Node) algebra.StageID {
-	s.ID = algebra.StageID(len(p.trees))
-	p.with.Stages, p.trees = append(p.with.Stages, s), append(p.trees, tree)
+func (p *placer) addStage(s algebra.CTE, tree *algebra.Node) algebra.CTEID {
+	s.ID = algebra.CTEID(len(p.trees))
+	p.with.CTEs, p.trees = append(p.with.CTEs, s), append(p.trees, tree)
 	return s.ID
 }
 
 // reduce makes a stage of one input of a join, and puts a semijoin with its keys above the other.
-func (p *placer) reduce(n *plan.Node, inputs []*algebra.Node) {
+func (p *placer) reduce(n *search.Path, inputs []*algebra.Node) {
 	b := p.origin(n).block
 	r := b.reduction(n)
 	kept, columns := n.Inputs[r.kept], slices.Collect(b.carried(r.tables).All())
@@ -151,10 +151,10 @@ func (p *placer) reduce(n *plan.Node, inputs []*algebra.Node) {
 	if kept.Site != n.Site {
 		tree = p.put(algebra.New(&algebra.Filter{}, tree), n.Site, kept.Output)
 	}
-	id := p.addStage(algebra.Stage{Name: keptName, Columns: columns}, tree)
-	inputs[r.kept] = p.put(algebra.New(&algebra.Ref{Stage: id, Columns: columns, Sources: columns}), n.Site, kept.Output)
+	id := p.addStage(algebra.CTE{Name: keptName, Columns: columns}, tree)
+	inputs[r.kept] = p.put(algebra.New(&algebra.Ref{CTE: id, Columns: columns, Sources: columns}), n.Site, kept.Output)
 
-	again, twins := &algebra.Ref{Stage: id, Alias: "keys", Sources: r.keys}, map[algebra.ColumnID]*algebra.Expr{}
+	again, twins := &algebra.Ref{CTE: id, Alias: "keys", Sources: r.keys}, map[algebra.ColumnID]*algebra.Expr{}
 	for _, key := range r.keys {
 		twin := p.query.AddColumn(p.query.Columns[key])
 		again.Columns, twins[key] = append(again.Columns, twin), p.query.Read(twin)

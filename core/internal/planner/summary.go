@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/joinindex"
-	"github.com/planfront/planfront/core/internal/pareto"
+	"github.com/planfront/planfront/core/internal/ops/joinindex"
+	"github.com/planfront/planfront/core/internal/opt/pareto"
 )
 
 // tellingHabits is how far down its list a plan's habits are worth mentioning.

@@ -2,15 +2,14 @@ package planner
 
 import (
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/algebra"
-	"github.com/planfront/planfront/core/internal/bitset"
+	"github.com/planfront/planfront/core/internal/base/bitset"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/cost"
-	"github.com/planfront/planfront/core/internal/emit"
-	"github.com/planfront/planfront/core/internal/estimate"
-	"github.com/planfront/planfront/core/internal/plan"
-	"github.com/planfront/planfront/core/internal/rewrite"
-	"github.com/planfront/planfront/core/internal/search"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+	"github.com/planfront/planfront/core/internal/opt/cost"
+	"github.com/planfront/planfront/core/internal/opt/estimate"
+	"github.com/planfront/planfront/core/internal/opt/rewrite"
+	"github.com/planfront/planfront/core/internal/opt/search"
+	"github.com/planfront/planfront/core/internal/sql/unparse"
 )
 
 // constraints are what a plan must keep to, beyond the links.
@@ -47,7 +46,7 @@ type variant struct {
 	reducers    []string
 	estimator   *estimate.Estimator
 	confinement *confinement
-	stages      map[algebra.StageID]*search.Node
+	stages      map[algebra.CTEID]*search.Node
 	// uses are the joins that go through a join index.
 	uses   []rewrite.IndexUse
 	copies copies
@@ -77,7 +76,7 @@ type origin struct {
 	// label is not set on a block, where each join has its own.
 	label api.Label
 	block *block
-	stage algebra.Stage
+	stage algebra.CTE
 	of    *variant
 	// firstRowOnly is set on an uncorrelated EXISTS, and partlyFiltered on a scan whose other conditions come later.
 	firstRowOnly, partlyFiltered bool
@@ -109,12 +108,12 @@ func (t *translation) addAlternatives(known []api.KnownRows) {
 }
 
 func (t *translation) tree(root *algebra.Node, v *variant) *search.Node {
-	t.variant, v.confinement, v.stages = v, confine(t.query, root, append(v.indexResidencies(), t.residencies...)), map[algebra.StageID]*search.Node{}
+	t.variant, v.confinement, v.stages = v, confine(t.query, root, append(v.indexResidencies(), t.residencies...)), map[algebra.CTEID]*search.Node{}
 	if with, ok := root.Op.(*algebra.With); ok {
-		for i, stage := range with.Stages {
+		for i, stage := range with.CTEs {
 			t.stages[stage.ID] = t.stage(stage, root.Inputs[i])
 		}
-		root = root.Inputs[len(with.Stages)]
+		root = root.Inputs[len(with.CTEs)]
 	}
 	return t.node(root, t.query.OutputSet(), 1)
 }
@@ -125,7 +124,7 @@ func (t *translation) add(n *search.Node, needed algebra.ColumnSet, o origin) *s
 	return n
 }
 
-func (t *translation) origin(n *plan.Node) *origin { return &t.origins[n.Operator] }
+func (t *translation) origin(n *search.Path) *origin { return &t.origins[n.Operator] }
 
 // leastWidth keeps rows without columns, as under count(*), from travelling for free.
 const leastWidth = 1
@@ -146,14 +145,14 @@ func (t *translation) node(n *algebra.Node, needed algebra.ColumnSet, runs float
 	}
 	// Nothing crosses the network once per outer row, or per round of a recursion.
 	node := &search.Node{Output: out, Inputs: t.inputs(n, needed, runs), Stays: n.Dependent(), AtClient: !pushable(n)}
-	node.Ways = []search.Way{t.way(n, node.Inputs, out)}
+	node.Implementations = []search.Implementation{t.way(n, node.Inputs, out)}
 	switch op := n.Op.(type) {
 	case *algebra.Ref:
-		node.Inputs = []*search.Node{t.stages[op.Stage]}
+		node.Inputs = []*search.Node{t.stages[op.CTE]}
 	case *algebra.Limit:
 		t.keepFirstRows(n, node)
 	}
-	label := emit.Label(t.query, n)
+	label := unparse.Label(t.query, n)
 	if n.Lateral() {
 		label.Op = "apply"
 	}
@@ -221,15 +220,15 @@ func (t *translation) subquery(s *algebra.Subquery, runs float64) *search.Node {
 	if s.Kind == algebra.ExistsSubquery || s.Kind == algebra.ScalarSubquery || s.Kind == algebra.RowSubquery {
 		out.Rows = min(out.Rows, 1)
 	}
-	way := search.Way{Method: cost.Streaming, Demand: cost.Stream(out.Rows, 1, out)}
-	node := &search.Node{Inputs: []*search.Node{input}, Output: out, Ways: []search.Way{way}, Stays: s.Root.Dependent(), AtClient: true}
+	way := search.Implementation{Method: cost.Streaming, Demand: cost.Stream(out.Rows, 1, out)}
+	node := &search.Node{Inputs: []*search.Node{input}, Output: out, Implementations: []search.Implementation{way}, Stays: s.Root.Dependent(), AtClient: true}
 	firstRowOnly := s.Kind == algebra.ExistsSubquery && !node.Stays
 	return t.add(node, bitset.Of(s.Columns...), origin{role: nesting, node: s.Root, label: label, firstRowOnly: firstRowOnly})
 }
 
-func (t *translation) stage(s algebra.Stage, tree *algebra.Node) *search.Node {
+func (t *translation) stage(s algebra.CTE, tree *algebra.Node) *search.Node {
 	input := t.node(tree, bitset.Of(s.Columns...), 1)
-	way := search.Way{Method: cost.Materialize, Demand: cost.Store(input.Output)}
-	node := &search.Node{Inputs: []*search.Node{input}, Output: input.Output, Ways: []search.Way{way}, Stays: true, Shared: true, AtClient: true}
+	way := search.Implementation{Method: cost.Materialize, Demand: cost.Store(input.Output)}
+	node := &search.Node{Inputs: []*search.Node{input}, Output: input.Output, Implementations: []search.Implementation{way}, Stays: true, Shared: true, AtClient: true}
 	return t.add(node, bitset.Of(s.Columns...), origin{role: staging, node: tree, label: api.Label{Op: "stage", Alias: s.Name}, stage: s})
 }

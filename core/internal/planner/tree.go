@@ -6,21 +6,21 @@ import (
 	"strconv"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/algebra"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/cost"
-	"github.com/planfront/planfront/core/internal/emit"
-	"github.com/planfront/planfront/core/internal/pareto"
-	"github.com/planfront/planfront/core/internal/plan"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+	"github.com/planfront/planfront/core/internal/opt/cost"
+	"github.com/planfront/planfront/core/internal/opt/pareto"
+	"github.com/planfront/planfront/core/internal/opt/search"
+	"github.com/planfront/planfront/core/internal/sql/unparse"
 )
 
 // treeWriter turns plans into the trees of a result.
 type treeWriter struct {
 	*translation
 	// described saves labelling a node again, as the plans of a front share most of theirs.
-	described map[*plan.Node]api.Node
+	described map[*search.Path]api.Node
 	// shown holds the stages that the current tree has spelled out.
-	shown map[*plan.Node]shownStage
+	shown map[*search.Path]shownStage
 	// waitsFor holds the node that each one of the current tree must wait longest for.
 	waitsFor map[*api.Node]*api.Node
 }
@@ -32,10 +32,10 @@ type shownStage struct {
 }
 
 func newTreeWriter(t *translation) *treeWriter {
-	return &treeWriter{translation: t, described: map[*plan.Node]api.Node{}, shown: map[*plan.Node]shownStage{}, waitsFor: map[*api.Node]*api.Node{}}
+	return &treeWriter{translation: t, described: map[*search.Path]api.Node{}, shown: map[*search.Path]shownStage{}, waitsFor: map[*api.Node]*api.Node{}}
 }
 
-func (w *treeWriter) tree(root *plan.Node) *api.Node {
+func (w *treeWriter) tree(root *search.Path) *api.Node {
 	clear(w.shown)
 	clear(w.waitsFor)
 	tree := w.node(root, root.Site)
@@ -62,7 +62,7 @@ func (w *treeWriter) addRelays(n *api.Node, to catalog.SiteID) {
 }
 
 // node writes the tree of a plan node whose rows go to the given site.
-func (w *treeWriter) node(n *plan.Node, to catalog.SiteID) *api.Node {
+func (w *treeWriter) node(n *search.Path, to catalog.SiteID) *api.Node {
 	described, known := w.described[n]
 	if !known {
 		described = w.describe(n)
@@ -108,7 +108,7 @@ func (w *treeWriter) schedule(n *api.Node, seconds float64, after ...*api.Node) 
 
 // readStage makes the first reader of a stage stand for the stage itself, and
 // later ones refer to it. It returns when the stage's rows are ready.
-func (w *treeWriter) readStage(reader *api.Node, stage *plan.Node) float64 {
+func (w *treeWriter) readStage(reader *api.Node, stage *search.Path) float64 {
 	if first, shown := w.shown[stage]; shown {
 		reader.ID, reader.Start, w.waitsFor[reader] = first.node.ID, first.ready, first.node
 		return first.ready
@@ -118,13 +118,13 @@ func (w *treeWriter) readStage(reader *api.Node, stage *plan.Node) float64 {
 	return reader.End
 }
 
-func (w *treeWriter) show(stage *plan.Node, node *api.Node) {
+func (w *treeWriter) show(stage *search.Path, node *api.Node) {
 	node.ID = strconv.Itoa(len(w.shown) + 1)
 	w.shown[stage] = shownStage{node, node.End}
 }
 
 // spellFetch puts one input of a join under a stage, and the other under a semijoin with that stage's keys.
-func (w *treeWriter) spellFetch(n *plan.Node, inputs []*api.Node) {
+func (w *treeWriter) spellFetch(n *search.Path, inputs []*api.Node) {
 	f, r := n.Fetch, w.origin(n).block.reduction(n)
 	kept, reduced := inputs[r.kept], inputs[f.Input]
 	stored := w.schedule(&api.Node{
@@ -140,9 +140,9 @@ func (w *treeWriter) spellFetch(n *plan.Node, inputs []*api.Node) {
 		first, second = ref, stored
 	}
 	inputs[r.kept] = first
-	label, method, basis := emit.Label(w.query, algebra.New(r.sender(r.keys))), cost.Hash, "the distinct values of the join's keys"
+	label, method, basis := unparse.Label(w.query, algebra.New(r.sender(r.keys))), cost.Hash, "the distinct values of the join's keys"
 	if !r.distinct {
-		label = api.Label{Op: "project", Detail: emit.Expr(w.query, algebra.Row(w.query.ReadAll(r.keys)...))}
+		label = api.Label{Op: "project", Detail: unparse.Expr(w.query, algebra.Row(w.query.ReadAll(r.keys)...))}
 		method, basis = cost.Streaming, "the keys of all rows, as their type is not known to allow DISTINCT"
 	}
 	keys := w.schedule(&api.Node{
@@ -150,13 +150,13 @@ func (w *treeWriter) spellFetch(n *plan.Node, inputs []*api.Node) {
 		Rows: f.Keys.Rows, Bytes: f.Keys.TotalBytes(), Estimate: basis, Inputs: []*api.Node{second},
 	}, w.seconds(&f.Send, f.Keys, n.Site, f.Site), second)
 	inputs[f.Input] = w.schedule(&api.Node{
-		Label: emit.Label(w.query, algebra.New(&algebra.Join{Kind: algebra.Semi, Conditions: r.equalities})), Method: string(f.Method),
+		Label: unparse.Label(w.query, algebra.New(&algebra.Join{Kind: algebra.Semi, Conditions: r.equalities})), Method: string(f.Method),
 		Site: w.siteName(f.Site), Rows: f.Matches.Rows, Bytes: f.Matches.TotalBytes(),
 		Estimate: "the share of rows that find their key", Inputs: []*api.Node{reduced, keys},
 	}, w.seconds(&f.Match, f.Matches, f.Site, n.Site), keys)
 }
 
-func (w *treeWriter) describe(n *plan.Node) api.Node {
+func (w *treeWriter) describe(n *search.Path) api.Node {
 	o := w.origin(n)
 	node := api.Node{
 		Label: o.label, Method: string(n.Method), Index: n.Index, Site: w.siteName(n.Site),
@@ -165,7 +165,7 @@ func (w *treeWriter) describe(n *plan.Node) api.Node {
 	predicted, replaced := 0.0, false
 	switch {
 	case o.role == joining:
-		node.Label = emit.Label(w.query, algebra.New(o.block.join(n.Tables, n.LeftTables)))
+		node.Label = unparse.Label(w.query, algebra.New(o.block.join(n.Tables, n.LeftTables)))
 		node.Estimate = o.block.estimates.Basis(n.Tables)
 		predicted, replaced = o.block.estimates.Predicted(n.Tables)
 	case n.Method == cost.TopN:
@@ -174,7 +174,7 @@ func (w *treeWriter) describe(n *plan.Node) api.Node {
 		node.Estimate = o.of.estimator.Basis(o.node)
 		predicted, replaced = o.of.estimator.Predicted(o.node)
 	}
-	if node.Label = emit.Shortened(node.Label); replaced {
+	if node.Label = unparse.Shortened(node.Label); replaced {
 		node.Predicted = new(predicted * n.Output.Runs)
 	}
 	if n.Output.Runs > 1 {

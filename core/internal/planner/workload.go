@@ -6,14 +6,13 @@ import (
 	"slices"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/algebra"
-	"github.com/planfront/planfront/core/internal/bitset"
+	"github.com/planfront/planfront/core/internal/base/bitset"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/cost"
-	"github.com/planfront/planfront/core/internal/estimate"
-	"github.com/planfront/planfront/core/internal/plan"
-	"github.com/planfront/planfront/core/internal/rewrite"
-	"github.com/planfront/planfront/core/internal/search"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+	"github.com/planfront/planfront/core/internal/opt/cost"
+	"github.com/planfront/planfront/core/internal/opt/estimate"
+	"github.com/planfront/planfront/core/internal/opt/rewrite"
+	"github.com/planfront/planfront/core/internal/opt/search"
 )
 
 // Batch plans the statements of a workload one at a time, each for its least cost on one objective.
@@ -35,7 +34,7 @@ type Statement struct {
 	Cost float64
 
 	translation *translation
-	root        *plan.Node
+	root        *search.Path
 }
 
 // Tree returns the plan for people.

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/suggest"
-	"github.com/planfront/planfront/core/internal/textutil"
+	"github.com/planfront/planfront/core/internal/base/suggest"
+	"github.com/planfront/planfront/core/internal/base/textutil"
 )
 
 // The ranges are far wider than anything real, yet keep every cost finite.

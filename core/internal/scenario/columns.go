@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/base/suggest"
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/sql/parse"
-	"github.com/planfront/planfront/core/internal/suggest"
 )
 
 // addColumns applies an entry's columns. On a table that already has columns,

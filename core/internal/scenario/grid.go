@@ -6,7 +6,7 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/grid"
+	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/grid"
+	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
 )
 
 // smallGrid is the size up to which a grid is planned whole.

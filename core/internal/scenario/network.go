@@ -8,7 +8,7 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/routing"
+	"github.com/planfront/planfront/core/internal/catalog/routing"
 )
 
 // The defaults describe small cloud servers in different regions.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/routing"
+	"github.com/planfront/planfront/core/internal/catalog/routing"
 )
 
 // graph returns the scenario's links, and the quality of each link that there

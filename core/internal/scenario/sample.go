@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/base/sheet"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/sample"
-	"github.com/planfront/planfront/core/internal/sheet"
+	"github.com/planfront/planfront/core/internal/scenario/sample"
 )
 
 // addSample takes a table's statistics from CSV, and its size and columns too if they are not given.

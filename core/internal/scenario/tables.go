@@ -8,8 +8,8 @@ import (
 	"unicode"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/base/textutil"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/textutil"
 )
 
 // mostNearMisses caps the searches for a misspelt name, each of which reads every declared name.

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/base/quote"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/emit"
-	"github.com/planfront/planfront/core/internal/sql/quote"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+	"github.com/planfront/planfront/core/internal/sql/unparse"
 )
 
 // collator makes a part order and fold text as one database would. Text that
@@ -177,7 +177,7 @@ func (c *collator) named(u use, locale string, operands []*algebra.Expr) []*alge
 
 func (c *collator) refuse(u use, needs string, args ...any) {
 	if c.err == nil {
-		c.err = fmt.Errorf("%s needs %s", emit.Expr(c.query, u.operation), fmt.Sprintf(needs, args...))
+		c.err = fmt.Errorf("%s needs %s", unparse.Expr(c.query, u.operation), fmt.Sprintf(needs, args...))
 	}
 }
 

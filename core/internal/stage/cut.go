@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/planfront/planfront/core/internal/algebra"
-	"github.com/planfront/planfront/core/internal/bitset"
+	"github.com/planfront/planfront/core/internal/base/bitset"
 	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
 )
 
 // part is a tree that runs at one site. Its Refs read earlier parts, by index.
@@ -35,23 +35,23 @@ type cutter struct {
 
 	parts []part
 	// shared holds the part and the tree of each of the query's own stages.
-	shared map[algebra.StageID]int
-	trees  map[algebra.StageID]*algebra.Node
+	shared map[algebra.CTEID]int
+	trees  map[algebra.CTEID]*algebra.Node
 	err    error
 }
 
 func body(root *algebra.Node) *algebra.Node {
 	if with, ok := root.Op.(*algebra.With); ok {
-		return root.Inputs[len(with.Stages)]
+		return root.Inputs[len(with.CTEs)]
 	}
 	return root
 }
 
 // split fills parts, and returns the one that yields the result.
 func (c *cutter) split(root *algebra.Node) part {
-	c.shared, c.trees = map[algebra.StageID]int{}, map[algebra.StageID]*algebra.Node{}
+	c.shared, c.trees = map[algebra.CTEID]int{}, map[algebra.CTEID]*algebra.Node{}
 	if with, ok := root.Op.(*algebra.With); ok {
-		for i, stage := range with.Stages {
+		for i, stage := range with.CTEs {
 			c.shared[stage.ID], c.trees[stage.ID] = c.share(c.part(root.Inputs[i], bitset.Of(stage.Columns...))), root.Inputs[i]
 		}
 	}
@@ -68,7 +68,7 @@ func (c *cutter) split(root *algebra.Node) part {
 func (c *cutter) share(p part) int {
 	if filter, ok := p.tree.Op.(*algebra.Filter); ok && len(filter.Conditions) == 0 {
 		if ref, ok := p.tree.Inputs[0].Op.(*algebra.Ref); ok && slices.Equal(ref.Columns, ref.Sources) {
-			return int(ref.Stage)
+			return int(ref.CTE)
 		}
 	}
 	return c.add(p)
@@ -118,7 +118,7 @@ func (c *cutter) storable(columns algebra.ColumnSet) bool {
 func (c *cutter) local(p *part, n *algebra.Node, needed algebra.ColumnSet) *algebra.Node {
 	if ref, ok := n.Op.(*algebra.Ref); ok {
 		local := *ref
-		local.Stage = algebra.StageID(c.shared[ref.Stage])
+		local.CTE = algebra.CTEID(c.shared[ref.CTE])
 		return algebra.New(&local)
 	}
 	if c.atClient && p.Site != c.network.Client && c.filtersByKeyList(n) {
@@ -161,10 +161,10 @@ func (c *cutter) fetched(n *algebra.Node, needed algebra.ColumnSet, to catalog.S
 
 // read adds a part and returns a Ref to it. A part that would only copy another at its site is left out.
 func (c *cutter) read(p part) *algebra.Node {
-	if ref, ok := p.tree.Op.(*algebra.Ref); ok && c.parts[ref.Stage].Site == p.Site && len(p.columns) == len(c.parts[ref.Stage].columns) {
+	if ref, ok := p.tree.Op.(*algebra.Ref); ok && c.parts[ref.CTE].Site == p.Site && len(p.columns) == len(c.parts[ref.CTE].columns) {
 		return p.tree
 	}
-	return algebra.New(&algebra.Ref{Stage: algebra.StageID(c.add(p)), Columns: p.columns, Sources: p.columns})
+	return algebra.New(&algebra.Ref{CTE: algebra.CTEID(c.add(p)), Columns: p.columns, Sources: p.columns})
 }
 
 // untypedItems returns those of the columns that the tree selects as literals without a type.

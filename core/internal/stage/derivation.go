@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planfront/planfront/core/internal/algebra"
 	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
 )
 
 // collation is the one that a value would have in one database holding every table.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
 )
 
 const theResult = "the result"
@@ -13,7 +13,7 @@ const theResult = "the result"
 // summary says what a tree yields, such as "groups of orders and customer".
 func (c *cutter) summary(n *algebra.Node) string {
 	const mostNamed = 3
-	tables := c.tablesUnder(n, nil, map[algebra.StageID]bool{})
+	tables := c.tablesUnder(n, nil, map[algebra.CTEID]bool{})
 	switch last := len(tables) - 1; {
 	case last < 0:
 		return noun(n)
@@ -26,7 +26,7 @@ func (c *cutter) summary(n *algebra.Node) string {
 }
 
 // tablesUnder leaves out the tables that only filter others.
-func (c *cutter) tablesUnder(n *algebra.Node, tables []string, seen map[algebra.StageID]bool) []string {
+func (c *cutter) tablesUnder(n *algebra.Node, tables []string, seen map[algebra.CTEID]bool) []string {
 	inputs := n.Inputs
 	switch op := n.Op.(type) {
 	case *algebra.Scan:
@@ -34,8 +34,8 @@ func (c *cutter) tablesUnder(n *algebra.Node, tables []string, seen map[algebra.
 			tables = append(tables, name)
 		}
 	case *algebra.Ref:
-		if !seen[op.Stage] {
-			seen[op.Stage], inputs = true, []*algebra.Node{c.trees[op.Stage]}
+		if !seen[op.CTE] {
+			seen[op.CTE], inputs = true, []*algebra.Node{c.trees[op.CTE]}
 		}
 	case *algebra.Join:
 		if op.Kind == algebra.Semi || op.Kind == algebra.Anti {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
 )
 
 // uninterpreted is the encoding in which every byte is a character.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
 )
 
 // family is what matters of a type to its order. The binder knows no type where collations meet, nor

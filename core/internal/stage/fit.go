@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/algebra"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/emit"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+	"github.com/planfront/planfront/core/internal/sql/unparse"
 )
 
 // fitter rewrites a plan's parts so that each means at its own site what it
@@ -42,7 +42,7 @@ func (f *fitter) fit(tree *algebra.Node, site catalog.SiteID) fitted {
 	own, clients := f.network.Encoding(site), f.network.Encoding(f.network.Client)
 	if e := f.dependsOnEncoding(tree, own, clients); e != nil && f.err == nil {
 		f.err = fmt.Errorf("%s needs the encoding of the client, %s, and site %q has %s; "+elsewhere,
-			emit.Expr(f.query, e), clients, f.network.Sites[site].Name, own)
+			unparse.Expr(f.query, e), clients, f.network.Sites[site].Name, own)
 	}
 	c := &collator{derivation: f.derivation, network: f.network, site: site}
 	tree = c.tree(tree)

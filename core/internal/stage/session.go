@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/algebra"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/emit"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+	"github.com/planfront/planfront/core/internal/sql/unparse"
 )
 
 // session gives every part of a plan the client's time, user and settings. It
@@ -82,7 +82,7 @@ func (s *session) tree(n *algebra.Node) *algebra.Node {
 func (s *session) expr(e *algebra.Expr) *algebra.Expr {
 	name := functionName(e)
 	if sqlType, clock := sessionType(name); sqlType != "" && isFixed(e.Args...) {
-		return s.read(emit.Expr(s.query, e), sqlType, clock)
+		return s.read(unparse.Expr(s.query, e), sqlType, clock)
 	}
 	if !s.atClient && (asksTheServer(name) || e.Kind == algebra.Cast && isObjectName(e)) {
 		s.refuse("%s must be evaluated at the client; "+elsewhere+", or make that site the client", e)
@@ -138,7 +138,7 @@ func (s *session) timeLiteral(literal, parent *algebra.Expr) *algebra.Expr {
 	if t.Array {
 		sqlType += "[]"
 	}
-	return s.read("cast("+emit.Expr(s.query, literal)+" as "+sqlType+")", sqlType, true)
+	return s.read("cast("+unparse.Expr(s.query, literal)+" as "+sqlType+")", sqlType, true)
 }
 
 // typeAmong returns the type that a literal gets as an argument, as far as that may be a time.
@@ -210,5 +210,5 @@ func (s *session) read(sql, sqlType string, clock bool) *algebra.Expr {
 }
 
 func (s *session) refuse(format string, e *algebra.Expr) {
-	s.err = cmp.Or(s.err, fmt.Errorf(format, emit.Expr(s.query, e)))
+	s.err = cmp.Or(s.err, fmt.Errorf(format, unparse.Expr(s.query, e)))
 }

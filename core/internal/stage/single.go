@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/algebra"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/emit"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+	"github.com/planfront/planfront/core/internal/sql/unparse"
 )
 
 // Single returns a plan as one stage at the client, where every other site's
@@ -24,13 +24,13 @@ func Single(q *algebra.Query, root *algebra.Node, placements map[*algebra.Node]P
 	for i, p := range c.parts {
 		op := with.Op.(*algebra.With)
 		name := "from_" + strings.ToLower(network.Sites[p.Site].Name)
-		op.Stages, with.Inputs = append(op.Stages, algebra.Stage{ID: algebra.StageID(i), Name: name, Columns: p.columns}), append(with.Inputs, p.tree)
+		op.CTEs, with.Inputs = append(op.CTEs, algebra.CTE{ID: algebra.CTEID(i), Name: name, Columns: p.columns}), append(with.Inputs, p.tree)
 	}
 	with.Inputs = append(with.Inputs, last.tree)
 	f := newFitter(q, root, network, true)
 	fit := f.fit(with, network.Client)
 	return []api.Stage{{
-		Name: "result", Site: network.Sites[network.Client].Name, SQL: emit.SQL(q, fit.tree), Summary: theResult,
+		Name: "result", Site: network.Sites[network.Client].Name, SQL: unparse.SQL(q, fit.tree), Summary: theResult,
 		Rows: last.Rows, Bytes: last.Bytes, Collates: fit.collates,
 	}}, cmp.Or(c.err, f.err, c.throughForeignTables(root, fit.collates))
 }

@@ -9,9 +9,9 @@ import (
 	"strconv"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/algebra"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/emit"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+	"github.com/planfront/planfront/core/internal/sql/unparse"
 )
 
 // Placement is where a node runs, and what it is expected to yield.
@@ -33,20 +33,20 @@ func Cut(q *algebra.Query, root *algebra.Node, placements map[*algebra.Node]Plac
 		return c.verbatim(root)
 	}
 	last := c.split(root)
-	w := writer{c, newFitter(q, root, network, len(c.parts) == 0), make([]algebra.Stage, len(c.parts))}
+	w := writer{c, newFitter(q, root, network, len(c.parts) == 0), make([]algebra.CTE, len(c.parts))}
 	taken := tableNames(root)
 	for i, p := range c.parts {
 		name := "stage_" + strconv.Itoa(i+1)
 		for taken[name] {
 			name += "_"
 		}
-		w.stored[i] = algebra.Stage{ID: algebra.StageID(i), Name: name, Columns: p.columns}
+		w.stored[i] = algebra.CTE{ID: algebra.CTEID(i), Name: name, Columns: p.columns}
 	}
 	var stages []api.Stage
 	for i, p := range c.parts {
-		stages = append(stages, w.stage(p, w.stored[i].Name, func(tree *algebra.Node) string { return emit.Part(q, tree, w.stored[:i], p.columns) }))
+		stages = append(stages, w.stage(p, w.stored[i].Name, func(tree *algebra.Node) string { return unparse.Part(q, tree, w.stored[:i], p.columns) }))
 	}
-	stages = append(stages, w.stage(last, "result", func(tree *algebra.Node) string { return emit.LastPart(q, tree, w.stored) }))
+	stages = append(stages, w.stage(last, "result", func(tree *algebra.Node) string { return unparse.LastPart(q, tree, w.stored) }))
 	return stages, cmp.Or(c.err, w.fitter.err)
 }
 
@@ -81,7 +81,7 @@ func tableNames(root *algebra.Node) map[string]bool {
 type writer struct {
 	*cutter
 	fitter *fitter
-	stored []algebra.Stage
+	stored []algebra.CTE
 }
 
 func (w writer) stage(p part, name string, sql func(*algebra.Node) string) api.Stage {
@@ -91,12 +91,12 @@ func (w writer) stage(p part, name string, sql func(*algebra.Node) string) api.S
 		Summary: p.summary, Rows: p.Rows, Bytes: p.Bytes, Collates: fit.collates,
 	}
 	for n := range p.tree.Walk() {
-		if ref, ok := n.Op.(*algebra.Ref); ok && !slices.Contains(s.Inputs, w.stored[ref.Stage].Name) {
-			s.Inputs = append(s.Inputs, w.stored[ref.Stage].Name)
+		if ref, ok := n.Op.(*algebra.Ref); ok && !slices.Contains(s.Inputs, w.stored[ref.CTE].Name) {
+			s.Inputs = append(s.Inputs, w.stored[ref.CTE].Name)
 		}
 	}
 	for _, m := range p.measures {
-		count := fmt.Sprintf("select count(*) from (\n%s\n) counted", emit.Part(w.query, w.fitter.fit(m.tree, p.Site).tree, w.stored, nil))
+		count := fmt.Sprintf("select count(*) from (\n%s\n) counted", unparse.Part(w.query, w.fitter.fit(m.tree, p.Site).tree, w.stored, nil))
 		s.Counts = append(s.Counts, api.Count{KnownRows: api.KnownRows{Tables: m.Tables, Rows: m.Rows}, SQL: count})
 	}
 	return s

@@ -15,8 +15,8 @@ import (
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/algebra"
 	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
 	"github.com/planfront/planfront/core/internal/sql/parse"
 )
 

@@ -6,10 +6,10 @@ import (
 	"testing"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/emit"
-	"github.com/planfront/planfront/core/internal/golden"
+	"github.com/planfront/planfront/core/internal/base/golden"
 	"github.com/planfront/planfront/core/internal/sql/bind"
 	"github.com/planfront/planfront/core/internal/sql/schema"
+	"github.com/planfront/planfront/core/internal/sql/unparse"
 )
 
 // That a bound query means what PostgreSQL takes it to mean is tested in e2e/sql.
@@ -37,7 +37,7 @@ func outcome(t *testing.T, ddl, sql string, limits api.Limits) string {
 	for _, warning := range warnings {
 		fmt.Fprintln(&text, "warning:", warning)
 	}
-	return text.String() + emit.SQL(q, q.Root) + "\n"
+	return text.String() + unparse.SQL(q, q.Root) + "\n"
 }
 
 // TestOutcomes reads cases of a query, a blank line, and its outcome.

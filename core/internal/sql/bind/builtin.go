@@ -1,8 +1,8 @@
 package bind
 
 import (
-	"github.com/planfront/planfront/core/internal/algebra"
 	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
 )
 
 // builtinFunction returns what is known of one of PostgreSQL's own functions.

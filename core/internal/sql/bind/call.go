@@ -5,9 +5,9 @@ import (
 
 	"github.com/sqlc-dev/oliphant/ast"
 
-	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/base/quote"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
 	"github.com/planfront/planfront/core/internal/sql/parse"
-	"github.com/planfront/planfront/core/internal/sql/quote"
 )
 
 func (b *binder) call(c *ast.FuncCall, s *scope) *algebra.Expr {

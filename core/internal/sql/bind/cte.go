@@ -6,8 +6,8 @@ import (
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/algebra"
 	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
 	"github.com/planfront/planfront/core/internal/sql/parse"
 )
 
@@ -72,7 +72,7 @@ func (b *binder) define(c *cte) {
 		return
 	}
 	c.stage = &stage{tree: root, forced: root.Has(algebra.Volatile) || c.def.GetCtematerialized() == ast.CTEMaterialize_CTEMaterializeAlways}
-	c.stage.ID, c.stage.Name = algebra.StageID(len(b.stages)), c.name()
+	c.stage.ID, c.stage.Name = algebra.CTEID(len(b.stages)), c.name()
 	for _, f := range c.body.fields {
 		c.stage.Columns = append(c.stage.Columns, f.expr.Column)
 	}
@@ -137,7 +137,7 @@ func (b *binder) readCTE(c *cte, alias string, location int32) table {
 	}
 	b.define(c)
 	if c.stage != nil {
-		op := &algebra.Ref{Stage: c.stage.ID, Alias: alias, Sources: c.stage.Columns}
+		op := &algebra.Ref{CTE: c.stage.ID, Alias: alias, Sources: c.stage.Columns}
 		return table{algebra.New(op), b.freshFields(c.body.fields, alias, &op.Columns)}
 	}
 	if c.body.node.Has(algebra.Volatile) {

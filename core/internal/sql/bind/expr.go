@@ -7,11 +7,11 @@ import (
 
 	"github.com/sqlc-dev/oliphant/ast"
 
-	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/base/quote"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/emit"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
 	"github.com/planfront/planfront/core/internal/sql/parse"
-	"github.com/planfront/planfront/core/internal/sql/quote"
+	"github.com/planfront/planfront/core/internal/sql/unparse"
 )
 
 func (b *binder) expr(node *ast.Node, s *scope) *algebra.Expr {
@@ -108,7 +108,7 @@ func (b *binder) constantSQL(node *ast.Node, s *scope) string {
 	if !e.Columns().Empty() || e.HasSubquery() {
 		b.approximate("a frame's offset or a sample's size is not a constant")
 	}
-	return emit.Expr(b.q, e)
+	return unparse.Expr(b.q, e)
 }
 
 func typed(e *algebra.Expr, t catalog.Type) *algebra.Expr {

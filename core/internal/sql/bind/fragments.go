@@ -5,8 +5,8 @@ import (
 	"errors"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/algebra"
 	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
 	"github.com/planfront/planfront/core/internal/sql/parse"
 )
 

@@ -8,10 +8,10 @@ import (
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/base/quote"
 	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
 	"github.com/planfront/planfront/core/internal/sql/parse"
-	"github.com/planfront/planfront/core/internal/sql/quote"
 )
 
 // from binds a FROM list into s and returns its product.

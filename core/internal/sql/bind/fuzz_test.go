@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/emit"
 	"github.com/planfront/planfront/core/internal/sql/bind"
 	"github.com/planfront/planfront/core/internal/sql/schema"
+	"github.com/planfront/planfront/core/internal/sql/unparse"
 )
 
 // FuzzQuery checks that a query is refused with a cause, or else bound to a tree whose SQL binds again.
@@ -33,7 +33,7 @@ func FuzzQuery(f *testing.F) {
 		} else if err != nil {
 			t.Fatal(err)
 		}
-		written := emit.SQL(q, q.Root)
+		written := unparse.SQL(q, q.Root)
 		if _, _, err := bind.Query(written, cat, api.DefaultLimits()); err != nil {
 			t.Errorf("%v, in the SQL written from its tree:\n%s", err, written)
 		}

@@ -6,8 +6,8 @@ import (
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/algebra"
-	"github.com/planfront/planfront/core/internal/bitset"
+	"github.com/planfront/planfront/core/internal/base/bitset"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
 )
 
 // aggregateCall hands a call to the innermost SELECT whose columns it reads,

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/base/quote"
+	"github.com/planfront/planfront/core/internal/base/suggest"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/sql/quote"
-	"github.com/planfront/planfront/core/internal/suggest"
 )
 
 // siteNamed returns the site that the first of a name's three parts means, or "" if that is a database.

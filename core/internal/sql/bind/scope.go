@@ -7,9 +7,9 @@ import (
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/base/suggest"
 	"github.com/planfront/planfront/core/internal/catalog"
-	"github.com/planfront/planfront/core/internal/suggest"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
 )
 
 // field is a column as a query names it.

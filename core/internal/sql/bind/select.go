@@ -7,7 +7,7 @@ import (
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
 )
 
 // level collects, while one SELECT's clauses are bound, what they ask of its rows.

@@ -3,7 +3,7 @@ package bind
 import (
 	"strings"
 
-	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
 )
 
 // spelling builds an expression's Syntax and Args together.

@@ -3,13 +3,13 @@ package bind
 import (
 	"slices"
 
-	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
 )
 
 // stage is a CTE that depends on nothing around it. Its readers are bound as
 // Refs, because only the whole query shows whether there is more than one.
 type stage struct {
-	algebra.Stage
+	algebra.CTE
 	tree *algebra.Node
 	// forced stages are computed apart even for one reader.
 	forced bool
@@ -32,7 +32,7 @@ func (b *binder) withStages(body *algebra.Node) *algebra.Node {
 	with := algebra.New(&algebra.With{})
 	for _, s := range b.stages {
 		if op := with.Op.(*algebra.With); s.shared() {
-			op.Stages, with.Inputs = append(op.Stages, s.Stage), append(with.Inputs, b.inlineStages(s.tree))
+			op.CTEs, with.Inputs = append(op.CTEs, s.CTE), append(with.Inputs, b.inlineStages(s.tree))
 		}
 	}
 	if body = b.inlineStages(body); len(with.Inputs) == 0 {
@@ -45,19 +45,19 @@ func (b *binder) withStages(body *algebra.Node) *algebra.Node {
 func (b *binder) countReads(tree *algebra.Node) {
 	for n := range tree.Walk() {
 		if ref, ok := n.Op.(*algebra.Ref); ok {
-			b.stages[ref.Stage].reads++
+			b.stages[ref.CTE].reads++
 		}
 	}
 }
 
 func (b *binder) inlineStages(n *algebra.Node) *algebra.Node {
 	ref, ok := n.Op.(*algebra.Ref)
-	if !ok || b.stages[ref.Stage].shared() {
+	if !ok || b.stages[ref.CTE].shared() {
 		return n.MapChildren(b.inlineStages)
 	}
 	renamed := map[algebra.ColumnID]algebra.ColumnID{}
 	for i, source := range ref.Sources {
 		renamed[source], b.q.Columns[ref.Columns[i]] = ref.Columns[i], b.q.Columns[source]
 	}
-	return b.inlineStages(b.stages[ref.Stage].tree.Rename(renamed))
+	return b.inlineStages(b.stages[ref.CTE].tree.Rename(renamed))
 }

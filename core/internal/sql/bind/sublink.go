@@ -3,7 +3,7 @@ package bind
 import (
 	"github.com/sqlc-dev/oliphant/ast"
 
-	"github.com/planfront/planfront/core/internal/algebra"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
 	"github.com/planfront/planfront/core/internal/sql/parse"
 )
 

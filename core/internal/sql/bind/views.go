@@ -9,9 +9,9 @@ import (
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/base/quote"
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/sql/parse"
-	"github.com/planfront/planfront/core/internal/sql/quote"
 )
 
 // localView is a view that the query's own text creates.

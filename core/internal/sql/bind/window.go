@@ -7,8 +7,8 @@ import (
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/algebra"
-	"github.com/planfront/planfront/core/internal/suggest"
+	"github.com/planfront/planfront/core/internal/base/suggest"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
 )
 
 // windowCall returns the column that will hold a window function's value.

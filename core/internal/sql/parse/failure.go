@@ -10,7 +10,7 @@ import (
 	"github.com/sqlc-dev/oliphant/ast"
 	"github.com/sqlc-dev/oliphant/parser"
 
-	"github.com/planfront/planfront/core/internal/textutil"
+	"github.com/planfront/planfront/core/internal/base/textutil"
 )
 
 // longestRetry caps the bytes that are parsed again for the sake of a better message.

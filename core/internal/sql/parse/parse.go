@@ -13,7 +13,7 @@ import (
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/textutil"
+	"github.com/planfront/planfront/core/internal/base/textutil"
 )
 
 // Script is parsed text.

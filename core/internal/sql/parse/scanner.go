@@ -3,7 +3,7 @@ package parse
 import (
 	"strings"
 
-	"github.com/planfront/planfront/core/internal/textutil"
+	"github.com/planfront/planfront/core/internal/base/textutil"
 )
 
 type tokenKind uint8

@@ -15,9 +15,9 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/base/quote"
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/sql/bind"
-	"github.com/planfront/planfront/core/internal/sql/quote"
 	"github.com/planfront/planfront/core/pgimport"
 	"github.com/planfront/planfront/internal/pgtest"
 )

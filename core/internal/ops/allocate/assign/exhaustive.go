@@ -1,0 +1,73 @@
+package assign
+
+import (
+	"context"
+	"math"
+	"math/bits"
+
+	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
+)
+
+// Layouts counts those that Exhaustive would try, at most.
+func Layouts(l *grid.Layout) float64 {
+	nodes, count := float64(len(l.Sites)), 1.0
+	for _, stage := range l.Job {
+		switch {
+		case stage.Pinned():
+		case stage.MostWorkers == 1:
+			count *= nodes
+		default:
+			count *= math.Exp2(nodes) - 1
+		}
+	}
+	return count
+}
+
+// Exhaustive simulates every choice of workers for every stage, and returns the quickest.
+// The caller checks that Layouts is small.
+func Exhaustive(ctx context.Context, planned *grid.Layout) (*grid.Layout, error) {
+	l, best := planned.Clone(), contest{margin: 1e-9}
+	var vary func(stage int) error
+	vary = func(stage int) error {
+		switch {
+		case stage == len(l.Job) && l.Misfit() >= 0:
+			return nil
+		case stage == len(l.Job):
+			return best.enter(ctx, l)
+		case l.Job[stage].Pinned():
+			return vary(stage + 1)
+		}
+		for nodes := range subsets(len(l.Sites), l.Job[stage].MostWorkers) {
+			l.Allocation[stage] = l.Workers(nodes...)
+			if err := vary(stage + 1); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	err := vary(0)
+	return best.layout, err
+}
+
+// subsets yields every set of one or more nodes, up to some size.
+func subsets(nodes, most int) func(func([]grid.Node) bool) {
+	return func(yield func([]grid.Node) bool) {
+		if most == 1 {
+			for n := range grid.Node(nodes) {
+				if !yield([]grid.Node{n}) {
+					break
+				}
+			}
+			return
+		}
+		for set := uint(1); set < 1<<nodes; set++ {
+			var members []grid.Node
+			for rest := set; rest != 0; rest &= rest - 1 {
+				members = append(members, grid.Node(bits.TrailingZeros(rest)))
+			}
+			if len(members) <= most && !yield(members) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,39 @@
+package assign
+
+import (
+	"math"
+
+	"github.com/planfront/planfront/core/internal/catalog/routing"
+	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
+)
+
+// SpreadScans gives each scan, the largest first, the replica that would finish it soonest.
+// A plan may put many on one quick node, as its costs let them all run at once.
+func SpreadScans(l *grid.Layout) {
+	var scans []int
+	for stage := range l.Job {
+		if len(l.Job[stage].Phases) == 0 {
+			scans = append(scans, stage)
+		}
+	}
+	var path routing.Path
+	busy := make([]float64, len(l.Sites))
+	for _, stage := range leastBy(scans, len(scans), func(stage int) float64 { return -l.Outlets[stage][0].CPU }) {
+		outlet, best, least, work := l.Outlets[stage][0], l.Job[stage].Planned, math.Inf(1), 0.0
+		consumer := l.Allocation[outlet.Stage][0].Node
+		// The planned replica comes first, to win a tie.
+		for _, n := range append([]grid.Node{best}, l.Job[stage].Replicas...) {
+			if !l.Find(&path, n, consumer, outlet.Zone) {
+				continue
+			}
+			seconds := l.Seconds(outlet.Demand(1), n)
+			if n != consumer {
+				seconds += l.Seconds(grid.Shipping(outlet.Bytes), n)
+			}
+			if done := max(busy[n]+seconds, outlet.Bytes/path.BytesPerSecond) + path.RoundTripSeconds; done < least {
+				best, least, work = n, done, seconds
+			}
+		}
+		l.Allocation[stage], busy[best] = l.Workers(best), busy[best]+work
+	}
+}

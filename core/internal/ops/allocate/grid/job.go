@@ -1,0 +1,184 @@
+// Package grid describes a plan spread over the nodes of a large network.
+// Package assign decides where it runs, and package sim runs it. Neither knows SQL.
+//
+//	plan ─▶ Job ──assign──▶ Allocation ──sim──▶ Run
+//
+// Vocabulary:
+//
+//   - A stage is an operator that holds state, or a scan. Filters, projections
+//     and unions ride on the edges between stages.
+//   - A worker runs a share of a stage on one node. Shares follow the nodes' speeds.
+//   - A phase is the time in which a stage reads one of its inputs: a hash join
+//     has a build phase and then a probe phase. Its rows start to flow once
+//     their producer has finished, as in the cost model. A scan sends as it reads.
+//   - In a phase, every worker of a producer sends every worker of the stage its
+//     share of the rows, in Rounds batches, so that sending and receiving overlap.
+package grid
+
+import (
+	"iter"
+
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/catalog/routing"
+	"github.com/planfront/planfront/core/internal/opt/cost"
+)
+
+// Node is a site of the grid.
+type Node = catalog.SiteID
+
+// NoNode stands for a missing standby.
+const NoNode Node = -1
+
+const (
+	// Rounds is the number of batches between any two workers.
+	Rounds = 16
+	// StartupSeconds is the time that the client takes to start one worker.
+	StartupSeconds = 0.005
+)
+
+// Grid is nodes and their links.
+type Grid struct {
+	// Network has no Routes: the Graph finds those that are needed.
+	catalog.Network
+	*routing.Graph
+	// FailuresPerSecond is each node's rate of crashes.
+	FailuresPerSecond []float64
+}
+
+// Seconds returns the time that a node takes to meet a demand.
+func (g *Grid) Seconds(d cost.Demand, at Node) float64 {
+	var v cost.Vector
+	cost.NewModel(&g.Network).Run(&v, &d, 1, at)
+	return v[cost.Latency]
+}
+
+// Shipping returns what each end of a transfer spends on its bytes.
+func Shipping(bytes float64) cost.Demand { return cost.Demand{CPU: cost.Shipping(bytes)} }
+
+// Job is a plan's stages. Each comes after those that it reads, and the last is the client.
+type Job []Pipeline
+
+// Pipeline is an operator that runs on one or more workers.
+type Pipeline struct {
+	// Phases are none for a scan.
+	Phases []Phase
+	// Disk, Held and Spills are those of the operator's cost.Demand.
+	Disk, Held, Spills float64
+	// Planned is the site that the plan gave it.
+	Planned Node
+	// Replicas, if any, hold data that the stage reads. It has one worker, on one of them.
+	Replicas    []Node
+	MostWorkers int
+	// Zone is where the stage's state may be.
+	Zone *routing.Zone
+}
+
+// Phase is one input of a stage, which is the union of its edges.
+type Phase struct {
+	Edges []Edge
+	// CPU is the seconds to process all the rows, on the reference machine.
+	CPU float64
+	// Broadcast sends each worker all the rows, for a join that cannot be split by a key.
+	Broadcast bool
+	// RoundTrips pass before a batch arrives.
+	RoundTrips float64
+}
+
+// Edge is the rows that one stage sends another.
+type Edge struct {
+	// From indexes the job.
+	From  int
+	Bytes float64
+	// CPU and Disk are what the producer spends on the rows as it sends them.
+	CPU, Disk float64
+	Zone      *routing.Zone
+}
+
+// Pinned reports whether the stage must run where its data is.
+func (s *Pipeline) Pinned() bool { return len(s.Replicas) > 0 }
+
+// Part returns the part of the phase's rows that a worker with some share gets.
+func (p *Phase) Part(share float64) float64 {
+	if p.Broadcast {
+		return 1
+	}
+	return share
+}
+
+// Table returns the bytes that a worker with some share holds in memory.
+func (s *Pipeline) Table(share float64) float64 {
+	if len(s.Phases) == 0 {
+		return 0
+	}
+	return s.Held * s.Phases[0].Part(share)
+}
+
+// Demand returns what a phase asks of a worker with some share, besides receiving its rows.
+func (s *Pipeline) Demand(phase int, share float64) cost.Demand {
+	p := &s.Phases[phase]
+	d := cost.Demand{CPU: p.CPU * p.Part(share)}
+	if phase == len(s.Phases)-1 {
+		d.Disk, d.Held, d.Spills = s.Disk*share, s.Table(share), max(s.Spills*share, s.Table(share))
+	}
+	return d
+}
+
+// Demand returns what the edge asks of a producer with some share, besides sending its rows.
+func (e *Edge) Demand(share float64) cost.Demand {
+	return cost.Demand{CPU: e.CPU * share, Disk: e.Disk * share}
+}
+
+// Edges yields the stage's edges, each with the index of its phase.
+func (s *Pipeline) Edges() iter.Seq2[int, *Edge] {
+	return func(yield func(int, *Edge) bool) {
+		for phase := range s.Phases {
+			for i := range s.Phases[phase].Edges {
+				if !yield(phase, &s.Phases[phase].Edges[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Outlet is an edge as its producer sees it.
+type Outlet struct {
+	*Edge
+	// Stage and Phase read the edge.
+	Stage, Phase int
+}
+
+// Outlets returns the edges that leave each stage.
+func (j Job) Outlets() [][]Outlet {
+	outlets := make([][]Outlet, len(j))
+	for stage := range j {
+		for phase, edge := range j[stage].Edges() {
+			outlets[edge.From] = append(outlets[edge.From], Outlet{edge, stage, phase})
+		}
+	}
+	return outlets
+}
+
+// Allocation holds the workers of each stage of a job.
+type Allocation [][]Worker
+
+// Worker is a node's part in a stage.
+type Worker struct {
+	Node Node
+	// Share is its part of the stage's hash space.
+	Share float64
+	// Standby is ready to take over, or is NoNode. A pinned stage's holds the same data.
+	Standby Node
+}
+
+// Workers splits a stage among some nodes by their speeds.
+func (g *Grid) Workers(nodes ...Node) []Worker {
+	workers, speed := make([]Worker, len(nodes)), 0.0
+	for _, node := range nodes {
+		speed += g.Sites[node].Speed
+	}
+	for i, node := range nodes {
+		workers[i] = Worker{Node: node, Share: g.Sites[node].Speed / speed, Standby: NoNode}
+	}
+	return workers
+}

@@ -1,0 +1,106 @@
+package sim
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+
+	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
+)
+
+// Outlook is how a layout fares when nodes crash at their rates, and the client does not.
+type Outlook struct {
+	// Chance is that of finishing.
+	Chance float64
+	// Seconds is the mean latency of the runs that finish.
+	Seconds float64
+	// Resolution is the part of the chance that one trial stands for.
+	Resolution float64
+}
+
+// patience is the work, in fault-free runs, after which a trial is given up.
+const patience = 50
+
+// exposure is the time in which a node's crash disturbs a run.
+type exposure struct {
+	node grid.Node
+	rate float64
+	// A crash before fatal loses data for good, and one after until does no harm.
+	fatal, until float64
+}
+
+// risk is the chance of a crash that the query may recover from.
+func (e *exposure) risk() float64 { return -math.Expm1(-e.rate * (e.until - e.fatal)) }
+
+// Forecast returns the outlook under the options, whose Failures it ignores.
+//
+// Crashes are rare, so plain sampling would spend its trials on runs without
+// any. The chances of no crash and of losing a sole replica are worked out
+// exactly from a fault-free run, and the trials sample only what remains.
+func Forecast(ctx context.Context, layout *grid.Layout, options Options, trials int, seed uint64) (Outlook, error) {
+	options.Failures, options.Trace = nil, true
+	calm, err := Simulate(ctx, layout, options)
+	if err != nil {
+		return Outlook{}, err
+	}
+	exposures, spared, undisturbed := exposuresOf(layout, calm), 1.0, 1.0
+	for _, e := range exposures {
+		spared, undisturbed = spared*math.Exp(-e.rate*e.fatal), undisturbed*(1-e.risk())
+	}
+	if options.Recovery == GiveUp || undisturbed == 1 {
+		return Outlook{Chance: spared * undisturbed, Seconds: calm.Seconds}, nil
+	}
+	random, weight := rand.New(rand.NewPCG(seed, 0)), (1-undisturbed)/float64(trials)
+	finished, delay := undisturbed, 0.0
+	options.Trace, options.patience = false, patience*calm.Work
+	for trial := range trials {
+		options.Failures = disturbance(exposures, weight*(float64(trial)+random.Float64()), random)
+		run, err := Simulate(ctx, layout, options)
+		if err != nil {
+			return Outlook{}, err
+		}
+		if run.Stop == nil {
+			finished, delay = finished+weight, delay+weight*(run.Seconds-calm.Seconds)
+		}
+	}
+	if finished > 0 {
+		delay /= finished
+	}
+	return Outlook{Chance: spared * min(finished, 1), Seconds: calm.Seconds + delay, Resolution: spared * weight}, nil
+}
+
+// exposuresOf returns those of the nodes that may crash.
+func exposuresOf(layout *grid.Layout, calm *Run) []exposure {
+	all := make([]exposure, len(layout.Sites))
+	for _, span := range calm.Spans {
+		e := &all[span.Node]
+		if e.until = max(e.until, span.End); len(layout.Job[span.Stage].Replicas) == 1 {
+			e.fatal = max(e.fatal, span.End)
+		}
+	}
+	var exposures []exposure
+	for n, e := range all {
+		if e.node, e.rate = grid.Node(n), layout.FailuresPerSecond[n]; e.rate > 0 && e.node != layout.Client {
+			exposures = append(exposures, e)
+		}
+	}
+	return exposures
+}
+
+// disturbance draws every node's crash, given that none is fatal and at least
+// one disturbs the run. The quantile, below the chance of that, picks the first node to do so.
+func disturbance(exposures []exposure, quantile float64, random *rand.Rand) []Failure {
+	failures, noneYet := make([]Failure, len(exposures)), 1.0
+	for i, e := range exposures {
+		first := noneYet * e.risk()
+		at := e.fatal + random.ExpFloat64()/e.rate
+		switch {
+		case quantile >= first:
+			at += e.until - e.fatal
+		case quantile >= 0:
+			at = e.fatal - math.Log1p(-e.risk()*quantile/first)/e.rate
+		}
+		failures[i], quantile, noneYet = Failure{Node: e.node, At: at}, quantile-first, noneYet-first
+	}
+	return failures
+}

@@ -1,0 +1,113 @@
+package sim
+
+import (
+	"math"
+	"slices"
+
+	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
+)
+
+type tracer struct {
+	attempts []*attempt
+	// flows indexes those of the run.
+	flows map[flowKey]int
+}
+
+type flowKey struct {
+	sender, receiver *attempt
+	edge             *grid.Edge
+}
+
+func (s *simulation) traceEvent(e Event) {
+	if e.At = s.now; s.Trace {
+		s.run.Events = append(s.run.Events, e)
+	}
+}
+
+func (s *simulation) traceFlow(f Flow) {
+	if s.Trace {
+		s.run.Flows = append(s.run.Flows, f)
+	}
+}
+
+func (s *simulation) traceStep(a *attempt, phase int, end float64) {
+	if !s.Trace {
+		return
+	}
+	start := max(a.created, a.task.stage.opens[phase])
+	if len(a.spans) > 0 {
+		start = max(start, a.spans[len(a.spans)-1].End)
+	}
+	a.extend(Span{Phase: phase, Start: start, End: end})
+}
+
+func (s *simulation) traceSending(a *attempt, c *channel, start, end float64) {
+	if s.Trace {
+		a.extend(Span{Phase: Sending, Start: start, End: end, to: c.edge})
+	}
+}
+
+// extend lengthens the attempt's last span of the same kind, unless it has been idle since.
+func (a *attempt) extend(span Span) {
+	for i := range slices.Backward(a.spans) {
+		if last := &a.spans[i]; last.Phase == span.Phase && last.to == span.to && (span.to == nil || last.End >= span.Start) {
+			last.End = max(last.End, span.End)
+			return
+		}
+	}
+	span.Stage, span.Worker, span.Epoch, span.Node = a.task.stage.index, a.task.index, a.epoch, a.node
+	a.spans = append(a.spans, span)
+}
+
+func (s *simulation) traceBatch(b *batch, start, arrival float64) {
+	if !s.Trace {
+		return
+	}
+	s.traceSending(b.sender, b.channel, start, arrival)
+	if len(b.path.Links) == 0 {
+		return
+	}
+	if s.trace.flows == nil {
+		s.trace.flows = map[flowKey]int{}
+	}
+	key := flowKey{b.sender, b.receiver, b.edge}
+	if _, known := s.trace.flows[key]; !known {
+		s.trace.flows[key] = len(s.run.Flows)
+		s.traceFlow(Flow{From: b.sender.node, To: b.receiver.node, Stage: b.to.stage.index, Start: start})
+	}
+	flow := &s.run.Flows[s.trace.flows[key]]
+	flow.End, flow.Bytes = arrival, flow.Bytes+b.bytes
+}
+
+// report closes the run. Work that was planned past a crash or the end is cut off there.
+func (s *simulation) report() *Run {
+	run := s.run
+	if run.Seconds = s.now; run.Stop == nil {
+		run.Rows = s.client().current.table[0]
+	}
+	if !s.Trace {
+		return &run
+	}
+	until := func(n grid.Node) float64 { return min(s.now, s.nodes[n].crashAt) }
+	for n, state := range s.nodes {
+		if state.watched && grid.Node(n) != s.layout.Client && s.Heartbeat > 0 {
+			run.Counts.Heartbeats += int(min(until(grid.Node(n))/s.Heartbeat, math.MaxInt32/float64(len(s.nodes))))
+		}
+	}
+	for _, a := range s.trace.attempts {
+		for _, span := range a.spans {
+			span.End = min(span.End, until(a.node))
+			span.Start = min(span.Start, span.End)
+			run.Spans = append(run.Spans, span)
+		}
+	}
+	for i := range run.Flows {
+		flow := &run.Flows[i]
+		flow.End = max(flow.Start, min(flow.End, until(flow.From), until(flow.To)))
+	}
+	run.Final, run.Epochs = s.layout.Allocation, make([][]int, len(s.stages))
+	for t := range s.tasks {
+		run.Epochs[t.stage.index] = append(run.Epochs[t.stage.index], t.current.epoch)
+	}
+	return &run
+}

@@ -1,0 +1,110 @@
+// Package dqpg chooses the replica that supplies each table of a join, under the
+// model of "Distributed Query Plan Generation Using Multiobjective Genetic Algorithm".
+//
+// A selection names a site for each table. The sites in use form a tour, from the
+// one whose own tables join to the fewest rows up to the one with the most. Each
+// stop joins its tables with what it receives, and sends the outcome on:
+//
+//	TCC = sum of (the link's cost per byte × the bytes that a stop sends on)
+//	TPC = sum of (the site's cost per byte × (the bytes received + the bytes of its tables))
+//
+// The tour ignores the join graph, so it can force cross products, and the
+// result's trip to the client is free.
+package dqpg
+
+import (
+	"slices"
+
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/opt/evolve"
+	"github.com/planfront/planfront/core/internal/opt/pareto"
+	"github.com/planfront/planfront/core/internal/opt/search"
+	"github.com/planfront/planfront/core/internal/opt/search/joins"
+)
+
+// The dimensions of a selection's cost.
+const (
+	TCC = iota
+	TPC
+)
+
+// Problem is a join of tables that can be made in any order.
+type Problem struct {
+	Network *catalog.Network
+	Tables  []Table
+	// Size estimates the join of some of the tables.
+	Size func(joins.Set) joins.Size
+	// Confined returns the only sites that the join of some tables may reach.
+	Confined func(joins.Set) search.Sites
+	// ResultConfined are the only sites that the result may reach on its way to the client.
+	ResultConfined search.Sites
+}
+
+// Table is one of the join's inputs.
+type Table struct {
+	Replicas []catalog.SiteID
+	// Bytes is what is read, before any filter.
+	Bytes float64
+}
+
+// Stop is a site of a tour, with the tables that it supplies.
+type Stop struct {
+	Site   catalog.SiteID
+	Tables joins.Set
+	// rows is the size of the join of those tables, and bytes what they take to read.
+	rows, bytes float64
+}
+
+// tour returns the stops of a selection. Those of equal size keep the network's order.
+func (p *Problem) tour(selection []catalog.SiteID) []Stop {
+	sites := slices.Compact(slices.Sorted(slices.Values(selection)))
+	stops := make([]Stop, len(sites))
+	for table, site := range selection {
+		i, _ := slices.BinarySearch(sites, site)
+		stops[i].Tables.Add(table)
+		stops[i].bytes += p.Tables[table].Bytes
+	}
+	for i, site := range sites {
+		stops[i].Site, stops[i].rows = site, p.Size(stops[i].Tables).Rows
+	}
+	slices.SortStableFunc(stops, func(a, b Stop) int { return compare(a.rows, b.rows) })
+	return stops
+}
+
+// compare orders numbers, and takes those that only rounding could tell apart as equal.
+func compare(a, b float64) int {
+	switch {
+	case pareto.Less(a, b):
+		return -1
+	case pareto.Less(b, a):
+		return 1
+	}
+	return 0
+}
+
+// fitness returns a tour's costs. Each transfer that a missing link or a confinement rules out is a violation.
+func (p *Problem) fitness(tour []Stop) evolve.Fitness {
+	var f evolve.Fitness
+	var joined joins.Set
+	received := 0.0
+	for i, stop := range tour {
+		f.Cost[TPC] += p.Network.Sites[stop.Site].CostPerByte * (received + stop.bytes)
+		to, confined := p.Network.Client, p.ResultConfined
+		if i+1 < len(tour) {
+			joined = joined.Union(stop.Tables)
+			size := p.Size(joined)
+			received, to, confined = size.Rows*size.Width, tour[i+1].Site, p.Confined(joined)
+			f.Cost[TCC] += p.Network.Routes[stop.Site][to].CostPerByte * received
+		}
+		if stop.Site != to && !p.connects(stop.Site, to, confined) {
+			f.Violation++
+		}
+	}
+	return f
+}
+
+func (p *Problem) connects(from, to catalog.SiteID, confined search.Sites) bool {
+	route := &p.Network.Routes[from][to]
+	barred := func(site catalog.SiteID) bool { return !search.Allows(confined, site) }
+	return route.Connected && !barred(to) && !slices.ContainsFunc(route.Via, barred)
+}

@@ -1,0 +1,74 @@
+package dqpg
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/planfront/planfront/core/internal/opt/pareto"
+)
+
+const comparisonsPerStep = 4
+
+// shortlist holds the plans that may yet be among the top ones: those that fewer than that many others beat.
+type shortlist struct {
+	// top is zero to keep just the first front.
+	top     int
+	entries []entry
+}
+
+type entry struct {
+	Plan
+	beaten int
+}
+
+// covers reports whether a is no worse than b on both costs.
+func covers(a, b *Plan) bool {
+	return !pareto.Less(b.Cost[TCC], a.Cost[TCC]) && !pareto.Less(b.Cost[TPC], a.Cost[TPC])
+}
+
+// offer considers a plan unless an earlier one has the same costs. It returns the steps taken.
+func (l *shortlist) offer(plan Plan) int64 {
+	offered, most := entry{Plan: plan}, max(1, l.top)
+	for i := range l.entries {
+		if kept := &l.entries[i].Plan; covers(kept, &plan) {
+			if offered.beaten++; offered.beaten == most || covers(&plan, kept) {
+				return int64(i / comparisonsPerStep)
+			}
+		}
+	}
+	for i := range l.entries {
+		if covers(&plan, &l.entries[i].Plan) {
+			l.entries[i].beaten++
+		}
+	}
+	l.entries = append(slices.DeleteFunc(l.entries, func(e entry) bool { return e.beaten >= most }), offered)
+	return int64(len(l.entries) / comparisonsPerStep)
+}
+
+// ranked returns the top plans by front and then by the sum of their costs or,
+// if no number is asked for, the first front by rising TCC.
+func (l *shortlist) ranked() []Plan {
+	plans := make([]Plan, len(l.entries))
+	for i, e := range l.entries {
+		plans[i] = e.Plan
+	}
+	slices.SortStableFunc(plans, func(a, b Plan) int {
+		return cmp.Or(compare(a.Cost[TCC], b.Cost[TCC]), compare(a.Cost[TPC], b.Cost[TPC]))
+	})
+	if l.top == 0 {
+		return plans
+	}
+	// In this order a plan joins the first front whose latest plan does not beat it.
+	var latest []*Plan
+	for i := range plans {
+		plan := &plans[i]
+		if plan.Front = slices.IndexFunc(latest, func(other *Plan) bool { return !covers(other, plan) }); plan.Front < 0 {
+			plan.Front, latest = len(latest), append(latest, nil)
+		}
+		latest[plan.Front] = plan
+	}
+	slices.SortStableFunc(plans, func(a, b Plan) int {
+		return cmp.Or(a.Front-b.Front, compare(a.Cost[TCC]+a.Cost[TPC], b.Cost[TCC]+b.Cost[TPC]))
+	})
+	return plans[:min(len(plans), l.top)]
+}

@@ -1,0 +1,175 @@
+package skyline
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/base/sheet"
+	"github.com/planfront/planfront/core/internal/base/suggest"
+	"github.com/planfront/planfront/core/internal/base/textutil"
+)
+
+// Table is a site's CSV, with the index of the last query.
+type Table struct {
+	// turn guards all fields: a sheet learns its decimal mark as it is read.
+	turn    sync.Mutex
+	sheet   *sheet.Sheet
+	indexed api.SkylineQuery
+	tree    *tree
+	label   func(row int) string
+}
+
+// ReadTable parses CSV.
+func ReadTable(csv string) (*Table, *api.Error) {
+	s, err := sheet.Read(csv)
+	if err != nil {
+		return nil, err
+	}
+	return &Table{sheet: s}, nil
+}
+
+// Columns names all of the columns.
+func (t *Table) Columns() []string {
+	names := make([]string, len(t.sheet.Columns))
+	for i, column := range t.sheet.Columns {
+		names[i] = column.Name
+	}
+	return names
+}
+
+// Numbers returns a column's values.
+func (t *Table) Numbers(column string) ([]float64, error) {
+	t.turn.Lock()
+	defer t.turn.Unlock()
+	values, err := t.coordinates(column)
+	if err != nil {
+		return nil, err
+	}
+	return values, nil
+}
+
+// Open indexes the query's columns, unless the last query named the same.
+func (t *Table) Open(_ context.Context, query api.SkylineQuery) (api.SkylineSession, error) {
+	t.turn.Lock()
+	defer t.turn.Unlock()
+	last := t.indexed
+	if t.tree == nil || query.ID != last.ID || query.Probability != last.Probability ||
+		!slices.Equal(query.Minimize, last.Minimize) || !slices.Equal(query.Maximize, last.Maximize) {
+		if err := t.index(query); err != nil {
+			return nil, err
+		}
+	}
+	s := newSession(t.tree, query.Floor, t.label)
+	s.notes = t.sheet.Notes
+	return s, nil
+}
+
+func (t *Table) index(query api.SkylineQuery) *api.Error {
+	columns, count := slices.Concat(query.Minimize, query.Maximize), t.sheet.Rows
+	all := rows{dims: len(columns), coords: make([]float64, count*len(columns)), tags: make([]int32, count)}
+	for axis, name := range columns {
+		values, err := t.coordinates(name)
+		if err != nil {
+			return err
+		}
+		for row, value := range values {
+			if axis >= len(query.Minimize) {
+				value = -value
+			}
+			all.coords[row*all.dims+axis], all.tags[row] = value, int32(row)
+		}
+	}
+	var err *api.Error
+	if all.p, err = t.probabilities(query.Probability); err != nil {
+		return err
+	}
+	label, err := t.labels(query.ID)
+	if err != nil {
+		return err
+	}
+	query.Minimize, query.Maximize = columns[:len(query.Minimize)], columns[len(query.Minimize):]
+	t.indexed, t.tree, t.label = query, newTree(&all), label
+	return nil
+}
+
+func (t *Table) column(name string) (*sheet.Column, *api.Error) {
+	if column := t.sheet.Find(name); column != nil {
+		return column, nil
+	}
+	err := suggest.Unknown(api.UnknownColumn, "column", name, t.Columns())
+	if err.Suggestion == "" {
+		err.Message += fmt.Sprintf("; the header has %q", textutil.Excerpt(strings.Join(t.Columns(), ", ")))
+	}
+	return nil, t.sheet.Columns[0].Place(sheet.Header, err)
+}
+
+func (t *Table) coordinates(name string) ([]float64, *api.Error) {
+	return t.numbers(name, -api.LargestSkylineValue, api.LargestSkylineValue, "is outside -1e100 to 1e100")
+}
+
+func (t *Table) probabilities(name string) ([]float64, *api.Error) {
+	if name == "" {
+		return slices.Repeat([]float64{1}, t.sheet.Rows), nil
+	}
+	return t.numbers(name, 0, 1, "is not a probability from 0 to 1; write a percentage with its sign, as in 85%")
+}
+
+func (t *Table) numbers(name string, least, most float64, outside string) ([]float64, *api.Error) {
+	column, err := t.column(name)
+	if err != nil {
+		return nil, err
+	}
+	values, err := column.Floats()
+	if err != nil {
+		return nil, err
+	}
+	for row, value := range values {
+		switch {
+		case math.IsNaN(value):
+			return nil, cellError(column, row, "is not a number")
+		case value < least || value > most:
+			return nil, cellError(column, row, outside)
+		}
+	}
+	return values, nil
+}
+
+func (t *Table) labels(name string) (func(row int) string, *api.Error) {
+	if name == "" && t.sheet.Find("id") == nil {
+		return func(row int) string { return strconv.Itoa(row + 1) }, nil
+	}
+	column, err := t.column(cmp.Or(name, "id"))
+	if err != nil {
+		return nil, err
+	}
+	if row := slices.Index(column.Cells, ""); row >= 0 {
+		return nil, cellError(column, row, "")
+	}
+	return func(row int) string { return column.Cells[row] }, nil
+}
+
+func cellError(column *sheet.Column, row int, fault string) *api.Error {
+	message := fmt.Sprintf("the cell in column %q is empty", column.Name)
+	if cell := column.Cells[row]; cell != "" {
+		message = fmt.Sprintf("%q in column %q %s", textutil.Excerpt(cell), column.Name, fault)
+	}
+	return column.Place(row, &api.Error{Code: api.InvalidValue, Message: message})
+}
+
+// csvSource is a site of the request. It is parsed when it is opened, so that sites are parsed concurrently.
+type csvSource string
+
+func (csv csvSource) Open(ctx context.Context, query api.SkylineQuery) (api.SkylineSession, error) {
+	table, err := ReadTable(string(csv))
+	if err != nil {
+		return nil, err
+	}
+	return table.Open(ctx, query)
+}

@@ -1,0 +1,146 @@
+package workload
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/opt/pareto"
+	"github.com/planfront/planfront/core/internal/opt/rewrite"
+	"github.com/planfront/planfront/core/internal/planner"
+)
+
+// task is a candidate kept at one site.
+type task struct {
+	*candidate
+	table *catalog.Table
+	cost  float64
+}
+
+// alternative is one plan of a query. Only its cost is kept; the few that are chosen are planned again.
+type alternative struct {
+	reads []read
+	// cost is that of one run, without the tasks.
+	cost float64
+}
+
+// store plans a candidate's table at a site. It returns nil if no plan keeps to the constraints.
+func (w *workload) store(c *candidate, at catalog.SiteID) (*task, *planner.Temporary, error) {
+	q := c.definition.Clone()
+	if _, err := rewrite.Apply(w.ctx, q); err != nil {
+		return nil, nil, err
+	}
+	stored, err := w.batch.Temporary(w.ctx, q, at, c.grouped)
+	if err != nil {
+		return nil, nil, unlessImpossible(err)
+	}
+	stored.Table.Name = catalog.Name{Object: "shared"}
+	return &task{candidate: c, table: stored.Table, cost: stored.Cost}, stored, nil
+}
+
+// plan plans a query that reads some tables. It returns nil if no plan keeps to the constraints.
+func (w *workload) plan(q *query, reads []read) (*planner.Statement, error) {
+	w.meter.spend(int64(len(q.whole.Columns)))
+	r, err := q.reading(w.ctx, reads)
+	if err != nil {
+		return nil, err
+	}
+	statement, err := w.batch.Query(w.ctx, r.Query, r.temporary)
+	return statement, unlessImpossible(err)
+}
+
+// unlessImpossible drops the errors that rule one alternative out. The queries have their own plans to fall back on.
+func unlessImpossible(err error) error {
+	if _, ok := errors.AsType[*api.Error](err); ok {
+		return nil
+	}
+	return err
+}
+
+// try plans a cluster's table at the client, where its rows are made, and where its largest table is.
+func (w *workload) try(c cluster) error {
+	defined := define(c.uses, c.grouped)
+	w.candidates++
+	sites := []catalog.SiteID{w.catalog.Network.Client}
+	for i := 0; i < len(sites); i++ {
+		t, stored, err := w.store(defined, sites[i])
+		if err == nil && t != nil {
+			err = w.offer(t)
+		}
+		if err != nil {
+			return err
+		}
+		if i == 0 && t != nil && stored.Site() != sites[0] {
+			sites = append(sites, stored.Site())
+		}
+		if home := c.uses[0].home(sites); !slices.Contains(sites, home) {
+			sites = append(sites, home)
+		}
+	}
+	return nil
+}
+
+// offer plans each query that could read a task. It keeps the plans that gain, if together they could pay for it.
+func (w *workload) offer(t *task) error {
+	// left is the most that the queries not yet planned could gain.
+	left, gain := 0.0, 0.0
+	for _, r := range t.readings {
+		left += r.query().frequency * r.query().plans[0].cost
+	}
+	var gaining []alternative
+	for _, r := range t.readings {
+		if !pareto.Less(t.cost, gain+left) || w.meter.exhausted() {
+			break
+		}
+		q, reads := r.query(), []read{{r, t}}
+		statement, err := w.plan(q, reads)
+		if err != nil {
+			return err
+		}
+		own := q.plans[0].cost
+		if left -= q.frequency * own; statement != nil && pareto.Less(statement.Cost, own) {
+			gaining, gain = append(gaining, alternative{reads, statement.Cost}), gain+q.frequency*(own-statement.Cost)
+		}
+	}
+	if pareto.Less(t.cost, gain) {
+		w.tasks = append(w.tasks, t)
+		for _, a := range gaining {
+			q := a.reads[0].query()
+			q.plans = append(q.plans, a)
+		}
+	}
+	return nil
+}
+
+// mostCombined bounds a query's plans that read more than one table, or one in several places.
+const mostCombined = 24
+
+// combine extends a query's plans, the best first, by the reads that do not clash with theirs.
+func (w *workload) combine(q *query) error {
+	slices.SortStableFunc(q.plans[1:], func(a, b alternative) int { return cmp.Compare(a.cost, b.cost) })
+	singles, tried := slices.Clone(q.plans[1:]), 0
+	for next := 1; next < len(q.plans); next++ {
+		base := q.plans[next]
+		last := slices.IndexFunc(singles, func(a alternative) bool { return a.reads[0] == base.reads[len(base.reads)-1] })
+		for _, single := range singles[last+1:] {
+			added := single.reads[0]
+			if slices.ContainsFunc(base.reads, func(r read) bool { return r.clashes(added.use, r.of.grouped && added.of.grouped) }) {
+				continue
+			}
+			if tried++; tried > mostCombined || w.meter.exhausted() {
+				return nil
+			}
+			reads := append(slices.Clip(base.reads), added)
+			statement, err := w.plan(q, reads)
+			if err != nil {
+				return err
+			}
+			if statement != nil && pareto.Less(statement.Cost, min(base.cost, single.cost)) {
+				q.plans = append(q.plans, alternative{reads, statement.Cost})
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,148 @@
+package workload
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/planfront/planfront/core/internal/opt/estimate"
+)
+
+// One table for all the uses of a pattern can be so large that nobody gains, where tables for a few
+// alike ones would pay. Planning every subset is out of reach, so a rough model in rows picks the
+// subsets, and decides which are planned first. It decides nothing else.
+const (
+	// rowWrites is the price of writing a row, and rowBytes the width that doubles a row's price.
+	rowWrites = 3
+	rowBytes  = 100
+	// candidatesPerQuery bounds those that are planned, and mostVariants those for the very same queries.
+	candidatesPerQuery = 20
+	mostVariants       = 2
+	// leastReduction is the factor by which grouping must cut rows, and muchLarger the growth that makes a table another.
+	leastReduction = 2
+	muchLarger     = 3
+	// sizingSteps prices one part of a definition, built and estimated.
+	sizingSteps = 800
+)
+
+// cluster is some uses that might share one table.
+type cluster struct {
+	uses    []*use
+	grouped bool
+	// size is the price of reading the table once, and reads how often that happens.
+	size, reads float64
+	// gain is what the table saves.
+	gain float64
+}
+
+func (c cluster) price() float64 { return (rowWrites + c.reads) * c.size }
+
+// findClusters returns the subsets of uses that are worth planning, the most promising first.
+func findClusters(patterns []*pattern, queries int, m *meter) []cluster {
+	// The largest patterns come first, in case the budget ends before the list does.
+	slices.Reverse(patterns)
+	var found []cluster
+	for _, partial := range []bool{false, true} {
+		for _, p := range patterns {
+			if p.partial == partial && !m.exhausted() {
+				found = append(found, p.clusters(m)...)
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b cluster) int { return cmp.Compare(b.gain, a.gain) })
+	admit, variants := quota(queries, candidatesPerQuery), map[string][]cluster{}
+	return slices.DeleteFunc(found, func(c cluster) bool {
+		positions := queriesOf(c.uses)
+		if positions.Len() < 2 || !needsEveryLeaf(c.uses) {
+			return true
+		}
+		kind := fmt.Sprint(positions, c.grouped)
+		if slices.ContainsFunc(variants[kind], func(other cluster) bool { return slices.Equal(other.uses, c.uses) }) {
+			return true
+		}
+		variants[kind] = append(variants[kind], c)
+		return len(variants[kind]) > mostVariants || !admit(positions)
+	})
+}
+
+func (p *pattern) clusters(m *meter) (found []cluster) {
+	for _, u := range p.uses {
+		u.prepare()
+	}
+	for _, grouped := range []bool{true, false} {
+		uses := apart(p.uses, grouped)
+		found = append(found, gather(uses, grouped, m)...)
+		// The queries that have the whole pattern are the likeliest to gain from each other.
+		if whole := slices.DeleteFunc(slices.Clone(uses), func(u *use) bool { return u.leaves&u.region.spare != 0 }); len(whole) < len(uses) {
+			found = append(found, gather(whole, grouped, m)...)
+		}
+	}
+	return found
+}
+
+// gather puts each use into the cluster whose price it raises least, unless it would cost less alone.
+// It also returns each cluster as it was before a use made it much larger, and all the uses as one.
+func gather(uses []*use, grouped bool, m *meter) (found []cluster) {
+	if queriesOf(uses).Len() < 2 {
+		return nil
+	}
+	var clusters []cluster
+	for _, u := range uses {
+		if m.exhausted() {
+			break
+		}
+		best, ok := measure([]*use{u}, grouped, m)
+		if !ok {
+			continue
+		}
+		at, least := len(clusters), min(u.work()+best.price(), best.reads*u.work())
+		for i, c := range clusters {
+			if larger, ok := measure(append(slices.Clip(c.uses), u), grouped, m); ok && larger.price()-c.price() < least {
+				best, at, least = larger, i, larger.price()-c.price()
+			}
+		}
+		if at == len(clusters) {
+			clusters = append(clusters, best)
+		} else if best.size > muchLarger*clusters[at].size {
+			found = append(found, clusters[at])
+		}
+		clusters[at] = best
+	}
+	// Between sites a table can pay that the rough model sees no gain in.
+	if len(clusters) > 1 && !m.exhausted() {
+		if everyone, ok := measure(uses, grouped, m); ok {
+			clusters = append(clusters, everyone)
+		}
+	}
+	return append(found, clusters...)
+}
+
+// measure fails if the uses have no table in common, or a grouped one that is hardly smaller than its input.
+func measure(uses []*use, grouped bool, m *meter) (cluster, bool) {
+	c, parts := cluster{uses: uses, grouped: grouped}, uses[0].leaves.len()
+	work, most := 0.0, 0.0
+	for _, u := range uses {
+		c.reads, parts = c.reads+u.query().frequency, parts+1+len(u.filters)
+		work, most = work+float64(u.query().frequency*u.work()), max(most, u.work())
+	}
+	m.spend(int64(sizingSteps*parts + len(uses[0].query().whole.Columns)))
+	defined := define(uses, grouped)
+	if defined == nil {
+		return c, false
+	}
+	q := defined.definition
+	estimator := estimate.Filling(q)
+	rows := estimator.Rows(q.Root)
+	c.size = rows * (1 + estimator.Width(q.OutputSet())/rowBytes)
+	c.gain = work - most - c.price()
+	return c, !grouped || rows*leastReduction <= estimator.Rows(q.Root.Inputs[0])
+}
+
+// work is the price of computing the use's own part of its pattern. Each join makes it dearer than reading the tables.
+func (u *use) work() (rows float64) {
+	own := u.leaves &^ u.region.spare
+	for _, table := range u.region.tables(own) {
+		rows += table.Rows
+	}
+	return rows * float64(1+own.len())
+}

@@ -1,0 +1,130 @@
+package workload
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+	"github.com/planfront/planfront/core/internal/opt/estimate"
+	"github.com/planfront/planfront/core/internal/opt/rewrite"
+	"github.com/planfront/planfront/core/internal/sql/bind"
+)
+
+// query is one of the workload's.
+type query struct {
+	position  int
+	frequency float64
+	// own is rewritten as optimize would, and whole likewise but for its tables, which are not yet read as fragments.
+	own, whole *algebra.Query
+	estimator  *estimate.Estimator
+	regions    []*region
+	// risky is set when a condition could fail on rows that the query's filters drop.
+	risky bool
+	// plans starts with the query's own best.
+	plans []alternative
+	// alone is that plan written out.
+	alone api.WorkloadQuery
+}
+
+// A short query can stand for a large one, so these set a limit on all of them together, from Limits.Tables.
+const (
+	operatorsPerTable = 15
+	columnsPerTable   = 250
+)
+
+// bindAll binds the queries against one catalog.
+func (w *workload) bindAll() error {
+	inferred, operators, columns := map[*catalog.Table][]*catalog.Column{}, 0, 0
+	for i, text := range w.request.Queries {
+		if err := w.ctx.Err(); err != nil {
+			return err
+		}
+		bound, warnings, err := bind.Query(text, w.catalog, w.limits)
+		if err != nil {
+			return inQuery(i, err)
+		}
+		for range bound.Root.Walk() {
+			operators++
+		}
+		if columns += len(bound.Columns); operators > operatorsPerTable*w.limits.Tables || columns > columnsPerTable*w.limits.Tables {
+			const format = "with their views and stars expanded, the first %d queries have more than the limit of %d operators or %d columns in all"
+			return &api.Error{Code: api.LimitExceeded, Path: "queries", Message: fmt.Sprintf(format, i+1, operatorsPerTable*w.limits.Tables, columnsPerTable*w.limits.Tables)}
+		}
+		q := &query{position: i, frequency: 1, own: bound}
+		if len(w.request.Frequencies) > 0 {
+			q.frequency = w.request.Frequencies[i]
+		}
+		w.queries = append(w.queries, q)
+		w.warnOf(q, warnings)
+		setInferredAside(bound, inferred)
+	}
+	for table, named := range inferred {
+		table.Columns = named
+	}
+	return nil
+}
+
+// setInferredAside takes the columns that a query has added to undeclared tables out of the catalog.
+// The query may have guessed their owner, and the next one must not take that for knowledge.
+func setInferredAside(q *algebra.Query, inferred map[*catalog.Table][]*catalog.Column) {
+	own := map[*catalog.Column]*catalog.Column{}
+	for _, c := range q.Columns {
+		if c.Table == nil || !c.Table.Open {
+			continue
+		}
+		for _, stored := range c.Table.Columns {
+			i := slices.IndexFunc(inferred[c.Table], func(known *catalog.Column) bool { return known.Name == stored.Name })
+			if i < 0 {
+				i, inferred[c.Table] = len(inferred[c.Table]), append(inferred[c.Table], stored)
+			}
+			own[stored] = inferred[c.Table][i]
+		}
+		c.Table.Columns = nil
+	}
+	for i, c := range q.Columns {
+		if known := own[c.Stored]; known != nil {
+			q.Columns[i].Stored = known
+		}
+	}
+}
+
+// planAlone rewrites a query, and finds its own best plan.
+func (w *workload) planAlone(q *query) error {
+	written := q.own.Clone()
+	if _, err := rewrite.Apply(w.ctx, q.own); err != nil {
+		return err
+	}
+	if q.whole = q.own.Clone(); len(written.Fragments) > 0 {
+		q.whole, written.Fragments = written, nil
+		if _, err := rewrite.Apply(w.ctx, q.whole); err != nil {
+			return err
+		}
+		q.whole.Fragments = q.own.Fragments
+	}
+	statement, err := w.batch.Query(w.ctx, q.own, nil)
+	if err != nil {
+		return inQuery(q.position, err)
+	}
+	q.own, q.plans = nil, []alternative{{cost: statement.Cost}}
+	q.alone = api.WorkloadQuery{
+		SQL: statement.SQL(), Tree: statement.Tree(), Reads: []string{}, Frequency: q.frequency, Separate: statement.Cost, Shared: statement.Cost,
+	}
+	w.warn(statement.Warnings()...)
+	return nil
+}
+
+// inQuery makes an error name the query that it arose in.
+func inQuery(position int, err error) error {
+	fault, ok := errors.AsType[*api.Error](err)
+	if !ok {
+		return err
+	}
+	named := *fault
+	if named.Message = fmt.Sprintf("query %d: %s", position+1, fault.Message); fault.Path == string(api.InSQL) || fault.Path == "" {
+		named.Path = fmt.Sprintf("queries[%d]", position)
+	}
+	return &named
+}

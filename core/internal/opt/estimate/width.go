@@ -1,0 +1,74 @@
+package estimate
+
+import "github.com/planfront/planfront/core/internal/opt/algebra"
+
+// Width returns the bytes that one row of the columns takes.
+func (e *Estimator) Width(columns algebra.ColumnSet) float64 {
+	total := 0.0
+	for id := range columns.All() {
+		total += e.width(id)
+	}
+	return total
+}
+
+func (e *Estimator) width(id algebra.ColumnID) float64 {
+	c := e.query.Columns[id]
+	switch {
+	case c.Stored != nil:
+		return c.Stored.Width
+	case c.WholeRow():
+		total := 0.0
+		for _, stored := range c.Table.Columns {
+			total += stored.Width
+		}
+		if c.Table.Open {
+			return max(total, defaultRowWidth)
+		}
+		return total
+	}
+	if source, ok := e.copied[id]; ok {
+		return e.width(source)
+	}
+	return c.Type.Width()
+}
+
+// noteCopies records the columns that n defines with another's values, and so with its width.
+func (e *Estimator) noteCopies(n *algebra.Node) {
+	note := func(columns, sources []algebra.ColumnID) {
+		for i, source := range sources {
+			e.copied[columns[i]] = source
+		}
+	}
+	switch op := n.Op.(type) {
+	case *algebra.Ref:
+		note(op.Columns, op.Sources)
+	case *algebra.SetOp:
+		note(op.Columns, op.Sources[0])
+	case *algebra.Recursive:
+		note(op.Columns, op.Sources[0])
+	case *algebra.Project:
+		e.noteItems(op.Items)
+	case *algebra.Aggregate:
+		e.noteItems(op.Aggregates)
+	}
+}
+
+func (e *Estimator) noteItems(items []algebra.Item) {
+	for _, item := range items {
+		source := item.Expr
+		for source.Kind == algebra.Call && len(source.Args) > 0 && keepsWidth(source.Name) {
+			source = source.Args[0]
+		}
+		if source.Kind == algebra.ColumnRef {
+			e.copied[item.Column] = source.Column
+		}
+	}
+}
+
+func keepsWidth(function string) bool {
+	switch function {
+	case "min", "max", "coalesce", "nullif", "lower", "upper", "greatest", "least":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,149 @@
+package rewrite
+
+import (
+	"slices"
+
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+)
+
+// partition splits a list into the elements that pass the test and the others.
+func partition[T any](list []T, test func(T) bool) (passed, others []T) {
+	for _, element := range list {
+		if test(element) {
+			passed = append(passed, element)
+		} else {
+			others = append(others, element)
+		}
+	}
+	return passed, others
+}
+
+func all[T any](list []T, test func(T) bool) bool {
+	return !slices.ContainsFunc(list, func(element T) bool { return !test(element) })
+}
+
+func isVolatile(e *algebra.Expr) bool { return e.Has(algebra.Volatile) }
+
+func isVolatileItem(item algebra.Item) bool { return isVolatile(item.Expr) }
+
+// reading returns a test of whether an expression reads any of the columns.
+func reading(columns algebra.ColumnSet) func(*algebra.Expr) bool {
+	return func(e *algebra.Expr) bool { return e.Columns().Intersects(columns) }
+}
+
+// opposite returns the comparison that is true exactly when the given one is false, or "".
+func opposite(operator string) string {
+	switch operator {
+	case "=":
+		return "<>"
+	case "<>":
+		return "="
+	case "<":
+		return ">="
+	case ">=":
+		return "<"
+	case ">":
+		return "<="
+	case "<=":
+		return ">"
+	}
+	return ""
+}
+
+func isComparison(e *algebra.Expr) bool { return e.Kind == algebra.Infix && opposite(e.Name) != "" }
+
+func isEquality(e *algebra.Expr) bool { return e.Kind == algebra.Infix && e.Name == "=" }
+
+func isColumn(e *algebra.Expr) bool { return e.Kind == algebra.ColumnRef }
+
+// disjuncts splits e at its ORs.
+func disjuncts(e *algebra.Expr) []*algebra.Expr {
+	if e.Kind != algebra.Or {
+		return []*algebra.Expr{e}
+	}
+	var terms []*algebra.Expr
+	for _, arg := range e.Args {
+		terms = append(terms, disjuncts(arg)...)
+	}
+	return terms
+}
+
+// mapOrs applies f to the terms of each outermost OR in a filter's or join's conditions.
+// It returns nil to leave the OR as it is.
+func mapOrs(n *algebra.Node, f func(terms []*algebra.Expr) *algebra.Expr) *algebra.Node {
+	var visit func(*algebra.Expr) *algebra.Expr
+	visit = func(e *algebra.Expr) *algebra.Expr {
+		if e.Kind == algebra.Or {
+			if replaced := f(disjuncts(e)); replaced != nil {
+				e = replaced
+			}
+		}
+		return e.MapArgs(visit)
+	}
+	if len(conditionsOf(n)) == 0 {
+		return n
+	}
+	changed := n.MapExprs(visit)
+	if changed == n {
+		return n
+	}
+	return withConditions(changed, algebra.AllOf(conditionsOf(changed)...).Conjuncts())
+}
+
+// largestInlined keeps an expression from doubling in size at each of many levels.
+const largestInlined = 200
+
+// inlinable reports whether e means the same wherever its column is read. A row
+// constructor and COLLATE change how the expression around them compares.
+func inlinable(e *algebra.Expr) bool {
+	return !e.Untyped() && !e.IsRow() && e.Size() <= largestInlined && !e.Contains(func(part *algebra.Expr) bool {
+		return part.Kind == algebra.Nested || part.Traits&algebra.Volatile != 0 || part.Kind == algebra.Form && part.Name == "collate"
+	})
+}
+
+// inlining returns the parts that e gains with values in place of their columns, and whether it reads any.
+// It fails if one of those is not inlinable, or the gain too large.
+func inlining(e *algebra.Expr, values map[algebra.ColumnID]*algebra.Expr) (growth int, reads, ok bool) {
+	for id := range e.Reads() {
+		if value := values[id]; value != nil {
+			if growth, reads = growth+value.Size()-1, true; growth > largestInlined || !inlinable(value) {
+				return 0, true, false
+			}
+		}
+	}
+	return growth, reads, true
+}
+
+// inline returns e with values in place of their columns, if inlining allows.
+func inline(e *algebra.Expr, values map[algebra.ColumnID]*algebra.Expr) (*algebra.Expr, bool) {
+	if _, _, ok := inlining(e, values); !ok {
+		return nil, false
+	}
+	return e.Substitute(values), true
+}
+
+// when returns value where the conditions hold, and NULL elsewhere.
+func when(conditions []*algebra.Expr, value *algebra.Expr) *algebra.Expr {
+	if len(conditions) == 0 {
+		return value
+	}
+	choice := algebra.Spell("case", "case when ? then ? end", algebra.AllOf(conditions...), value)
+	choice.Traits, choice.Type = algebra.Conditional, value.Type
+	return choice
+}
+
+// implied marks a condition as following from others.
+func implied(e *algebra.Expr) *algebra.Expr {
+	marked := *e
+	marked.Traits |= algebra.Implied
+	return &marked
+}
+
+// substituteAll replaces columns in each of exprs.
+func substituteAll(exprs []*algebra.Expr, values map[algebra.ColumnID]*algebra.Expr) []*algebra.Expr {
+	replaced := make([]*algebra.Expr, len(exprs))
+	for i, e := range exprs {
+		replaced[i] = e.Substitute(values)
+	}
+	return replaced
+}

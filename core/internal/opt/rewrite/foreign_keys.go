@@ -1,0 +1,60 @@
+package rewrite
+
+import (
+	"slices"
+
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+)
+
+// followsForeignKey reports whether the conditions are exactly a foreign key from
+// non-NULL columns of left to a table that right yields in full.
+func (r *rewriter) followsForeignKey(left, right *algebra.Node, conditions []*algebra.Expr) bool {
+	parent := wholeTable(right)
+	if parent == nil || len(conditions) == 0 {
+		return false
+	}
+	var children []algebra.ColumnID
+	parentOf := map[*catalog.Column]*catalog.Column{}
+	for _, e := range conditions {
+		l, p, ok := e.Sides(left.Output(), right.Output())
+		if !ok || !isEquality(e) || !r.stored(l) || !r.stored(p) || !slices.Contains(parent.Columns, p.Column) {
+			return false
+		}
+		children, parentOf[r.q.Columns[l.Column].Stored] = append(children, l.Column), r.q.Columns[p.Column].Stored
+	}
+	isKey := func(key catalog.ForeignKey) bool {
+		matched := 0
+		for i, c := range key.Columns {
+			if parentOf[c] == key.ParentColumns[i] {
+				matched++
+			}
+		}
+		return key.Parent == parent.Table && matched == len(key.Columns) && matched == len(conditions)
+	}
+	ofOneScan := func(n *algebra.Node) bool {
+		scan, ok := n.Op.(*algebra.Scan)
+		return ok && all(children, func(id algebra.ColumnID) bool { return slices.Contains(scan.Columns, id) }) &&
+			slices.ContainsFunc(scan.Table.ForeignKeys, func(key catalog.ForeignKey) bool { return isKey(key) && scan.Table.AlwaysMatches(key) })
+	}
+	return left.Contains(ofOneScan) && all(children, r.notNull(left).Has)
+}
+
+// wholeTable returns the scan of which n yields every row, or nil.
+func wholeTable(n *algebra.Node) *algebra.Scan {
+	switch op := n.Op.(type) {
+	case *algebra.Scan:
+		if !op.Only && op.Sample == nil {
+			return op
+		}
+	case *algebra.Project:
+		if !slices.ContainsFunc(op.Items, isVolatileItem) {
+			return wholeTable(n.Inputs[0])
+		}
+	case *algebra.Join:
+		if op.Kind == algebra.Left {
+			return wholeTable(n.Inputs[0])
+		}
+	}
+	return nil
+}

@@ -1,0 +1,84 @@
+package rewrite
+
+import (
+	"slices"
+
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+)
+
+// limitEarly repeats a top-N below the operators that lose none of its rows.
+//
+//	from a left join b on ... order by a.x limit 10   -- joins only a's first ten
+//	from t order by x limit 10                        -- takes ten from each fragment
+//	from a join b on ... order by a.x limit 10        -- stays, unless the join follows a foreign key
+var limitEarly = reduction{"limit-early", func(r *reducer, n *algebra.Node) []*algebra.Node {
+	op, isLimit := n.Op.(*algebra.Limit)
+	if !isLimit || op.WithTies {
+		return nil
+	}
+	count, counted := literalCount(op.Count)
+	offset, skips := literalCount(op.Offset)
+	if !counted || skips != (op.Offset != nil) {
+		return nil
+	}
+	first := topN{reducer: r, count: count + offset}
+	sorted := n.Inputs[0]
+	var limited *algebra.Node
+	if sort, ok := sorted.Op.(*algebra.Sort); ok {
+		limited = sorted.WithInputs(first.below(sorted.Inputs[0], sort.Keys))
+	} else if sorted.SortedBy() == nil {
+		limited = first.below(sorted, nil)
+	}
+	if limited == nil || limited == sorted {
+		return nil
+	}
+	return []*algebra.Node{n.WithInputs(limited)}
+}}
+
+type topN struct {
+	*reducer
+	count int
+}
+
+// below returns n with limits inside it, where that keeps its first rows in the given order.
+func (t topN) below(n *algebra.Node, keys []algebra.SortKey) *algebra.Node {
+	switch op := n.Op.(type) {
+	case *algebra.Project:
+		if restated, ok := t.inlinedAll(algebra.New(&algebra.Sort{Keys: keys}), op.Items); ok {
+			return n.WithInputs(t.below(n.Inputs[0], restated.Op.(*algebra.Sort).Keys))
+		}
+	case *algebra.Join:
+		for side, input := range n.Inputs {
+			keepsAll := side == 0 && op.Kind == algebra.Left || op.Kind == algebra.Inner && t.followsForeignKey(input, n.Inputs[1-side], op.Conditions)
+			if keepsAll && algebra.New(&algebra.Sort{Keys: keys}).Reads().SubsetOf(input.Output()) {
+				inputs := slices.Clone(n.Inputs)
+				inputs[side] = t.limited(input, keys)
+				return n.WithInputs(inputs...)
+			}
+		}
+	case *algebra.SetOp:
+		if branches := t.scattered(n); branches != nil && t.rows(n) >= worthwhile*float64(t.count*len(branches)) {
+			for i, branch := range branches {
+				branches[i] = t.first(branch, keys)
+			}
+			return t.gathered(op.Columns, branches)
+		}
+	}
+	return n
+}
+
+func (t topN) limited(n *algebra.Node, keys []algebra.SortKey) *algebra.Node {
+	deeper := t.below(n, keys)
+	if deeper != n || t.rows(n) < worthwhile*float64(t.count) {
+		return deeper
+	}
+	return t.first(n, keys)
+}
+
+func (t topN) first(n *algebra.Node, keys []algebra.SortKey) *algebra.Node {
+	// ORDER BY would take a literal for a position.
+	if varying, _ := partition(keys, func(key algebra.SortKey) bool { return !key.Expr.Columns().Empty() }); varying != nil {
+		n = algebra.New(&algebra.Sort{Keys: varying}, n)
+	}
+	return algebra.New(&algebra.Limit{Count: algebra.Integer(t.count)}, n)
+}

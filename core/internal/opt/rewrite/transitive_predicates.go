@@ -1,0 +1,217 @@
+package rewrite
+
+import (
+	"slices"
+
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+)
+
+// transitivePredicates carries what is known of a column to the columns that equal it.
+//
+//	a.k = b.k and a.k < 9                     -- adds b.k < 9
+//	a.k = b.k and b.k = c.k                   -- adds a.k = c.k, another way to join
+//	a left join b on a.k = b.k and b.k < 9    -- adds nothing for a
+var transitivePredicates = rule{"transitive-predicates", (*rewriter).spread}
+
+// largestClass bounds the equalities added, which grow with the square of the columns that are all equal.
+const largestClass = 8
+
+func (r *rewriter) spread(n *algebra.Node) *algebra.Node {
+	switch kind := joinKind(n); {
+	case kind == algebra.Inner && !n.Lateral():
+		return r.spreadInBlock(n)
+	case kind == "" || kind == algebra.Full:
+		return n.MapChildren(r.spread)
+	}
+	n = n.MapChildren(r.spread)
+	equalities, _ := partition(conditionsOf(n), equatesColumns)
+	if equalities == nil {
+		return n
+	}
+	columns := algebra.ColumnsOf(equalities...)
+	found := restrictions(n.Inputs[0], columns)
+	if joinKind(n) == algebra.Semi {
+		found = append(found, restrictions(n.Inputs[1], columns)...)
+	}
+	known := newKnowledge(found)
+	var added []*algebra.Expr
+	for _, e := range equalities {
+		added = append(added, r.carry(known, e.Args)...)
+	}
+	if added == nil {
+		return n
+	}
+	return withConditions(n, slices.Concat(conditionsOf(n), added))
+}
+
+func (r *rewriter) spreadInBlock(n *algebra.Node) *algebra.Node {
+	inputs, conditions := innerJoins(n)
+	equalities, _ := partition(conditions, func(e *algebra.Expr) bool { return equatesColumns(e) && e.Columns().SubsetOf(n.Output()) })
+	known, written := newKnowledge(restrictions(n, algebra.ColumnsOf(equalities...))), setOf(equalities)
+	var added []*algebra.Expr
+	for _, class := range classes(equalities) {
+		added = append(added, r.carry(known, class)...)
+		if len(class) <= largestClass {
+			added = append(added, r.missingEqualities(class, written, inputs)...)
+		}
+	}
+	isInput := map[*algebra.Node]bool{}
+	for _, input := range inputs {
+		isInput[input] = true
+	}
+	var within func(*algebra.Node) *algebra.Node
+	within = func(n *algebra.Node) *algebra.Node {
+		if isInput[n] {
+			return r.spread(n)
+		}
+		return n.MapChildren(within)
+	}
+	return algebra.Where(within(n), added...)
+}
+
+func equatesColumns(e *algebra.Expr) bool {
+	return isEquality(e) && all(e.Args, isColumn) && comparesAsItself(e.Args[0], e.Args[1])
+}
+
+// classes groups the columns that the equalities connect.
+func classes(equalities []*algebra.Expr) [][]*algebra.Expr {
+	var groups [][]*algebra.Expr
+	groupOf := map[algebra.ColumnID]int{}
+	find := func(column *algebra.Expr) int {
+		if _, seen := groupOf[column.Column]; !seen {
+			groupOf[column.Column], groups = len(groups), append(groups, []*algebra.Expr{column})
+		}
+		return groupOf[column.Column]
+	}
+	for _, e := range equalities {
+		if a, b := find(e.Args[0]), find(e.Args[1]); a != b {
+			for _, column := range groups[b] {
+				groupOf[column.Column] = a
+			}
+			groups[a], groups[b] = append(groups[a], groups[b]...), nil
+		}
+	}
+	return groups
+}
+
+func (r *rewriter) missingEqualities(class []*algebra.Expr, equalities *conditionSet, inputs []*algebra.Node) []*algebra.Expr {
+	var missing []*algebra.Expr
+	for i, a := range class {
+		for _, b := range class[:i] {
+			e := algebra.Compare(b, "=", a)
+			together := func(input *algebra.Node) bool { return input.Output().Has(a.Column) && input.Output().Has(b.Column) }
+			if !equalities.has(e) && !slices.ContainsFunc(inputs, together) {
+				r.because("%s follows from the other equalities, and offers another way to join.", e)
+				missing = append(missing, implied(e))
+			}
+		}
+	}
+	return missing
+}
+
+// knowledge is a list of restrictions.
+type knowledge struct {
+	*conditionSet
+	// about holds the positions of each column's.
+	about map[algebra.ColumnID][]int
+}
+
+func newKnowledge(restrictions []*algebra.Expr) knowledge {
+	k := knowledge{setOf(restrictions), map[algebra.ColumnID][]int{}}
+	for i, e := range k.list {
+		id := restricted(e).Column
+		k.about[id] = append(k.about[id], i)
+	}
+	return k
+}
+
+// carry restates each known restriction on one of the equal columns for the others.
+func (r *rewriter) carry(known knowledge, equal []*algebra.Expr) []*algebra.Expr {
+	var positions []int
+	for _, column := range equal {
+		positions = append(positions, known.about[column.Column]...)
+	}
+	slices.Sort(positions)
+	var added []*algebra.Expr
+	for _, position := range positions {
+		restriction := known.list[position]
+		from := restricted(restriction)
+		if !r.afford(restriction.Size() * (len(equal) - 1)) {
+			continue
+		}
+		for _, to := range equal {
+			// An untyped literal is read as the column's type, which might not hold it.
+			if to.Type.Name != from.Type.Name && to.Type.Numeric() && slices.ContainsFunc(restriction.Args, (*algebra.Expr).Untyped) {
+				continue
+			}
+			e := restriction.Substitute(map[algebra.ColumnID]*algebra.Expr{from.Column: to})
+			if !e.Has(algebra.MayFail) && !known.has(e) && !r.derived.has(e) {
+				r.because("%s holds and %s equals %s, so %s holds too.", restriction, from, to, e)
+				r.derived.add(e)
+				added = append(added, e)
+			}
+		}
+	}
+	return added
+}
+
+// restrictions returns the comparisons of one of the columns with constants that hold in all of the tree's rows.
+func restrictions(n *algebra.Node, columns algebra.ColumnSet) []*algebra.Expr {
+	columns = columns.Intersection(n.Output())
+	var found []*algebra.Expr
+	var visit func(*algebra.Node)
+	visit = func(part *algebra.Node) {
+		if !part.Output().Intersects(columns) {
+			return
+		}
+		inputs, conditions := part.Inputs, conditionsOf(part)
+		switch op := part.Op.(type) {
+		case *algebra.Filter, *algebra.Project, *algebra.Sort, *algebra.Limit, *algebra.Window, *algebra.DistinctOn:
+		case *algebra.Aggregate:
+			if op.Sets != nil {
+				return
+			}
+		case *algebra.Join:
+			if op.Kind == algebra.Full {
+				return
+			} else if op.Kind != algebra.Inner {
+				inputs, conditions = inputs[:1], nil
+			}
+		default:
+			return
+		}
+		for _, e := range conditions {
+			if column := restricted(e); column != nil && columns.Has(column.Column) {
+				found = append(found, e)
+			}
+		}
+		for _, input := range inputs {
+			visit(input)
+		}
+	}
+	visit(n)
+	return found
+}
+
+// restricted returns the column that e compares with constants, or nil.
+func restricted(e *algebra.Expr) *algebra.Expr {
+	if !isComparison(e) && e.Kind != algebra.In {
+		return nil
+	}
+	columns, others := partition(e.Args, isColumn)
+	constant := func(e *algebra.Expr) bool {
+		return e.Columns().Empty() && !e.HasSubquery() && !e.Has(algebra.Volatile|algebra.MayFail)
+	}
+	if len(columns) != 1 || !all(others, constant) {
+		return nil
+	}
+	// Text is compared with char(n) in one way, and varchar in another.
+	if columns[0].Type.Name == "text" || columns[0].Type.Name == "varchar" {
+		if !all(others, func(other *algebra.Expr) bool {
+			return comparesAsItself(columns[0], other) || other.Kind == algebra.Parameter
+		}) {
+			return nil
+		}
+	}
+	return columns[0]
+}

@@ -1,0 +1,146 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/planfront/planfront/core/internal/opt/cost"
+	"github.com/planfront/planfront/core/internal/opt/search/joins"
+)
+
+// blockBuilder adds the groups of one block to a space.
+type blockBuilder struct {
+	*space
+	operator
+	orders *joins.Orders
+	// deep keeps the inputs of inner joins on their sides.
+	deep bool
+	// groupOf holds the group of each of the orders' sets.
+	groupOf []int32
+	// probed holds the indexed groups of each table.
+	probed [][]int32
+	// gathered holds the splits of the current set.
+	gathered []joins.Split
+	// owed counts the steps that the meter has not heard of.
+	owed int
+}
+
+func (s *space) addBlock(op operator, inputs []int32, orders *joins.Orders, m *meter) error {
+	s.complete = s.complete && orders.Complete
+	b := blockBuilder{space: s, operator: op, orders: orders, deep: orders.Deep, groupOf: make([]int32, len(orders.Sets)), probed: make([][]int32, len(inputs))}
+	for table, input := range inputs {
+		b.addTable(table, input)
+	}
+	if s.ready != nil {
+		return b.addReadyJoins(m)
+	}
+	return b.addJoins(m)
+}
+
+// addJoins adds a group for each set of several tables, smallest first.
+func (b *blockBuilder) addJoins(m *meter) error {
+	orders, tables := b.orders, len(b.probed)
+	splits := joins.Bucket(len(orders.Splits), len(orders.Sets), func(i int) int { return int(orders.Splits[i].Set) })
+	sizes := joins.Bucket(len(orders.Sets), tables+1, func(i int) int { return orders.Sets[i].Len() })
+	for _, set := range sizes.Items[tables:] {
+		b.owed = 1 + len(splits.Of(set))
+		b.addJoin(set, splits.Of(set))
+		if err := m.spend(int64(b.owed)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *blockBuilder) addTable(table int, input int32) {
+	b.groupOf[table] = input
+	if b.Block.Lookups == nil {
+		return
+	}
+	for i := range b.Block.Lookups[table] {
+		g := b.groups[input]
+		g.variant, g.stays, g.lookup = indexed, true, &b.Block.Lookups[table][i]
+		b.steps = append(b.steps, step{})
+		b.probed[table] = append(b.probed[table], b.add(g))
+	}
+}
+
+// joinOf returns the group of the set that a split builds, without its steps.
+func (b *blockBuilder) joinOf(first *joins.Split) group {
+	tables := b.orders.Sets[first.Set]
+	g := group{variant: joined, share: b.share, node: b.Node, tables: tables}
+	size := b.size(first.Set)
+	g.flow = cost.Flow{Rows: size.Rows, Width: size.Width, Runs: b.Output.Runs}
+	one, other := &b.groups[b.groupOf[first.Left]], &b.groups[b.groupOf[first.Right]]
+	g.stays = b.Block.Pinned || one.stays || other.stays
+	if b.fetching {
+		g.homes = commonHomes(one.homes, other.homes)
+	}
+	if b.Block.Confined != nil {
+		g.confined = b.Block.Confined(tables)
+	}
+	return g
+}
+
+func (b *blockBuilder) addJoin(set int32, splits []int32) {
+	g := b.joinOf(&b.orders.Splits[splits[0]])
+	// A set's splits lie far apart. Copying them first lets their cache misses overlap.
+	b.gathered = b.gathered[:0]
+	for _, i := range splits {
+		b.gathered = append(b.gathered, b.orders.Splits[i])
+	}
+	for i := range b.gathered {
+		b.addSplit(&b.gathered[i], g.tables)
+	}
+	if b.groupOf[set] = b.add(g); b.laid != nil {
+		b.laid = append(b.laid, laidJoin{first: b.gathered[0], splits: int32(len(splits))})
+	}
+}
+
+func (b *blockBuilder) size(set int32) joins.Size {
+	if b.orders.Sizes != nil {
+		return b.orders.Sizes[set]
+	}
+	b.owed += b.orders.Sets[set].Len() / joins.TablesPerStep
+	return b.Block.Size(b.orders.Sets[set])
+}
+
+func (b *blockBuilder) addSplit(split *joins.Split, tables joins.Set) {
+	left, right := b.groupOf[split.Left], b.groupOf[split.Right]
+	filters := split.Kind == joins.Semi || split.Kind == joins.Anti
+	join := step{left: left, right: right, hashable: split.Hashable, commutes: split.Kind == joins.Inner && !b.deep, atClient: filters}
+	if int(split.Right) < len(b.probed) && split.Kind != joins.Full {
+		b.addLookups(step{left: left, atClient: filters}, split.Right, tables)
+	}
+	if int(split.Left) < len(b.probed) && split.Kind == joins.Inner {
+		b.addLookups(step{left: right}, split.Left, tables)
+	}
+	b.steps = append(b.steps, join)
+	if !b.fetching || b.Block.Semijoin == nil || !split.Hashable || split.Kind == joins.Full {
+		return
+	}
+	// The rows of a left or anti join's left input count without a match too.
+	join.commutes = false
+	b.addFetches(split.Left, split.Right, join, tables)
+	if join.swapped = split.Kind == joins.Semi || b.deep; split.Kind == joins.Inner || split.Kind == joins.Semi {
+		b.addFetches(split.Right, split.Left, join, tables)
+	}
+}
+
+// addLookups adds a step for each index of the inner table that the join can probe.
+func (b *blockBuilder) addLookups(join step, inner int32, tables joins.Set) {
+	for _, join.right = range b.probed[inner] {
+		if b.supplies(tables, b.groups[join.right].lookup) {
+			b.steps = append(b.steps, join)
+		}
+	}
+}
+
+// supplies reports whether the join that makes the tables has a condition for each of a lookup's keys.
+func (b *blockBuilder) supplies(tables joins.Set, lookup *Lookup) bool {
+	for _, conditions := range lookup.Keys {
+		if !slices.ContainsFunc(conditions, func(c int) bool { return b.Block.Graph.Needs(c).SubsetOf(tables) }) {
+			return false
+		}
+	}
+	return true
+}

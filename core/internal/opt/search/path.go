@@ -1,0 +1,92 @@
+package search
+
+import (
+	"github.com/planfront/planfront/core/internal/base/bitset"
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/opt/cost"
+)
+
+// Path is a light plan: an operator with its site and method, over other paths. Paths are
+// immutable, and those of a front share their inputs. A shared result may feed several consumers.
+type Path struct {
+	// Operator is the number that the search's caller gave the operator, or the
+	// join block that a join belongs to.
+	Operator int
+	// Tables are the block's inputs below a join; nil for any other operator.
+	Tables bitset.Set[int]
+	// LeftTables are those of Tables below the join's first input.
+	LeftTables bitset.Set[int]
+	Method     cost.Method
+	// Index names the index that Method uses.
+	Index  string
+	Site   catalog.SiteID
+	Demand cost.Demand
+	Output cost.Flow
+	// Shared marks a stage, which runs once however many consumers it has.
+	Shared bool
+	// Warp marks a sub-plan that came from the store of an earlier search.
+	Warp   bool
+	Inputs []*Path
+	// Fetch is set on a join that reduces one input by the other's keys.
+	Fetch *Fetch
+}
+
+// Fetch is how a join gets only the matching rows of one of its inputs.
+type Fetch struct {
+	cost.Fetch
+	// Input is the index of the input that is reduced, at Site and by Method.
+	Input  int
+	Site   catalog.SiteID
+	Method cost.Method
+}
+
+// Cost returns the cost of running the plan and sending its result to the client.
+func (n *Path) Cost(model *cost.Model) cost.Vector {
+	a := accountant{model: model}
+	var delivery cost.Vector
+	total := a.made(n)
+	model.Deliver(&delivery, &n.Output, n.Site)
+	cost.Then(&total, &total, &delivery)
+	return total
+}
+
+type accountant struct {
+	model *cost.Model
+	// ready holds the time at which each stage that is already paid for is done.
+	ready map[*Path]float64
+}
+
+func (a *accountant) delivered(n *Path, to catalog.SiteID) cost.Vector {
+	var transfer cost.Vector
+	total := a.made(n)
+	a.model.Transfer(&transfer, &n.Output, n.Site, to)
+	cost.Then(&total, &total, &transfer)
+	return total
+}
+
+func (a *accountant) made(n *Path) cost.Vector {
+	if ready, paid := a.ready[n]; paid {
+		return cost.Vector{cost.Latency: ready}
+	}
+	var total, own cost.Vector
+	for i, input := range n.Inputs {
+		to := n.Site
+		if n.Fetch != nil && n.Fetch.Input == i {
+			to = n.Fetch.Site
+		}
+		delivered := a.delivered(input, to)
+		cost.Combine(&total, &total, &delivered, &cost.Vector{})
+	}
+	a.model.Run(&own, &n.Demand, n.Output.Runs, n.Site)
+	if n.Fetch != nil {
+		a.model.AddFetch(&own, &n.Fetch.Fetch, n.Site, n.Fetch.Site)
+	}
+	cost.Then(&total, &total, &own)
+	if n.Shared {
+		if a.ready == nil {
+			a.ready = map[*Path]float64{}
+		}
+		a.ready[n] = total[cost.Latency]
+	}
+	return total
+}

@@ -1,0 +1,129 @@
+package unparse
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/base/quote"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+)
+
+// forPeople names columns as the query did, and leaves subqueries to the tree.
+func forPeople(q *algebra.Query) printer {
+	return printer{
+		column: func(id algebra.ColumnID) fragment {
+			c := q.Columns[id]
+			if c.WholeRow() {
+				return fragment{quote.Name(c.Relation) + ".*", atom}
+			}
+			return fragment{quote.Path(c.Relation, c.Name), atom}
+		},
+		subquery: func(*algebra.Subquery) string { return "(subquery)" },
+	}
+}
+
+// Expr returns an expression as SQL for people.
+func Expr(q *algebra.Query, e *algebra.Expr) string { return forPeople(q).text(e) }
+
+// Label says what the node's own operator does.
+func Label(q *algebra.Query, n *algebra.Node) api.Label {
+	p := forPeople(q)
+	switch op := n.Op.(type) {
+	case *algebra.Scan:
+		label := api.Label{Op: "scan", Table: op.Table.Name.String(), Alias: op.Alias}
+		if op.Fragment != nil {
+			label.Fragment = op.Fragment.Name
+		}
+		if op.Sample != nil {
+			label.Detail = "tablesample " + op.Sample.SQL
+		}
+		return label
+	case *algebra.Values:
+		return api.Label{Op: "values", Detail: rowCount(len(op.Rows))}
+	case *algebra.Function:
+		return api.Label{Op: "function", Alias: op.Alias, Detail: p.list(op.Calls)}
+	case *algebra.Filter:
+		return api.Label{Op: "filter", Detail: p.conjunction(op.Conditions)}
+	case *algebra.Project:
+		return api.Label{Op: "project", Detail: p.items(op.Items)}
+	case *algebra.Join:
+		return api.Label{Op: "join", Kind: string(op.Kind), Detail: p.joinDetail(op)}
+	case *algebra.Aggregate:
+		return api.Label{Op: "aggregate", Detail: words(p.items(op.Aggregates), clause("group by", p.grouping(op)))}
+	case *algebra.Window:
+		return api.Label{Op: "window", Detail: p.windows(op.Functions)}
+	case *algebra.DistinctOn:
+		return api.Label{Op: "distinct", Detail: words("on ("+p.list(op.Keys)+")", clause("order by", p.sortKeys(op.Order)))}
+	case *algebra.Sort:
+		return api.Label{Op: "sort", Detail: p.sortKeys(op.Keys)}
+	case *algebra.Limit:
+		return api.Label{Op: "limit", Detail: strings.TrimPrefix(p.limit(op), "limit ")}
+	case *algebra.SetOp:
+		return api.Label{Op: string(op.Kind), Kind: setKind(op)}
+	case *algebra.Recursive:
+		return api.Label{Op: "recursive", Kind: setKind(&op.SetOp), Alias: op.Name}
+	case *algebra.WorkTable:
+		return api.Label{Op: "worktable", Alias: op.Name}
+	case *algebra.Ref:
+		return api.Label{Op: "ref", Alias: op.Alias}
+	default:
+		return api.Label{Op: "with", Detail: stageNames(n.Op.(*algebra.With))}
+	}
+}
+
+func rowCount(n int) string {
+	if n == 1 {
+		return "1 row"
+	}
+	return strconv.Itoa(n) + " rows"
+}
+
+func setKind(op *algebra.SetOp) string {
+	if op.All {
+		return "all"
+	}
+	return ""
+}
+
+func stageNames(op *algebra.With) string {
+	names := make([]string, len(op.CTEs))
+	for i, stage := range op.CTEs {
+		names[i] = stage.Name
+	}
+	return quote.List(names)
+}
+
+func (p printer) conjunction(conditions []*algebra.Expr) string {
+	if len(conditions) == 0 {
+		return ""
+	}
+	return p.text(algebra.AllOf(conditions...))
+}
+
+func (p printer) items(items []algebra.Item) string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = p.text(item.Expr)
+		if name := p.column(item.Column).text; name != item.Expr.Name && name != texts[i] {
+			texts[i] += " as " + name
+		}
+	}
+	return strings.Join(texts, ", ")
+}
+
+func (p printer) windows(functions []algebra.WindowFunction) string {
+	texts := make([]string, len(functions))
+	for i, f := range functions {
+		texts[i] = p.window(f)
+	}
+	return strings.Join(texts, ", ")
+}
+
+func (p printer) joinDetail(op *algebra.Join) string {
+	on := p.conjunction(op.Conditions)
+	if op.Test != nil {
+		return words("any", p.text(op.Test), clause("where", on))
+	}
+	return on
+}

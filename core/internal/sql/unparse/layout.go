@@ -1,0 +1,98 @@
+package unparse
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// These marks stand for indentation and long texts until the whole statement is known, so that
+// nesting does not rewrite every line at every level. No SQL token holds them.
+const (
+	indent = "\x01"
+	dedent = "\x02"
+	// shelved encloses the number of a text on the shelf.
+	shelved = "\x03"
+)
+
+// deepestIndent keeps a plan of a thousand nested joins from being mostly spaces.
+const deepestIndent = 24
+
+// nested puts text in parentheses, on indented lines of its own.
+func nested(text string) string {
+	return "(" + indent + "\n" + text + dedent + "\n)"
+}
+
+// hanging indents all of text but its first line.
+func hanging(text string) string { return indent + text + dedent }
+
+// shelf holds the ends of long texts, which would otherwise be copied at each level that nests them.
+type shelf []string
+
+// shelve returns a text that is laid out as the given one. It stays too long to be inlined, if it was.
+func (s *shelf) shelve(text string) string {
+	const kept = longestInlined + 1
+	if len(text) < 2*kept {
+		return text
+	}
+	*s = append(*s, text[kept:])
+	return text[:kept] + shelved + strconv.Itoa(len(*s)-1) + shelved
+}
+
+// laidOut turns the marks into spaces and texts.
+func (s *shelf) laidOut(text string) string {
+	var out strings.Builder
+	s.layOut(&out, text, 0)
+	return out.String()
+}
+
+func (s *shelf) layOut(out *strings.Builder, text string, depth int) int {
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case indent[0]:
+			depth++
+		case dedent[0]:
+			depth--
+		case shelved[0]:
+			digits, _, _ := strings.Cut(text[i+1:], shelved)
+			number, _ := strconv.Atoi(digits)
+			depth, i = s.layOut(out, (*s)[number], depth), i+len(digits)+1
+		case '\n':
+			out.WriteByte('\n')
+			out.WriteString(strings.Repeat(" ", 2*min(depth, deepestIndent)))
+		default:
+			out.WriteByte(text[i])
+		}
+	}
+	return depth
+}
+
+// clause returns the keyword and body, or nothing for an empty body.
+func clause(keyword, body string) string {
+	if body == "" {
+		return ""
+	}
+	return keyword + " " + body
+}
+
+func words(parts ...string) string { return joinPresent(parts, " ") }
+
+func lines(parts ...string) string { return joinPresent(parts, "\n") }
+
+func joinPresent(parts []string, separator string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}
+
+// allOf writes conditions one to a line.
+func allOf(conditions []string) string {
+	return strings.Join(conditions, hanging("\n")+"and ")
+}
+
+// commas writes a list on one line while it is short, and else one to a line.
+func commas(items []string) string {
+	const longestLine = 80
+	if line := strings.Join(items, ", "); len(line) <= longestLine || len(items) == 1 {
+		return line
+	}
+	return hanging(strings.Join(items, ",\n"))
+}
