@@ -44,8 +44,8 @@ func (a *allocation) write(layout *grid.Layout, run *sim.Run) {
 func (a *allocation) writeTasks(run *sim.Run) []int {
 	spans := map[[2]int][]sim.Span{}
 	for _, span := range run.Spans {
-		worker := [2]int{span.Stage, span.Worker}
-		if span.Epoch == run.Epochs[span.Stage][span.Worker] {
+		worker := [2]int{span.Pipeline, span.Worker}
+		if span.Epoch == run.Epochs[span.Pipeline][span.Worker] {
 			spans[worker] = append(spans[worker], span)
 		}
 	}
@@ -81,11 +81,11 @@ func period(spans []sim.Span, sending bool, last float64) (start, end float64) {
 func (a *allocation) writeSpans(run *sim.Run, firstTasks []int) {
 	a.result.Spans = []api.GridSpan{}
 	for _, span := range run.Spans {
-		if span.Stage == len(a.heads) || span.Start == span.End {
+		if span.Pipeline == len(a.heads) || span.Start == span.End {
 			continue
 		}
-		activity, joins := api.GridRun, a.operators[a.heads[span.Stage]].Op == "join"
-		switch phases := len(a.stages[span.Stage].Phases); {
+		activity, joins := api.GridRun, a.operators[a.heads[span.Pipeline]].Op == "join"
+		switch phases := len(a.stages[span.Pipeline].Phases); {
 		case phases == 0:
 			activity = api.GridScan
 		case span.Phase == sim.Sending:
@@ -96,7 +96,7 @@ func (a *allocation) writeSpans(run *sim.Run, firstTasks []int) {
 			activity = api.GridBuild
 		}
 		a.result.Spans = append(a.result.Spans, api.GridSpan{
-			Task: firstTasks[span.Stage] + span.Worker, Site: a.Sites[span.Node].Name, Activity: activity, Epoch: span.Epoch, Start: span.Start, End: span.End,
+			Task: firstTasks[span.Pipeline] + span.Worker, Site: a.Sites[span.Node].Name, Activity: activity, Epoch: span.Epoch, Start: span.Start, End: span.End,
 		})
 	}
 	slices.SortStableFunc(a.result.Spans, func(x, y api.GridSpan) int { return cmp.Compare(x.Task, y.Task) })

@@ -37,11 +37,11 @@ func (a *allocation) stop(s *sim.Stop) *api.GridStop {
 	stop, node := &api.GridStop{Site: a.Sites[s.Node].Name}, a.quoted(s.Node)
 	switch s.Cause {
 	case sim.WorkerLost:
-		stop.Cause, stop.Message = api.WorkerLost, fmt.Sprintf("node %s failed with its part of %s, and there is no standby or restart", node, a.title(s.Stage))
+		stop.Cause, stop.Message = api.WorkerLost, fmt.Sprintf("node %s failed with its part of %s, and there is no standby or restart", node, a.title(s.Pipeline))
 	case sim.DataLost:
-		stop.Cause, stop.Message = api.DataLost, fmt.Sprintf("base data is lost: node %s failed, and no replica of %s is left", node, tableName(a.data[s.Stage]))
+		stop.Cause, stop.Message = api.DataLost, fmt.Sprintf("base data is lost: node %s failed, and no replica of %s is left", node, tableName(a.data[s.Pipeline]))
 	case sim.NoNodeLeft:
-		stop.Cause, stop.Message = api.NoNodeLeft, fmt.Sprintf("node %s failed, and no node is left that can take over %s", node, a.title(s.Stage))
+		stop.Cause, stop.Message = api.NoNodeLeft, fmt.Sprintf("node %s failed, and no node is left that can take over %s", node, a.title(s.Pipeline))
 	case sim.ClientLost:
 		stop.Cause, stop.Message = api.ClientLost, fmt.Sprintf("the client %s failed, so no node is left to receive the result", node)
 	}
@@ -72,7 +72,7 @@ func (a *allocation) event(e sim.Event) api.GridEvent {
 		event.Other = a.Sites[e.Other].Name
 	}
 	tell := func(kind api.GridEventKind, format string) {
-		event.Kind, event.Message = kind, fmt.Sprintf(format, event.Site, event.Other, a.title(e.Stage))
+		event.Kind, event.Message = kind, fmt.Sprintf(format, event.Site, event.Other, a.title(e.Pipeline))
 	}
 	switch {
 	case e.Kind == sim.Missed:

@@ -16,57 +16,57 @@ const (
 	mostCandidates = 48
 )
 
-// find returns the nodes that the method considers for a stage.
-func (a *allocator) find(l *grid.Layout, stage int) []grid.Node {
+// find returns the nodes that the method considers for a pipeline.
+func (a *allocator) find(l *grid.Layout, pipeline int) []grid.Node {
 	var nodes []grid.Node
-	barred := func(n grid.Node) bool { return !l.Job[stage].Zone.Has(n) }
+	barred := func(n grid.Node) bool { return !l.Job[pipeline].Zone.Has(n) }
 	switch a.method {
 	case AtData:
 		for _, s := range l.Job[:len(l.Job)-1] {
 			nodes = append(nodes, s.Replicas...)
 		}
-		return a.shortlist(l, stage, distinct(nodes))
+		return a.shortlist(l, pipeline, distinct(nodes))
 	case Fastest:
 		for n := range grid.Node(len(l.Sites)) {
 			nodes = append(nodes, n)
 		}
 		for _, n := range leastBy(slices.DeleteFunc(nodes, barred), len(nodes), func(n grid.Node) float64 { return -l.Sites[n].Speed }) {
-			if fastest := &a.candidates[stage]; len(*fastest) < a.workers && l.Fits(stage, n) {
+			if fastest := &a.candidates[pipeline]; len(*fastest) < a.workers && l.Fits(pipeline, n) {
 				*fastest = append(*fastest, n)
 			}
 		}
-		return a.candidates[stage]
+		return a.candidates[pipeline]
 	}
-	reached := a.flood.from(sources(l, stage), barred)
-	return a.shortlist(l, stage, reached[:min(len(reached), mostRanked)])
+	reached := a.flood.from(sources(l, pipeline), barred)
+	return a.shortlist(l, pipeline, reached[:min(len(reached), mostRanked)])
 }
 
-func sources(l *grid.Layout, stage int) []grid.Node {
+func sources(l *grid.Layout, pipeline int) []grid.Node {
 	var nodes []grid.Node
-	for _, edge := range l.Job[stage].Edges() {
+	for _, edge := range l.Job[pipeline].Edges() {
 		nodes = append(nodes, nodesOf(l.Allocation[edge.From])...)
 	}
 	return distinct(nodes)
 }
 
-// shortlist keeps the nodes that would be quickest at a stage on their own.
-func (a *allocator) shortlist(l *grid.Layout, stage int, nodes []grid.Node) []grid.Node {
+// shortlist keeps the nodes that would be quickest at a pipeline on their own.
+func (a *allocator) shortlist(l *grid.Layout, pipeline int, nodes []grid.Node) []grid.Node {
 	if len(nodes) <= mostCandidates {
 		return nodes
 	}
 	return leastBy(nodes, mostCandidates, func(n grid.Node) float64 {
-		if p := a.problem(l, stage, []grid.Node{n}, false); len(p.nodes) > 0 {
+		if p := a.problem(l, pipeline, []grid.Node{n}, false); len(p.nodes) > 0 {
 			return p.fix(nil).with(0)
 		}
 		return math.Inf(1)
 	})
 }
 
-// neighbours returns the nodes on which a stage would get or pass on some rows without a transfer.
-func neighbours(l *grid.Layout, stage int) []grid.Node {
-	nodes := sources(l, stage)
-	for _, outlet := range l.Outlets[stage] {
-		nodes = append(nodes, nodesOf(l.Allocation[outlet.Stage])...)
+// neighbours returns the nodes on which a pipeline would get or pass on some rows without a transfer.
+func neighbours(l *grid.Layout, pipeline int) []grid.Node {
+	nodes := sources(l, pipeline)
+	for _, outlet := range l.Outlets[pipeline] {
+		nodes = append(nodes, nodesOf(l.Allocation[outlet.Pipeline])...)
 	}
 	return nodes
 }

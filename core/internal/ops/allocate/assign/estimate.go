@@ -6,13 +6,13 @@ import (
 	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
 )
 
-// problem is the choice of one stage's workers, with all other stages fixed.
+// problem is the choice of one pipeline's workers, with all other pipelines fixed.
 // A set of workers is a list of indexes into nodes.
 type problem struct {
-	*ledger
-	layout *grid.Layout
-	stage  int
-	// nodes are the candidates that may work for the stage.
+	*accumulator
+	layout   *grid.Layout
+	pipeline int
+	// nodes are the candidates that may work for the pipeline.
 	nodes []grid.Node
 	// exchanges begin with the early ones: those that read only scans. All such phases
 	// of a job start together, so they are estimated as one, along with the others in background.
@@ -21,24 +21,24 @@ type problem struct {
 	background footprint
 }
 
-// exchange is a phase whose duration depends on the choice: one of the stage's own, or one that it sends to.
+// exchange is a phase whose duration depends on the choice: one of the pipeline's own, or one that it sends to.
 type exchange struct {
-	stage, phase int
+	pipeline, phase int
 	// fixed is the part that no choice changes.
 	fixed footprint
 	// alone holds, for each node, the rest if it were the only worker. A share scales that.
 	alone []footprint
 }
 
-// problem weighs the phases that read the stage only when it looks ahead.
-func (a *allocator) problem(l *grid.Layout, stage int, nodes []grid.Node, ahead bool) *problem {
-	p := &problem{ledger: &a.ledger, layout: l, stage: stage}
-	for phase := range l.Job[stage].Phases {
-		p.addExchange(stage, phase)
+// problem weighs the phases that read the pipeline only when it looks ahead.
+func (a *allocator) problem(l *grid.Layout, pipeline int, nodes []grid.Node, ahead bool) *problem {
+	p := &problem{accumulator: &a.accumulator, layout: l, pipeline: pipeline}
+	for phase := range l.Job[pipeline].Phases {
+		p.addExchange(pipeline, phase)
 	}
-	for _, outlet := range l.Outlets[stage] {
-		if ahead && !slices.ContainsFunc(p.exchanges, func(x exchange) bool { return x.stage == outlet.Stage && x.phase == outlet.Phase }) {
-			p.addExchange(outlet.Stage, outlet.Phase)
+	for _, outlet := range l.Outlets[pipeline] {
+		if ahead && !slices.ContainsFunc(p.exchanges, func(x exchange) bool { return x.pipeline == outlet.Pipeline && x.phase == outlet.Phase }) {
+			p.addExchange(outlet.Pipeline, outlet.Phase)
 		}
 	}
 	if ahead && p.early > 0 {
@@ -50,42 +50,42 @@ func (a *allocator) problem(l *grid.Layout, stage int, nodes []grid.Node, ahead 
 	return p
 }
 
-func (p *problem) isEarly(stage, phase int) bool {
-	return !slices.ContainsFunc(p.layout.Job[stage].Phases[phase].Edges, func(e grid.Edge) bool { return len(p.layout.Job[e.From].Phases) > 0 })
+func (p *problem) isEarly(pipeline, phase int) bool {
+	return !slices.ContainsFunc(p.layout.Job[pipeline].Phases[phase].Edges, func(e grid.Edge) bool { return len(p.layout.Job[e.From].Phases) > 0 })
 }
 
 func (p *problem) addBackground() {
-	for stage, s := range p.layout.Job {
+	for pipeline, s := range p.layout.Job {
 		for phase := range s.Phases {
-			if stage != p.stage && p.isEarly(stage, phase) {
-				p.addFixed(stage, phase)
+			if pipeline != p.pipeline && p.isEarly(pipeline, phase) {
+				p.addFixed(pipeline, phase)
 			}
 		}
 	}
 	p.background = p.total()
 }
 
-func (p *problem) addExchange(stage, phase int) {
-	p.addFixed(stage, phase)
+func (p *problem) addExchange(pipeline, phase int) {
+	p.addFixed(pipeline, phase)
 	at := len(p.exchanges)
-	if p.isEarly(stage, phase) {
+	if p.isEarly(pipeline, phase) {
 		at, p.early = p.early, p.early+1
 	}
-	p.exchanges = slices.Insert(p.exchanges, at, exchange{stage: stage, phase: phase, fixed: p.total()})
+	p.exchanges = slices.Insert(p.exchanges, at, exchange{pipeline: pipeline, phase: phase, fixed: p.total()})
 }
 
-// addFixed adds what a phase asks of all but the stage's workers.
-func (p *problem) addFixed(stage, index int) {
-	l, s := p.layout, &p.layout.Job[stage]
-	phase, consumers := &s.Phases[index], l.Allocation[stage]
-	if stage == p.stage {
+// addFixed adds what a phase asks of all but the pipeline's workers.
+func (p *problem) addFixed(pipeline, index int) {
+	l, s := p.layout, &p.layout.Job[pipeline]
+	phase, consumers := &s.Phases[index], l.Allocation[pipeline]
+	if pipeline == p.pipeline {
 		consumers = nil
 	}
 	for _, w := range consumers {
 		p.add(receiver(w.Node), l.Seconds(s.Demand(index, w.Share), w.Node))
 	}
 	for i := range phase.Edges {
-		if edge := &phase.Edges[i]; edge.From != p.stage {
+		if edge := &phase.Edges[i]; edge.From != p.pipeline {
 			for _, producer := range l.Allocation[edge.From] {
 				p.send(phase, edge, producer, consumers)
 			}
@@ -105,15 +105,15 @@ func (p *problem) addNode(n grid.Node) {
 	l, fits := p.layout, true
 	for i := range p.exchanges {
 		x := &p.exchanges[i]
-		phase := &l.Job[x.stage].Phases[x.phase]
+		phase := &l.Job[x.pipeline].Phases[x.phase]
 		for j := range phase.Edges {
-			switch edge := &phase.Edges[j]; p.stage {
-			case x.stage:
+			switch edge := &phase.Edges[j]; p.pipeline {
+			case x.pipeline:
 				for _, producer := range l.Allocation[edge.From] {
 					fits = fits && p.transfer(l, phase, edge, producer.Node, n, producer.Share)
 				}
 			case edge.From:
-				fits = fits && p.send(phase, edge, grid.Worker{Node: n, Share: 1}, l.Allocation[x.stage])
+				fits = fits && p.send(phase, edge, grid.Worker{Node: n, Share: 1}, l.Allocation[x.pipeline])
 			}
 		}
 		x.alone = append(x.alone[:len(p.nodes)], p.total())
@@ -127,22 +127,22 @@ func (p *problem) speed(worker int) float64 { return p.layout.Sites[p.nodes[work
 
 // weight returns what a worker's footprint counts for, out of a total. Each gets all of a broadcast.
 func (p *problem) weight(x *exchange, speed, total float64) float64 {
-	if x.stage == p.stage && p.layout.Job[x.stage].Phases[x.phase].Broadcast {
+	if x.pipeline == p.pipeline && p.layout.Job[x.pipeline].Phases[x.phase].Broadcast {
 		return 1
 	}
 	return speed / total
 }
 
-// team is some workers with their footprints added up, so that trying one more is cheap.
-type team struct {
+// workerSet is some workers with their footprints added up, so that trying one more is cheap.
+type workerSet struct {
 	*problem
 	workers  []int
 	together []footprint
 	speeds   float64
 }
 
-func (p *problem) fix(workers []int) team {
-	t := team{problem: p, workers: workers}
+func (p *problem) fix(workers []int) workerSet {
+	t := workerSet{problem: p, workers: workers}
 	for _, w := range workers {
 		t.speeds += p.speed(w)
 	}
@@ -156,20 +156,20 @@ func (p *problem) fix(workers []int) team {
 	return t
 }
 
-// with estimates the seconds that the stage and its readers take, given one more worker.
-func (t team) with(worker int) float64 {
+// with estimates the seconds that the pipeline and its readers take, given one more worker.
+func (t workerSet) with(worker int) float64 {
 	l, total := t.layout, t.speeds+t.speed(worker)
 	workers := append(slices.Clip(t.workers), worker)
-	seconds := l.Startup(t.stage, len(workers))
+	seconds := l.Startup(t.pipeline, len(workers))
 	t.addScaled(&t.background, 1)
 	for i := range t.exchanges {
 		x := &t.exchanges[i]
 		t.addScaled(&x.fixed, 1)
 		t.addScaled(&t.together[i], t.weight(x, t.speeds, total))
 		t.addScaled(&x.alone[worker], t.weight(x, t.speed(worker), total))
-		if x.stage == t.stage {
+		if x.pipeline == t.pipeline {
 			for _, w := range workers {
-				t.add(receiver(t.nodes[w]), l.Seconds(l.Job[x.stage].Demand(x.phase, t.speed(w)/total), t.nodes[w]))
+				t.add(receiver(t.nodes[w]), l.Seconds(l.Job[x.pipeline].Demand(x.phase, t.speed(w)/total), t.nodes[w]))
 			}
 		}
 		if i+1 >= t.early {

@@ -11,10 +11,10 @@ import (
 // Layouts counts those that Exhaustive would try, at most.
 func Layouts(l *grid.Layout) float64 {
 	nodes, count := float64(len(l.Sites)), 1.0
-	for _, stage := range l.Job {
+	for _, pipeline := range l.Job {
 		switch {
-		case stage.Pinned():
-		case stage.MostWorkers == 1:
+		case pipeline.Pinned():
+		case pipeline.MostWorkers == 1:
 			count *= nodes
 		default:
 			count *= math.Exp2(nodes) - 1
@@ -23,23 +23,23 @@ func Layouts(l *grid.Layout) float64 {
 	return count
 }
 
-// Exhaustive simulates every choice of workers for every stage, and returns the quickest.
+// Exhaustive simulates every choice of workers for every pipeline, and returns the quickest.
 // The caller checks that Layouts is small.
 func Exhaustive(ctx context.Context, planned *grid.Layout) (*grid.Layout, error) {
-	l, best := planned.Clone(), contest{margin: 1e-9}
-	var vary func(stage int) error
-	vary = func(stage int) error {
+	l, best := planned.Clone(), incumbent{margin: 1e-9}
+	var vary func(pipeline int) error
+	vary = func(pipeline int) error {
 		switch {
-		case stage == len(l.Job) && l.Misfit() >= 0:
+		case pipeline == len(l.Job) && l.Misfit() >= 0:
 			return nil
-		case stage == len(l.Job):
-			return best.enter(ctx, l)
-		case l.Job[stage].Pinned():
-			return vary(stage + 1)
+		case pipeline == len(l.Job):
+			return best.offer(ctx, l)
+		case l.Job[pipeline].Pinned():
+			return vary(pipeline + 1)
 		}
-		for nodes := range subsets(len(l.Sites), l.Job[stage].MostWorkers) {
-			l.Allocation[stage] = l.Workers(nodes...)
-			if err := vary(stage + 1); err != nil {
+		for nodes := range subsets(len(l.Sites), l.Job[pipeline].MostWorkers) {
+			l.Allocation[pipeline] = l.Workers(nodes...)
+			if err := vary(pipeline + 1); err != nil {
 				return err
 			}
 		}

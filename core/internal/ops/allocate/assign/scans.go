@@ -11,18 +11,18 @@ import (
 // A plan may put many on one quick node, as its costs let them all run at once.
 func SpreadScans(l *grid.Layout) {
 	var scans []int
-	for stage := range l.Job {
-		if len(l.Job[stage].Phases) == 0 {
-			scans = append(scans, stage)
+	for pipeline := range l.Job {
+		if len(l.Job[pipeline].Phases) == 0 {
+			scans = append(scans, pipeline)
 		}
 	}
 	var path routing.Path
 	busy := make([]float64, len(l.Sites))
-	for _, stage := range leastBy(scans, len(scans), func(stage int) float64 { return -l.Outlets[stage][0].CPU }) {
-		outlet, best, least, work := l.Outlets[stage][0], l.Job[stage].Planned, math.Inf(1), 0.0
-		consumer := l.Allocation[outlet.Stage][0].Node
+	for _, pipeline := range leastBy(scans, len(scans), func(pipeline int) float64 { return -l.Outlets[pipeline][0].CPU }) {
+		outlet, best, least, work := l.Outlets[pipeline][0], l.Job[pipeline].Planned, math.Inf(1), 0.0
+		consumer := l.Allocation[outlet.Pipeline][0].Node
 		// The planned replica comes first, to win a tie.
-		for _, n := range append([]grid.Node{best}, l.Job[stage].Replicas...) {
+		for _, n := range append([]grid.Node{best}, l.Job[pipeline].Replicas...) {
 			if !l.Find(&path, n, consumer, outlet.Zone) {
 				continue
 			}
@@ -34,6 +34,6 @@ func SpreadScans(l *grid.Layout) {
 				best, least, work = n, done, seconds
 			}
 		}
-		l.Allocation[stage], busy[best] = l.Workers(best), busy[best]+work
+		l.Allocation[pipeline], busy[best] = l.Workers(best), busy[best]+work
 	}
 }

@@ -8,10 +8,10 @@ import (
 )
 
 const (
-	// patience is the number of workers that are tried past the best so far. One
+	// lookahead is the number of workers that are tried past the best so far. One
 	// more across a slow link may cost more than it gains, where three would not.
-	patience = 3
-	// leastGain is the part of its duration that a change to a stage must save.
+	lookahead = 3
+	// leastGain is the part of its duration that a change to a pipeline must save.
 	leastGain = 0.002
 )
 
@@ -25,11 +25,11 @@ func (c choice) beats(other choice) bool { return c.seconds < other.seconds*(1-l
 
 func noChoice() choice { return choice{seconds: math.Inf(1)} }
 
-// improve chooses a stage's workers, and reports whether they changed. It keeps
-// those that the stage has only when it looks ahead, and finds none better.
-func (a *allocator) improve(l *grid.Layout, stage int, ahead bool) bool {
-	current := nodesOf(l.Allocation[stage])
-	p, most := a.problem(l, stage, a.options(l, stage), ahead), min(a.workers, l.Job[stage].MostWorkers)
+// improve chooses a pipeline's workers, and reports whether they changed. It keeps
+// those that the pipeline has only when it looks ahead, and finds none better.
+func (a *allocator) improve(l *grid.Layout, pipeline int, ahead bool) bool {
+	current := nodesOf(l.Allocation[pipeline])
+	p, most := a.problem(l, pipeline, a.options(l, pipeline), ahead), min(a.workers, l.Job[pipeline].MostWorkers)
 	var best choice
 	switch had := p.choiceOf(current); {
 	case len(p.nodes) == 0:
@@ -44,25 +44,25 @@ func (a *allocator) improve(l *grid.Layout, stage int, ahead bool) bool {
 	case a.spent():
 		best = p.grow(most)
 	case !ahead || had.workers == nil:
-		best = p.polish(p.grow(most), most)
+		best = p.localSearch(p.grow(most), most)
 	default:
-		best = p.polish(had, most)
-		if grown := p.polish(p.grow(most), most); grown.beats(best) {
+		best = p.localSearch(had, most)
+		if grown := p.localSearch(p.grow(most), most); grown.beats(best) {
 			best = grown
 		}
 	}
 	chosen := p.nodesOf(best)
-	l.Allocation[stage] = l.Workers(chosen...)
+	l.Allocation[pipeline] = l.Workers(chosen...)
 	return !slices.Equal(chosen, current)
 }
 
-// options returns the nodes that may work for a stage as the layout stands.
-func (a *allocator) options(l *grid.Layout, stage int) []grid.Node {
-	nodes := slices.Clone(a.candidates[stage])
+// options returns the nodes that may work for a pipeline as the layout stands.
+func (a *allocator) options(l *grid.Layout, pipeline int) []grid.Node {
+	nodes := slices.Clone(a.candidates[pipeline])
 	if a.method == IRA {
-		nodes = distinct(slices.Concat(nodes, nodesOf(l.Allocation[stage]), neighbours(l, stage)))
+		nodes = distinct(slices.Concat(nodes, nodesOf(l.Allocation[pipeline]), neighbours(l, pipeline)))
 	}
-	return slices.DeleteFunc(nodes, func(n grid.Node) bool { return !l.Fits(stage, n) })
+	return slices.DeleteFunc(nodes, func(n grid.Node) bool { return !l.Fits(pipeline, n) })
 }
 
 func (p *problem) nodesOf(c choice) []grid.Node {
@@ -77,9 +77,11 @@ func (p *problem) nodesOf(c choice) []grid.Node {
 func (p *problem) choiceOf(nodes []grid.Node) choice {
 	var workers []int
 	for _, n := range nodes {
-		if workers = append(workers, slices.Index(p.nodes, n)); workers[len(workers)-1] < 0 {
+		w := slices.Index(p.nodes, n)
+		if w < 0 {
 			return noChoice()
 		}
+		workers = append(workers, w)
 	}
 	return p.estimate(workers)
 }
@@ -118,16 +120,17 @@ func (p *problem) bestAdded(workers []int) choice {
 // grow adds workers while the estimate falls.
 func (p *problem) grow(most int) choice {
 	best := p.bestAdded(nil)
-	for c := best; len(c.workers) < min(most, len(p.nodes), len(best.workers)+patience); {
-		if c = p.bestAdded(c.workers); c.beats(best) {
+	for c := best; len(c.workers) < min(most, len(p.nodes), len(best.workers)+lookahead); {
+		c = p.bestAdded(c.workers)
+		if c.beats(best) {
 			best = c
 		}
 	}
 	return best
 }
 
-// polish drops, swaps and adds single workers until none of that helps.
-func (p *problem) polish(best choice, most int) choice {
+// localSearch drops, swaps and adds single workers until none of that helps.
+func (p *problem) localSearch(best choice, most int) choice {
 	for improved := true; improved && p.work <= effort; {
 		improved = false
 		try := func(c choice) {

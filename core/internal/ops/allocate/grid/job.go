@@ -5,13 +5,13 @@
 //
 // Vocabulary:
 //
-//   - A stage is an operator that holds state, or a scan. Filters, projections
-//     and unions ride on the edges between stages.
-//   - A worker runs a share of a stage on one node. Shares follow the nodes' speeds.
-//   - A phase is the time in which a stage reads one of its inputs: a hash join
+//   - A pipeline is an operator that holds state, or a scan. Filters, projections
+//     and unions ride on the edges between pipelines.
+//   - A worker runs a share of a pipeline on one node. Shares follow the nodes' speeds.
+//   - A phase is the time in which a pipeline reads one of its inputs: a hash join
 //     has a build phase and then a probe phase. Its rows start to flow once
 //     their producer has finished, as in the cost model. A scan sends as it reads.
-//   - In a phase, every worker of a producer sends every worker of the stage its
+//   - In a phase, every worker of a producer sends every worker of the pipeline its
 //     share of the rows, in Rounds batches, so that sending and receiving overlap.
 package grid
 
@@ -55,7 +55,7 @@ func (g *Grid) Seconds(d cost.Demand, at Node) float64 {
 // Shipping returns what each end of a transfer spends on its bytes.
 func Shipping(bytes float64) cost.Demand { return cost.Demand{CPU: cost.Shipping(bytes)} }
 
-// Job is a plan's stages. Each comes after those that it reads, and the last is the client.
+// Job is a plan's pipelines. Each comes after those that it reads, and the last is the client.
 type Job []Pipeline
 
 // Pipeline is an operator that runs on one or more workers.
@@ -66,14 +66,14 @@ type Pipeline struct {
 	Disk, Held, Spills float64
 	// Planned is the site that the plan gave it.
 	Planned Node
-	// Replicas, if any, hold data that the stage reads. It has one worker, on one of them.
+	// Replicas, if any, hold data that the pipeline reads. It has one worker, on one of them.
 	Replicas    []Node
 	MostWorkers int
-	// Zone is where the stage's state may be.
+	// Zone is where the pipeline's state may be.
 	Zone *routing.Zone
 }
 
-// Phase is one input of a stage, which is the union of its edges.
+// Phase is one input of a pipeline, which is the union of its edges.
 type Phase struct {
 	Edges []Edge
 	// CPU is the seconds to process all the rows, on the reference machine.
@@ -84,7 +84,7 @@ type Phase struct {
 	RoundTrips float64
 }
 
-// Edge is the rows that one stage sends another.
+// Edge is the rows that one pipeline sends another.
 type Edge struct {
 	// From indexes the job.
 	From  int
@@ -94,8 +94,8 @@ type Edge struct {
 	Zone      *routing.Zone
 }
 
-// Pinned reports whether the stage must run where its data is.
-func (s *Pipeline) Pinned() bool { return len(s.Replicas) > 0 }
+// Pinned reports whether the pipeline must run where its data is.
+func (pl *Pipeline) Pinned() bool { return len(pl.Replicas) > 0 }
 
 // Part returns the part of the phase's rows that a worker with some share gets.
 func (p *Phase) Part(share float64) float64 {
@@ -106,19 +106,19 @@ func (p *Phase) Part(share float64) float64 {
 }
 
 // Table returns the bytes that a worker with some share holds in memory.
-func (s *Pipeline) Table(share float64) float64 {
-	if len(s.Phases) == 0 {
+func (pl *Pipeline) Table(share float64) float64 {
+	if len(pl.Phases) == 0 {
 		return 0
 	}
-	return s.Held * s.Phases[0].Part(share)
+	return pl.Held * pl.Phases[0].Part(share)
 }
 
 // Demand returns what a phase asks of a worker with some share, besides receiving its rows.
-func (s *Pipeline) Demand(phase int, share float64) cost.Demand {
-	p := &s.Phases[phase]
+func (pl *Pipeline) Demand(phase int, share float64) cost.Demand {
+	p := &pl.Phases[phase]
 	d := cost.Demand{CPU: p.CPU * p.Part(share)}
-	if phase == len(s.Phases)-1 {
-		d.Disk, d.Held, d.Spills = s.Disk*share, s.Table(share), max(s.Spills*share, s.Table(share))
+	if phase == len(pl.Phases)-1 {
+		d.Disk, d.Held, d.Spills = pl.Disk*share, pl.Table(share), max(pl.Spills*share, pl.Table(share))
 	}
 	return d
 }
@@ -128,12 +128,12 @@ func (e *Edge) Demand(share float64) cost.Demand {
 	return cost.Demand{CPU: e.CPU * share, Disk: e.Disk * share}
 }
 
-// Edges yields the stage's edges, each with the index of its phase.
-func (s *Pipeline) Edges() iter.Seq2[int, *Edge] {
+// Edges yields the pipeline's edges, each with the index of its phase.
+func (pl *Pipeline) Edges() iter.Seq2[int, *Edge] {
 	return func(yield func(int, *Edge) bool) {
-		for phase := range s.Phases {
-			for i := range s.Phases[phase].Edges {
-				if !yield(phase, &s.Phases[phase].Edges[i]) {
+		for phase := range pl.Phases {
+			for i := range pl.Phases[phase].Edges {
+				if !yield(phase, &pl.Phases[phase].Edges[i]) {
 					return
 				}
 			}
@@ -144,34 +144,34 @@ func (s *Pipeline) Edges() iter.Seq2[int, *Edge] {
 // Outlet is an edge as its producer sees it.
 type Outlet struct {
 	*Edge
-	// Stage and Phase read the edge.
-	Stage, Phase int
+	// Pipeline and Phase read the edge.
+	Pipeline, Phase int
 }
 
-// Outlets returns the edges that leave each stage.
+// Outlets returns the edges that leave each pipeline.
 func (j Job) Outlets() [][]Outlet {
 	outlets := make([][]Outlet, len(j))
-	for stage := range j {
-		for phase, edge := range j[stage].Edges() {
-			outlets[edge.From] = append(outlets[edge.From], Outlet{edge, stage, phase})
+	for pipeline := range j {
+		for phase, edge := range j[pipeline].Edges() {
+			outlets[edge.From] = append(outlets[edge.From], Outlet{edge, pipeline, phase})
 		}
 	}
 	return outlets
 }
 
-// Allocation holds the workers of each stage of a job.
+// Allocation holds the workers of each pipeline of a job.
 type Allocation [][]Worker
 
-// Worker is a node's part in a stage.
+// Worker is a node's part in a pipeline.
 type Worker struct {
 	Node Node
-	// Share is its part of the stage's hash space.
+	// Share is its part of the pipeline's hash space.
 	Share float64
-	// Standby is ready to take over, or is NoNode. A pinned stage's holds the same data.
+	// Standby is ready to take over, or is NoNode. A pinned pipeline's holds the same data.
 	Standby Node
 }
 
-// Workers splits a stage among some nodes by their speeds.
+// Workers splits a pipeline among some nodes by their speeds.
 func (g *Grid) Workers(nodes ...Node) []Worker {
 	workers, speed := make([]Worker, len(nodes)), 0.0
 	for _, node := range nodes {

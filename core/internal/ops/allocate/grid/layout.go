@@ -18,11 +18,11 @@ type Layout struct {
 	Allocation Allocation
 }
 
-// NewLayout returns the layout that the plan itself chose, with one worker for each stage.
+// NewLayout returns the layout that the plan itself chose, with one worker for each pipeline.
 func NewLayout(g *Grid, job Job) *Layout {
 	l := &Layout{Grid: g, Job: job, Outlets: job.Outlets()}
-	for _, stage := range job {
-		l.Allocation = append(l.Allocation, g.Workers(stage.Planned))
+	for _, pipeline := range job {
+		l.Allocation = append(l.Allocation, g.Workers(pipeline.Planned))
 	}
 	return l
 }
@@ -31,25 +31,25 @@ func NewLayout(g *Grid, job Job) *Layout {
 func (l *Layout) Clone() *Layout {
 	clone := *l
 	clone.Allocation = make(Allocation, len(l.Allocation))
-	for stage, workers := range l.Allocation {
-		clone.Allocation[stage] = slices.Clone(workers)
+	for pipeline, workers := range l.Allocation {
+		clone.Allocation[pipeline] = slices.Clone(workers)
 	}
 	return &clone
 }
 
-// Fits reports whether a node may work for a stage: whether rows can reach it
+// Fits reports whether a node may work for a pipeline: whether rows can reach it
 // from every producer, and every consumer from it, without leaving their zones.
-func (l *Layout) Fits(stage int, node Node) bool {
+func (l *Layout) Fits(pipeline int, node Node) bool {
 	var path routing.Path
-	for _, edge := range l.Job[stage].Edges() {
+	for _, edge := range l.Job[pipeline].Edges() {
 		for _, producer := range l.Allocation[edge.From] {
 			if !l.Find(&path, producer.Node, node, edge.Zone) {
 				return false
 			}
 		}
 	}
-	for _, outlet := range l.Outlets[stage] {
-		for _, consumer := range l.Allocation[outlet.Stage] {
+	for _, outlet := range l.Outlets[pipeline] {
+		for _, consumer := range l.Allocation[outlet.Pipeline] {
 			if !l.Find(&path, node, consumer.Node, outlet.Zone) {
 				return false
 			}
@@ -58,45 +58,45 @@ func (l *Layout) Fits(stage int, node Node) bool {
 	return true
 }
 
-// Misfit returns the first stage with a worker that does not fit, or -1.
+// Misfit returns the first pipeline with a worker that does not fit, or -1.
 func (l *Layout) Misfit() int {
-	for stage, workers := range l.Allocation {
-		if slices.ContainsFunc(workers, func(w Worker) bool { return !l.Fits(stage, w.Node) }) {
-			return stage
+	for pipeline, workers := range l.Allocation {
+		if slices.ContainsFunc(workers, func(w Worker) bool { return !l.Fits(pipeline, w.Node) }) {
+			return pipeline
 		}
 	}
 	return -1
 }
 
-// Startup returns the seconds to start a stage's workers. The client needs none.
-func (l *Layout) Startup(stage, workers int) float64 {
-	if stage == len(l.Job)-1 {
+// Startup returns the seconds to start a pipeline's workers. The client needs none.
+func (l *Layout) Startup(pipeline, workers int) float64 {
+	if pipeline == len(l.Job)-1 {
 		return 0
 	}
 	return StartupSeconds * float64(workers)
 }
 
-// Output returns the bytes that a whole stage sends on.
-func (l *Layout) Output(stage int) float64 {
+// Output returns the bytes that a whole pipeline sends on.
+func (l *Layout) Output(pipeline int) float64 {
 	bytes := 0.0
-	for _, outlet := range l.Outlets[stage] {
+	for _, outlet := range l.Outlets[pipeline] {
 		bytes += outlet.Bytes
 	}
 	return bytes
 }
 
 // Spare returns the node that would soonest do a worker's part in its place, or
-// NoNode. It looks among the replicas of a pinned stage, and otherwise near the worker.
-func (l *Layout) Spare(stage int, w Worker, alive func(Node) bool) Node {
+// NoNode. It looks among the replicas of a pinned pipeline, and otherwise near the worker.
+func (l *Layout) Spare(pipeline int, w Worker, alive func(Node) bool) Node {
 	type spare struct {
 		node    Node
 		seconds float64
 	}
 	var near []spare
-	s := &l.Job[stage]
+	p := &l.Job[pipeline]
 	best := func() Node {
 		slices.SortStableFunc(near, func(a, b spare) int { return cmp.Compare(a.seconds, b.seconds) })
-		if i := slices.IndexFunc(near, func(c spare) bool { return l.Fits(stage, c.node) }); i >= 0 {
+		if i := slices.IndexFunc(near, func(c spare) bool { return l.Fits(pipeline, c.node) }); i >= 0 {
 			return near[i].node
 		}
 		near = near[:0]
@@ -104,18 +104,19 @@ func (l *Layout) Spare(stage int, w Worker, alive func(Node) bool) Node {
 	}
 	var path routing.Path
 	consider := func(node Node) {
-		if node != w.Node && alive(node) && l.Find(&path, w.Node, node, s.Zone) {
-			near = append(near, spare{node, l.standIn(stage, w.Share, node, &path)})
+		if node != w.Node && alive(node) && l.Find(&path, w.Node, node, p.Zone) {
+			near = append(near, spare{node, l.takeoverSeconds(pipeline, w.Share, node, &path)})
 		}
 	}
-	if s.Pinned() {
-		for _, node := range s.Replicas {
+	if p.Pinned() {
+		for _, node := range p.Replicas {
 			consider(node)
 		}
 		return best()
 	}
-	for node := range l.Nearest(w.Node, s.Zone) {
-		if consider(node); len(near) == nearSpares {
+	for node := range l.Nearest(w.Node, p.Zone) {
+		consider(node)
+		if len(near) == nearSpares {
 			if found := best(); found != NoNode {
 				return found
 			}
@@ -124,22 +125,22 @@ func (l *Layout) Spare(stage int, w Worker, alive func(Node) bool) Node {
 	return best()
 }
 
-// standIn roughly times a node's doing a share of a stage, when the rows must go a path further.
-func (l *Layout) standIn(stage int, share float64, node Node, detour *routing.Path) float64 {
-	s, bytes := &l.Job[stage], l.Output(stage)*share
-	for phase, edge := range s.Edges() {
-		bytes += edge.Bytes * s.Phases[phase].Part(share)
+// takeoverSeconds roughly times a node's doing a share of a pipeline, when the rows must go a path further.
+func (l *Layout) takeoverSeconds(pipeline int, share float64, node Node, detour *routing.Path) float64 {
+	p, bytes := &l.Job[pipeline], l.Output(pipeline)*share
+	for phase, edge := range p.Edges() {
+		bytes += edge.Bytes * p.Phases[phase].Part(share)
 	}
 	seconds := l.Seconds(Shipping(bytes), node)
-	for phase := range s.Phases {
-		seconds += l.Seconds(s.Demand(phase, share), node)
+	for phase := range p.Phases {
+		seconds += l.Seconds(p.Demand(phase, share), node)
 	}
 	// The path carries the worker's checkpoints as well as its rows, and so do those of the others that the node stands by for.
 	trips := 2.0
-	for _, fellow := range l.Allocation[stage] {
-		if fellow.Node == node {
+	for _, other := range l.Allocation[pipeline] {
+		if other.Node == node {
 			seconds *= 2 // it has its own share to do
-		} else if fellow.Standby == node {
+		} else if other.Standby == node {
 			trips++
 		}
 	}

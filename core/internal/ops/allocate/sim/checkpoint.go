@@ -9,26 +9,26 @@ import (
 	"github.com/planfront/planfront/core/internal/opt/cost"
 )
 
-// checkpoint is an attempt's progress between two steps. The standby takes all of it or none.
+// checkpoint is an attempt's progress between two rounds. The standby takes all of it or none.
 type checkpoint struct{ progress }
 
 func (p *progress) clone() progress {
-	clone := progress{step: p.step, table: p.table.clone(), outboxes: slices.Clone(p.outboxes)}
+	clone := progress{round: p.round, table: p.table.clone(), outboxes: slices.Clone(p.outboxes)}
 	for i := range clone.outboxes {
 		clone.outboxes[i].batches = slices.Clone(clone.outboxes[i].batches)
 	}
 	return clone
 }
 
-// stateBytes returns what a task's table and output grow by between two steps.
+// stateBytes returns what a task's table and output grow by between two rounds.
 func (s *simulation) stateBytes(t *task, from, to int) float64 {
 	part := func(phase int) float64 { return float64(offsetIn(phase, to)-offsetIn(phase, from)) / grid.Rounds }
-	return t.stage.Table(t.Share)*part(0) + s.layout.Output(t.stage.index)*t.Share*part(len(t.in)-1)
+	return t.pipeline.Table(t.Share)*part(0) + s.layout.Output(t.pipeline.index)*t.Share*part(len(t.in)-1)
 }
 
 func (s *simulation) toStandby(t *task) *routing.Path {
 	path := &routing.Path{}
-	s.layout.Find(path, t.Node, t.Standby, t.stage.Zone)
+	s.layout.Find(path, t.Node, t.Standby, t.pipeline.Zone)
 	return path
 }
 
@@ -45,7 +45,7 @@ func (s *simulation) interval(t *task) float64 {
 	case rate == 0:
 		return math.Inf(1)
 	}
-	path, bytes := s.toStandby(t), s.stateBytes(t, 0, t.stage.steps())
+	path, bytes := s.toStandby(t), s.stateBytes(t, 0, t.pipeline.rounds())
 	return math.Sqrt(2 * (s.copySeconds(bytes, t.Node) + bytes/path.BytesPerSecond + path.RoundTripSeconds) / rate)
 }
 
@@ -54,7 +54,7 @@ func (s *simulation) checkpointIfDue(t *task) {
 		return
 	}
 	if t.checkpointDue == 0 {
-		t.checkpointDue = max(t.stage.opens[0], t.current.created) + s.interval(t)
+		t.checkpointDue = max(t.pipeline.opens[0], t.current.created) + s.interval(t)
 	}
 	if t.saving == nil && s.now >= t.checkpointDue {
 		s.checkpoint(t)
@@ -66,9 +66,9 @@ func (s *simulation) checkpointIfDue(t *task) {
 func (s *simulation) checkpoint(t *task) {
 	a, standby, since := t.current, t.Standby, 0
 	if t.saved != nil {
-		since = t.saved.step
+		since = t.saved.round
 	}
-	taken, bytes := &checkpoint{a.clone()}, s.stateBytes(t, since, a.step)
+	taken, bytes := &checkpoint{a.clone()}, s.stateBytes(t, since, a.round)
 	t.saving, t.checkpointDue = taken, s.now+s.interval(t)
 	s.run.Counts.Checkpoints++
 	path, start := s.toStandby(t), s.now
@@ -82,20 +82,20 @@ func (s *simulation) checkpoint(t *task) {
 	s.at(s.compute(a.node, s.copySeconds(bytes, a.node)), whileValid(func() {
 		s.run.Bytes += bytes
 		arrival := s.carry(path, bytes) + path.RoundTripSeconds/2
-		s.traceFlow(Flow{From: a.node, To: standby, Stage: t.stage.index, Checkpoint: true, Start: start, End: arrival, Bytes: bytes})
+		s.traceFlow(Flow{From: a.node, To: standby, Pipeline: t.pipeline.index, Checkpoint: true, Start: start, End: arrival, Bytes: bytes})
 		s.at(arrival, whileValid(func() {
 			t.saved, t.saving = taken, nil
 			s.compute(standby, s.copySeconds(bytes, standby))
-			s.traceEvent(Event{Kind: Checkpointed, Node: a.node, Other: standby, Stage: t.stage.index})
-			s.acknowledge(a, taken.step)
+			s.traceEvent(Event{Kind: Checkpointed, Node: a.node, Other: standby, Pipeline: t.pipeline.index})
+			s.acknowledge(a, taken.round)
 		}))
 	}))
 }
 
 // acknowledge lets the producers drop the batches that a checkpoint covers.
-func (s *simulation) acknowledge(a *attempt, step int) {
+func (s *simulation) acknowledge(a *attempt, round int) {
 	for phase, channels := range a.task.in {
-		covered := offsetIn(phase, step)
+		covered := offsetIn(phase, round)
 		for _, c := range channels {
 			if covered <= c.acknowledged {
 				continue

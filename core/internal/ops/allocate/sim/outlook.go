@@ -18,8 +18,8 @@ type Outlook struct {
 	Resolution float64
 }
 
-// patience is the work, in fault-free runs, after which a trial is given up.
-const patience = 50
+// trialLimit is the work, in fault-free runs, after which a trial is given up.
+const trialLimit = 50
 
 // exposure is the time in which a node's crash disturbs a run.
 type exposure struct {
@@ -39,20 +39,20 @@ func (e *exposure) risk() float64 { return -math.Expm1(-e.rate * (e.until - e.fa
 // exactly from a fault-free run, and the trials sample only what remains.
 func Forecast(ctx context.Context, layout *grid.Layout, options Options, trials int, seed uint64) (Outlook, error) {
 	options.Failures, options.Trace = nil, true
-	calm, err := Simulate(ctx, layout, options)
+	faultFree, err := Simulate(ctx, layout, options)
 	if err != nil {
 		return Outlook{}, err
 	}
-	exposures, spared, undisturbed := exposuresOf(layout, calm), 1.0, 1.0
+	exposures, dataKept, undisturbed := exposuresOf(layout, faultFree), 1.0, 1.0
 	for _, e := range exposures {
-		spared, undisturbed = spared*math.Exp(-e.rate*e.fatal), undisturbed*(1-e.risk())
+		dataKept, undisturbed = dataKept*math.Exp(-e.rate*e.fatal), undisturbed*(1-e.risk())
 	}
 	if options.Recovery == GiveUp || undisturbed == 1 {
-		return Outlook{Chance: spared * undisturbed, Seconds: calm.Seconds}, nil
+		return Outlook{Chance: dataKept * undisturbed, Seconds: faultFree.Seconds}, nil
 	}
 	random, weight := rand.New(rand.NewPCG(seed, 0)), (1-undisturbed)/float64(trials)
 	finished, delay := undisturbed, 0.0
-	options.Trace, options.patience = false, patience*calm.Work
+	options.Trace, options.workLimit = false, trialLimit*faultFree.Work
 	for trial := range trials {
 		options.Failures = disturbance(exposures, weight*(float64(trial)+random.Float64()), random)
 		run, err := Simulate(ctx, layout, options)
@@ -60,27 +60,29 @@ func Forecast(ctx context.Context, layout *grid.Layout, options Options, trials 
 			return Outlook{}, err
 		}
 		if run.Stop == nil {
-			finished, delay = finished+weight, delay+weight*(run.Seconds-calm.Seconds)
+			finished, delay = finished+weight, delay+weight*(run.Seconds-faultFree.Seconds)
 		}
 	}
 	if finished > 0 {
 		delay /= finished
 	}
-	return Outlook{Chance: spared * min(finished, 1), Seconds: calm.Seconds + delay, Resolution: spared * weight}, nil
+	return Outlook{Chance: dataKept * min(finished, 1), Seconds: faultFree.Seconds + delay, Resolution: dataKept * weight}, nil
 }
 
 // exposuresOf returns those of the nodes that may crash.
-func exposuresOf(layout *grid.Layout, calm *Run) []exposure {
+func exposuresOf(layout *grid.Layout, faultFree *Run) []exposure {
 	all := make([]exposure, len(layout.Sites))
-	for _, span := range calm.Spans {
+	for _, span := range faultFree.Spans {
 		e := &all[span.Node]
-		if e.until = max(e.until, span.End); len(layout.Job[span.Stage].Replicas) == 1 {
+		e.until = max(e.until, span.End)
+		if len(layout.Job[span.Pipeline].Replicas) == 1 {
 			e.fatal = max(e.fatal, span.End)
 		}
 	}
 	var exposures []exposure
 	for n, e := range all {
-		if e.node, e.rate = grid.Node(n), layout.FailuresPerSecond[n]; e.rate > 0 && e.node != layout.Client {
+		e.node, e.rate = grid.Node(n), layout.FailuresPerSecond[n]
+		if e.rate > 0 && e.node != layout.Client {
 			exposures = append(exposures, e)
 		}
 	}

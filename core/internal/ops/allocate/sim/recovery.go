@@ -35,10 +35,11 @@ func (s *simulation) watch(n grid.Node) {
 	if watched.watched {
 		return
 	}
-	switch watched.watched = true; {
+	watched.watched = true
+	switch {
 	case math.IsInf(watched.crashAt, 1):
 	case n == s.layout.Client:
-		s.at(watched.crashAt, func() { s.stop(ClientLost, n, len(s.stages)-1) })
+		s.at(watched.crashAt, func() { s.stop(ClientLost, n, len(s.pipelines)-1) })
 	default:
 		s.at(max(s.now, s.noticed(n, max(s.now, watched.crashAt))), func() {
 			watched.missed = true
@@ -64,7 +65,7 @@ func (s *simulation) recover(suspect grid.Node) {
 		return
 	}
 	for t := range s.tasks {
-		s.weigh(t)
+		s.markWanted(t)
 		hadCheckpoint := t.saved != nil
 		if t.Standby != grid.NoNode && !s.trusted(t.Standby) {
 			t.Standby, t.saved, t.saving = grid.NoNode, nil, nil
@@ -88,8 +89,8 @@ func (s *simulation) recover(suspect grid.Node) {
 	}
 }
 
-// weigh sets whether a task is wanted, given that of its consumers.
-func (s *simulation) weigh(t *task) {
+// markWanted sets whether a task is wanted, given that of its consumers.
+func (s *simulation) markWanted(t *task) {
 	s.run.Work += len(t.out)
 	t.wanted = t == s.client() || slices.ContainsFunc(t.out, func(c *channel) bool { return c.to.wanted && c.received() < grid.Rounds })
 }
@@ -99,8 +100,9 @@ func (s *simulation) replace(t *task) {
 	standby, saved := t.Standby, t.saved
 	t.Standby = grid.NoNode
 	kind := TookOver
-	if standby == grid.NoNode || !s.layout.Fits(t.stage.index, standby) {
-		if standby, saved, kind = s.spare(t), nil, Recomputed; standby == grid.NoNode {
+	if standby == grid.NoNode || !s.layout.Fits(t.pipeline.index, standby) {
+		standby, saved, kind = s.spare(t), nil, Recomputed
+		if standby == grid.NoNode {
 			return
 		}
 	}
@@ -112,7 +114,7 @@ func (s *simulation) replace(t *task) {
 
 // spare returns a node for a lost task, or stops the query.
 func (s *simulation) spare(t *task) grid.Node {
-	found := s.layout.Spare(t.stage.index, *t.Worker, s.trusted)
+	found := s.layout.Spare(t.pipeline.index, *t.Worker, s.trusted)
 	if found == grid.NoNode {
 		s.stopFor(t, NoNodeLeft)
 	}
@@ -120,19 +122,19 @@ func (s *simulation) spare(t *task) grid.Node {
 }
 
 func (s *simulation) dataLost(t *task) bool {
-	return t.stage.Pinned() && !slices.ContainsFunc(t.stage.Replicas, s.alive)
+	return t.pipeline.Pinned() && !slices.ContainsFunc(t.pipeline.Replicas, s.alive)
 }
 
 func (s *simulation) stopFor(t *task, cause Cause) {
 	if s.dataLost(t) {
 		cause = DataLost
 	}
-	s.stop(cause, t.Node, t.stage.index)
+	s.stop(cause, t.Node, t.pipeline.index)
 }
 
 // start orders a new attempt, and has its producers send again what it lacks.
 func (s *simulation) start(t *task, at grid.Node, from *checkpoint, kind EventKind) {
-	s.traceEvent(Event{Kind: kind, Node: at, Other: t.Node, Stage: t.stage.index, Resumed: from != nil})
+	s.traceEvent(Event{Kind: kind, Node: at, Other: t.Node, Pipeline: t.pipeline.index, Resumed: from != nil})
 	a := s.begin(t, at, from)
 	s.run.Counts.Orders++
 	for _, channels := range t.in {
@@ -143,13 +145,14 @@ func (s *simulation) start(t *task, at grid.Node, from *checkpoint, kind EventKi
 
 // findStandby leaves a task without one if no node is left. A task that had a checkpoint takes another at once.
 func (s *simulation) findStandby(t *task, hadCheckpoint bool) {
-	if t.Standby = s.layout.Spare(t.stage.index, *t.Worker, s.trusted); t.Standby == grid.NoNode {
+	t.Standby = s.layout.Spare(t.pipeline.index, *t.Worker, s.trusted)
+	if t.Standby == grid.NoNode {
 		return
 	}
 	s.watch(t.Standby)
 	s.run.Counts.Orders++
-	s.traceEvent(Event{Kind: StoodBy, Node: t.Standby, Other: t.Node, Stage: t.stage.index})
-	if hadCheckpoint && t.current.step > 0 {
+	s.traceEvent(Event{Kind: StoodBy, Node: t.Standby, Other: t.Node, Pipeline: t.pipeline.index})
+	if hadCheckpoint && t.current.round > 0 {
 		s.checkpoint(t)
 	}
 }
@@ -157,7 +160,8 @@ func (s *simulation) findStandby(t *task, hadCheckpoint bool) {
 func (s *simulation) recoverWithoutStandbys() {
 	var lost *task
 	for t := range s.tasks {
-		if s.weigh(t); t.wanted && !s.trusted(t.Node) && (lost == nil || s.dataLost(t)) {
+		s.markWanted(t)
+		if t.wanted && !s.trusted(t.Node) && (lost == nil || s.dataLost(t)) {
 			lost = t
 		}
 	}
@@ -174,7 +178,8 @@ func (s *simulation) restart(lost grid.Node) {
 	for t := range s.tasks {
 		at := t.Node
 		if !s.trusted(at) {
-			if at = s.spare(t); at == grid.NoNode {
+			at = s.spare(t)
+			if at == grid.NoNode {
 				return
 			}
 		}

@@ -7,18 +7,18 @@ import (
 	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
 )
 
-// steps returns a crash just after each step, round sent and checkpoint of each worker.
-func (w *world) steps() (crashes []Failure) {
+// rounds returns a crash just after each round, round sent and checkpoint of each worker.
+func (w *world) rounds() (crashes []Failure) {
 	s, seen := newSimulation(w.layout, w.options(TakeOver)), map[*task][3]int{}
 	for !s.over {
 		s.next()
 		for t := range s.tasks {
-			state := [3]int{t.current.step, 0, 0}
+			state := [3]int{t.current.round, 0, 0}
 			for _, box := range t.current.outboxes {
 				state[1] += box.sent
 			}
 			if t.saved != nil {
-				state[2] = t.saved.step
+				state[2] = t.saved.round
 			}
 			if t != s.client() && state != seen[t] {
 				seen[t], crashes = state, append(crashes, Failure{Node: t.Node, At: s.now + 1e-9})
@@ -34,9 +34,9 @@ func TestCrashOfEachWorkerAtEachStep(t *testing.T) {
 		if len(slices.CompactFunc(slices.Clone(w.want), slices.Equal)) == len(w.want) {
 			t.Fatal("the answer has no equal rows, so dropping repeats by value would pass")
 		}
-		crashes := w.steps()
+		crashes := w.rounds()
 		if len(crashes) < 3*2*grid.Rounds {
-			t.Fatalf("only %d steps were found", len(crashes))
+			t.Fatalf("only %d rounds were found", len(crashes))
 		}
 		for i, crash := range crashes {
 			if (!testing.Short() || i%8 == 0) && w.check(t, w.options(TakeOver, crash)).Stop != nil {
@@ -63,7 +63,7 @@ func misfortunes() []misfortune {
 	ofWorker := func(pick func(w *world, worker, standby grid.Node, at float64) []Failure) misfortune {
 		return func(w *world, run *Run, after float64) []Failure {
 			span, at, found := w.busy(run, after)
-			if standby := run.Final[span.Stage][span.Worker].Standby; found && standby > 0 {
+			if standby := run.Final[span.Pipeline][span.Worker].Standby; found && standby > 0 {
 				return pick(w, span.Node, standby, at)
 			} else if found {
 				return []Failure{{Node: span.Node, At: at}}
@@ -147,14 +147,14 @@ func TestSoleReplicaIsLostUnderEveryRecovery(t *testing.T) {
 func TestRestartAndGivingUp(t *testing.T) {
 	for seed := range uint64(30) {
 		w := newWorld(seed, 3)
-		calm := w.check(t, w.options(GiveUp))
-		span, at, _ := w.busy(calm, 0)
+		faultFree := w.check(t, w.options(GiveUp))
+		span, at, _ := w.busy(faultFree, 0)
 		crash := Failure{Node: span.Node, At: at}
 		if run, _ := Simulate(t.Context(), w.layout, w.options(GiveUp, crash)); run.Stop == nil || run.Stop.Cause != WorkerLost || run.Stop.Node != span.Node {
 			t.Fatalf("seed %d: without recovery, %+v gave %+v", seed, crash, run.Stop)
 		}
 		run := w.check(t, w.options(Restart, crash, Failure{Node: w.nodes(1)[0], At: at + 3}))
-		if run.Stop != nil || run.Seconds < at+calm.Seconds/3 {
+		if run.Stop != nil || run.Seconds < at+faultFree.Seconds/3 {
 			t.Fatalf("seed %d: a restart at %v ended at %v, for %+v", seed, at, run.Seconds, run.Stop)
 		}
 	}
@@ -162,13 +162,13 @@ func TestRestartAndGivingUp(t *testing.T) {
 
 func TestLateFailureChangesNothing(t *testing.T) {
 	w := newWorld(1, 1)
-	calm := w.check(t, w.options(GiveUp))
+	faultFree := w.check(t, w.options(GiveUp))
 	last := map[grid.Node]float64{}
-	for _, span := range calm.Spans {
+	for _, span := range faultFree.Spans {
 		last[span.Node] = max(last[span.Node], span.End)
 	}
 	for n := range grid.Node(worldNodes) {
-		if run := w.check(t, w.options(GiveUp, Failure{Node: n, At: last[n] + 1e-6})); run.Stop != nil || run.Seconds != calm.Seconds {
+		if run := w.check(t, w.options(GiveUp, Failure{Node: n, At: last[n] + 1e-6})); run.Stop != nil || run.Seconds != faultFree.Seconds {
 			t.Errorf("node %d had done its work, yet its crash gave %v and %+v", n, run.Seconds, run.Stop)
 		}
 	}

@@ -11,12 +11,12 @@ import (
 // Row is a tuple of whole numbers.
 type Row []int
 
-// Data gives a job real rows. Both maps are keyed by stage.
-// A stage in neither has one phase, and passes its rows on.
+// Data gives a job real rows. Both maps are keyed by pipeline.
+// A pipeline in neither has one phase, and passes its rows on.
 type Data struct {
 	// Tables are what the scans read.
 	Tables map[int][]Row
-	// Keys make a stage an inner join, whose rows are a probe row followed by a build row.
+	// Keys make a pipeline an inner join, whose rows are a probe row followed by a build row.
 	// They are the column that must be equal in each of its two phases.
 	Keys map[int][2]int
 }
@@ -51,16 +51,16 @@ func get(batches [][]Row, number int) []Row {
 	return batches[number]
 }
 
-// step builds or probes with the rows of an attempt's next step.
-func (d *Data) step(a *attempt) {
+// consume builds or probes with the rows of an attempt's next round.
+func (d *Data) consume(a *attempt) {
 	if d == nil {
 		return
 	}
 	if a.table == nil {
 		a.table = table{}
 	}
-	phase, number := a.step/grid.Rounds, a.step%grid.Rounds
-	keys, joins := d.Keys[a.task.stage.index]
+	phase, number := a.round/grid.Rounds, a.round%grid.Rounds
+	keys, joins := d.Keys[a.task.pipeline.index]
 	var output []Row
 	for _, box := range a.inboxes[phase] {
 		for _, row := range get(box.batches, number) {
@@ -91,13 +91,13 @@ func (d *Data) batch(a *attempt, c *channel, number int) []Row {
 	case len(a.task.in) > 0:
 		return get(a.outboxes[c.outbox].batches, number)
 	}
-	rows := d.Tables[a.task.stage.index]
+	rows := d.Tables[a.task.pipeline.index]
 	return d.partition(rows[len(rows)*number/grid.Rounds:len(rows)*(number+1)/grid.Rounds], c)
 }
 
 // partition returns the rows whose key falls into the consumer's share of the hash space.
 func (d *Data) partition(rows []Row, c *channel) []Row {
-	consumers := c.to.stage
+	consumers := c.to.pipeline
 	if consumers.Phases[c.phase].Broadcast {
 		return rows
 	}

@@ -37,9 +37,9 @@ type Counts struct {
 
 // Stop is why a query did not finish.
 type Stop struct {
-	Cause Cause
-	Node  grid.Node
-	Stage int
+	Cause    Cause
+	Node     grid.Node
+	Pipeline int
 }
 
 // Cause classifies a Stop.
@@ -61,17 +61,17 @@ const Sending = -1
 
 // Span is a time in which an attempt reads one phase, or sends to one.
 type Span struct {
-	Stage, Worker, Epoch, Phase int
-	Node                        grid.Node
-	Start, End                  float64
+	Pipeline, Worker, Epoch, Phase int
+	Node                           grid.Node
+	Start, End                     float64
 	// to tells one time of sending from the next.
 	to *grid.Edge
 }
 
-// Flow is the batches, or one checkpoint, that a node sends another for a stage.
+// Flow is the batches, or one checkpoint, that a node sends another for a pipeline.
 type Flow struct {
 	From, To          grid.Node
-	Stage             int
+	Pipeline          int
 	Checkpoint        bool
 	Start, End, Bytes float64
 }
@@ -81,7 +81,7 @@ type Event struct {
 	Kind        EventKind
 	At          float64
 	Node, Other grid.Node
-	Stage       int
+	Pipeline    int
 	// Resumed is set on a takeover from a checkpoint.
 	Resumed bool
 }

@@ -7,10 +7,10 @@
 //
 // Vocabulary:
 //
-//   - A task is one worker's part of a stage, and an attempt is a node's go at a
+//   - A task is one worker's part of a pipeline, and an attempt is one node's run of a
 //     task. Each attempt has a higher epoch than the one before.
 //   - A channel carries numbered batches from one task to another.
-//   - A step consumes one batch from each channel of a phase. Steps have a fixed
+//   - A round consumes one batch from each channel of a phase. Rounds have a fixed
 //     order, so every attempt gives a batch of the same number the same rows.
 //
 // Times come from the job's estimates. Given Data, the same batches and
@@ -60,21 +60,21 @@ type Options struct {
 	Data *Data
 	// Trace asks for the run's Spans, Flows and Events.
 	Trace bool
-	// patience, unless zero, is the work after which a trial counts as never finishing.
-	patience int
+	// workLimit, unless zero, is the work after which a trial counts as never finishing.
+	workLimit int
 }
 
 type simulation struct {
 	Options
-	layout *grid.Layout
-	stages []*stage
-	nodes  []node
+	layout    *grid.Layout
+	pipelines []*pipeline
+	nodes     []node
 	// linkFree is when each link has carried all that it was given.
 	linkFree []float64
 
-	now    float64
-	agenda minheap.Heap[int32]
-	// events holds what the agenda indexes, so that the heap moves no pointers, and vacant its unused places.
+	now   float64
+	queue minheap.Heap[int32]
+	// events holds what the queue indexes, so that the heap moves no pointers, and vacant its unused places.
 	events    []event
 	vacant    []int32
 	scheduled int
@@ -109,7 +109,7 @@ func Simulate(ctx context.Context, layout *grid.Layout, options Options) (*Run, 
 		if events%eventsPerCheck == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		if s.agenda.Len() == 0 {
+		if s.queue.Len() == 0 {
 			return nil, errStalled
 		}
 		s.next()
@@ -127,14 +127,16 @@ func newSimulation(layout *grid.Layout, options Options) *simulation {
 
 func (s *simulation) next() {
 	var place int32
-	s.now, place = s.agenda.Pop()
+	s.now, place = s.queue.Pop()
 	e := s.events[place]
-	if s.vacant = append(s.vacant, place); e.happen != nil {
+	s.vacant = append(s.vacant, place)
+	if e.happen != nil {
 		e.happen()
 	} else {
 		s.receive(&e.arrival)
 	}
-	if s.run.Work++; s.patience > 0 && s.run.Work > s.patience {
+	s.run.Work++
+	if s.workLimit > 0 && s.run.Work > s.workLimit {
 		s.stop(NoNodeLeft, grid.NoNode, 0)
 	}
 }
@@ -150,7 +152,7 @@ func (s *simulation) schedule(time float64, e event) {
 	place := s.vacant[len(s.vacant)-1]
 	s.events[place], s.vacant = e, s.vacant[:len(s.vacant)-1]
 	s.scheduled++
-	s.agenda.Push(time, s.scheduled, place)
+	s.queue.Push(time, s.scheduled, place)
 }
 
 func (s *simulation) alive(n grid.Node) bool { return s.now < s.nodes[n].crashAt }
@@ -164,8 +166,8 @@ func (s *simulation) compute(n grid.Node, seconds float64) float64 {
 	return s.nodes[n].free
 }
 
-func (s *simulation) stop(cause Cause, n grid.Node, stage int) {
+func (s *simulation) stop(cause Cause, n grid.Node, pipeline int) {
 	if !s.over {
-		s.over, s.run.Stop = true, &Stop{Cause: cause, Node: n, Stage: stage}
+		s.over, s.run.Stop = true, &Stop{Cause: cause, Node: n, Pipeline: pipeline}
 	}
 }

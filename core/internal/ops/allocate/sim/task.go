@@ -8,7 +8,7 @@ import (
 	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
 )
 
-type stage struct {
+type pipeline struct {
 	*grid.Pipeline
 	index int
 	tasks []*task
@@ -16,19 +16,19 @@ type stage struct {
 	opens []float64
 }
 
-// steps is the number that each task of the stage takes.
-func (st *stage) steps() int { return len(st.Phases) * grid.Rounds }
+// rounds is the number that each task of the pipeline takes.
+func (p *pipeline) rounds() int { return len(p.Phases) * grid.Rounds }
 
-// finished reports whether each of the stage's tasks has at some time taken all its steps.
-func (st *stage) finished() bool {
-	return !slices.ContainsFunc(st.tasks, func(t *task) bool { return !t.finished })
+// finished reports whether each of the pipeline's tasks has at some time taken all its rounds.
+func (p *pipeline) finished() bool {
+	return !slices.ContainsFunc(p.tasks, func(t *task) bool { return !t.finished })
 }
 
 type task struct {
 	// Worker is the layout's, and follows each takeover.
 	*grid.Worker
-	stage *stage
-	index int
+	pipeline *pipeline
+	index    int
 	// in holds the channels of each phase.
 	in       [][]*channel
 	out      []*channel
@@ -65,12 +65,12 @@ type attempt struct {
 	epoch int
 	progress
 	inboxes [][]inbox
-	// arrived counts the batches that are there for each step.
+	// arrived counts the batches that are there for each round.
 	arrived []int
 	// busy is set while the attempt waits for its processor, or to be started.
 	busy bool
-	// round holds the batches that are being made ready to send.
-	round []batch
+	// outgoing holds the batches that are being made ready to send.
+	outgoing []batch
 	// cleared holds when the links will have carried the last two rounds that were sent.
 	cleared [2]float64
 	created float64
@@ -81,8 +81,8 @@ type attempt struct {
 
 // progress is all that a checkpoint must hold.
 type progress struct {
-	// step gives the phase, the offset in each channel and the number of the next output batch.
-	step     int
+	// round gives the phase, the offset in each channel and the number of the next output batch.
+	round    int
 	table    table
 	outboxes []outbox
 }
@@ -101,16 +101,16 @@ type outbox struct {
 
 func (s *simulation) createTasks() {
 	for index, workers := range s.layout.Allocation {
-		st := &stage{Pipeline: &s.layout.Job[index], index: index}
+		p := &pipeline{Pipeline: &s.layout.Job[index], index: index}
 		for i := range workers {
-			t := &task{Worker: &workers[i], stage: st, index: i, in: make([][]*channel, len(st.Phases))}
+			t := &task{Worker: &workers[i], pipeline: p, index: i, in: make([][]*channel, len(p.Phases))}
 			if s.Recovery != TakeOver {
 				t.Standby = grid.NoNode
 			}
 			s.connect(t)
-			st.tasks = append(st.tasks, t)
+			p.tasks = append(p.tasks, t)
 		}
-		s.stages = append(s.stages, st)
+		s.pipelines = append(s.pipelines, p)
 	}
 	for t := range s.tasks {
 		s.begin(t, t.Node, nil)
@@ -121,11 +121,11 @@ func (s *simulation) createTasks() {
 }
 
 func (s *simulation) connect(t *task) {
-	for phase, edge := range t.stage.Edges() {
-		for _, from := range s.stages[edge.From].tasks {
+	for phase, edge := range t.pipeline.Edges() {
+		for _, from := range s.pipelines[edge.From].tasks {
 			c := &channel{
 				from: from, to: t, edge: edge, phase: phase, inbox: len(t.in[phase]), outbox: len(from.out),
-				bytes: edge.Bytes * from.Share * t.stage.Phases[phase].Part(t.Share) / grid.Rounds, ends: [2]grid.Node{grid.NoNode},
+				bytes: edge.Bytes * from.Share * t.pipeline.Phases[phase].Part(t.Share) / grid.Rounds, ends: [2]grid.Node{grid.NoNode},
 			}
 			t.in[phase], from.out = append(t.in[phase], c), append(from.out, c)
 		}
@@ -134,8 +134,8 @@ func (s *simulation) connect(t *task) {
 
 // tasks yields consumers before their producers.
 func (s *simulation) tasks(yield func(*task) bool) {
-	for _, st := range slices.Backward(s.stages) {
-		for _, t := range st.tasks {
+	for _, p := range slices.Backward(s.pipelines) {
+		for _, t := range p.tasks {
 			if !yield(t) {
 				return
 			}
@@ -143,12 +143,12 @@ func (s *simulation) tasks(yield func(*task) bool) {
 	}
 }
 
-func (s *simulation) client() *task { return s.stages[len(s.stages)-1].tasks[0] }
+func (s *simulation) client() *task { return s.pipelines[len(s.pipelines)-1].tasks[0] }
 
 // begin gives a task a new attempt, from a checkpoint or from nothing, and
 // turns the channels on both sides back to where that attempt needs them.
 func (s *simulation) begin(t *task, at grid.Node, from *checkpoint) *attempt {
-	a := &attempt{task: t, node: at, epoch: 1, created: s.now, arrived: make([]int, t.stage.steps())}
+	a := &attempt{task: t, node: at, epoch: 1, created: s.now, arrived: make([]int, t.pipeline.rounds())}
 	if t.current != nil {
 		a.epoch = t.current.epoch + 1
 	}
@@ -159,16 +159,18 @@ func (s *simulation) begin(t *task, at grid.Node, from *checkpoint) *attempt {
 	}
 	t.Node, t.current, t.saved, t.saving, t.checkpointDue = at, a, nil, nil, 0
 	for phase, channels := range t.in {
-		offset := offsetIn(phase, a.step)
+		offset := offsetIn(phase, a.round)
 		a.inboxes = append(a.inboxes, slices.Repeat([]inbox{{next: offset}}, len(channels)))
 		for _, c := range channels {
-			if c.acknowledged = offset; c.from.current != nil {
+			c.acknowledged = offset
+			if c.from.current != nil {
 				c.from.current.outboxes[c.outbox].sent = offset
 			}
 		}
 	}
 	for i, c := range t.out {
-		if a.outboxes[i].sent = c.acknowledged; c.received() == grid.Rounds {
+		a.outboxes[i].sent = c.acknowledged
+		if c.received() == grid.Rounds {
 			a.outboxes[i].sent = grid.Rounds
 		}
 	}
@@ -177,27 +179,27 @@ func (s *simulation) begin(t *task, at grid.Node, from *checkpoint) *attempt {
 	return a
 }
 
-// offsetIn returns the batches of a phase's channels that so many steps consume.
-func offsetIn(phase, step int) int { return min(max(step-phase*grid.Rounds, 0), grid.Rounds) }
+// offsetIn returns the batches of a phase's channels that so many rounds consume.
+func offsetIn(phase, round int) int { return min(max(round-phase*grid.Rounds, 0), grid.Rounds) }
 
 // startQuery opens the phases that read only scans, and closes all others.
 func (s *simulation) startQuery() {
-	for _, st := range s.stages {
-		for _, t := range st.tasks {
-			t.finished = st.steps() == 0
+	for _, p := range s.pipelines {
+		for _, t := range p.tasks {
+			t.finished = p.rounds() == 0
 		}
-		st.opens = slices.Repeat([]float64{math.Inf(1)}, len(st.Phases))
-		for phase := range st.Phases {
-			s.openIfReady(st, phase)
+		p.opens = slices.Repeat([]float64{math.Inf(1)}, len(p.Phases))
+		for phase := range p.Phases {
+			s.openIfReady(p, phase)
 		}
 	}
 }
 
-func (s *simulation) openIfReady(st *stage, phase int) {
-	waiting := slices.ContainsFunc(st.Phases[phase].Edges, func(e grid.Edge) bool { return !s.stages[e.From].finished() })
-	if !waiting && math.IsInf(st.opens[phase], 1) {
-		st.opens[phase] = s.now + s.layout.Startup(st.index, len(st.tasks))
-		s.at(st.opens[phase], func() { s.wakeProducers(st.tasks[0]) })
+func (s *simulation) openIfReady(p *pipeline, phase int) {
+	waiting := slices.ContainsFunc(p.Phases[phase].Edges, func(e grid.Edge) bool { return !s.pipelines[e.From].finished() })
+	if !waiting && math.IsInf(p.opens[phase], 1) {
+		p.opens[phase] = s.now + s.layout.Startup(p.index, len(p.tasks))
+		s.at(p.opens[phase], func() { s.wakeProducers(p.tasks[0]) })
 	}
 }
 

@@ -19,7 +19,8 @@ type flowKey struct {
 }
 
 func (s *simulation) traceEvent(e Event) {
-	if e.At = s.now; s.Trace {
+	if s.Trace {
+		e.At = s.now
 		s.run.Events = append(s.run.Events, e)
 	}
 }
@@ -30,11 +31,11 @@ func (s *simulation) traceFlow(f Flow) {
 	}
 }
 
-func (s *simulation) traceStep(a *attempt, phase int, end float64) {
+func (s *simulation) traceRound(a *attempt, phase int, end float64) {
 	if !s.Trace {
 		return
 	}
-	start := max(a.created, a.task.stage.opens[phase])
+	start := max(a.created, a.task.pipeline.opens[phase])
 	if len(a.spans) > 0 {
 		start = max(start, a.spans[len(a.spans)-1].End)
 	}
@@ -55,7 +56,7 @@ func (a *attempt) extend(span Span) {
 			return
 		}
 	}
-	span.Stage, span.Worker, span.Epoch, span.Node = a.task.stage.index, a.task.index, a.epoch, a.node
+	span.Pipeline, span.Worker, span.Epoch, span.Node = a.task.pipeline.index, a.task.index, a.epoch, a.node
 	a.spans = append(a.spans, span)
 }
 
@@ -73,7 +74,7 @@ func (s *simulation) traceBatch(b *batch, start, arrival float64) {
 	key := flowKey{b.sender, b.receiver, b.edge}
 	if _, known := s.trace.flows[key]; !known {
 		s.trace.flows[key] = len(s.run.Flows)
-		s.traceFlow(Flow{From: b.sender.node, To: b.receiver.node, Stage: b.to.stage.index, Start: start})
+		s.traceFlow(Flow{From: b.sender.node, To: b.receiver.node, Pipeline: b.to.pipeline.index, Start: start})
 	}
 	flow := &s.run.Flows[s.trace.flows[key]]
 	flow.End, flow.Bytes = arrival, flow.Bytes+b.bytes
@@ -82,7 +83,8 @@ func (s *simulation) traceBatch(b *batch, start, arrival float64) {
 // report closes the run. Work that was planned past a crash or the end is cut off there.
 func (s *simulation) report() *Run {
 	run := s.run
-	if run.Seconds = s.now; run.Stop == nil {
+	run.Seconds = s.now
+	if run.Stop == nil {
 		run.Rows = s.client().current.table[0]
 	}
 	if !s.Trace {
@@ -105,9 +107,9 @@ func (s *simulation) report() *Run {
 		flow := &run.Flows[i]
 		flow.End = max(flow.Start, min(flow.End, until(flow.From), until(flow.To)))
 	}
-	run.Final, run.Epochs = s.layout.Allocation, make([][]int, len(s.stages))
+	run.Final, run.Epochs = s.layout.Allocation, make([][]int, len(s.pipelines))
 	for t := range s.tasks {
-		run.Epochs[t.stage.index] = append(run.Epochs[t.stage.index], t.current.epoch)
+		run.Epochs[t.pipeline.index] = append(run.Epochs[t.pipeline.index], t.current.epoch)
 	}
 	return &run
 }

@@ -20,10 +20,10 @@ func (s *simulation) running(a *attempt) bool { return !a.ended && s.alive(a.nod
 func (s *simulation) wake(a *attempt) {
 	switch {
 	case a.busy || !s.running(a):
-	case a.step == len(a.arrived):
+	case a.round == len(a.arrived):
 		s.sendRound(a)
-	case a.arrived[a.step] == len(a.inboxes[a.step/grid.Rounds]):
-		s.takeStep(a)
+	case a.arrived[a.round] == len(a.inboxes[a.round/grid.Rounds]):
+		s.consumeRound(a)
 	}
 }
 
@@ -31,38 +31,40 @@ func (s *simulation) wake(a *attempt) {
 func (s *simulation) occupy(a *attempt, until float64, finish func()) {
 	a.busy = true
 	s.at(until, func() {
-		if a.busy = false; s.running(a) {
+		a.busy = false
+		if s.running(a) {
 			finish()
 			s.wake(a)
 		}
 	})
 }
 
-func (s *simulation) takeStep(a *attempt) {
-	t, phase := a.task, a.step/grid.Rounds
+func (s *simulation) consumeRound(a *attempt) {
+	t, phase := a.task, a.round/grid.Rounds
 	remote := 0.0
 	for _, c := range t.in[phase] {
 		if c.from.Node != a.node {
 			remote += c.bytes
 		}
 	}
-	seconds := s.layout.Seconds(t.stage.Demand(phase, t.Share), a.node)/grid.Rounds + s.layout.Seconds(grid.Shipping(remote), a.node)
+	seconds := s.layout.Seconds(t.pipeline.Demand(phase, t.Share), a.node)/grid.Rounds + s.layout.Seconds(grid.Shipping(remote), a.node)
 	done := s.compute(a.node, seconds)
-	s.traceStep(a, phase, done)
+	s.traceRound(a, phase, done)
 	s.occupy(a, done, func() {
-		s.Data.step(a)
-		if a.step++; a == t.current {
+		s.Data.consume(a)
+		a.round++
+		if a == t.current {
 			s.advance(t)
 		}
 	})
 }
 
-// advance follows a step of a task's current attempt.
+// advance follows a round of a task's current attempt.
 func (s *simulation) advance(t *task) {
-	if t.current.step == t.stage.steps() {
+	if t.current.round == t.pipeline.rounds() {
 		t.finished, s.over = true, t == s.client()
-		for _, outlet := range s.layout.Outlets[t.stage.index] {
-			s.openIfReady(s.stages[outlet.Stage], outlet.Phase)
+		for _, outlet := range s.layout.Outlets[t.pipeline.index] {
+			s.openIfReady(s.pipelines[outlet.Pipeline], outlet.Phase)
 		}
 	}
 	s.checkpointIfDue(t)
@@ -80,11 +82,11 @@ func (s *simulation) sendRound(a *attempt) {
 		return
 	}
 	number, remote := a.outboxes[first.outbox].sent, 0.0
-	a.round = a.round[:0]
+	a.outgoing = a.outgoing[:0]
 	for i, c := range a.task.out {
 		if box := &a.outboxes[i]; c.edge == first.edge && box.sent == number {
 			box.sent++
-			a.round = append(a.round, batch{c, a, c.to.current, number, s.Data.batch(a, c, number)})
+			a.outgoing = append(a.outgoing, batch{c, a, c.to.current, number, s.Data.batch(a, c, number)})
 			if c.to.Node != a.node {
 				remote += c.bytes
 			}
@@ -95,8 +97,8 @@ func (s *simulation) sendRound(a *attempt) {
 	s.traceSending(a, first, start, done)
 	s.occupy(a, done, func() {
 		a.cleared = [2]float64{a.cleared[1], s.now}
-		for i := range a.round {
-			s.send(&a.round[i], start)
+		for i := range a.outgoing {
+			s.send(&a.outgoing[i], start)
 		}
 	})
 }
@@ -106,7 +108,7 @@ func (a *attempt) furthestBehind(now float64) *channel {
 	var behind *channel
 	least := grid.Rounds
 	for i, c := range a.task.out {
-		if sent := a.outboxes[i].sent; sent < least && c.to.stage.opens[c.phase] <= now {
+		if sent := a.outboxes[i].sent; sent < least && c.to.pipeline.opens[c.phase] <= now {
 			behind, least = c, sent
 		}
 	}
@@ -116,13 +118,14 @@ func (a *attempt) furthestBehind(now float64) *channel {
 func (s *simulation) send(b *batch, start float64) {
 	if ends := [2]grid.Node{b.sender.node, b.receiver.node}; ends != b.ends {
 		// Only an attempt that has been replaced can lack a path.
-		if b.ends = ends; !s.layout.Find(&b.path, ends[0], ends[1], b.edge.Zone) {
+		b.ends = ends
+		if !s.layout.Find(&b.path, ends[0], ends[1], b.edge.Zone) {
 			b.ends[0] = grid.NoNode
 			return
 		}
 	}
 	cleared := s.carry(&b.path, b.bytes)
-	arrival := cleared + b.path.RoundTripSeconds*b.to.stage.Phases[b.phase].RoundTrips
+	arrival := cleared + b.path.RoundTripSeconds*b.to.pipeline.Phases[b.phase].RoundTrips
 	b.sender.cleared[1] = max(b.sender.cleared[1], cleared)
 	if len(b.path.Links) > 0 {
 		s.run.Counts.Batches++

@@ -25,10 +25,10 @@ type world struct {
 	want     []Row
 }
 
-// relation is what some stages yield between them.
+// relation is what some pipelines yield between them.
 type relation struct {
-	stages []int
-	rows   []Row
+	pipelines []int
+	rows      []Row
 }
 
 func newWorld(seed uint64, replicas int) *world {
@@ -39,21 +39,21 @@ func newWorld(seed uint64, replicas int) *world {
 		result = w.join(w.table(), w.join(w.table(), w.join(w.table(), w.table(), false), true), false)
 	case 1: // bushy
 		result = w.join(w.join(w.table(), w.table(), false), w.join(w.table(), w.table(), false), false)
-	default: // a stage that is read twice
-		shared := w.stage(w.join(w.table(), w.table(), false))
+	default: // a pipeline that is read twice
+		shared := w.pipeline(w.join(w.table(), w.table(), false))
 		result = w.join(shared, w.join(w.table(), shared, false), false)
 	}
-	w.stage(result)
+	w.pipeline(result)
 	w.job[len(w.job)-1].Replicas, w.want = []grid.Node{0}, result.rows
 	slices.SortFunc(w.want, slices.Compare)
 
 	w.layout = grid.NewLayout(w.grid(), w.job)
-	for stage := range w.job[:len(w.job)-1] {
-		if !w.job[stage].Pinned() {
-			w.layout.Allocation[stage] = w.layout.Workers(w.nodes(1 + w.IntN(3))...)
+	for pipeline := range w.job[:len(w.job)-1] {
+		if !w.job[pipeline].Pinned() {
+			w.layout.Allocation[pipeline] = w.layout.Workers(w.nodes(1 + w.IntN(3))...)
 		}
-		for i, worker := range w.layout.Allocation[stage] {
-			w.layout.Allocation[stage][i].Standby = w.layout.Spare(stage, worker, func(grid.Node) bool { return true })
+		for i, worker := range w.layout.Allocation[pipeline] {
+			w.layout.Allocation[pipeline][i].Standby = w.layout.Spare(pipeline, worker, func(grid.Node) bool { return true })
 		}
 	}
 	return w
@@ -92,29 +92,29 @@ func (w *world) table() (table relation) {
 		}
 		rows = append(rows, rows[0], rows[0])
 		replicas := w.nodes(w.replicas)
-		table.stages, table.rows = append(table.stages, len(w.job)), append(table.rows, rows...)
+		table.pipelines, table.rows = append(table.pipelines, len(w.job)), append(table.rows, rows...)
 		w.data.Tables[len(w.job)], w.job = rows, append(w.job, grid.Pipeline{Planned: replicas[0], Replicas: replicas})
 	}
 	return table
 }
 
-func (w *world) stage(inputs ...relation) relation {
-	stage := grid.Pipeline{Held: 1e7}
+func (w *world) pipeline(inputs ...relation) relation {
+	pipeline := grid.Pipeline{Held: 1e7}
 	for _, input := range inputs {
 		phase := grid.Phase{CPU: 4 * w.Float64(), RoundTrips: 6}
-		for _, from := range input.stages {
+		for _, from := range input.pipelines {
 			phase.Edges = append(phase.Edges, grid.Edge{From: from, Bytes: 1e7 + 3e7*w.Float64(), CPU: w.Float64()})
 		}
-		stage.Phases = append(stage.Phases, phase)
+		pipeline.Phases = append(pipeline.Phases, phase)
 	}
-	w.job = append(w.job, stage)
+	w.job = append(w.job, pipeline)
 	return relation{[]int{len(w.job) - 1}, inputs[0].rows}
 }
 
 func (w *world) join(build, probe relation, broadcast bool) relation {
 	keys := [2]int{w.IntN(len(build.rows[0])), w.IntN(len(probe.rows[0]))}
-	joined := relation{stages: w.stage(build, probe).stages}
-	w.data.Keys[joined.stages[0]], w.job[joined.stages[0]].Phases[0].Broadcast = keys, broadcast
+	joined := relation{pipelines: w.pipeline(build, probe).pipelines}
+	w.data.Keys[joined.pipelines[0]], w.job[joined.pipelines[0]].Phases[0].Broadcast = keys, broadcast
 	for _, p := range probe.rows {
 		for _, b := range build.rows {
 			if b[keys[0]] == p[keys[1]] {
@@ -141,7 +141,7 @@ func (w *world) check(t *testing.T, options Options) *Run {
 		lives := func(n grid.Node) bool {
 			return !slices.ContainsFunc(options.Failures, func(f Failure) bool { return f.Node == n && !f.Suspected && f.At <= run.Seconds })
 		}
-		if stage := w.job[run.Stop.Stage]; run.Stop.Cause != DataLost || !stage.Pinned() || slices.ContainsFunc(stage.Replicas, lives) {
+		if pipeline := w.job[run.Stop.Pipeline]; run.Stop.Cause != DataLost || !pipeline.Pinned() || slices.ContainsFunc(pipeline.Replicas, lives) {
 			t.Fatalf("with %+v: the query stopped for %+v", options.Failures, *run.Stop)
 		}
 		return run
