@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/planfront/planfront/core/internal/base/quote"
-	"github.com/planfront/planfront/internal/fdw"
+	"github.com/planfront/planfront/core/sitesql"
 )
 
 // kind is a class of named objects.
@@ -23,7 +23,7 @@ const (
 
 var kinds = []kind{relation, function, operator, dataType, collation, setting}
 
-// settingsPart yields a row like those of fdw's parts, for the setting whose name is its %s.
+// settingsPart yields a row like those of sitesql's parts, for the setting whose name is its %s.
 const settingsPart = `select 'setting', null, n, '', case n when 'current_user' then current_user::text when 'current_database' then current_database()::text
   else coalesce((select reset_val from pg_settings where name = n), current_setting(n, true)) end,
   (select jsonb_build_object('Fixed', context <> 'user') from pg_settings where name = n) from concat(%s) n`
@@ -36,16 +36,16 @@ func ObjectsQuery(names Names) string {
 		parts = append(parts, fmt.Sprintf(strings.Join(strings.Fields(format), " "), conditions...))
 	}
 	if names.Relations != nil {
-		part(fdw.RelationsPart, quote.Among("relname", bare(names.Relations)))
+		part(sitesql.RelationsPart, quote.Among("relname", bare(names.Relations)))
 	}
 	if names.Functions != nil || names.Operators != nil {
-		part(fdw.RoutinesPart, quote.Among("proname", bare(names.Functions)), quote.Among("oprname", bare(names.Operators)))
+		part(sitesql.RoutinesPart, quote.Among("proname", bare(names.Functions)), quote.Among("oprname", bare(names.Operators)))
 	}
 	if names.Types != nil {
-		part(fdw.TypesPart, quote.Among("typname", bare(names.Types)))
+		part(sitesql.TypesPart, quote.Among("typname", bare(names.Types)))
 	}
 	if names.Collations != nil {
-		part(fdw.CollationsPart, quote.Among("collname", bare(names.Collations)))
+		part(sitesql.CollationsPart, quote.Among("collname", bare(names.Collations)))
 	}
 	for _, name := range bare(names.Settings) {
 		part(settingsPart, quote.String(name))

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/planfront/planfront/core/pgimport"
-	"github.com/planfront/planfront/internal/fdw"
+	"github.com/planfront/planfront/core/sitesql"
 )
 
 // Each of these files is a list of psql variables. A comment that starts with a colon names one.
@@ -35,14 +35,14 @@ func (w *writer) plumbing() {
 	}
 	w.set("definitions", strings.TrimSuffix(pgimport.Definitions(names), ";"))
 	w.set("objects", strings.Join([]string{
-		fmt.Sprintf(fdw.RelationsPart, "relname = any (named.relations)"),
-		fmt.Sprintf(fdw.RoutinesPart, "proname = any (named.functions)", "oprname = any (named.operators)"),
-		fmt.Sprintf(fdw.TypesPart, "typname = any (named.types)"),
-		fmt.Sprintf(fdw.CollationsPart, "collname = any (named.collations)"),
+		fmt.Sprintf(sitesql.RelationsPart, "relname = any (named.relations)"),
+		fmt.Sprintf(sitesql.RoutinesPart, "proname = any (named.functions)", "oprname = any (named.operators)"),
+		fmt.Sprintf(sitesql.TypesPart, "typname = any (named.types)"),
+		fmt.Sprintf(sitesql.CollationsPart, "collname = any (named.collations)"),
 	}, "\nunion all "))
-	w.set("setting_names", "{"+strings.Join(fdw.Settings(), ",")+"}")
-	w.set("changed", fdw.Changed)
-	w.set("changed_message", fdw.ChangedMessage)
+	w.set("setting_names", "{"+strings.Join(sitesql.Settings(), ",")+"}")
+	w.set("changed", sitesql.Changed)
+	w.set("changed_message", sitesql.ChangedMessage)
 	w.include("--", sessionSQL+surveySQL+verdictSQL)
 	if !w.Single() {
 		w.workspacePlumbing()
@@ -53,11 +53,11 @@ func (w *writer) workspacePlumbing() {
 	workspace := string(w.workspace)
 	w.include("--", transferSQL)
 	w.set("workspace", workspace)
-	w.set("base_type", fmt.Sprintf(fdw.BaseType, "atttypid, atttypmod, attcollation"))
-	w.set("grantees", fdw.Grantees)
-	w.set("revoke", fdw.Revoke("schema "+workspace, "%1$s")+"; "+fdw.Revoke("all tables in schema "+workspace, "%1$s"))
-	w.set("neutral", fdw.Set(append(fdw.Neutral(), fdw.Setting{Name: "client_encoding", Value: "utf8"}), false)+
-		" cross join (select count(*) from ("+fdw.StopWhenAbandoned+") s where set_config notnull) s")
+	w.set("base_type", fmt.Sprintf(sitesql.BaseType, "atttypid, atttypmod, attcollation"))
+	w.set("grantees", sitesql.Grantees)
+	w.set("revoke", sitesql.Revoke("schema "+workspace, "%1$s")+"; "+sitesql.Revoke("all tables in schema "+workspace, "%1$s"))
+	w.set("neutral", sitesql.Set(append(sitesql.Neutral(), sitesql.Setting{Name: "client_encoding", Value: "utf8"}), false)+
+		" cross join (select count(*) from ("+sitesql.StopWhenAbandoned+") s where set_config notnull) s")
 	w.set("create_workspace", strings.Join(append(w.workspace.Create(), w.workspace.Mark()), ";\n"))
 	var everyServer []int
 	for number := range w.Sites {
@@ -68,7 +68,7 @@ func (w *writer) workspacePlumbing() {
 	w.include("#", holderShell+addressAwk)
 	w.set("hold", fmt.Sprintf(hold, w.lock))
 	w.set("sweep", fmt.Sprintf(sweep, w.lock, drop))
-	w.set("options", fdw.DirectOptions)
+	w.set("options", sitesql.DirectOptions)
 	for _, name := range []string{"shell", "awk", "hold", "sweep", "options"} {
 		w.lines(`\setenv PLANFRONT_` + strings.ToUpper(name) + " :" + name)
 	}
@@ -76,7 +76,7 @@ func (w *writer) workspacePlumbing() {
 
 const (
 	// hold exports a snapshot and takes the workspace's lock. Only a server that got
-	// fdw.DirectOptions at the login says that they are the client's, which rules out a pooler.
+	// sitesql.DirectOptions at the login says that they are the client's, which rules out a pooler.
 	hold = `begin isolation level repeatable read read only;
 set local lock_timeout = '5s'; set local idle_in_transaction_session_timeout = 0;
 select case when (select source from pg_settings where name = 'lc_monetary') <> 'client' then 'pooled'

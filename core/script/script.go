@@ -17,7 +17,8 @@ import (
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/internal/fdw"
+	"github.com/planfront/planfront/core/layout"
+	"github.com/planfront/planfront/core/sitesql"
 )
 
 // PSQL returns a psql script that runs a plan of the result across its sites
@@ -31,15 +32,15 @@ func PSQL(plan api.Plan, result *api.Result) (string, error) {
 	if plan.Refusal != "" {
 		return "", errors.New(plan.Refusal)
 	}
-	layout, err := fdw.NewLayout(plan.Stages)
+	l, err := layout.New(plan.Stages)
 	if err != nil {
 		return "", err
 	}
 	if result.Basis == nil {
 		return "", errors.New("the result does not say what its stages rest on; plan the query again")
 	}
-	w := &writer{Layout: layout, basis: result.Basis, lock: lockOf(plan.Stages), pulled: map[fdw.Transfer]bool{}}
-	w.workspace = fdw.WorkspaceOf(w.lock)
+	w := &writer{Layout: l, basis: result.Basis, lock: lockOf(plan.Stages), pulled: map[layout.Transfer]bool{}}
+	w.workspace = sitesql.WorkspaceOf(w.lock)
 	for _, site := range slices.Concat([]string{result.Client}, result.Sites, w.Sites) {
 		if !slices.Contains(w.sites, site) {
 			w.sites = append(w.sites, site)
@@ -75,13 +76,13 @@ func lockOf(stages []api.Stage) int64 {
 
 type writer struct {
 	text
-	*fdw.Layout
+	*layout.Layout
 	basis     *api.Basis
 	lock      int64
-	workspace fdw.Workspace
+	workspace sitesql.Workspace
 	// sites are the client and then the scenario's other sites.
 	sites  []string
-	pulled map[fdw.Transfer]bool
+	pulled map[layout.Transfer]bool
 }
 
 func (w *writer) preface(plan api.Plan) {
@@ -99,7 +100,7 @@ func (w *writer) preface(plan api.Plan) {
 	}
 	w.comment("")
 	for _, site := range w.sites {
-		if !fdw.Plain(site) {
+		if !layout.Plain(site) {
 			w.comment("%s is the site %q.", w.variable(site, "url"), site)
 		}
 	}
@@ -146,7 +147,7 @@ func (w *writer) connect(site string) {
 // variable names one of a site's psql variables. No plain name
 // starts with an underscore, as those of the other sites do.
 func (w *writer) variable(site, part string) string {
-	if !fdw.Plain(site) {
+	if !layout.Plain(site) {
 		site = fmt.Sprint("_site", slices.Index(w.sites, site)+1)
 	}
 	return site + "_" + part

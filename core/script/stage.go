@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/internal/fdw"
+	"github.com/planfront/planfront/core/layout"
+	"github.com/planfront/planfront/core/sitesql"
 )
 
 // onlyStage is one transaction that leaves nothing behind, so it may run at a standby or through a pooler.
@@ -33,7 +34,7 @@ func (w *writer) stage(index int) {
 	w.adoptSession(stage)
 	query := literal(stage.Name + "_sql")
 	if len(stage.Inputs) > 0 {
-		query = fmt.Sprintf("format(%s, %s)", fdw.Literal(w.workspace.Reading(index, stage, "%s")), query)
+		query = fmt.Sprintf("format(%s, %s)", sitesql.Literal(w.workspace.Reading(index, stage, "%s")), query)
 	}
 	if index == len(w.Stages)-1 {
 		w.print(query)
@@ -43,7 +44,7 @@ func (w *writer) stage(index int) {
 	w.lines(w.workspace.FillFrom(stage.Name, query) + ` \gset ` + stage.Name + "_")
 	w.perform("keep_private")
 	w.statements("commit")
-	if slices.ContainsFunc(w.Transfers, func(t fdw.Transfer) bool { return t.Stage == stage.Name }) {
+	if slices.ContainsFunc(w.Transfers, func(t layout.Transfer) bool { return t.Stage == stage.Name }) {
 		w.describe(stage.Name)
 	}
 }
@@ -67,7 +68,7 @@ func (w *writer) print(query string) {
 // several stages read is pulled beforehand, and then carried in like the site's own.
 func (w *writer) gather(index int) {
 	stage := w.Stages[index]
-	own := map[string]fdw.Transfer{}
+	own := map[string]layout.Transfer{}
 	for _, t := range w.Pulls(stage) {
 		if w.pulled[t] {
 			continue
@@ -96,7 +97,7 @@ func (w *writer) gather(index int) {
 		} else {
 			w.counted(input, w.workspace.Carry(input, table)...)
 		}
-		w.statements(fdw.Analyze(table))
+		w.statements(sitesql.Analyze(table))
 	}
 	if len(stage.Inputs) > 0 {
 		w.perform("keep_private")
@@ -112,7 +113,7 @@ func (w *writer) describe(stage string) {
 	w.statements("rollback")
 }
 
-func (w *writer) checkTypes(t fdw.Transfer) {
+func (w *writer) checkTypes(t layout.Transfer) {
 	w.statements("begin read only")
 	w.lines(":read_catalogs", `\set source `+argument(t.From))
 	w.recall(t.Stage, "types", "collations", "meanings", "nested")
@@ -130,8 +131,8 @@ func (w *writer) recall(stage string, notes ...string) {
 	w.lines(strings.Join(commands, " "))
 }
 
-func (w *writer) pull(t fdw.Transfer, table string) {
-	foreign := w.workspace.Table(fdw.Foreign(t.Stage))
+func (w *writer) pull(t layout.Transfer, table string) {
+	foreign := w.workspace.Table(sitesql.Foreign(t.Stage))
 	create := fmt.Sprintf("create unlogged table %s (%%1$s);\ncreate foreign table %s (%%1$s) server %%2$I options (schema_name '%s', table_name '%s', fetch_size '10000')",
 		table, foreign, w.workspace, strings.ToLower(t.Stage))
 	w.comment("Pull %s from %s.", t.Stage, t.From)

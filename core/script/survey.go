@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/internal/fdw"
+	"github.com/planfront/planfront/core/layout"
+	"github.com/planfront/planfront/core/sitesql"
 )
 
 const beginSnapshot = "begin isolation level repeatable read"
@@ -32,7 +33,7 @@ func (w *writer) survey() {
 		}
 		w.inspect(w.own(site, ""))
 		w.statements("rollback")
-		facts = append(facts, fmt.Sprintf("jsonb_build_object(%s, %s::jsonb)", fdw.Literal(site), literal(w.own(site, "facts"))))
+		facts = append(facts, fmt.Sprintf("jsonb_build_object(%s, %s::jsonb)", sitesql.Literal(site), literal(w.own(site, "facts"))))
 	}
 
 	w.heading("Hold the plan against the surveys")
@@ -49,7 +50,7 @@ func (w *writer) noteValues() {
 	var names, values []string
 	for _, stage := range w.Stages {
 		for _, value := range stage.Session {
-			if name := fdw.Literal(value.Setting); !slices.Contains(names, name) {
+			if name := sitesql.Literal(value.Setting); !slices.Contains(names, name) {
 				names, values = append(names, name), append(values, value.SQL)
 			}
 		}
@@ -67,7 +68,7 @@ func (w *writer) noteStages() {
 	w.lines("select jsonb_agg(s) as stages from (values ('', null, :'plan'::jsonb ->> 'sql', false, false)")
 	for _, stage := range w.Stages {
 		clock := slices.ContainsFunc(stage.Session, func(v api.SessionValue) bool { return v.Clock })
-		w.lines(fmt.Sprintf("  , ('%s', %s, %s, %t, %t)", stage.Name, fdw.Literal(stage.Site), literal(stage.Name+"_sql"), stage.Collates, clock))
+		w.lines(fmt.Sprintf("  , ('%s', %s, %s, %t, %t)", stage.Name, sitesql.Literal(stage.Site), literal(stage.Name+"_sql"), stage.Collates, clock))
 	}
 	w.lines(`) s (name, site, sql, collates, clock) \gset`)
 }
@@ -88,14 +89,14 @@ func (w *writer) holdSnapshot(site string) {
 }
 
 func (w *writer) isSource(site string) bool {
-	return slices.ContainsFunc(w.Transfers, func(t fdw.Transfer) bool { return t.From == site })
+	return slices.ContainsFunc(w.Transfers, func(t layout.Transfer) bool { return t.From == site })
 }
 
 // shell calls a function of plumbing/holder.sh.
 func shell(call string) string { return "`eval \"$PLANFRONT_SHELL\"; " + call + "`" }
 
 // join begins a transaction in the site's snapshot.
-func (w *writer) join(site string) { w.statements(fdw.Join(literal(w.own(site, "snapshot")))...) }
+func (w *writer) join(site string) { w.statements(sitesql.Join(literal(w.own(site, "snapshot")))...) }
 
 // inspect notes the site's facts and needs, in variables with that prefix.
 func (w *writer) inspect(prefix string) {

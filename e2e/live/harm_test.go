@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/internal/fdw"
+	"github.com/planfront/planfront/core/sitesql"
 	"github.com/planfront/planfront/internal/pgtest"
 	"github.com/planfront/planfront/internal/postgres"
 )
@@ -100,7 +100,7 @@ func linkTo(t *testing.T, s *server, name string) string {
 	check(t, err)
 	return fmt.Sprintf(`create server %[1]s foreign data wrapper postgres_fdw options (host '%s', port '%s', dbname 'shop');
 		grant usage on foreign server %[1]s to app; create user mapping for app server %[1]s options (user 'app', password %[4]s);`,
-		fdw.Name(name), address.Hostname(), address.Port(), fdw.Literal(password))
+		sitesql.Name(name), address.Hostname(), address.Port(), sitesql.Literal(password))
 }
 
 func TestAPasswordLeavesOnlyWhenAskedTo(t *testing.T) {
@@ -112,7 +112,7 @@ func TestAPasswordLeavesOnlyWhenAskedTo(t *testing.T) {
 	start := home.query(t, "select pg_current_wal_insert_lsn()")
 	runCommand(t, saved(t, shop()), query, flags...).exits(t, 1, `site "eu" needs a password`, "--server us=NAME", "--send-passwords")
 	inLog := fmt.Sprintf(`select count(*) from pg_ls_waldir() where name >= pg_walfile_name('%s')
-		and position(%s::bytea in pg_read_binary_file('pg_wal/' || name)) > 0`, start, fdw.Literal(secret))
+		and position(%s::bytea in pg_read_binary_file('pg_wal/' || name)) > 0`, start, sitesql.Literal(secret))
 	if home.query(t, "checkpoint; "+inLog) != "0" {
 		t.Error("the password is in the other site's write-ahead log")
 	}

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/internal/fdw"
+	"github.com/planfront/planfront/core/sitesql"
 )
 
 // foreignTables makes a site's tables foreign tables, which app may only read.
@@ -17,7 +17,7 @@ func foreignTables(t *testing.T, s *server) string {
 	return fmt.Sprintf(`
 		create server %[1]s foreign data wrapper postgres_fdw options (host '%s', port '%s', dbname 'shop');
 		create user mapping for public server %[1]s options (user 'app', password %[4]s);
-		import foreign schema public from server %[1]s into public;`, s.name, address.Hostname(), address.Port(), fdw.Literal(password))
+		import foreign schema public from server %[1]s into public;`, s.name, address.Hostname(), address.Port(), sitesql.Literal(password))
 }
 
 func TestReadOnlyPlanNeedsNoRightButSelect(t *testing.T) {

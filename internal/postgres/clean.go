@@ -9,17 +9,17 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/planfront/planfront/internal/fdw"
+	"github.com/planfront/planfront/core/sitesql"
 )
 
 // runID names a run's workspaces. It is also the key of an advisory lock that
 // the run's sessions share, so a workspace whose lock is free was abandoned.
 type runID int64
 
-const listWorkspaces = "select nspname from pg_namespace where nspname ~ '^" + fdw.WorkspacePrefix + "[0-9a-f]{16}$' " +
-	"and pg_has_role(nspowner, 'usage') and obj_description(oid, 'pg_namespace') = " + fdw.WorkspaceMark
+const listWorkspaces = "select nspname from pg_namespace where nspname ~ '^" + sitesql.WorkspacePrefix + "[0-9a-f]{16}$' " +
+	"and pg_has_role(nspowner, 'usage') and obj_description(oid, 'pg_namespace') = " + sitesql.WorkspaceMark
 
-func (id runID) workspace() fdw.Workspace { return fdw.WorkspaceOf(int64(id)) }
+func (id runID) workspace() sitesql.Workspace { return sitesql.WorkspaceOf(int64(id)) }
 
 func (id runID) hold() string { return fmt.Sprintf("select pg_advisory_lock_shared(%d)", id) }
 
@@ -27,7 +27,7 @@ func (id runID) hold() string { return fmt.Sprintf("select pg_advisory_lock_shar
 func runIDs(result *pgconn.Result) []runID {
 	var ids []runID
 	for _, name := range firstColumn(result) {
-		if id, err := strconv.ParseInt(strings.TrimPrefix(name, fdw.WorkspacePrefix), 16, 64); err == nil {
+		if id, err := strconv.ParseInt(strings.TrimPrefix(name, sitesql.WorkspacePrefix), 16, 64); err == nil {
 			ids = append(ids, runID(id))
 		}
 	}

@@ -7,7 +7,8 @@ import (
 	"sync"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/internal/fdw"
+	"github.com/planfront/planfront/core/layout"
+	"github.com/planfront/planfront/core/sitesql"
 )
 
 // execution is the stages and transfers of a run, each starting as soon as what it reads is there.
@@ -75,11 +76,11 @@ func (e *execution) tasks() map[location]task {
 }
 
 // ownPull returns a stage's only transfer if no other stage needs it. The two then share a round trip.
-func (e *execution) ownPull(stage api.Stage) (fdw.Transfer, bool) {
+func (e *execution) ownPull(stage api.Stage) (layout.Transfer, bool) {
 	if pulls := e.Pulls(stage); len(pulls) == 1 && e.Readers(pulls[0].Stage, stage.Site) == 1 {
 		return pulls[0], true
 	}
-	return fdw.Transfer{}, false
+	return layout.Transfer{}, false
 }
 
 func (e *execution) await(stage, site string) error {
@@ -91,7 +92,7 @@ func (e *execution) await(stage, site string) error {
 	}
 }
 
-func (e *execution) transfer(t fdw.Transfer) error {
+func (e *execution) transfer(t layout.Transfer) error {
 	if err := e.await(t.Stage, t.From); err != nil {
 		return err
 	}
@@ -108,7 +109,7 @@ func (e *execution) gather(index int) (*script, error) {
 	m := e.member(stage.Site)
 	own, pulls := e.ownPull(stage)
 	var before, within script
-	within.add(fdw.Join(fdw.Literal(m.snapshot))...)
+	within.add(sitesql.Join(sitesql.Literal(m.snapshot))...)
 	for i, input := range stage.Inputs {
 		table, site := workspace.Copy(index, i), stage.Site
 		if pulls && input == own.Stage {
@@ -124,7 +125,7 @@ func (e *execution) gather(index int) (*script, error) {
 		} else if err := e.pull(&within, own, table); err != nil {
 			return nil, err
 		}
-		within.add(fdw.Analyze(table))
+		within.add(sitesql.Analyze(table))
 	}
 	before.steps = slices.Concat(before.steps, within.steps)
 	return &before, nil

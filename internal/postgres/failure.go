@@ -7,7 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/planfront/planfront/internal/fdw"
+	"github.com/planfront/planfront/core/sitesql"
 )
 
 // unfitError says that a plan cannot run on its sites, though another might.
@@ -21,9 +21,11 @@ func unfit(format string, args ...any) error { return unfitError{fmt.Errorf(form
 func IsUnfit(err error) bool { return errors.As(err, new(unfitError)) }
 
 // IsStale reports whether Run failed only because a table changed after the snapshot was taken.
-func IsStale(err error) bool { return errors.Is(err, errChanged) || sqlState(err) == fdw.ChangedCode }
+func IsStale(err error) bool {
+	return errors.Is(err, errChanged) || sqlState(err) == sitesql.ChangedCode
+}
 
-var errChanged = errors.New(fdw.ChangedMessage)
+var errChanged = errors.New(sitesql.ChangedMessage)
 
 // The SQLSTATEs that have advice.
 const (

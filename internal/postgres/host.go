@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/planfront/planfront/internal/fdw"
+	"github.com/planfront/planfront/core/sitesql"
 )
 
 // host is a site with its connections.
@@ -32,9 +32,9 @@ type survey struct {
 	snapshot, user string
 	// pooled is set when a pooler lends the connection, and readOnly when the login can make no table.
 	pooled, readOnly bool
-	// grantees is the value of fdw.Grantees.
+	// grantees is the value of sitesql.Grantees.
 	grantees string
-	// settings has the site's own values of fdw.Settings.
+	// settings has the site's own values of sitesql.Settings.
 	settings map[string]string
 }
 
@@ -69,9 +69,9 @@ func (h *host) open(ctx context.Context) error {
 	results, err := h.anchor.exec(ctx,
 		"begin isolation level repeatable read read only",
 		"select pg_export_snapshot() s, current_user u, pg_backend_pid() p, "+
-			"pg_is_in_recovery() or current_setting('default_transaction_read_only')::bool r, "+fdw.Grantees+" g",
-		"select current_setting(unnest('{"+strings.Join(fdw.Settings(), ",")+"}'::text[])) s",
-		fdw.Set([]fdw.Setting{h.anchor.name(), {Name: "standard_conforming_strings", Value: "on"}}, true))
+			"pg_is_in_recovery() or current_setting('default_transaction_read_only')::bool r, "+sitesql.Grantees+" g",
+		"select current_setting(unnest('{"+strings.Join(sitesql.Settings(), ",")+"}'::text[])) s",
+		sitesql.Set([]sitesql.Setting{h.anchor.name(), {Name: "standard_conforming_strings", Value: "on"}}, true))
 	if err != nil {
 		return err
 	}
@@ -82,7 +82,7 @@ func (h *host) open(ctx context.Context) error {
 		pooled: string(row[2]) != strconv.FormatUint(uint64(h.anchor.pid.Load()), 10),
 	}
 	for i, value := range firstColumn(results[2]) {
-		h.settings[fdw.Settings()[i]] = value
+		h.settings[sitesql.Settings()[i]] = value
 	}
 	go h.watch()
 	return nil

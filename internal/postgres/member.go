@@ -1,7 +1,8 @@
 package postgres
 
 import (
-	"github.com/planfront/planfront/internal/fdw"
+	"github.com/planfront/planfront/core/layout"
+	"github.com/planfront/planfront/core/sitesql"
 )
 
 // member is a site that runs some of a plan's stages.
@@ -15,7 +16,7 @@ type member struct {
 	// runs has the session of each stage.
 	runs map[string]*session
 	// settings are those of the client that its sessions lack.
-	settings []fdw.Setting
+	settings []sitesql.Setting
 	// touched is set once the workspace may exist.
 	touched bool
 }
@@ -24,7 +25,7 @@ type member struct {
 const mostLocalWorkers = 4
 
 // newMember gives every pull and stage of a site its session, so that all can be opened at the start.
-func newMember(h *host, layout *fdw.Layout) *member {
+func newMember(h *host, layout *layout.Layout) *member {
 	m := &member{host: h, links: map[int]*session{}, runs: map[string]*session{}}
 	if layout.Single() {
 		m.runs[layout.Stages[0].Name] = h.anchor
@@ -65,5 +66,5 @@ func (m *member) private(object string) []string {
 	if m.grantees == "" {
 		return nil
 	}
-	return []string{fdw.Revoke(object, m.grantees)}
+	return []string{sitesql.Revoke(object, m.grantees)}
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/planfront/planfront/internal/fdw"
+	"github.com/planfront/planfront/core/sitesql"
 )
 
 // ReachedAt returns the site with the address, HOST or HOST:PORT, at which the other sites reach it.
@@ -26,11 +26,11 @@ func (s Site) ReachedAt(address string) Site {
 func (s Site) serverOptions(direct bool) []string {
 	parameters := s.address.ForPeer(s.peerHost, s.peerPort)
 	if direct {
-		parameters["options"] = strings.TrimSpace(parameters["options"] + " " + fdw.DirectOptions)
+		parameters["options"] = strings.TrimSpace(parameters["options"] + " " + sitesql.DirectOptions)
 	}
 	var options []string
 	for _, name := range slices.Sorted(maps.Keys(parameters)) {
-		options = append(options, name+" "+fdw.Literal(parameters[name]))
+		options = append(options, name+" "+sitesql.Literal(parameters[name]))
 	}
 	return options
 }

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/layout"
 	"github.com/planfront/planfront/core/live"
-	"github.com/planfront/planfront/internal/fdw"
 )
 
 // Output receives a query's result as it arrives.
@@ -61,7 +61,7 @@ type Report struct {
 // run is one execution of a plan.
 type run struct {
 	*Federation
-	*fdw.Layout
+	*layout.Layout
 	Options
 	id     runID
 	client clientSession
@@ -128,8 +128,8 @@ func (f *Federation) Admit(stages []api.Stage, options Options) error {
 	return err
 }
 
-func (f *Federation) admit(stages []api.Stage, options Options) (*fdw.Layout, error) {
-	layout, err := fdw.NewLayout(stages)
+func (f *Federation) admit(stages []api.Stage, options Options) (*layout.Layout, error) {
+	layout, err := layout.New(stages)
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/planfront/planfront/internal/fdw"
+	"github.com/planfront/planfront/core/sitesql"
 )
 
 // session is a connection that tasks take turns on.
@@ -63,8 +63,8 @@ func (s *session) open(ctx context.Context) error {
 const applicationName = "application_name"
 
 // name is the setting that shows in pg_stat_activity whose session it is.
-func (s *session) name() fdw.Setting {
-	return fdw.Setting{Name: applicationName, Value: s.site.config.RuntimeParams[applicationName]}
+func (s *session) name() sitesql.Setting {
+	return sitesql.Setting{Name: applicationName, Value: s.site.config.RuntimeParams[applicationName]}
 }
 
 func (s *session) watched(dial pgconn.DialFunc) pgconn.DialFunc {

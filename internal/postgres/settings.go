@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/internal/fdw"
+	"github.com/planfront/planfront/core/sitesql"
 )
 
 // clientSession is what every stage takes from the client's session.
 type clientSession struct {
-	// settings are those of fdw.Settings, and values those of the stages' Session.
+	// settings are those of sitesql.Settings, and values those of the stages' Session.
 	settings, values map[string]string
 }
 
@@ -54,14 +54,14 @@ var installed = map[string]*regexp.Regexp{
 func (r *run) adoptSettings(ctx context.Context, m *member) error {
 	own := maps.Clone(m.host.settings)
 	if !r.Single() {
-		for _, neutral := range fdw.Neutral() {
+		for _, neutral := range sitesql.Neutral() {
 			own[neutral.Name] = neutral.Value
 		}
 	}
-	for _, name := range fdw.Settings() {
-		setting := fdw.Setting{Name: name, Value: r.client.settings[name]}
+	for _, name := range sitesql.Settings() {
+		setting := sitesql.Setting{Name: name, Value: r.client.settings[name]}
 		if name == "search_path" && m.user != r.hosts[0].user {
-			setting.Value = userInPath.ReplaceAllLiteralString(setting.Value, fdw.Name(r.hosts[0].user))
+			setting.Value = userInPath.ReplaceAllLiteralString(setting.Value, sitesql.Name(r.hosts[0].user))
 		}
 		if setting.Value == own[name] {
 			continue
@@ -80,12 +80,12 @@ func (r *run) adoptSettings(ctx context.Context, m *member) error {
 var userInPath = regexp.MustCompile(`"?\$user"?`)
 
 // canSet reports whether the site takes a setting. That it does not is an error only if it matters.
-func (r *run) canSet(ctx context.Context, m *member, setting fdw.Setting) (bool, error) {
+func (r *run) canSet(ctx context.Context, m *member, setting sitesql.Setting) (bool, error) {
 	uses := installed[setting.Name]
 	if uses == nil || m.host.settings[setting.Name] == setting.Value {
 		return true, nil
 	}
-	_, err := m.ask(ctx, fdw.Set([]fdw.Setting{setting}, true))
+	_, err := m.ask(ctx, sitesql.Set([]sitesql.Setting{setting}, true))
 	if sqlState(err) != invalidParameterValue {
 		return true, err
 	}
@@ -108,10 +108,10 @@ func (r *run) canSet(ctx context.Context, m *member, setting fdw.Setting) (bool,
 func (r *run) settingsOf(stage api.Stage) string {
 	settings := slices.Clone(r.member(stage.Site).settings)
 	for _, hidden := range r.Hidden[stage.Name].Settings {
-		settings = append(settings, fdw.Setting{Name: hidden.Name, Value: hidden.Value})
+		settings = append(settings, sitesql.Setting{Name: hidden.Name, Value: hidden.Value})
 	}
 	for _, value := range stage.Session {
-		settings = append(settings, fdw.Setting{Name: value.Setting, Value: r.client.values[value.Setting]})
+		settings = append(settings, sitesql.Setting{Name: value.Setting, Value: r.client.values[value.Setting]})
 	}
-	return fdw.Set(settings, true)
+	return sitesql.Set(settings, true)
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planfront/planfront/internal/fdw"
+	"github.com/planfront/planfront/core/sitesql"
 )
 
 // setUp opens every connection, the sites' own included, so that a site out of
@@ -45,7 +45,7 @@ func (r *run) makeWorkspace(ctx context.Context, m *member) error {
 			continue
 		}
 		statements = append(statements,
-			workspace.CreateServer(number, source.serverOptions(!source.pooled)...), workspace.CreateMapping(number, fdw.Literal(source.config.User)))
+			workspace.CreateServer(number, source.serverOptions(!source.pooled)...), workspace.CreateMapping(number, sitesql.Literal(source.config.User)))
 		if r.SendPasswords && source.config.Password != "" {
 			passwords[number] = source.config.Password
 		}
@@ -57,7 +57,7 @@ func (r *run) makeWorkspace(ctx context.Context, m *member) error {
 // server names the foreign server that leads to a site.
 func (r *run) server(site string) string {
 	if own := r.Servers[site]; own != "" {
-		return fdw.Name(own)
+		return sitesql.Name(own)
 	}
 	return r.id.workspace().Server(r.Number(site))
 }
@@ -65,7 +65,7 @@ func (r *run) server(site string) string {
 // execWithPasswords runs the statements and then gives user mappings their
 // passwords. A server logs statements, and their parameters too, but not the
 // data of a COPY, nor what a block executes unless that fails.
-func (s *session) execWithPasswords(ctx context.Context, statements []string, workspace fdw.Workspace, passwords map[int]string) error {
+func (s *session) execWithPasswords(ctx context.Context, statements []string, workspace sitesql.Workspace, passwords map[int]string) error {
 	if len(passwords) == 0 {
 		_, err := s.exec(ctx, statements...)
 		return err
@@ -86,12 +86,12 @@ func (s *session) execWithPasswords(ctx context.Context, statements []string, wo
 
 // prepare readies a worker and, if it pulls, its connection. The first also removes what killed runs left.
 func (r *run) prepare(ctx context.Context, m *member, s *session) error {
-	statements := []string{fdw.Set(append(fdw.Neutral(), s.name()), false), fdw.StopWhenAbandoned, r.id.hold()}
+	statements := []string{sitesql.Set(append(sitesql.Neutral(), s.name()), false), sitesql.StopWhenAbandoned, r.id.hold()}
 	source := ""
 	for number, link := range m.links {
 		if link == s {
 			// A scan connects even if it never reads.
-			probe := r.id.workspace().Table(fdw.Name(fmt.Sprint("@", number)))
+			probe := r.id.workspace().Table(sitesql.Name(fmt.Sprint("@", number)))
 			source = r.Layout.Sites[number]
 			statements = append(statements,
 				fmt.Sprintf("create foreign table %s () server %s", probe, r.server(source)), "select from "+probe+" where (select false)")
@@ -118,7 +118,7 @@ func (r *run) adviseServer(err error, reader *member, source string) error {
 		return err
 	case own != "":
 		return fmt.Errorf("%w; site %q needs a foreign server %s that leads to site %q, USAGE on it, and a user mapping to the user %q",
-			err, reader.Name, fdw.Name(own), source, r.member(source).user)
+			err, reader.Name, sitesql.Name(own), source, r.member(source).user)
 	case !r.SendPasswords && (state == passwordRequired || strings.Contains(err.Error(), "no password supplied")):
 		return fmt.Errorf("site %q needs a password to read from site %q; make a foreign server and a user mapping for it there, and name it with "+
 			"--server %[2]s=NAME, or say --send-passwords to store the URL's password at %[1]q while the query runs", reader.Name, source)

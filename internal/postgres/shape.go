@@ -9,7 +9,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/planfront/planfront/core/live"
-	"github.com/planfront/planfront/internal/fdw"
+	"github.com/planfront/planfront/core/sitesql"
 )
 
 // shape is what another site must know of a filled stage to pull it.
@@ -33,9 +33,9 @@ type storedColumn struct {
 
 func (c storedColumn) definition() string {
 	if c.collation == "" {
-		return fdw.Name(c.name) + " " + c.sqlType
+		return sitesql.Name(c.name) + " " + c.sqlType
 	}
-	return fdw.Name(c.name) + " " + c.sqlType + " collate " + c.collation
+	return sitesql.Name(c.name) + " " + c.sqlType + " collate " + c.collation
 }
 
 // describe adds the queries that fill in the shape.
@@ -67,7 +67,7 @@ func (s *shape) resolve(ctx context.Context, h *host) error {
 	var columns []*storedColumn
 	for i := range s.columns {
 		if c := &s.columns[i]; c.oids != "" {
-			columns, queries = append(columns, c), append(queries, fmt.Sprintf(fdw.BaseType, c.oids))
+			columns, queries = append(columns, c), append(queries, fmt.Sprintf(sitesql.BaseType, c.oids))
 		}
 	}
 	if columns == nil {
@@ -93,7 +93,7 @@ func (s *shape) resolve(ctx context.Context, h *host) error {
 			s.needs.Types = append(s.needs.Types, *base.Type)
 		}
 		if base.Collation != nil {
-			c.collation = fdw.Name(base.Collation.Schema) + "." + fdw.Name(base.Collation.Name)
+			c.collation = sitesql.Name(base.Collation.Schema) + "." + sitesql.Name(base.Collation.Name)
 			s.needs.Collations = append(s.needs.Collations, *base.Collation)
 		}
 	}

@@ -8,7 +8,8 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/internal/fdw"
+	"github.com/planfront/planfront/core/layout"
+	"github.com/planfront/planfront/core/sitesql"
 )
 
 // measurement is the true size of a stage and of its joins.
@@ -24,7 +25,7 @@ func (e *execution) fill(b *script, index int, measured *measurement) error {
 	b.read(workspace.Fill(stage.Name, workspace.Reading(index, stage, stage.SQL)), number(&measured.rows))
 	b.add(m.private("table " + table)...)
 	e.count(b, index, measured, workspace.Count)
-	if slices.ContainsFunc(e.Transfers, func(t fdw.Transfer) bool { return t.Stage == stage.Name }) {
+	if slices.ContainsFunc(e.Transfers, func(t layout.Transfer) bool { return t.Stage == stage.Name }) {
 		stored.describe(b, table)
 	}
 	b.add("commit")
@@ -44,7 +45,7 @@ func (e *execution) stream(b *script, index int, measured *measurement) error {
 		measured.rows, err = copyRows(result, e.out)
 		return err
 	})
-	b.read(fdw.Changed, func(result *pgconn.ResultReader) error {
+	b.read(sitesql.Changed, func(result *pgconn.ResultReader) error {
 		if result.NextRow() {
 			return fmt.Errorf("site %q: %s%w", stage.Site, result.Values()[0], errChanged)
 		}

@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/planfront/planfront/internal/fdw"
+	"github.com/planfront/planfront/core/layout"
+	"github.com/planfront/planfront/core/sitesql"
 )
 
 const (
@@ -26,7 +27,7 @@ func (s *shape) packs() bool {
 }
 
 // pull adds the statements that copy a stage from another site to a new table.
-func (e *execution) pull(b *script, t fdw.Transfer, table string) error {
+func (e *execution) pull(b *script, t layout.Transfer, table string) error {
 	s, reader := e.shapes[t.Stage], e.member(t.To)
 	if err := s.checkTypes(e.ctx, e.member(t.From).host, reader.host); err != nil {
 		return err
@@ -40,7 +41,7 @@ func (e *execution) pull(b *script, t fdw.Transfer, table string) error {
 	if s.rows == 0 {
 		return nil
 	}
-	foreign := e.id.workspace().Table(fdw.Foreign(t.Stage))
+	foreign := e.id.workspace().Table(sitesql.Foreign(t.Stage))
 	b.add(fmt.Sprintf("create foreign table %s (%s) server %s options (table_name '%s', fetch_size '10000')",
 		foreign, strings.Join(definitions, ", "), e.server(t.From), strings.ToLower(t.Stage)))
 	b.add(reader.private("table " + foreign)...)
@@ -63,7 +64,7 @@ func (s *shape) reads(foreign string) []string {
 	}
 	var packed, unpacked []string
 	for _, c := range s.columns {
-		name := fdw.Name(c.name)
+		name := sitesql.Name(c.name)
 		packed, unpacked = append(packed, fmt.Sprintf("array_agg(%s) %[1]s", name)), append(unpacked, "unnest("+name+")")
 	}
 	var queries []string

@@ -1,4 +1,5 @@
-package fdw
+// Package layout says where a plan's stages run, and which of them cross the network.
+package layout
 
 import (
 	"errors"
@@ -9,7 +10,7 @@ import (
 	"github.com/planfront/planfront/core/api"
 )
 
-// Layout says where a plan's stages run, and which of them cross the network.
+// Layout is a plan's stages, checked, with their sites and transfers.
 type Layout struct {
 	// Stages has inputs first; the last one yields the result.
 	Stages []api.Stage
@@ -25,7 +26,7 @@ type Transfer struct {
 	From, To string
 }
 
-// longestName leaves room for Foreign's suffix in PostgreSQL's 63 bytes.
+// longestName leaves room for a suffix in PostgreSQL's 63 bytes.
 const longestName = 62
 
 // Plain reports whether a name is a letter followed by letters, digits and underscores, in ASCII.
@@ -34,8 +35,8 @@ func Plain(name string) bool {
 	return strings.IndexAny(name, letters) == 0 && strings.Trim(name, letters+"0123456789_") == ""
 }
 
-// NewLayout checks that each stage has a name of its own and follows its inputs.
-func NewLayout(stages []api.Stage) (*Layout, error) {
+// New checks that each stage has a name of its own and follows its inputs.
+func New(stages []api.Stage) (*Layout, error) {
 	if len(stages) == 0 {
 		return nil, errors.New(`the plan has no stages; ask for them with "stages": true in the scenario`)
 	}
@@ -61,7 +62,7 @@ func NewLayout(stages []api.Stage) (*Layout, error) {
 	return l, nil
 }
 
-// Single reports whether the plan is one query, which needs no workspace.
+// Single reports whether the plan is one query, so that no rows pass between stages.
 func (l *Layout) Single() bool { return len(l.Stages) == 1 }
 
 // Number returns a site's number.
@@ -78,11 +79,28 @@ func (l *Layout) Sources(site string) []int {
 	return sources
 }
 
+// Sends reports whether another site reads a stage.
+func (l *Layout) Sends(stage string) bool {
+	return slices.ContainsFunc(l.Transfers, func(t Transfer) bool { return t.Stage == stage })
+}
+
 // Pulls returns the transfers that bring a stage its inputs.
 func (l *Layout) Pulls(stage api.Stage) []Transfer {
 	return slices.DeleteFunc(slices.Clone(l.Transfers), func(t Transfer) bool {
 		return t.To != stage.Site || !slices.Contains(stage.Inputs, t.Stage)
 	})
+}
+
+// SessionValues returns those that any stage reads, each once.
+func (l *Layout) SessionValues() (values []api.SessionValue) {
+	for _, stage := range l.Stages {
+		for _, value := range stage.Session {
+			if !slices.ContainsFunc(values, func(v api.SessionValue) bool { return v.Setting == value.Setting }) {
+				values = append(values, value)
+			}
+		}
+	}
+	return values
 }
 
 // Readers counts the stages at a site that read a stage.

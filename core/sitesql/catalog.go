@@ -1,4 +1,4 @@
-package fdw
+package sitesql
 
 // Each part of a query for a site's objects yields rows of: kind, schema, name, signature, definition, and JSON
 // for what else is known. Its %s are conditions on names. Users' objects have OIDs from 16384.

@@ -1,21 +1,4 @@
-// Package fdw writes the statements that run a plan's stages on PostgreSQL
-// servers through postgres_fdw. It does no I/O: planfront run sends the
-// statements, and package script prints them.
-//
-// Every site of a plan gets a workspace, a schema of the same name. A stage is
-// filled into an unlogged table there. A site that reads the stage pulls it,
-// through a foreign table, into a table of its own, and analyzes that:
-// PostgreSQL knows nothing of a foreign table's size, and may join it by a
-// nested loop.
-//
-//	site a:  stage's SQL ─▶ s1
-//	site b:                 foreign table ─▶ copy of s1 ─▶ next stage's SQL
-//
-// Each stage is a transaction of its own, as no other site could see its table
-// otherwise, and all of a site's stages join one snapshot. A table that was
-// filled after that snapshot looks empty in it. So a stage pulls its input
-// within its transaction, or carries it in through a cursor: Hold, then Carry.
-package fdw
+package sitesql
 
 import (
 	"fmt"
@@ -24,7 +7,20 @@ import (
 	"github.com/planfront/planfront/core/api"
 )
 
-// Workspace is the name of the schema, a plain identifier.
+// Workspace is the name of a schema, a plain identifier, that every site of a plan
+// gets when rows move through postgres_fdw.
+//
+// A stage is filled into an unlogged table there. A site that reads the stage pulls it,
+// through a foreign table, into a table of its own, and analyzes that:
+// PostgreSQL knows nothing of a foreign table's size, and may join it by a nested loop.
+//
+//	site a:  stage's SQL ─▶ s1
+//	site b:                 foreign table ─▶ copy of s1 ─▶ next stage's SQL
+//
+// Each stage is a transaction of its own, as no other site could see its table
+// otherwise, and all of a site's stages join one snapshot. A table that was
+// filled after that snapshot looks empty in it. So a stage pulls its input
+// within its transaction, or carries it in through a cursor: Hold, then Carry.
 type Workspace string
 
 const (
@@ -62,11 +58,10 @@ execute format('insert into %%s select * from %[1]s.read(null::%%1$s, $1)', $1) 
 	}
 }
 
-// A stage that finds a Changed relation fails with this SQLSTATE, and this message behind its name.
-const (
-	ChangedCode    = "40001"
-	ChangedMessage = " was changed by DDL while the query ran"
-)
+// Grantees is an expression for the roles to which the user's default privileges
+// would open a new table or schema, as a list for Revoke. It is NULL if there are none.
+const Grantees = `(select string_agg(distinct coalesce(nullif(grantee, 0)::regrole::text, 'public'), ',') from pg_default_acl, aclexplode(defaclacl) ` +
+	`where pg_get_userbyid(defaclrole) = current_user and grantee <> defaclrole)`
 
 // Revoke takes an object, such as "table s1", away from Grantees.
 func Revoke(object, grantees string) string { return "revoke all on " + object + " from " + grantees }
@@ -152,17 +147,5 @@ func (w Workspace) Count(query string) string {
 	return fmt.Sprintf("select %s.read(null::bigint, %s)", w, Literal(query))
 }
 
-// Name quotes an identifier.
-func Name(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
-
 // Analyze gathers a table's statistics.
 func Analyze(table string) string { return "analyze " + table }
-
-// Literal quotes a string, whatever standard_conforming_strings is.
-func Literal(text string) string {
-	text = "'" + strings.ReplaceAll(text, "'", "''") + "'"
-	if strings.Contains(text, `\`) {
-		return "E" + strings.ReplaceAll(text, `\`, `\\`)
-	}
-	return text
-}

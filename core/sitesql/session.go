@@ -1,4 +1,4 @@
-package fdw
+package sitesql
 
 import (
 	"fmt"
@@ -57,7 +57,8 @@ const Changed = `select relation::regclass from pg_locks left join pg_class c on
 	`and ((relfilenode, relname::text, relispartition) = (coalesce(pg_relation_filenode(c.oid), 0), ` +
 	`(pg_identify_object_as_address(1259, c.oid, 0)).object_names[2], coalesce(pg_partition_root(c.oid) <> c.oid, false))) is not true`
 
-// Grantees is an expression for the roles to which the user's default privileges
-// would open a new table or schema, as a list for Revoke. It is NULL if there are none.
-const Grantees = `(select string_agg(distinct coalesce(nullif(grantee, 0)::regrole::text, 'public'), ',') from pg_default_acl, aclexplode(defaclacl) ` +
-	`where pg_get_userbyid(defaclrole) = current_user and grantee <> defaclrole)`
+// A stage that finds a Changed relation fails with this SQLSTATE, and this message behind its name.
+const (
+	ChangedCode    = "40001"
+	ChangedMessage = " was changed by DDL while the query ran"
+)
