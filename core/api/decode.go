@@ -44,14 +44,15 @@ func checkVersion(text string) *Error {
 		return nil
 	}
 	offset := c.pos
-	if version, _ := strconv.ParseFloat(c.raw(), 64); version <= ScenarioVersion {
+	written := c.raw()
+	if version, _ := strconv.ParseFloat(written, 64); version <= ScenarioVersion {
 		return nil
 	}
-	return (&Error{
+	return Error{
 		Code: Unsupported, Path: "version",
 		Message: fmt.Sprintf("scenario version %s is newer than this release, which reads version %d",
-			textutil.Excerpt(text[offset:c.pos]), ScenarioVersion),
-	}).at(text, offset)
+			textutil.Excerpt(written), ScenarioVersion),
+	}.at(text, offset)
 }
 
 // Locate points an error that has a Path but no Line into the request's JSON:
@@ -62,9 +63,15 @@ func (e *Error) Locate(request []byte) {
 		return
 	}
 	c, found := cursor{text: text}, -1
-	for step := range strings.FieldsFuncSeq(e.Path, func(r rune) bool { return r == '.' || r == '[' }) {
-		index, err := strconv.Atoi(strings.TrimSuffix(step, "]"))
-		if err == nil && !c.enterElement(index) || err != nil && !c.enterField(step) {
+	for segment := range strings.FieldsFuncSeq(e.Path, func(r rune) bool { return r == '.' || r == '[' }) {
+		index, err := strconv.Atoi(strings.TrimSuffix(segment, "]"))
+		var entered bool
+		if err == nil {
+			entered = c.enterElement(index)
+		} else {
+			entered = c.enterField(segment)
+		}
+		if !entered {
 			break
 		}
 		found = c.pos

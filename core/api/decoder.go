@@ -203,10 +203,10 @@ func unknownField(name string, known []string) Error {
 }
 
 // under puts a field name or an index in front of the error's path.
-func (e *Error) under(step string) *Error {
+func (e *Error) under(segment string) *Error {
 	if e.Path != "" && e.Path[0] != '[' {
-		step += "."
+		segment += "."
 	}
-	e.Path = step + e.Path
+	e.Path = segment + e.Path
 	return e
 }

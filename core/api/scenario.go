@@ -2,6 +2,10 @@
 // is the one that the command line, the HTTP routes and the page exchange.
 //
 // An optional number is a pointer wherever zero is a meaningful value.
+//
+// Decode walks the JSON itself, because encoding/json lets repeated and missing
+// fields pass and gives no place for an unknown one, and its successor json/v2
+// adds 240 kB to the page's gzipped download.
 package api
 
 // ScenarioVersion is the newest scenario format that this release reads.

@@ -13,10 +13,10 @@ import (
 
 func checkSyntax(text string) *Error {
 	if offset := textutil.FirstNonText(text); offset >= 0 {
-		return (&Error{Code: InvalidJSON, Message: textutil.NonText}).at(text, offset)
+		return Error{Code: InvalidJSON, Message: textutil.NonText}.at(text, offset)
 	}
 	if strings.TrimSpace(text) == "" {
-		return (&Error{Code: InvalidJSON, Message: "the JSON is empty"}).at(text, 0)
+		return Error{Code: InvalidJSON, Message: "the JSON is empty"}.at(text, 0)
 	}
 	data := []byte(text)
 	if json.Valid(data) {
@@ -28,7 +28,7 @@ func checkSyntax(text string) *Error {
 		offset = int(syntax.Offset) - 1
 	}
 	offset, cause := explainSyntax(text, offset, err.Error())
-	return (&Error{Code: InvalidJSON, Message: "malformed JSON: " + cause}).at(text, offset)
+	return Error{Code: InvalidJSON, Message: "malformed JSON: " + cause}.at(text, offset)
 }
 
 // explainSyntax names the usual slips of JSON written by hand, given encoding/json's cause.

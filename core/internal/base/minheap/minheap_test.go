@@ -9,12 +9,13 @@ import (
 
 func TestOrderMatchesAStableSort(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 0))
-	var h Heap[int]
+	// The ties order the tens, and Before the values within one.
+	h := Heap[int]{Before: cmp.Less[int]}
 	var keys []float64
 	var want []int
 	for i := range 500 {
 		keys, want = append(keys, float64(random.IntN(40))), append(want, i)
-		h.Push(keys[i], i, i)
+		h.Push(keys[i], i/10, i)
 	}
 	slices.SortStableFunc(want, func(a, b int) int { return cmp.Compare(keys[a], keys[b]) })
 	for _, i := range want {

@@ -20,7 +20,8 @@ func (c *Column) Floats() ([]float64, *api.Error) {
 		return nil, err
 	}
 	for row, number := range numbers {
-		if floats[row] = math.NaN(); number != "" {
+		floats[row] = math.NaN()
+		if number != "" {
 			floats[row], _ = strconv.ParseFloat(number, 64) // The only error is that of range.
 		}
 	}

@@ -38,7 +38,8 @@ func survey(s *Sheet, start int) (width, agreeing int) {
 	const mostTitles, rowsSurveyed = 4, 50
 	rows := 0
 	for r, err := range s.records(start) {
-		if rows++; err != nil || rows > rowsSurveyed || width == 0 && rows > mostTitles+1 {
+		rows++
+		if err != nil || rows > rowsSurveyed || width == 0 && rows > mostTitles+1 {
 			break
 		}
 		if width == 0 && !r.isTitle() {

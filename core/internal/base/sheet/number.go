@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -48,7 +49,7 @@ func (c *Column) CountNumbers() int {
 
 // Numbers returns the cells as plain decimal numbers, and "" for those missing.
 // It reads "1.234,5", "$1,234.50", "(12)" and "85%". The column's own cells
-// settle the decimal mark, or else the other columns do.
+// decide the decimal mark, or else the other columns do.
 func (c *Column) Numbers() ([]string, *api.Error) {
 	mark := c.ownMark()
 	numbers := make([]string, len(c.Cells))
@@ -60,7 +61,8 @@ func (c *Column) Numbers() ([]string, *api.Error) {
 		if mark == 0 && withPoint != withComma {
 			mark = c.sheet.sharedMark(cell)
 		}
-		if numbers[row] = withPoint; mark == comma {
+		numbers[row] = withPoint
+		if mark == comma {
 			numbers[row] = withComma
 		}
 		switch {
@@ -92,7 +94,7 @@ func (c *Column) ownMark() decimalMark {
 	return 0
 }
 
-// sharedMark settles a cell such as "1.234" by the sheet's other columns of
+// sharedMark decides a cell such as "1.234" by the sheet's other columns of
 // numbers. Failing those, a point is a decimal point except between semicolons,
 // which spreadsheets write where the comma is taken.
 func (s *Sheet) sharedMark(cell string) decimalMark {
@@ -128,7 +130,8 @@ func readNumber(cell string, mark decimalMark) string {
 	}
 	number := plain(whole, fraction)
 	if hasExponent || percent {
-		if number = scaled(number, exponent, hasExponent, percent); number == "" {
+		number = scaled(number, exponent, hasExponent, percent)
+		if number == "" {
 			return ""
 		}
 	}
@@ -180,10 +183,8 @@ func ungroup(whole string, mark decimalMark) (string, bool) {
 
 // plain joins the parts without needless zeros, so that equal numbers have equal texts.
 func plain(whole, fraction string) string {
-	if whole = strings.TrimLeft(whole, "0"); whole == "" {
-		whole = "0"
-	}
-	if fraction = strings.TrimRight(fraction, "0"); fraction == "" {
+	whole, fraction = cmp.Or(strings.TrimLeft(whole, "0"), "0"), strings.TrimRight(fraction, "0")
+	if fraction == "" {
 		return whole
 	}
 	return whole + "." + fraction

@@ -83,7 +83,8 @@ func (s *Sheet) note(format string, args ...any) {
 
 // normalized drops a byte order mark, and converts the lone carriage returns of Excel's Macintosh format.
 func normalized(text string) string {
-	if text = strings.TrimPrefix(text, textutil.ByteOrderMark); strings.Contains(text, "\n") {
+	text = strings.TrimPrefix(text, textutil.ByteOrderMark)
+	if strings.Contains(text, "\n") {
 		return text
 	}
 	return strings.ReplaceAll(text, "\r", "\n")

@@ -40,9 +40,10 @@ func Excerpt(text string) string {
 	const longest = 40
 	count := 0
 	for i, r := range text {
-		if count++; count > longest || r == '\n' || r == '\r' {
+		if count == longest || r == '\n' || r == '\r' {
 			return text[:i] + "..."
 		}
+		count++
 	}
 	return text
 }

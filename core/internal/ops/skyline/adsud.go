@@ -73,17 +73,18 @@ func (a *adsud) run(ctx context.Context) error {
 	}
 	for {
 		a.askAll()
-		if sent, err := a.step(ctx); !sent || err != nil {
+		if sent, err := a.runRound(ctx); !sent || err != nil {
 			return err
 		}
 		a.batch = min(2*a.batch, largestBatch)
-		if a.probing = a.probing || a.probingIsCheaper(); a.probing {
+		a.probing = a.probing || a.probingIsCheaper()
+		if a.probing {
 			a.batch = min(a.batch, 1+probesInRound/(len(a.sites)*len(a.sites)))
 		}
 	}
 }
 
-// route gets the sites' corners, and hears first from the sites whose corner no
+// route gets the sites' corners, and asks first the sites whose corner no
 // other's dominates: their rows are the likeliest to rule out whole sites.
 func (a *adsud) route(ctx context.Context) error {
 	for k := range a.outbox {
@@ -101,7 +102,7 @@ func (a *adsud) route(ctx context.Context) error {
 			a.ask(k)
 		}
 	}
-	_, err := a.step(ctx)
+	_, err := a.runRound(ctx)
 	return err
 }
 
@@ -129,8 +130,8 @@ func (a *adsud) ask(k int) {
 	}
 }
 
-// step runs a round and takes in its replies. It reports whether there was anything to send.
-func (a *adsud) step(ctx context.Context) (bool, error) {
+// runRound runs a round and takes in its replies. It reports whether there was anything to send.
+func (a *adsud) runRound(ctx context.Context) (bool, error) {
 	if a.probing {
 		if err := a.sendProbes(ctx); err != nil {
 			return false, err
@@ -140,7 +141,7 @@ func (a *adsud) step(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	for k := range a.sites {
-		a.hear(k)
+		a.applyReply(k)
 	}
 	waste, err := a.admitAll(ctx, a.received())
 	if err != nil {
@@ -153,7 +154,7 @@ func (a *adsud) step(ctx context.Context) (bool, error) {
 	return true, a.shareMPBRs(ctx, waste)
 }
 
-func (a *adsud) hear(k int) {
+func (a *adsud) applyReply(k int) {
 	site, reply := &a.sites[k], &a.replies[k]
 	for i, none := range reply.None {
 		a.probed[k][i].exact *= none
@@ -164,7 +165,7 @@ func (a *adsud) hear(k int) {
 		site.finished, site.complete = true, !a.probing
 	case count > 0 && site.ordered && !a.probing:
 		last := reply.Tuples[count-1].Point
-		site.frontier = a.order.key(last) - a.order.doubt(last)
+		site.frontier = a.order.key(last) - a.order.roundingError(last)
 	}
 	site.asked = 0
 }
@@ -174,13 +175,14 @@ func (a *adsud) admitAll(ctx context.Context, tuples []tuple) (waste [][]float64
 	slices.SortStableFunc(tuples, func(s, t tuple) int { return slices.Compare(s.Point, t.Point) })
 	for i := range tuples {
 		t := &tuples[i]
-		if a.pulled++; t.local() >= a.floor {
+		a.pulled++
+		if t.local() >= a.floor {
 			a.ownCandidates++
 		}
 		if bound := a.admit(t); bound < a.floor {
 			waste = append(waste, t.Point)
 		} else if t.Probability*bound >= a.floor {
-			a.waiting = append(a.waiting, &candidate{tuple: t, exact: 1, wave: firstWave})
+			a.waiting = append(a.waiting, &candidate{tuple: t, exact: 1, fanOut: firstFanOut})
 		}
 		if err := a.work.check(ctx); err != nil {
 			return nil, err
@@ -210,7 +212,7 @@ func (a *adsud) active() int {
 }
 
 // shareMPBRs queues the corners that are worth their broadcast. Waste so far
-// stands for waste to come, as rent paid does in deciding when to buy.
+// stands for waste to come, as in the ski rental problem.
 func (a *adsud) shareMPBRs(ctx context.Context, waste [][]float64) error {
 	active := a.active()
 	if active == 0 {

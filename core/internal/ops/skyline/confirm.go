@@ -14,11 +14,11 @@ type candidate struct {
 	// probedAt marks the sites that were probed, and exact is the product of their F_k.
 	probedAt []bool
 	exact    float64
-	// wave is the number of sites that it is sent to next.
-	wave int
+	// fanOut is the number of sites that it is sent to next.
+	fanOut int
 }
 
-const firstWave, waveGrowth = 2, 3
+const firstFanOut, fanOutGrowth = 2, 3
 
 // confirm decides the candidates that no unsent row can dominate any more.
 func (a *adsud) confirm(ctx context.Context) (err error) {
@@ -27,7 +27,7 @@ func (a *adsud) confirm(ctx context.Context) (err error) {
 			return false
 		}
 		err = a.work.check(ctx)
-		if a.nextInDoubt(c) >= 0 {
+		if a.nextUncheckedSite(c) >= 0 {
 			return false
 		}
 		if a.probing {
@@ -41,11 +41,11 @@ func (a *adsud) confirm(ctx context.Context) (err error) {
 	return err
 }
 
-// nextInDoubt returns the next site that may hold an unknown dominator of the candidate, or -1.
-func (a *adsud) nextInDoubt(c *candidate) int {
+// nextUncheckedSite returns the next site that may hold an unknown dominator of the candidate, or -1.
+func (a *adsud) nextUncheckedSite(c *candidate) int {
 	key := math.Inf(1)
 	if a.order != nil {
-		key = a.order.key(c.Point) + a.order.doubt(c.Point)
+		key = a.order.key(c.Point) + a.order.roundingError(c.Point)
 	}
 	for ; c.passed < len(a.sites)-1; c.passed++ {
 		a.work.steps++
@@ -64,18 +64,19 @@ func (a *adsud) sendProbes(ctx context.Context) (err error) {
 		if err != nil {
 			return false
 		}
-		if err = a.work.check(ctx); a.upperBound(c) < a.floor {
+		err = a.work.check(ctx)
+		if a.upperBound(c) < a.floor {
 			return true
 		}
 		if c.probedAt == nil {
 			c.probedAt = make([]bool, len(a.sites))
 		}
-		for k, left := a.nextInDoubt(c), c.wave; k >= 0 && left > 0; k, left = a.nextInDoubt(c), left-1 {
+		for k, left := a.nextUncheckedSite(c), c.fanOut; k >= 0 && left > 0; k, left = a.nextUncheckedSite(c), left-1 {
 			a.outbox[k].Probes, a.probed[k] = append(a.outbox[k].Probes, c.probe()), append(a.probed[k], c)
 			c.probedAt[k] = true
 			c.passed++
 		}
-		c.wave *= waveGrowth
+		c.fanOut *= fanOutGrowth
 		return false
 	})
 	return err

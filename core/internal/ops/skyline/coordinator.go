@@ -59,7 +59,7 @@ func Run(ctx context.Context, request api.SkylineRequest, limits api.Limits, pro
 	}
 	method, err := c.run(ctx, request.Method)
 	if err == nil {
-		err = c.work.settle(ctx)
+		err = c.work.flush(ctx)
 	}
 	if err != nil {
 		return nil, err
@@ -95,7 +95,7 @@ func (c *coordinator) run(ctx context.Context, method api.SkylineMethod) (_ api.
 func (c *coordinator) exchange(ctx context.Context) (bool, error) {
 	c.report()
 	c.work.steps += len(c.sessions)
-	if err := c.work.settle(ctx); err != nil {
+	if err := c.work.flush(ctx); err != nil {
 		return false, err
 	}
 	sent, err := c.round(ctx)

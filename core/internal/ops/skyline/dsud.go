@@ -19,20 +19,20 @@ type dsud struct {
 	// queue holds each site's candidate, or nil once it has no more.
 	queue []*queued
 	known forest
-	// senders has the site and the shadow of each known tuple, by its tag.
+	// senders has the site and the factor of each known tuple, by its tag.
 	senders []sender
 	scratch []int32
 }
 
 type sender struct {
 	site int
-	// shadow bounds the site's F_k for all that the tuple dominates: L/p * (1 - p).
-	shadow float64
+	// factor bounds the site's F_k for all that the tuple dominates: L/p * (1 - p).
+	factor float64
 }
 
 type queued struct {
 	tuple
-	// factors holds the least shadow from each other site, and bound their product with L.
+	// factors holds the least factor from each other site, and bound their product with L.
 	factors []float64
 	bound   float64
 }
@@ -62,7 +62,8 @@ func (d *dsud) run(ctx context.Context) error {
 				d.release(k)
 			}
 		}
-		if broadcast = d.best(); broadcast != nil {
+		broadcast = d.best()
+		if broadcast != nil {
 			d.release(broadcast.site)
 			d.broadcast(&broadcast.tuple)
 		}
@@ -114,7 +115,7 @@ func (d *dsud) enqueue(t tuple) {
 	for _, tag := range d.scratch {
 		arrival.tighten(d.senders[tag])
 	}
-	from := sender{t.site, t.shadow()}
+	from := sender{t.site, t.factor()}
 	for _, q := range d.queue {
 		if q != nil && dominates(t.Point, q.Point) {
 			q.tighten(from)
@@ -127,9 +128,9 @@ func (d *dsud) enqueue(t tuple) {
 
 // tighten takes one factor per site, and none from the tuple's own: those are in L already.
 func (q *queued) tighten(from sender) {
-	if old := q.factors[from.site]; from.site != q.site && from.shadow < old {
-		q.factors[from.site], q.bound = from.shadow, q.bound/old*from.shadow
+	if old := q.factors[from.site]; from.site != q.site && from.factor < old {
+		q.factors[from.site], q.bound = from.factor, q.bound/old*from.factor
 	}
 }
 
-func (t *tuple) shadow() float64 { return t.None * (1 - t.Probability) }
+func (t *tuple) factor() float64 { return t.None * (1 - t.Probability) }

@@ -3,7 +3,7 @@ package skyline
 import "slices"
 
 // forest is a growing set of rows: a few recent ones, and trees of falling
-// sizes that merge as the digits of a counter carry.
+// sizes that merge as the digits of a counter carry (the logarithmic method).
 type forest struct {
 	trees  []*tree
 	recent rows
@@ -13,7 +13,8 @@ const mostRecent = 48
 
 func (f *forest) add(point []float64, p float64, tag int) {
 	f.recent.dims = len(point)
-	if f.recent.add(point, p, tag); f.recent.len() < mostRecent {
+	f.recent.add(point, p, tag)
+	if f.recent.len() < mostRecent {
 		return
 	}
 	all := f.recent

@@ -17,10 +17,10 @@ type gusq struct {
 
 type known struct {
 	*tuple
-	// rules says that the tuple and its dominators are an MPBR, whose upper corner is the tuple.
-	rules bool
-	// offered is the last choice of MPBRs that considered that corner.
-	offered int
+	// isMPBR says that the tuple and its dominators are an MPBR, whose upper corner is the tuple.
+	isMPBR bool
+	// consideredIn is the last round whose choice of MPBRs considered that corner.
+	consideredIn int
 }
 
 // none is F over the known tuples.
@@ -31,7 +31,7 @@ func (g *gusq) admit(t *tuple) float64 {
 	bound := min(t.None, g.none(t.Point))
 	if bound >= g.c.floor {
 		g.known.add(t.Point, t.Probability, len(g.tuples))
-		g.tuples = append(g.tuples, known{tuple: t, rules: bound*(1-t.Probability) < g.c.floor})
+		g.tuples = append(g.tuples, known{tuple: t, isMPBR: bound*(1-t.Probability) < g.c.floor})
 	}
 	return bound
 }
@@ -41,7 +41,7 @@ func (g *gusq) dominators(point []float64) []int32 {
 	return g.scratch
 }
 
-// upperBound bounds a candidate's G, and is G itself once no site is in doubt.
+// upperBound bounds a candidate's G, and is G itself once no site may hold an unknown dominator.
 // Its own site's factor is in L, and a probed site's is exact.
 func (g *gusq) upperBound(c *candidate) float64 {
 	tags := slices.DeleteFunc(g.dominators(c.Point), func(tag int32) bool {

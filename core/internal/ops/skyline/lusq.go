@@ -3,6 +3,8 @@ package skyline
 import (
 	"context"
 	"slices"
+
+	"github.com/planfront/planfront/core/internal/base/minheap"
 )
 
 // lusq is the local uncertain skyline query: a best-first walk of a site's tree
@@ -14,20 +16,15 @@ type lusq struct {
 	floor float64
 	work  *worker
 	order weights
-	queue []entry
+	// queue holds nodes, and rows as their complements: ^row.
+	queue minheap.Heap[int]
 	// found holds the contenders yielded so far, which are all that a later row's None depends on.
 	found forest
 	// feedback holds the probes and corners received. A corner is a row that surely exists.
 	feedback forest
-	// candidatesOnly lets the walk set aside entries whose rows are all too unlikely.
+	// candidatesOnly lets the walk defer entries whose rows are all too unlikely.
 	candidatesOnly bool
-	setAside       []int
-}
-
-// entry is a node, or a row if it is negative: ^row.
-type entry struct {
-	key float64
-	ref int
+	deferred       []int
 }
 
 // contender is a row of the tree with its None.
@@ -38,6 +35,7 @@ type contender struct {
 
 func newLUSQ(t *tree, floor float64, work *worker) *lusq {
 	l := &lusq{tree: t, floor: floor, work: work}
+	l.queue.Before = l.before
 	if t.len() > 0 {
 		l.order = weightsAcross(t.low(0), t.high(0))
 		l.push(0)
@@ -47,17 +45,17 @@ func newLUSQ(t *tree, floor float64, work *worker) *lusq {
 
 // next returns the next contender, or candidate if only those are wanted. It reports whether there is one.
 func (l *lusq) next(ctx context.Context) (contender, bool, error) {
-	for len(l.queue) > 0 {
+	for l.queue.Len() > 0 {
 		if err := l.work.check(ctx); err != nil {
 			return contender{}, false, err
 		}
-		ref := l.pop()
+		_, ref := l.queue.Pop()
 		point := l.corner(ref)
 		none, bound := l.bound(point)
 		switch {
 		case bound < l.floor:
 		case ref >= 0 && l.candidatesOnly && l.tree.nodes[ref].pmax*bound < l.floor:
-			l.setAside = append(l.setAside, ref)
+			l.deferred = append(l.deferred, ref)
 		case ref >= 0:
 			l.open(ref)
 		default:
@@ -81,9 +79,9 @@ func (l *lusq) bound(point []float64) (none, bound float64) {
 	return none, none * remote
 }
 
-// refine counts the rows that were set aside: they are no candidates, but they dominate as any other.
+// refine counts the rows that were deferred: they are no candidates, but they dominate as any other.
 func (l *lusq) refine(point []float64, none float64) float64 {
-	for _, n := range l.setAside {
+	for _, n := range l.deferred {
 		none = l.tree.noneBelow(n, point, none, 0, l.work)
 	}
 	return none
@@ -111,52 +109,22 @@ func (l *lusq) corner(ref int) []float64 {
 	return l.tree.low(ref)
 }
 
-// reorder continues the walk in another order. A sorted list is a heap.
+func (l *lusq) push(ref int) { l.queue.Push(l.order.key(l.corner(ref)), 0, ref) }
+
+// reorder continues the walk in another order.
 func (l *lusq) reorder(order weights) {
-	l.order = order
-	for i, e := range l.queue {
-		l.queue[i].key = order.key(l.corner(e.ref))
+	earlier := l.queue
+	l.order, l.queue = order, minheap.Heap[int]{Before: l.before}
+	for earlier.Len() > 0 {
+		_, ref := earlier.Pop()
+		l.push(ref)
 	}
-	slices.SortFunc(l.queue, l.compare)
 }
 
-// compare breaks ties so that an entry comes before all that its corner dominates.
-func (l *lusq) compare(a, b entry) int {
-	switch {
-	case a.key < b.key:
-		return -1
-	case a.key > b.key:
-		return 1
+// before breaks a tie between keys, so that an entry comes before all that its corner dominates.
+func (l *lusq) before(a, b int) bool {
+	if order := slices.Compare(l.corner(a), l.corner(b)); order != 0 {
+		return order < 0
 	}
-	if order := slices.Compare(l.corner(a.ref), l.corner(b.ref)); order != 0 {
-		return order
-	}
-	return b.ref - a.ref
-}
-
-// push and pop keep a binary heap by hand, because container/heap allocates for every entry.
-func (l *lusq) push(ref int) {
-	e, i := entry{l.order.key(l.corner(ref)), ref}, len(l.queue)
-	l.queue = append(l.queue, e)
-	for ; i > 0 && l.compare(e, l.queue[(i-1)/2]) < 0; i = (i - 1) / 2 {
-		l.queue[i] = l.queue[(i-1)/2]
-	}
-	l.queue[i] = e
-}
-
-func (l *lusq) pop() int {
-	size := len(l.queue) - 1
-	top, last, i := l.queue[0], l.queue[size], 0
-	for child := 1; child < size; i, child = child, 2*child+1 {
-		if child+1 < size && l.compare(l.queue[child+1], l.queue[child]) < 0 {
-			child++
-		}
-		if l.compare(last, l.queue[child]) < 0 {
-			break
-		}
-		l.queue[i] = l.queue[child]
-	}
-	l.queue[i] = last
-	l.queue = l.queue[:size]
-	return top.ref
+	return a > b
 }

@@ -21,17 +21,17 @@ type worker struct {
 	steps int
 }
 
-// check settles once enough steps have gathered.
+// check flushes once enough steps have gathered.
 func (w *worker) check(ctx context.Context) error {
 	const batch = 1 << 16
 	if w.steps < batch {
 		return nil
 	}
-	return w.settle(ctx)
+	return w.flush(ctx)
 }
 
-// settle fails if the budget is spent or ctx has ended.
-func (w *worker) settle(ctx context.Context) error {
+// flush passes the steps to the meter, and fails if the budget is spent or ctx has ended.
+func (w *worker) flush(ctx context.Context) error {
 	steps := int64(w.steps)
 	w.steps = 0
 	if w.meter != nil && w.meter.spent.Add(steps) > w.meter.budget {

@@ -129,7 +129,7 @@ func (n *network) each(ctx context.Context, work func(context.Context, int) erro
 	var taken atomic.Int64
 	drain := func() {
 		for i := int(taken.Add(1)) - 1; i < len(errs) && ctx.Err() == nil; i = int(taken.Add(1)) - 1 {
-			if err := guarded(shared, n.asked[i], work); err != nil && (shared.Err() == nil || !errors.Is(err, context.Canceled)) {
+			if err := recovering(shared, n.asked[i], work); err != nil && (shared.Err() == nil || !errors.Is(err, context.Canceled)) {
 				errs[i] = err
 				cancel()
 			}
@@ -142,13 +142,13 @@ func (n *network) each(ctx context.Context, work func(context.Context, int) erro
 	drain()
 	group.Wait()
 	if i := slices.IndexFunc(errs, func(err error) bool { return err != nil }); i >= 0 && ctx.Err() == nil {
-		return n.blame(n.asked[i], errs[i])
+		return n.siteError(n.asked[i], errs[i])
 	}
 	return ctx.Err()
 }
 
-// guarded turns a panic into an error, because no host could recover it on a site's goroutine.
-func guarded(ctx context.Context, k int, work func(context.Context, int) error) (err error) {
+// recovering turns a panic into an error, because no host could recover it on a site's goroutine.
+func recovering(ctx context.Context, k int, work func(context.Context, int) error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = &api.Error{Code: api.Internal, Message: fmt.Sprint(cause)}
@@ -157,8 +157,8 @@ func guarded(ctx context.Context, k int, work func(context.Context, int) error) 
 	return work(ctx, k)
 }
 
-// blame names the site in its error.
-func (n *network) blame(k int, err error) error {
+// siteError names the site in its error.
+func (n *network) siteError(k int, err error) error {
 	cause, ok := errors.AsType[*api.Error](err)
 	if !ok {
 		return fmt.Errorf("site %q: %w", n.reports[k].Name, err)

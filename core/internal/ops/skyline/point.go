@@ -73,8 +73,8 @@ func (w weights) key(point []float64) float64 {
 	return sum
 }
 
-// doubt bounds the difference between a point's key here and at a site that rounds otherwise.
-func (w weights) doubt(point []float64) float64 {
+// roundingError bounds the difference between a point's key here and at a site that rounds otherwise.
+func (w weights) roundingError(point []float64) float64 {
 	sum := 0.0
 	for i, weight := range w {
 		sum += math.Abs(weight * point[i])

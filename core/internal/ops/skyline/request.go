@@ -26,7 +26,8 @@ func check(request api.SkylineRequest, limits api.Limits) *api.Error {
 			known = append(known, string(m))
 		}
 		err := suggest.Unknown(api.InvalidValue, "method", string(method), known)
-		if err.Path = "method"; err.Suggestion == "" {
+		err.Path = "method"
+		if err.Suggestion == "" {
 			err.Message += "; the methods are " + strings.Join(known, ", ")
 		}
 		return err
@@ -65,7 +66,8 @@ func checkSites(sites []api.SkylineSite, limits api.Limits) *api.Error {
 	seen, bytes := map[string]bool{}, 0
 	for k, site := range sites {
 		path := fmt.Sprintf("sites[%d]", k)
-		switch bytes += len(site.CSV); {
+		bytes += len(site.CSV)
+		switch {
 		case strings.TrimSpace(site.Name) == "":
 			return fault(api.InvalidValue, path+".name", "a site needs a name")
 		case seen[site.Name]:

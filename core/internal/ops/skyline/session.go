@@ -59,7 +59,7 @@ func (s *session) Exchange(ctx context.Context, message api.SkylineMessage) (rep
 	if reply.Tuples, err = s.take(ctx, message.Contenders+message.Candidates); err != nil {
 		return reply, err
 	}
-	return reply, s.work.settle(ctx)
+	return reply, s.work.flush(ctx)
 }
 
 // prune takes in a row of another site. A corner is a row that surely exists.
@@ -110,7 +110,7 @@ func (s *session) rankCandidates(ctx context.Context) error {
 			s.ranked.candidates, s.ranked.bounds, points = append(s.ranked.candidates, c), append(s.ranked.bounds, bound), append(points, point)
 		}
 	}
-	s.ranked.index, s.ready = newMirror(points, s.tree.dims), nil
+	s.ranked.index, s.ready = newReverseIndex(points, s.tree.dims), nil
 	return nil
 }
 
@@ -136,7 +136,8 @@ func (s *session) nextToSend(ctx context.Context) (contender, bool, error) {
 	}
 	for len(s.ready) > 0 {
 		c := s.ready[0]
-		if s.ready = s.ready[1:]; s.feedback.none(s.tree.point(c.row), c.none, s.floor, s.work) >= s.floor {
+		s.ready = s.ready[1:]
+		if s.feedback.none(s.tree.point(c.row), c.none, s.floor, s.work) >= s.floor {
 			return c, true, nil
 		}
 		if err := s.work.check(ctx); err != nil {
@@ -150,7 +151,7 @@ func (s *session) nextToSend(ctx context.Context) (contender, bool, error) {
 type ranking struct {
 	candidates []contender
 	bounds     []float64
-	index      *mirror
+	index      *reverseIndex
 	// passed counts the candidates that were sent or dropped.
 	passed  int
 	scratch []int32
@@ -168,7 +169,8 @@ func (r *ranking) prune(point []float64, p float64, work *worker) {
 
 func (r *ranking) next(floor float64) (contender, bool) {
 	for r.passed < len(r.candidates) {
-		if r.passed++; r.bounds[r.passed-1] >= floor {
+		r.passed++
+		if r.bounds[r.passed-1] >= floor {
 			return r.candidates[r.passed-1], true
 		}
 	}

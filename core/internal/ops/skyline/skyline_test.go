@@ -27,7 +27,7 @@ type table struct {
 	sites, dims int
 }
 
-func beats(a, b row) bool {
+func dominatesRow(a, b row) bool {
 	for i := range a.point {
 		if a.point[i] > b.point[i] {
 			return false
@@ -62,7 +62,7 @@ func (tb table) worlds() []int64 {
 	weights, beaten := make([]int64, len(tb.rows)), make([]int, len(tb.rows))
 	for i, r := range tb.rows {
 		for j, other := range tb.rows {
-			if beats(other, r) {
+			if dominatesRow(other, r) {
 				beaten[i] |= 1 << j
 			}
 		}
@@ -87,7 +87,7 @@ func (tb table) definition(threshold float64) map[string]float64 {
 	for id, r := range tb.rows {
 		chance := float64(r.tenths) / 10
 		for i := 0; i < len(tb.rows) && chance > threshold/2; i++ {
-			if beats(tb.rows[i], r) {
+			if dominatesRow(tb.rows[i], r) {
 				chance *= float64(10-tb.rows[i].tenths) / 10
 			}
 		}

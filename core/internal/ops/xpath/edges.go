@@ -63,7 +63,9 @@ func (s *edges) add(e edge) bool {
 	if e.bytes() > s.budget {
 		return false
 	}
-	for s.bytes += e.bytes(); s.bytes > s.budget; s.evicted++ {
+	s.bytes += e.bytes()
+	for s.bytes > s.budget {
+		s.evicted++
 		oldest := s.ends.newer
 		oldest.unlink()
 		delete(s.byKey, oldest.edgeKey)
@@ -120,7 +122,7 @@ func (r *run) follow(key edgeKey, written string) ([]tree.ID, bool) {
 
 // record leaves an edge to nodes that took so much work to find.
 func (r *run) record(key edgeKey, written string, nodes []tree.ID, work int64) {
-	if r.edges == nil || work <= shortestDetour || r.edges.byKey[key] != nil {
+	if r.edges == nil || work <= leastEdgeWork || r.edges.byKey[key] != nil {
 		return
 	}
 	if len(r.query) > longestShared {

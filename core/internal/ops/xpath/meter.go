@@ -14,8 +14,8 @@ const (
 	bytesPerStep = 16
 	// walkCost is what the library spends on starting a walk.
 	walkCost = 8
-	// shortestDetour is the work of a step to one near node, which an edge cannot shorten.
-	shortestDetour = 2 * walkCost
+	// leastEdgeWork is the work of a step to one near node, which an edge cannot shorten.
+	leastEdgeWork = 2 * walkCost
 	// stepsPerPause is a few milliseconds.
 	stepsPerPause = 1 << 17
 
@@ -41,11 +41,11 @@ type meter struct {
 	held, kept, answered int64
 }
 
-// abortion carries an error out of the library, whose navigator cannot return one.
-type abortion struct{ err error }
+// interruption carries an error out of the library, whose navigator cannot return one.
+type interruption struct{ err error }
 
 func (m *meter) abort(code api.Code, format string, args ...any) {
-	panic(abortion{&api.Error{Code: code, Message: fmt.Sprintf(format, args...)}})
+	panic(interruption{&api.Error{Code: code, Message: fmt.Sprintf(format, args...)}})
 }
 
 func (m *meter) startQuery() {
@@ -60,7 +60,8 @@ func (m *meter) visit(steps int64) {
 }
 
 func (m *meter) spend(work int64) {
-	if m.work += work; m.work > m.nextCheck {
+	m.work += work
+	if m.work > m.nextCheck {
 		m.check()
 	}
 }
@@ -73,7 +74,7 @@ func (m *meter) check() {
 		m.abort(api.BudgetExceeded, `the query needs more than its budget of %d steps; narrow it, or raise "budget"`, m.budget)
 	}
 	if err := m.pause(); err != nil {
-		panic(abortion{err})
+		panic(interruption{err})
 	}
 	m.nextPause = m.work + stepsPerPause
 	m.nextCheck = min(m.deadline, m.nextPause)

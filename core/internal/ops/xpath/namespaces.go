@@ -66,7 +66,8 @@ func (n *namespaces) Prefixes() []string { return slices.Sorted(maps.Keys(n.uris
 func (n *namespaces) OfElement(local string) syntax.Space {
 	spaces := n.doc.SpacesOf(local)
 	if len(spaces) > 0 && spaces[0] != "" && !n.explained[local] && len(n.warnings) < mostWarnings {
-		if n.explained[local] = true; !slices.Contains(spaces, n.ofElements.URI) {
+		n.explained[local] = true
+		if !slices.Contains(spaces, n.ofElements.URI) {
 			n.warnings = append(n.warnings, n.explain(textutil.Excerpt(local), spaces[0]))
 		}
 	}

@@ -13,8 +13,9 @@ func (r *run) nodes(e *syntax.Expr, from tree.ID) []tree.ID {
 	if !e.Constant() {
 		return r.compute(e, from)
 	}
+	r.spend(int64(len(e.Key) / bytesPerStep))
 	nodes, known := r.constantSets[e.Key]
-	if r.spend(int64(len(e.Key) / bytesPerStep)); !known {
+	if !known {
 		nodes = r.fromRoot(e)
 		r.keep(idBytes * int64(len(nodes)))
 		r.constantSets[e.Key] = nodes

@@ -35,9 +35,11 @@ func Run(ctx context.Context, request api.PathRequest, limits api.Limits, store 
 	}
 	r.walking = frame{run: r, program: &program{passes: 1, operands: make([]operand, 1)}, sets: make([]*[]tree.ID, 1)}
 	documentKey, edgesKey := storeKeys(store, request.XML, limits)
-	if err := r.open(request.XML, store, documentKey); err != nil {
+	doc, err := r.open(request.XML, store, documentKey)
+	if err != nil {
 		return nil, err
 	}
+	r.doc = doc
 	if request.Warp == nil || *request.Warp {
 		saved, _ := warp.Get[savedEdges](store, edgesKey)
 		r.edges = newEdges(min(cmp.Or(request.EdgeBytes, defaultEdgeBytes), limits.SearchBytes/4), saved)
@@ -96,15 +98,15 @@ func storeKeys(store *warp.Store, xml string, limits api.Limits) (document, edge
 	return document, sha256.Sum256(document[:])
 }
 
-func (r *run) open(xml string, store *warp.Store, key warp.Key) (err error) {
-	var stored bool
-	if r.doc, stored = warp.Get[*tree.Document](store, key); stored {
-		return nil
+func (r *run) open(xml string, store *warp.Store, key warp.Key) (*tree.Document, error) {
+	if doc, ok := warp.Get[*tree.Document](store, key); ok {
+		return doc, nil
 	}
-	if r.doc, err = tree.Read(xml, r.limits, r.pause); err == nil && store != nil {
-		store.Put(key, r.doc)
+	doc, err := tree.Read(xml, r.limits, r.pause)
+	if err == nil && store != nil {
+		store.Put(key, doc)
 	}
-	return err
+	return doc, err
 }
 
 func (r *run) answerAll(queries []string) (*api.PathResult, error) {

@@ -62,7 +62,7 @@ func (r *run) ask(text string) (err error) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
-		case abortion:
+		case interruption:
 			err = cause.err
 		default:
 			err = &api.Error{Code: api.Internal, Message: fmt.Sprintf("the query could not be evaluated: %.200v", cause)}
@@ -124,12 +124,14 @@ func (r *run) output(bytes int) {
 }
 
 func shorten(text string, characters int) string {
-	if len(text) > characters {
-		for i := range text {
-			if characters--; characters < 0 {
-				return text[:i] + "…"
-			}
+	if len(text) <= characters {
+		return text
+	}
+	for i := range text {
+		if characters == 0 {
+			return text[:i] + "…"
 		}
+		characters--
 	}
 	return text
 }

@@ -121,7 +121,8 @@ func (r *run) rankAlongAxis(sources []tree.ID, step *syntax.Step) (nodes []tree.
 		candidates = candidates[:0]
 		for node := range r.walk(source, step) {
 			if r.passes(node, step.Filters) {
-				if candidates = append(candidates, node); float64(len(candidates)) >= wanted {
+				candidates = append(candidates, node)
+				if float64(len(candidates)) >= wanted {
 					break
 				}
 			}

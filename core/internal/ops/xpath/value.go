@@ -43,8 +43,9 @@ func (r *run) value(e *syntax.Expr, at focus) scalar {
 	case !e.Constant():
 		return r.evaluate(r.programOf(e), at)
 	}
+	r.spend(int64(len(e.Key) / bytesPerStep))
 	known, ok := r.constantValues[e.Key]
-	if r.spend(int64(len(e.Key) / bytesPerStep)); !ok {
+	if !ok {
 		known = r.evaluate(r.programOf(e), at)
 		r.keep(int64(len(known.text)))
 		r.constantValues[e.Key] = known

@@ -25,11 +25,13 @@ func (r *run) walk(from tree.ID, step *syntax.Step) iter.Seq[tree.ID] {
 			return
 		}
 		// An element's children follow its attributes, but the library skips them.
-		if node := &r.doc.Nodes[from]; node.Kind == tree.Attribute && step.Axis == syntax.Following &&
-			!r.drive(walkKey{step: step.Walk, axis: syntax.Descendant}, step.Test, node.Parent, yield) {
-			return
+		if node := &r.doc.Nodes[from]; node.Kind == tree.Attribute && step.Axis == syntax.Following {
+			finished := r.selectEach(walkKey{step: step.Walk, axis: syntax.Descendant}, step.Test, node.Parent, yield)
+			if !finished {
+				return
+			}
 		}
-		r.drive(walkKey{step: step.Walk, axis: step.Axis}, step.Test, from, yield)
+		r.selectEach(walkKey{step: step.Walk, axis: step.Axis}, step.Test, from, yield)
 	}
 }
 
@@ -44,14 +46,14 @@ func (r *run) leadsNowhere(from tree.ID, axis syntax.Axis) bool {
 // walkAll takes a step to children or attributes from many nodes in one call of the library.
 func (r *run) walkAll(sources []tree.ID, step *syntax.Step) (nodes []tree.ID) {
 	r.walking.sets[0] = &sources
-	r.drive(walkKey{step.Walk, step.Axis, true}, step.Test, tree.Root, func(node tree.ID) bool {
+	r.selectEach(walkKey{step.Walk, step.Axis, true}, step.Test, tree.Root, func(node tree.ID) bool {
 		nodes = append(nodes, node)
 		return true
 	})
 	return nodes
 }
 
-func (r *run) drive(key walkKey, test syntax.Test, from tree.ID, yield func(tree.ID) bool) (finished bool) {
+func (r *run) selectEach(key walkKey, test syntax.Test, from tree.ID, yield func(tree.ID) bool) (finished bool) {
 	r.spend(walkCost)
 	cursor := r.newNavigator(navigator{frame: &r.walking, at: from})
 	for found := r.compileWalk(key, test).Select(cursor); found.MoveNext(); {

@@ -99,7 +99,8 @@ func tallest(predicates []*Expr) (height int) {
 
 // bracketed parses an expression inside brackets, which are already open.
 func (p *parser) bracketed() *Expr {
-	if p.brackets++; p.brackets > min(p.nesting, deepestBrackets) {
+	p.brackets++
+	if p.brackets > min(p.nesting, deepestBrackets) {
 		p.fail(api.LimitExceeded, p.at, "the query's brackets are nested more than %d deep", p.brackets-1)
 	}
 	e := p.operations(0)

@@ -152,7 +152,8 @@ func (p *parser) nameTest(axis Axis) Test {
 		return Test{}
 	}
 	if !strings.HasPrefix(p.rest()[len(first):], ":") {
-		if p.take(len(first)); axis == Attribute {
+		p.take(len(first))
+		if axis == Attribute {
 			return Test{Kind: Named, Space: p.namespaces.OfAttribute(), Local: first}
 		}
 		return Test{Kind: Named, Space: p.namespaces.OfElement(first), Local: first}

@@ -1,5 +1,6 @@
 // Package syntax parses and checks XPath 1.0, so that a query can be split
 // between whole steps and each part given a key that ignores its spelling.
+// The evaluator's own parser cannot serve: it exports no syntax tree, and its errors have no place.
 package syntax
 
 // Type is the type of an expression, which XPath 1.0 fixes before it runs.
