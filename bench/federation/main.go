@@ -3,7 +3,7 @@
 // the two optimizers' estimates. Run it as ./build.sh bench federation [flags] FOLDER.
 //
 // FOLDER holds workload.json, a psql script tables/NAME.sql that creates and
-// fills each table, and queries/NAME.sql. docs/federation.md describes them.
+// fills each table, and queries/NAME.sql. docs/measurements.md describes them.
 package main
 
 import (

@@ -77,7 +77,7 @@ func matchesLibrary(ts *testscript.TestScript, _ bool, args []string) {
 
 // Every JSON block of the manual's page is a scenario that plans.
 func TestDocumentedScenarios(t *testing.T) {
-	page, err := os.ReadFile(filepath.Join("..", "..", "docs", "scenario.md"))
+	page, err := os.ReadFile(filepath.Join("..", "..", "docs", "reference", "scenario.md"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 func TestDocumentedSkyline(t *testing.T) {
-	page, err := os.ReadFile("../../docs/skyline.md")
+	page, err := os.ReadFile("../../docs/reference/skyline.md")
 	if err != nil {
 		t.Fatal(err)
 	}

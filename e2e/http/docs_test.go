@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/internal/httpapi"
 )
 
@@ -21,7 +22,7 @@ var fencedBlock = regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```$")
 // running for the rest. A text or json block is what the block before it prints.
 func TestDocumentedCommands(t *testing.T) {
 	const serve = "planfront serve"
-	for _, page := range []string{"http.md", "deploying.md"} {
+	for _, page := range []string{"reference/http.md", "guides/deploy.md"} {
 		t.Run(page, func(t *testing.T) {
 			dir, env := t.TempDir(), append(toolEnv(t), "npm_config_offline=true")
 			check(t, os.CopyFS(filepath.Join(dir, "dist/edge"), os.DirFS(edgeDir())))
@@ -62,12 +63,12 @@ func wantPrinted(t *testing.T, language, documented, printed string) {
 	}
 }
 
-var limitRow = regexp.MustCompile("(?m)^\\| `(\\w+)` \\|.*\\| ([\\d,]+|none)(?: (\\w+))? \\| ([\\d,]+)(?: (\\w+))? \\|$")
+var limitRow = regexp.MustCompile("(?m)^\\| `(\\w+)` \\|.*" + strings.Repeat(`\| ([\d,]+|none)(?: (\w+))? `, 3) + `\|$`)
 
 func TestDocumentedLimits(t *testing.T) {
 	units := map[string]int64{"": 1, "KiB": 1 << 10, "MiB": 1 << 20, "GiB": 1 << 30, "million": 1e6, "billion": 1e9}
-	rows := limitRow.FindAllStringSubmatch(readFile(t, checkout, "docs/http.md"), -1)
-	for column, limits := range []httpapi.Limits{httpapi.ServeLimits(), httpapi.EdgeLimits()} {
+	rows := limitRow.FindAllStringSubmatch(readFile(t, checkout, "docs/reference/limits.md"), -1)
+	for column, limits := range []any{api.DefaultLimits(), httpapi.ServeLimits(), httpapi.EdgeLimits()} {
 		documented, actual := map[string]int64{}, map[string]int64{}
 		for _, row := range rows {
 			number, unit := strings.ReplaceAll(row[2+2*column], ",", ""), row[3+2*column]

@@ -18,7 +18,7 @@ func TestDocumentedCommands(t *testing.T) {
 }
 
 func runCommandsOf(t *testing.T, name string) {
-	page, err := os.ReadFile("../../docs/" + name)
+	page, err := os.ReadFile("../../docs/guides/" + name)
 	check(t, err)
 	blocks := shellBlock.FindAllStringSubmatch(string(page), -1)
 	if len(blocks) == 0 {

@@ -94,7 +94,7 @@ func startServer(name, content string) (*server, error) {
 	return s, err
 }
 
-// createDatabase grants app only what docs/run.md asks for.
+// createDatabase grants app only what docs/guides/run.md asks for.
 func (s *server) createDatabase(name, options, content string) error {
 	if _, err := s.admin("postgres", "create database "+name+" "+options); err != nil {
 		return err

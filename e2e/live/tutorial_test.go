@@ -9,7 +9,7 @@ import (
 )
 
 func TestTutorial(t *testing.T) {
-	page, err := os.ReadFile("../../docs/tutorial.md")
+	page, err := os.ReadFile("../../docs/guides/tutorial.md")
 	check(t, err)
 	_, grants, _ := strings.Cut(string(page), "```sql\n")
 	grants, _, _ = strings.Cut(grants, "```")

@@ -26,7 +26,7 @@ func snippets(t *testing.T, page string) map[string][]string {
 
 func TestDocumentedHTML(t *testing.T) {
 	const otherOrigin = "https://planfront.example"
-	blocks := snippets(t, "embedding.md")
+	blocks := snippets(t, "guides/embed.md")
 	policy := func(i int) string {
 		return strings.TrimSpace(strings.TrimPrefix(blocks["http"][i], "Content-Security-Policy:"))
 	}
@@ -59,7 +59,7 @@ func TestDocumentedHTML(t *testing.T) {
 }
 
 func TestMkDocsSite(t *testing.T) {
-	blocks, dir := snippets(t, "embedding.md"), t.TempDir()
+	blocks, dir := snippets(t, "guides/embed.md"), t.TempDir()
 	// The theme would fetch its highlighter from a CDN.
 	writeFile(t, dir, "mkdocs.yml", blocks["yaml"][0]+"theme: {name: mkdocs, highlightjs: false}\n")
 	writeFile(t, dir, "docs/index.md", blocks["markdown"][0])
@@ -96,7 +96,7 @@ func TestMkDocsSite(t *testing.T) {
 
 // The examples in the manual stand for the links and drafts of earlier releases.
 func TestDocumentedFormats(t *testing.T) {
-	blocks := snippets(t, "page.md")
+	blocks := snippets(t, "reference/stored-formats.md")
 	_, fragment, _ := strings.Cut(strings.TrimSpace(blocks["text"][0]), "#")
 	p := usePage(t, "#"+fragment)
 	p.equal("the link's query", p.value(sqlEditor), "select * from t")

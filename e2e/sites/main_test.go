@@ -1,5 +1,5 @@
-// Package sites_test holds the program to docs/meaning.md. It spreads tables over databases that differ
-// in every way that sites can, and compares what run prints with the rows of one database that holds them all.
+// Package sites_test holds the program to docs/reference/meaning.md. It spreads tables over databases that
+// differ in every way that sites can, and compares what run prints with the rows of one database that holds them all.
 // The logins have passwords, and are no superusers.
 package sites_test
 

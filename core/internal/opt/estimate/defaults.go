@@ -1,6 +1,6 @@
 package estimate
 
-// What is assumed where statistics say nothing. docs/estimates.md lists these.
+// What is assumed where statistics say nothing. docs/internals/estimates.md lists these.
 const (
 	defaultDistinct = 200
 	// rowsPerReference is how often a column named like a foreign key repeats each value.
