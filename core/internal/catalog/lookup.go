@@ -95,7 +95,8 @@ func closest[T any](objects []T, name Name, nameOf func(T) (declared Name, loose
 	ambiguous := false
 	for _, object := range objects {
 		declared, loose := nameOf(object)
-		if declared = declared.At("").Qualified(); declared.Is(name) {
+		declared = declared.At("").Qualified()
+		if declared.Is(name) {
 			return declared
 		}
 		same := func(a, b string) bool { return a == b || loose && strings.EqualFold(a, b) }

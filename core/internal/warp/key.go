@@ -46,7 +46,8 @@ func (w *keyWriter) flush() {
 }
 
 func (w *keyWriter) number(n uint64) {
-	if w.pending = binary.AppendUvarint(w.pending, n); len(w.pending) >= pendingBytes {
+	w.pending = binary.AppendUvarint(w.pending, n)
+	if len(w.pending) >= pendingBytes {
 		w.flush()
 	}
 }
@@ -94,7 +95,8 @@ func (w *keyWriter) inside(v reflect.Value) {
 	case reflect.Pointer:
 		at := reference{v.UnsafePointer(), v.Type()}
 		number, seen := w.seen[at]
-		if w.number(uint64(number)); !seen {
+		w.number(uint64(number))
+		if !seen {
 			w.seen[at] = len(w.seen) + 1
 			w.value(v.Elem())
 		}

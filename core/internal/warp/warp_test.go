@@ -71,11 +71,11 @@ func TestDigestsOfSimilarContentDiffer(t *testing.T) {
 	}
 }
 
-func TestALedgerFindsEarlierCallsByALandmark(t *testing.T) {
+func TestRecordsOfEarlierCallsAreFoundByAHint(t *testing.T) {
 	const records = 5000
 	store, digest := NewStore(1<<30), Digest{}.Word
-	open := func(call string, landmarks ...Digest) *Ledger[int] {
-		return OpenLedger[int](store, "numbers", KeyOf(call), landmarks)
+	open := func(call string, hints ...Digest) *Records[int] {
+		return OpenRecords[int](store, "numbers", KeyOf(call), hints)
 	}
 	items := func(i uint64) []int { return slices.Repeat([]int{int(i)}, int(i%7)) }
 	first := open("first", digest(1), digest(2))
@@ -86,11 +86,11 @@ func TestALedgerFindsEarlierCallsByALandmark(t *testing.T) {
 		t.Errorf("a call's own record is %+v", record)
 	}
 	if _, found := open("meanwhile", digest(1)).Find(digest(3)); found {
-		t.Error("a record was found before its ledger was closed")
+		t.Error("a record was found before its call closed")
 	}
 	first.Close()
 	if _, found := open("unrelated", digest(9)).Find(digest(3)); found {
-		t.Error("a record was found without a common landmark")
+		t.Error("a record was found without a common hint")
 	}
 	second := open("second", digest(2), digest(3))
 	for i := range uint64(records + 1) {
@@ -104,14 +104,14 @@ func TestALedgerFindsEarlierCallsByALandmark(t *testing.T) {
 	}
 }
 
-func TestALedgerStopsShortOfTheBudget(t *testing.T) {
+func TestRecordsStopShortOfTheBudget(t *testing.T) {
 	store := NewStore(100_000)
-	l := OpenLedger[int](store, "numbers", Key{}, []Digest{{}})
+	l := OpenRecords[int](store, "numbers", Key{}, []Digest{{}})
 	for i := range uint64(100_000) {
 		l.Add(Digest{}.Word(i), []int{1, 2, 3}, 1)
 	}
 	l.Close()
 	if held := store.Bytes(); held < store.Room() || held > 2*store.Room() {
-		t.Errorf("the volume takes %d bytes of %d", held, store.Budget())
+		t.Errorf("the segment takes %d bytes of %d", held, store.Budget())
 	}
 }

@@ -26,12 +26,15 @@ const (
 	Rows
 )
 
+// Dimension returns an objective's place in a Vector.
+func Dimension(objective api.Objective) int { return slices.Index(api.Objectives(), objective) }
+
 // Order compares costs on the given objectives. Among equals it prefers the
 // plan that is quicker and less work.
 func Order(objectives ...api.Objective) pareto.Order {
 	chosen := make([]int, len(objectives))
 	for i, objective := range objectives {
-		chosen[i] = slices.Index(api.Objectives(), objective)
+chosen[i] = Dimension(objective)
 	}
 	return pareto.NewOrder(chosen, Vector{Latency: 1, Work: 1})
 }

@@ -115,7 +115,7 @@ type breeder[Gene any] struct {
 func run[Gene any](p Problem[Gene], s Settings, keyOf func(*pareto.Vector) pareto.Vector) (int, error) {
 	s.Mutation = cmp.Or(s.Mutation, new(1/float64(p.Genes)))
 	b := breeder[Gene]{p, s, rand.New(rand.NewPCG(uint64(s.Seed), 0))}
-	gauge := gauge{objectives: p.Objectives}
+	volume := volumeTracker{objectives: p.Objectives}
 	var parents []*individual[Gene]
 	for number := 0; number <= s.Generations; number++ {
 		pool := make([]*individual[Gene], 0, 2*s.Population)
@@ -124,13 +124,13 @@ func run[Gene any](p Problem[Gene], s Settings, keyOf func(*pareto.Vector) paret
 			if err != nil {
 				return max(0, number-1), err
 			}
-			pool = append(pool, &individual[Gene]{genome: genome, cost: fitness.Cost, standing: standing{key: keyOf(&fitness.Cost), violation: coarse(fitness.Violation)}})
+			pool = append(pool, &individual[Gene]{genome: genome, cost: fitness.Cost, ranking: ranking{key: keyOf(&fitness.Cost), violation: coarse(fitness.Violation)}})
 		}
 		// Children come first so that they replace parents of equal cost, and the genes can drift across a plateau.
 		parents = survivors(append(pool, parents...), s.Population)
 		if p.Observe != nil {
 			costs := feasibleCosts(parents)
-			p.Observe(Generation{Number: number, Costs: costs, Hypervolume: gauge.add(costs)})
+			p.Observe(Generation{Number: number, Costs: costs, Hypervolume: volume.add(costs)})
 		}
 	}
 	return s.Generations, nil
@@ -172,7 +172,7 @@ func (b *breeder[Gene]) draw() []Gene {
 // tournament returns the better of two random genomes.
 func (b *breeder[Gene]) tournament(population []*individual[Gene]) []Gene {
 	one, other := population[b.random.IntN(len(population))], population[b.random.IntN(len(population))]
-	if other.compare(&one.standing) < 0 {
+	if other.compare(&one.ranking) < 0 {
 		return other.genome
 	}
 	return one.genome

@@ -170,7 +170,7 @@ func TestFrontsMatchPeeling(t *testing.T) {
 }
 
 func TestCrowding(t *testing.T) {
-	members := []*standing{{key: pareto.Vector{0, 8, 5}}, {key: pareto.Vector{1, 4, 5}}, {key: pareto.Vector{3, 2, 5}}, {key: pareto.Vector{4, 0, 5}}}
+	members := []*ranking{{key: pareto.Vector{0, 8, 5}}, {key: pareto.Vector{1, 4, 5}}, {key: pareto.Vector{3, 2, 5}}, {key: pareto.Vector{4, 0, 5}}}
 	crowd(slices.Clone(members))
 	for i, want := range []float64{math.Inf(1), 3.0/4 + 6.0/8, 3.0/4 + 4.0/8, math.Inf(1)} {
 		if members[i].crowding != want {

@@ -57,7 +57,8 @@ func Roulette(c Choices, s Settings) (best []int, generations int, err error) {
 			sum += costs[i]
 		}
 		parents = newWheel(genomes, costs)
-		if best = genomes[parents.best]; c.Observe != nil {
+		best = genomes[parents.best]
+		if c.Observe != nil {
 			c.Observe(number, costs[parents.best], sum/float64(len(costs)))
 		}
 	}
@@ -81,7 +82,8 @@ func newWheel(genomes [][]int, costs []float64) wheel {
 	least, most := slices.Min(rounded), slices.Max(rounded)
 	w, end := wheel{genomes: genomes, best: slices.Index(rounded, least)}, 0.0
 	for _, cost := range rounded {
-		if end += worstShare; cost < most {
+		end += worstShare
+		if cost < most {
 			// Squared twice, as one dreadful genome would make all the others look alike.
 			saved := (most - cost) / (most - least)
 			end += float64(saved * saved * saved * saved)

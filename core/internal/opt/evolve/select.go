@@ -12,11 +12,11 @@ import (
 type individual[Gene any] struct {
 	genome []Gene
 	cost   pareto.Vector
-	standing
+	ranking
 }
 
-// standing is what selection knows of an individual.
-type standing struct {
+// ranking is what selection knows of an individual.
+type ranking struct {
 	// key holds the costs that are compared, and zeros after them.
 	key       pareto.Vector
 	violation float64
@@ -25,8 +25,8 @@ type standing struct {
 	crowding float64
 }
 
-// compare puts the better front first and, within one, the lonelier individual.
-func (s *standing) compare(other *standing) int {
+// compare puts the better front first and, within one, the less crowded individual.
+func (s *ranking) compare(other *ranking) int {
 	return cmp.Or(cmp.Compare(s.violation, other.violation), cmp.Compare(s.front, other.front), cmp.Compare(other.crowding, s.crowding))
 }
 
@@ -40,28 +40,28 @@ func coarse(cost float64) float64 {
 
 // survivors returns the best of a pool, front by front. Of those with equal costs it keeps only the first.
 func survivors[Gene any](pool []*individual[Gene], most int) []*individual[Gene] {
-	seen := make(map[standing]bool, len(pool))
+	seen := make(map[ranking]bool, len(pool))
 	pool = slices.DeleteFunc(pool, func(member *individual[Gene]) bool {
 		member.front, member.crowding = 0, 0
-		repeated := seen[member.standing]
-		seen[member.standing] = true
+		repeated := seen[member.ranking]
+		seen[member.ranking] = true
 		return repeated
 	})
-	var feasible []*standing
+	var feasible []*ranking
 	var keys []pareto.Vector
 	for _, member := range pool {
 		if member.violation == 0 {
-			feasible, keys = append(feasible, &member.standing), append(keys, member.key)
+			feasible, keys = append(feasible, &member.ranking), append(keys, member.key)
 		}
 	}
 	for number, front := range fronts(keys) {
-		members := make([]*standing, len(front))
+		members := make([]*ranking, len(front))
 		for i, index := range front {
 			members[i], feasible[index].front = feasible[index], number
 		}
 		crowd(members)
 	}
-	slices.SortStableFunc(pool, func(a, b *individual[Gene]) int { return a.compare(&b.standing) })
+	slices.SortStableFunc(pool, func(a, b *individual[Gene]) int { return a.compare(&b.ranking) })
 	return pool[:min(len(pool), most)]
 }
 
@@ -105,10 +105,10 @@ func dominates(a, b *pareto.Vector) bool {
 
 // crowd sets the crowding distances of one front: the gap between each member's
 // neighbours as a share of the front's range, summed over the objectives.
-func crowd(front []*standing) {
+func crowd(front []*ranking) {
 	last := len(front) - 1
 	for objective := range pareto.Dimensions {
-		slices.SortStableFunc(front, func(a, b *standing) int { return cmp.Compare(a.key[objective], b.key[objective]) })
+		slices.SortStableFunc(front, func(a, b *ranking) int { return cmp.Compare(a.key[objective], b.key[objective]) })
 		span := front[last].key[objective] - front[0].key[objective]
 		if span == 0 {
 			continue

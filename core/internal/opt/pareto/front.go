@@ -5,11 +5,11 @@ import "slices"
 // Point is a member of a Front.
 type Point[T any] struct {
 	Cost Vector
-	// Floor is at most the cost of everything that the point stands in for, and
-	// Cost covers it within the order's factor. Comparing against floors keeps
+	// LowerBound is at most the cost of everything that the point stands in for, and
+	// Cost covers it within the order's factor. Comparing against it keeps
 	// errors from compounding, however often a stand-in is itself replaced.
-	Floor Vector
-	Value T
+	LowerBound Vector
+	Value      T
 }
 
 // Front is a set of points that cover everything offered to it.
@@ -17,17 +17,17 @@ type Front[T any] []Point[T]
 
 // Add offers a point. It allocates only when the front outgrows its capacity.
 func (f *Front[T]) Add(o *Order, p *Point[T]) {
-	points, limit := *f, o.limit(&p.Floor)
+	points, limit := *f, o.limit(&p.LowerBound)
 	for i := range points {
 		if kept := &points[i]; kept.Cost.atMost(&limit) && !o.Beats(&p.Cost, &kept.Cost) {
-			points.promote(i).Floor.Lower(&p.Floor)
+			points.promote(i).LowerBound.Lower(&p.LowerBound)
 			return
 		}
 	}
-	floor, reach, n := p.Floor, o.reach(&p.Cost), 0
+	lowerBound, reach, n := p.LowerBound, o.reach(&p.Cost), 0
 	for i := range points {
-		if reach.atMost(&points[i].Floor) {
-			floor.Lower(&points[i].Floor)
+		if reach.atMost(&points[i].LowerBound) {
+			lowerBound.Lower(&points[i].LowerBound)
 			continue
 		}
 		if n != i {
@@ -36,7 +36,7 @@ func (f *Front[T]) Add(o *Order, p *Point[T]) {
 		n++
 	}
 	*f = points[:n]
-	*f = append(*f, Point[T]{Cost: p.Cost, Floor: floor, Value: p.Value})
+	*f = append(*f, Point[T]{Cost: p.Cost, LowerBound: lowerBound, Value: p.Value})
 }
 
 // promote moves a point that covered one offer ahead, as it is likely to cover the next.
@@ -49,44 +49,44 @@ func (f Front[T]) promote(i int) *Point[T] {
 	return &f[0]
 }
 
-// Covering returns a point that can stand in for anything costing floor or more,
+// Covering returns a point that can stand in for anything costing lowerBound or more,
 // or nil. It may reorder the front.
-func (f Front[T]) Covering(o *Order, floor *Vector) *Point[T] {
-	limit := o.limit(floor)
+func (f Front[T]) Covering(o *Order, lowerBound *Vector) *Point[T] {
+	limit := o.limit(lowerBound)
 	for i := range f {
-		if p := &f[i]; p.Cost.atMost(&limit) && (o.factor > 1 || !o.Beats(floor, &p.Cost)) {
+		if p := &f[i]; p.Cost.atMost(&limit) && (o.factor > 1 || !o.Beats(lowerBound, &p.Cost)) {
 			return f.promote(i)
 		}
 	}
 	return nil
 }
 
-// Absorbs lets a point stand in for anything costing floor or more, and reports whether one can.
-func (f Front[T]) Absorbs(o *Order, floor *Vector) bool {
-	p := f.Covering(o, floor)
+// Absorbs lets a point stand in for anything costing lowerBound or more, and reports whether one can.
+func (f Front[T]) Absorbs(o *Order, lowerBound *Vector) bool {
+	p := f.Covering(o, lowerBound)
 	if p != nil {
-		p.Floor.Lower(floor)
+		p.LowerBound.Lower(lowerBound)
 	}
 	return p != nil
 }
 
 // Keep adds a point unless another beats or equals it, and drops those it beats.
-// Unlike Add it loses nothing to the order's factor, and leaves floors alone.
+// Unlike Add it loses nothing to the order's factor, and leaves lower bounds alone.
 func (f *Front[T]) Keep(o *Order, cost *Vector, value T) {
 	exact := o.Within(1)
 	if f.Covering(&exact, cost) == nil {
 		*f = slices.DeleteFunc(*f, func(p Point[T]) bool { return o.Beats(cost, &p.Cost) })
-		*f = append(*f, Point[T]{Cost: *cost, Floor: *cost, Value: value})
+		*f = append(*f, Point[T]{Cost: *cost, LowerBound: *cost, Value: value})
 	}
 }
 
-// Floor returns the least of the points' floors on every dimension.
-func (f Front[T]) Floor() Vector {
-	floor := Unreached()
+// LowerBound returns the least of the points' lower bounds on every dimension.
+func (f Front[T]) LowerBound() Vector {
+	lowerBound := Unreached()
 	for i := range f {
-		floor.Lower(&f[i].Floor)
+		lowerBound.Lower(&f[i].LowerBound)
 	}
-	return floor
+	return lowerBound
 }
 
 // Sort orders the points by the chosen dimensions in turn.

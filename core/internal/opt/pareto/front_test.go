@@ -11,7 +11,7 @@ func twoDimensions() Order { return NewOrder([]int{0, 1}, Vector{2: 1}) }
 func frontOf(o *Order, costs ...Vector) Front[int] {
 	var f Front[int]
 	for i, c := range costs {
-		f.Add(o, &Point[int]{Cost: c, Floor: c, Value: i})
+		f.Add(o, &Point[int]{Cost: c, LowerBound: c, Value: i})
 	}
 	f.Sort(o)
 	return f

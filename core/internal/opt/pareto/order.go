@@ -3,8 +3,8 @@
 // Vocabulary:
 //
 //   - a covers b within a factor when, on every chosen dimension, a is at most
-//     that factor times b.
-//   - a beats b when it covers b and is lower somewhere, or equals b on the
+//     that factor times b. This is approximate dominance.
+//   - a beats (dominates) b when it covers b and is lower somewhere, or equals b on the
 //     chosen dimensions and wins the tie-break.
 //   - A front is a set of points in which none beats another.
 //

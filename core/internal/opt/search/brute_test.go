@@ -14,14 +14,14 @@ import (
 
 // brute lists every plan of a problem, with no pruning and none of the search's machinery.
 type brute struct {
-	sites  []catalog.SiteID
-	stages map[*Node][]*Path
+	sites []catalog.SiteID
+	ctes  map[*Node][]*Path
 }
 
 func everyCost(p *Problem) []api.Cost {
 	var costs []api.Cost
 	for _, root := range (brute{p.Sites, map[*Node][]*Path{}}).plans(p.Root) {
-		if runsStagesOnce(root, map[int]*Path{}) && staysConfined(p.Root, root, p.Model.Client()) {
+		if runsCTEsOnce(root, map[int]*Path{}) && staysConfined(p.Root, root, p.Model.Client()) {
 			costs = append(costs, cost.Named(root.Cost(p.Model)))
 		}
 	}
@@ -58,22 +58,22 @@ func staysConfined(block *Node, n *Path, to catalog.SiteID) bool {
 	return true
 }
 
-func runsStagesOnce(n *Path, stages map[int]*Path) bool {
+func runsCTEsOnce(n *Path, ctes map[int]*Path) bool {
 	if n.Shared {
-		if seen := stages[n.Operator]; seen != nil {
+		if seen := ctes[n.Operator]; seen != nil {
 			return seen == n
 		}
-		stages[n.Operator] = n
+		ctes[n.Operator] = n
 	}
-	return !slices.ContainsFunc(n.Inputs, func(input *Path) bool { return !runsStagesOnce(input, stages) })
+	return !slices.ContainsFunc(n.Inputs, func(input *Path) bool { return !runsCTEsOnce(input, ctes) })
 }
 
 func (b brute) plans(n *Node) []*Path {
 	if n.Block != nil {
 		return b.joins(n, 1<<len(n.Inputs)-1)
 	}
-	if b.stages[n] != nil {
-		return b.stages[n]
+	if b.ctes[n] != nil {
+		return b.ctes[n]
 	}
 	var plans []*Path
 	sites := n.Replicas
@@ -82,12 +82,12 @@ func (b brute) plans(n *Node) []*Path {
 	}
 	for _, site := range sites {
 		for _, inputs := range b.inputs(n.Inputs, site) {
-			for _, way := range n.Implementations {
-				plans = append(plans, &Path{Operator: n.ID, Site: site, Demand: way.Demand, Output: n.Output, Shared: n.Shared, Inputs: inputs})
+			for _, impl := range n.Implementations {
+				plans = append(plans, &Path{Operator: n.ID, Site: site, Demand: impl.Demand, Output: n.Output, Shared: n.Shared, Inputs: inputs})
 			}
 		}
 	}
-	b.stages[n] = plans
+	b.ctes[n] = plans
 	return plans
 }
 
@@ -293,7 +293,8 @@ func TestSemijoinsAndConfinementMatchBruteForce(t *testing.T) {
 	for seed := range uint64(120) {
 		m := newMaker(seed, 3)
 		p := m.problem(m.block(3, []shape{chain, clique}[seed%2]))
-		if m.allowSemijoins(p.Root); seed%3 != 0 {
+		m.allowSemijoins(p.Root)
+		if seed%3 != 0 {
 			m.confine(p.Root, 0, 1, 2)
 		}
 		o := Options{Objectives: m.someObjectives(), Method: api.Exact, Reducers: true, Budget: DefaultStrictBudget}
@@ -325,17 +326,17 @@ func TestSitesThatAreAlikeLoseNoPlan(t *testing.T) {
 		for other := range 3 {
 			network.Routes[4][other], network.Routes[other][4] = network.Routes[3][other], network.Routes[other][3]
 		}
-		if got := len(withoutTwins(p).Sites); got < 4 {
+		if got := len(withoutEquivalentSites(p).Sites); got < 4 {
 			t.Fatalf("seed %d: %d sites are left", seed, got)
 		} else if network.Client == 2 && got != 4 {
-			t.Fatalf("seed %d: the twin is left", seed)
+			t.Fatalf("seed %d: the copy is left", seed)
 		}
 		o := Options{Objectives: m.someObjectives(), Method: api.Exact, Budget: DefaultStrictBudget}
 		checkFront(t, p, o, mustRun(t, p, o), everyCost(p))
 	}
 }
 
-func TestSharedStagesMatchBruteForce(t *testing.T) {
+func TestCTEsMatchBruteForce(t *testing.T) {
 	for seed := range uint64(100) {
 		m := newMaker(seed, 3)
 		p := m.problem(m.sharing(m.block(2, chain)))

@@ -8,42 +8,42 @@ import (
 	"github.com/planfront/planfront/core/internal/opt/cost"
 )
 
-// extractor follows a pass's choices back into plans, which share their common parts.
+// extractor follows a pass's candidates back into paths, which share their common parts.
 type extractor struct {
 	*pass
-	built map[choice]*Path
+	built map[candidate]*Path
 }
 
-func (x *extractor) plan(c choice) *Path {
+func (x *extractor) path(c candidate) *Path {
 	if n := x.built[c]; n != nil {
 		return n
 	}
-	g, st := &x.groups[c.group], x.steps[c.step]
-	if g.variant == operated && st.way == instead {
-		return x.plan(x.store[c.right].Value)
+	g, expr := &x.groups[c.group], x.exprs[c.expr]
+	if g.variant == operatorOutput && expr.impl == implInstead {
+		return x.path(x.points[c.right].Value)
 	}
 	n := &Path{
 		Operator: g.node.ID, Tables: g.tables, Site: catalog.SiteID(c.site), Output: g.flow,
 		Shared: g.node.Shared, Warp: x.keys.reused(c.group), Inputs: x.appendInputs(nil, c),
 	}
 	// By convention the input that is held in memory comes second.
-	if st.commutes && cost.Smaller(&n.Inputs[0].Output, &n.Inputs[1].Output) {
-		st.left, st.right = st.right, st.left
+	if expr.commutes && cost.Smaller(&n.Inputs[0].Output, &n.Inputs[1].Output) {
+		expr.left, expr.right = expr.right, expr.left
 		slices.Reverse(n.Inputs)
 	}
-	n.Demand, n.Method = x.work(g, st)
+	n.Demand, n.Method = x.demand(g, expr)
 	switch g.variant {
-	case operated:
-		n.Index = g.node.Implementations[st.way].Index
+	case operatorOutput:
+		n.Index = g.node.Implementations[expr.impl].Index
 	case indexed:
 		n.Index = g.lookup.Index
 	default:
-		n.LeftTables = tablesOf(&x.groups[st.left], g.node)
+		n.LeftTables = tablesOf(&x.groups[expr.left], g.node)
 	}
-	if st.fetch != 0 {
-		f := &x.fetches[st.fetch-1]
+	if expr.fetch != 0 {
+		f := &x.fetches[expr.fetch-1]
 		n.Fetch = &Fetch{Fetch: f.Fetch, Input: 1, Site: f.from, Method: f.method}
-		if st.swapped {
+		if expr.swapped {
 			n.Fetch.Input, n.LeftTables = 0, n.Tables.Without(n.LeftTables)
 			slices.Reverse(n.Inputs)
 		}
@@ -52,14 +52,14 @@ func (x *extractor) plan(c choice) *Path {
 	return n
 }
 
-func (x *extractor) appendInputs(inputs []*Path, c choice) []*Path {
+func (x *extractor) appendInputs(inputs []*Path, c candidate) []*Path {
 	for _, stored := range [...]int32{c.left, c.right} {
-		switch input := x.store[stored].Value; {
-		case input.group == nothing:
-		case x.groups[input.group].variant == gathered:
+		switch input := x.points[stored].Value; {
+		case input.group == noGroup:
+		case x.groups[input.group].variant == leadingInputs:
 			inputs = x.appendInputs(inputs, input)
 		default:
-			inputs = append(inputs, x.plan(input))
+			inputs = append(inputs, x.path(input))
 		}
 	}
 	return inputs
@@ -71,4 +71,20 @@ func tablesOf(g *group, block *Node) bitset.Set[int] {
 		return g.tables
 	}
 	return bitset.Of(slices.Index(block.Inputs, g.node))
+}
+
+// extractPaths yields the plans of a pass's points, with their true costs.
+func (s *searcher) extractPaths(pass *pass, points front, yield func(*Path, *cost.Vector)) {
+	x := extractor{pass: pass, built: map[candidate]*Path{}}
+	for i := range points {
+		root := x.path(points[i].Value)
+		if !s.hasCTEs {
+			yield(root, &points[i].Cost)
+			continue
+		}
+		for _, single := range withSingleCTEs(root) {
+			c := single.Cost(s.problem.Model)
+			yield(single, &c)
+		}
+	}
 }

@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/opt/cost"
 	"github.com/planfront/planfront/core/internal/opt/evolve"
-	"github.com/planfront/planfront/core/internal/opt/pareto"
 )
 
 // gene holds the choices for one operator, or for the join that one link of a
@@ -17,10 +15,10 @@ import (
 type gene struct {
 	// rank orders a block's links.
 	rank uint32
-	// site is one of the three wishes below, or else numbers a site.
+	// site is relative to a neighbour, or from firstSiteNumber on numbers a site.
 	site uint16
-	// way is zero for a plain scan or join, and otherwise numbers any of the steps.
-	way uint16
+	// expr is zero for a plain scan or join, and otherwise numbers any of the expressions.
+	expr uint16
 }
 
 // Sites given in relation to a neighbour stay sensible when the order changes around them.
@@ -28,16 +26,16 @@ const (
 	withConsumer = iota
 	withLargerInput
 	withSmallerInput
-	wishes
+	firstSiteNumber
 )
 
 func randomGene(random *rand.Rand, _ int) gene {
-	g := gene{rank: random.Uint32(), site: uint16(random.IntN(wishes + 1))}
-	if g.site == wishes {
+	g := gene{rank: random.Uint32(), site: uint16(random.IntN(firstSiteNumber + 1))}
+	if g.site == firstSiteNumber {
 		g.site += uint16(random.IntN(1 << 15))
 	}
 	if random.IntN(2) == 0 {
-		g.way = uint16(random.Uint32())
+		g.expr = uint16(random.Uint32())
 	}
 	return g
 }
@@ -52,7 +50,7 @@ func mutateGene(random *rand.Rand, position int, g gene) gene {
 		g.site = fresh.site
 	}
 	if changes&4 != 0 {
-		g.way = fresh.way
+		g.expr = fresh.expr
 	}
 	return g
 }
@@ -60,9 +58,9 @@ func mutateGene(random *rand.Rand, position int, g gene) gene {
 // evolution is a run of NSGA-II. The searcher's known plans are the front of all that it has tried.
 type evolution struct {
 	*searcher
-	// trees are the query's own operators, then its alternatives. If there are any, the last gene picks among them.
-	trees []*tree
-	genes int
+	// encodings are the query's own operators, then its alternatives. If there are any, the last gene picks among them.
+	encodings []*encoding
+	genes     int
 	// generations counts those completed, and nextEarly is the first that may report a front.
 	generations, nextEarly int
 	// changed is set while Progress has not seen the known plans.
@@ -75,15 +73,16 @@ func runNSGA2(ctx context.Context, problem *Problem, options Options) (*Result, 
 	if bytesOf[gene](e.genes)*int64(2*e.Evolution.Population) > options.MaxBytes {
 		return nil, ErrMemory
 	}
-	species := evolve.Problem[gene]{Genes: e.genes, Draw: randomGene, Mutate: mutateGene, Evaluate: e.evaluate}
+	genomes := evolve.Problem[gene]{Genes: e.genes, Draw: randomGene, Mutate: mutateGene, Evaluate: e.evaluate}
 	for _, objective := range options.Objectives {
-		species.Objectives = append(species.Objectives, slices.Index(api.Objectives(), objective))
+		genomes.Objectives = append(genomes.Objectives, cost.Dimension(objective))
 	}
 	if e.Progress != nil {
-		species.Observe = e.observe
+		genomes.Observe = e.observe
 	}
 	var err error
-	if e.generations, err = evolve.NSGA2(species, e.Evolution); err != nil && !errors.Is(err, ErrBudget) {
+	e.generations, err = evolve.NSGA2(genomes, e.Evolution)
+	if err != nil && !errors.Is(err, ErrBudget) {
 		return nil, err
 	}
 	if len(e.known) == 0 {
@@ -98,16 +97,16 @@ func runNSGA2(ctx context.Context, problem *Problem, options Options) (*Result, 
 
 func newEvolution(s *searcher) *evolution {
 	e := &evolution{searcher: s}
-	s.running, s.unproven, s.hosts = api.NSGA2, api.NSGA2, len(s.problem.Sites)
+	s.running, s.heuristic, s.sitesTried = api.NSGA2, api.NSGA2, len(s.problem.Sites)
 	roots := []*Node{s.problem.Root}
 	if s.Reducers {
 		roots = append(roots, s.problem.Alternatives...)
 	}
 	for _, root := range roots {
-		t := newTree(root, s.LeftDeep, remembered/len(roots))
-		e.trees, e.genes = append(e.trees, t), max(e.genes, t.genes)
+		enc := newEncoding(root, s.LeftDeep, estimateCapacity/len(roots))
+		e.encodings, e.genes = append(e.encodings, enc), max(e.genes, enc.genes)
 	}
-	if len(e.trees) > 1 {
+	if len(e.encodings) > 1 {
 		e.genes++
 	}
 	return e
@@ -129,38 +128,28 @@ func baselinesOf(ctx context.Context, problem *Problem, options Options) ([]*Pat
 }
 
 func (e *evolution) evaluate(genome []gene) (evolve.Fitness, error) {
-	t := e.trees[int(genome[e.genes-1].rank%uint32(len(e.trees)))]
-	space, genes, err := t.express(genome, e.Reducers, &e.meter)
+	enc := e.encodings[int(genome[e.genes-1].rank%uint32(len(e.encodings)))]
+	memo, genes, err := enc.decode(genome, e.Reducers, &e.budget)
 	if err != nil {
 		return evolve.Fitness{}, err
 	}
-	s := newSiter(e.place(space, e.problem.Sites), genes)
-	root, placed := s.deliver(space.root(), e.problem.Model.Client())
+	s := newSiteDecoder(e.place(memo, e.problem.Sites), genes)
+	root, placed := s.deliver(memo.root(), e.problem.Model.Client())
 	fitness := evolve.Fitness{Cost: root.cost, Violation: e.excess(&root.cost)}
 	if !placed {
 		// The more of a plan that can be placed, the nearer it is to one that works.
-		fitness.Violation = float64(len(api.Objectives()) + len(space.groups) - s.placedGroups())
+		fitness.Violation = float64(len(api.Objectives()) + len(memo.groups) - s.placedGroups())
 	}
 	if fitness.Violation == 0 && e.known.Covering(&e.wanted, &root.cost) == nil {
-		e.keep(s.plan(root), &root.cost)
+		e.keep(s.path(root), &root.cost)
 	}
-	return fitness, e.meter.spend(s.spent + e.Evolution.SelectionSteps() + int64(len(genome)) + int64(len(e.known)/16))
-}
-
-// excess sums, over the limits of Max, the share of the cost that lies past each.
-func (e *evolution) excess(c *cost.Vector) float64 {
-	total := 0.0
-	for dimension, objective := range api.Objectives() {
-		if most := e.Max.Of(objective); most != nil && pareto.Less(*most, c[dimension]) {
-			total += 1 - *most/c[dimension]
-		}
-	}
-	return total
+	return fitness, e.budget.spend(s.spent + e.Evolution.SelectionSteps() + int64(len(genome)) + int64(len(e.known)/16))
 }
 
 func (e *evolution) keep(root *Path, c *cost.Vector) {
 	e.known.Keep(&e.wanted, c, root)
-	if e.changed = true; len(e.known) > 2*MaxPlans {
+	e.changed = true
+	if len(e.known) > 2*MaxPlans {
 		e.known, _ = e.known.Thinned(&e.wanted, 3*MaxPlans/2)
 	}
 }
@@ -169,11 +158,12 @@ func (e *evolution) keep(root *Path, c *cost.Vector) {
 func (e *evolution) observe(g evolve.Generation) {
 	const longestInterval = 20
 	var early *Result
-	if e.generations = g.Number; e.changed && g.Number >= e.nextEarly {
+	e.generations = g.Number
+	if e.changed && g.Number >= e.nextEarly {
 		early, e.changed, e.nextEarly = e.front(), false, g.Number+min(1+g.Number/2, longestInterval)
 	}
 	report := g.Progress(cost.Named)
-	report.Method, report.Steps, report.Budget = api.NSGA2, e.meter.steps, e.Budget
+	report.Method, report.Steps, report.Budget = api.NSGA2, e.budget.spent, e.Budget
 	e.Progress(report, early)
 }
 

@@ -6,8 +6,8 @@ import (
 	"github.com/planfront/planfront/core/internal/opt/search/joins"
 )
 
-// tree lays a genome out over some operators: one gene for each, or for each link of one that is a block.
-type tree struct {
+// encoding lays a genome out over some operators: one gene for each, or for each link of one that is a block.
+type encoding struct {
 	operators []operator
 	// firstGene and decoders are indexed like operators.
 	firstGene []int
@@ -15,10 +15,10 @@ type tree struct {
 	genes     int
 	// positions holds the gene of each group of the latest genome.
 	positions map[groupKey]int
-	// met holds the sets of recent genomes by operator and tables, as a child shares most of its sets with a parent.
-	met map[string]sizedSet
-	// room is the number of sets and semijoins to remember.
-	room int
+	// sizes holds the sets of recent genomes by operator and tables, as a child shares most of its sets with a parent.
+	sizes map[string]sizedSet
+	// capacity is the number of sets and semijoins to remember.
+	capacity int
 }
 
 type sizedSet struct {
@@ -26,8 +26,8 @@ type sizedSet struct {
 	size   joins.Size
 }
 
-// remembered is the room of all trees together, which takes about 10 MB.
-const remembered = 60_000
+// estimateCapacity is the capacity of all encodings together, which takes about 10 MB.
+const estimateCapacity = 60_000
 
 // groupKey tells the groups of one plan apart. Within a tree of joins, a set is known by its first table and its size.
 type groupKey struct {
@@ -39,57 +39,58 @@ func keyOfGroup(node *Node, tables joins.Set) groupKey {
 	return groupKey{node, tables.First(), tables.Len()}
 }
 
-func newTree(root *Node, leftDeep bool, room int) *tree {
-	t := &tree{operators: flatten(root), positions: map[groupKey]int{}, met: map[string]sizedSet{}, room: room}
-	t.firstGene, t.decoders = make([]int, len(t.operators)), make([]*joins.Decoder, len(t.operators))
-	for i, op := range t.operators {
-		if t.firstGene[i] = t.genes; op.Block == nil {
-			t.genes++
+func newEncoding(root *Node, leftDeep bool, capacity int) *encoding {
+	e := &encoding{operators: flatten(root), positions: map[groupKey]int{}, sizes: map[string]sizedSet{}, capacity: capacity}
+	e.firstGene, e.decoders = make([]int, len(e.operators)), make([]*joins.Decoder, len(e.operators))
+	for i, op := range e.operators {
+		e.firstGene[i] = e.genes
+		if op.Block == nil {
+			e.genes++
 			continue
 		}
-		t.decoders[i] = op.Block.Graph.NewDecoder(leftDeep)
-		t.genes += t.decoders[i].Links()
+		e.decoders[i] = op.Block.Graph.NewDecoder(leftDeep)
+		e.genes += e.decoders[i].Links()
 	}
-	return t
+	return e
 }
 
-// express returns the space of the genome's one join order, and the gene of each of its groups.
-func (t *tree) express(genome []gene, fetching bool, m *meter) (*space, []gene, error) {
-	clear(t.positions)
-	t.forgetIfFull()
-	orders := make([]*joins.Orders, len(t.operators))
-	for i, op := range t.operators {
-		first := t.firstGene[i]
+// decode returns the memo of the genome's one join order, and the gene of each of its groups.
+func (e *encoding) decode(genome []gene, reducing bool, budget *budget) (*memo, []gene, error) {
+	clear(e.positions)
+	e.evictIfFull()
+	orders := make([]*joins.Orders, len(e.operators))
+	for i, op := range e.operators {
+		first := e.firstGene[i]
 		if op.Block == nil {
-			t.positions[keyOfGroup(op.Node, nil)] = first
+			e.positions[keyOfGroup(op.Node, nil)] = first
 			continue
 		}
-		order, links, err := t.decoders[i].Decode(func(link int) uint32 { return genome[first+link].rank }, m.spend)
+		order, links, err := e.decoders[i].Decode(func(link int) uint32 { return genome[first+link].rank }, budget.spend)
 		if err == nil {
-			err = m.spend(t.measure(i, order))
+			err = budget.spend(e.measure(i, order))
 		}
 		if err != nil {
 			return nil, nil, err
 		}
 		orders[i] = order
 		for j, split := range order.Splits {
-			t.positions[keyOfGroup(op.Node, order.Sets[split.Set])] = first + links[j]
+			e.positions[keyOfGroup(op.Node, order.Sets[split.Set])] = first + links[j]
 		}
 	}
-	s, err := newSpace(t.operators, orders, fetching, m)
+	m, err := newMemo(e.operators, orders, reducing, budget)
 	if err != nil {
 		return nil, nil, err
 	}
-	genes := make([]gene, len(s.groups))
-	for id := nothing + 1; id < len(genes); id++ {
-		genes[id] = genome[t.positions[keyOfGroup(s.groups[id].node, s.groups[id].tables)]]
+	genes := make([]gene, len(m.groups))
+	for id := noGroup + 1; id < len(genes); id++ {
+		genes[id] = genome[e.positions[keyOfGroup(m.groups[id].node, m.groups[id].tables)]]
 	}
-	return s, genes, nil
+	return m, genes, nil
 }
 
 // measure fills in the sizes of an order's sets, and returns the steps taken. It
 // replaces a set with an equal one met before, by whose address semijoins are remembered.
-func (t *tree) measure(block int, order *joins.Orders) (steps int64) {
+func (e *encoding) measure(block int, order *joins.Orders) (steps int64) {
 	const lookupSteps = 4
 	var key []byte
 	order.Sizes = make([]joins.Size, len(order.Sets))
@@ -98,24 +99,24 @@ func (t *tree) measure(block int, order *joins.Orders) (steps int64) {
 		for _, word := range tables {
 			key = binary.AppendUvarint(key, word)
 		}
-		set, met := t.met[string(key)]
+		set, met := e.sizes[string(key)]
 		if !met {
-			set = sizedSet{tables, t.operators[block].Block.Size(tables)}
-			t.met[string(key)], steps = set, steps+int64(lookupSteps+tables.Len()/joins.TablesPerStep)
+			set = sizedSet{tables, e.operators[block].Block.Size(tables)}
+			e.sizes[string(key)], steps = set, steps+int64(lookupSteps+tables.Len()/joins.TablesPerStep)
 		}
 		order.Sets[i], order.Sizes[i], steps = set.tables, set.size, steps+lookupSteps
 	}
 	return steps
 }
 
-func (t *tree) forgetIfFull() {
-	held := len(t.met)
-	for _, op := range t.operators {
+func (e *encoding) evictIfFull() {
+	held := len(e.sizes)
+	for _, op := range e.operators {
 		held += len(op.semijoins)
 	}
-	if held > t.room {
-		clear(t.met)
-		for _, op := range t.operators {
+	if held > e.capacity {
+		clear(e.sizes)
+		for _, op := range e.operators {
 			clear(op.semijoins)
 		}
 	}

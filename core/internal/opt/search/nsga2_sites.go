@@ -8,86 +8,86 @@ import (
 	"github.com/planfront/planfront/core/internal/opt/pareto"
 )
 
-// anywhere is the wish of a group that goes wherever its consumer does.
+// anywhere is the preferred site of a group that goes wherever its consumer does.
 const anywhere catalog.SiteID = -1
 
-// siter gives each group of one join order the site and the step that its gene
-// wishes for. Where a constraint forbids that, it backs up and takes the next
+// siteDecoder gives each group of one join order the site and the expression that its gene
+// prefers. Where a constraint forbids that, it backs up and takes the next
 // that works, so a genome is repaired rather than lost.
-type siter struct {
+type siteDecoder struct {
 	placement
-	genes  []gene
-	wishes []catalog.SiteID
-	// store holds what has been made, and made its place there by group and site: zero if untried, negative if impossible.
-	store []point
-	made  []int32
-	spent int64
+	genes     []gene
+	preferred []catalog.SiteID
+	// points holds what has been made, and made its place there by group and site: zero if untried, negative if impossible.
+	points []point
+	made   []int32
+	spent  int64
 }
 
-func newSiter(p placement, genes []gene) *siter {
-	s := &siter{
-		placement: p, genes: genes, wishes: make([]catalog.SiteID, len(p.groups)),
-		store: make([]point, 1, len(p.groups)), made: make([]int32, len(p.groups)*p.model.Sites()),
+func newSiteDecoder(p placement, genes []gene) *siteDecoder {
+	d := &siteDecoder{
+		placement: p, genes: genes, preferred: make([]catalog.SiteID, len(p.groups)),
+		points: make([]point, 1, len(p.groups)), made: make([]int32, len(p.groups)*p.model.Sites()),
 	}
 	const slotsPerStep = 32
-	s.wishes[nothing], s.spent = anywhere, int64(len(s.made)/slotsPerStep)
-	for id := int32(nothing + 1); id <= p.root(); id++ {
-		s.wishes[id] = s.wish(id)
+	d.preferred[noGroup], d.spent = anywhere, int64(len(d.made)/slotsPerStep)
+	for id := int32(noGroup + 1); id <= p.root(); id++ {
+		d.preferred[id] = d.preferredSite(id)
 	}
-	return s
+	return d
 }
 
-func (s *siter) wish(id int32) catalog.SiteID {
-	g, site := &s.groups[id], int(s.genes[id].site)
-	if g.replicas() != nil || site >= wishes {
-		origins := s.origins(g)
+func (d *siteDecoder) preferredSite(id int32) catalog.SiteID {
+	g, site := &d.groups[id], int(d.genes[id].site)
+	if g.replicas() != nil || site >= firstSiteNumber {
+		origins := d.origins(g)
 		return origins[site%len(origins)]
 	}
-	st := s.steps[s.wishedStep(id)]
-	larger, smaller := st.right, st.left
-	if smaller == nothing {
+	expr := d.exprs[d.preferredExpression(id)]
+	larger, smaller := expr.right, expr.left
+	if smaller == noGroup {
 		smaller = larger
-	} else if pareto.Less(s.groups[larger].flow.TotalBytes(), s.groups[smaller].flow.TotalBytes()) {
+	} else if pareto.Less(d.groups[larger].flow.TotalBytes(), d.groups[smaller].flow.TotalBytes()) {
 		larger, smaller = smaller, larger
 	}
 	switch {
 	case site == withConsumer:
 		return anywhere
-	case st.fetch != 0:
-		return s.wishes[st.left]
-	case s.groups[st.right].variant == indexed:
-		return s.wishes[st.right]
+	case expr.fetch != 0:
+		return d.preferred[expr.left]
+	case d.groups[expr.right].variant == indexed:
+		return d.preferred[expr.right]
 	case site == withLargerInput:
-		return s.wishes[larger]
+		return d.preferred[larger]
 	}
-	return s.wishes[smaller]
+	return d.preferred[smaller]
 }
 
-func (s *siter) wishedStep(id int32) int32 {
-	g := &s.groups[id]
-	if way := s.genes[id].way; way != 0 {
-		return g.first + int32(way)%(g.end-g.first)
+func (d *siteDecoder) preferredExpression(id int32) int32 {
+	g := &d.groups[id]
+	if chosen := d.genes[id].expr; chosen != 0 {
+		return g.first + int32(chosen)%(g.end-g.first)
 	}
-	plain := func(st step) bool { return st.fetch == 0 && s.groups[st.right].variant != indexed }
-	return g.first + int32(max(0, slices.IndexFunc(s.steps[g.first:g.end], plain)))
+	plain := func(expr expression) bool { return expr.fetch == 0 && d.groups[expr.right].variant != indexed }
+	return g.first + int32(max(0, slices.IndexFunc(d.exprs[g.first:g.end], plain)))
 }
 
 // deliver returns a plan for a group with its cost on reaching a site, and whether there is one.
-func (s *siter) deliver(id int32, to catalog.SiteID) (arrival, bool) {
-	if id == nothing {
+func (d *siteDecoder) deliver(id int32, to catalog.SiteID) (arrival, bool) {
+	if id == noGroup {
 		return arrival{}, true
 	}
-	origins, wish := s.origins(&s.groups[id]), s.wishes[id]
+	origins, from := d.origins(&d.groups[id]), d.preferred[id]
 	local := slices.Contains(origins, to)
-	if local && (wish == anywhere || s.genes[id].site == withConsumer) {
-		wish = to
+	if local && (from == anywhere || d.genes[id].site == withConsumer) {
+		from = to
 	}
-	a, ok := s.deliverFrom(id, wish, to)
+	a, ok := d.deliverFrom(id, from, to)
 	if !ok && local {
-		a, ok = s.deliverFrom(id, to, to)
+		a, ok = d.deliverFrom(id, to, to)
 	}
 	for i := 0; !ok && i < len(origins); i++ {
-		a, ok = s.deliverFrom(id, origins[i], to)
+		a, ok = d.deliverFrom(id, origins[i], to)
 	}
 	return a, ok
 }
@@ -98,72 +98,75 @@ type arrival struct {
 	cost   cost.Vector
 }
 
-func (s *siter) deliverFrom(id int32, from, to catalog.SiteID) (a arrival, ok bool) {
-	s.spent++
-	g := &s.groups[id]
-	if from == anywhere || !slices.Contains(s.origins(g), from) || !s.transfer(&a.cost, g, from, to) {
+func (d *siteDecoder) deliverFrom(id int32, from, to catalog.SiteID) (a arrival, ok bool) {
+	d.spent++
+	g := &d.groups[id]
+	if from == anywhere || !slices.Contains(d.origins(g), from) || !d.transfer(&a.cost, g, from, to) {
 		return a, false
 	}
-	slots := s.slotsOf(id)
-	// A stage runs once, at the first site that works.
+	slots := d.slotsOf(id)
+	// A CTE runs once, at the first site that works.
 	if slots[from] == 0 && (!g.node.Shared || slices.Max(slots) <= 0) {
-		slots[from] = s.makeAt(id, from)
+		slots[from] = d.makeAt(id, from)
 	}
-	if a.stored = slots[from]; a.stored <= 0 {
+	a.stored = slots[from]
+	if a.stored <= 0 {
 		return a, false
 	}
-	cost.Then(&a.cost, &s.store[a.stored].Cost, &a.cost)
+	cost.Then(&a.cost, &d.points[a.stored].Cost, &a.cost)
 	return a, true
 }
 
-func (s *siter) slotsOf(id int32) []int32 { return s.made[int(id)*s.model.Sites():][:s.model.Sites()] }
+func (d *siteDecoder) slotsOf(id int32) []int32 {
+	return d.made[int(id)*d.model.Sites():][:d.model.Sites()]
+}
 
 // makeAt stores a plan that makes a group at a site, and returns its place or -1.
-func (s *siter) makeAt(id int32, site catalog.SiteID) int32 {
-	const stepWork = 8
-	g, wished := &s.groups[id], s.wishedStep(id)
+func (d *siteDecoder) makeAt(id int32, site catalog.SiteID) int32 {
+	const expressionSteps = 8
+	g, preferred := &d.groups[id], d.preferredExpression(id)
 	for turn := range g.end - g.first {
-		s.spent += stepWork
-		i := g.first + (wished-g.first+turn)%(g.end-g.first)
-		st, rightSite := s.steps[i], site
+		d.spent += expressionSteps
+		i := g.first + (preferred-g.first+turn)%(g.end-g.first)
+		expr, rightSite := d.exprs[i], site
 		if g.replicas() == nil {
-			host := s.rightHost(st, slices.Index(s.hosts, site))
-			if host < 0 {
+			siteIndex := d.rightSiteIndex(expr, slices.Index(d.sites, site))
+			if siteIndex < 0 {
 				continue
 			}
-			rightSite = s.hosts[host]
+			rightSite = d.sites[siteIndex]
 		}
-		// The right input goes first, as an index that is not at the site rules a step out at once.
-		right, ok := s.deliver(st.right, rightSite)
+		// The right input goes first, as an index that is not at the site rules an expression out at once.
+		right, ok := d.deliver(expr.right, rightSite)
 		if !ok {
 			continue
 		}
-		left, ok := s.deliver(st.left, site)
+		left, ok := d.deliver(expr.left, site)
 		if !ok {
 			continue
 		}
-		made := point{Value: choice{group: id, step: i, left: left.stored, right: right.stored, site: int32(site)}}
-		demand, _ := s.work(g, st)
-		s.run(&made.Cost, g, st, &demand, site)
+		made := point{Value: candidate{group: id, expr: i, left: left.stored, right: right.stored, site: int32(site)}}
+		demand, _ := d.demand(g, expr)
+		d.localCost(&made.Cost, g, expr, &demand, site)
 		cost.Combine(&made.Cost, &left.cost, &right.cost, &made.Cost)
-		s.store = append(s.store, made)
-		return int32(len(s.store) - 1)
+		d.points = append(d.points, made)
+		return int32(len(d.points) - 1)
 	}
 	return -1
 }
 
 // placedGroups counts the groups that were made at some site.
-func (s *siter) placedGroups() int {
+func (d *siteDecoder) placedGroups() int {
 	placed := 0
-	for id := range int32(len(s.groups)) {
-		if slices.Max(s.slotsOf(id)) > 0 {
+	for id := range int32(len(d.groups)) {
+		if slices.Max(d.slotsOf(id)) > 0 {
 			placed++
 		}
 	}
 	return placed
 }
 
-func (s *siter) plan(a arrival) *Path {
-	x := extractor{pass: &pass{placement: s.placement, store: s.store}, built: map[choice]*Path{}}
-	return x.plan(s.store[a.stored].Value)
+func (d *siteDecoder) path(a arrival) *Path {
+	x := extractor{pass: &pass{placement: d.placement, points: d.points}, built: map[candidate]*Path{}}
+	return x.path(d.points[a.stored].Value)
 }

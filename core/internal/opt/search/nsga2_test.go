@@ -37,7 +37,8 @@ func TestNSGA2NearsTheBruteForceFront(t *testing.T) {
 		found := costsOf(p, r.Plans)
 		o.Method = api.Exact
 		for _, best := range costsOf(p, mustRun(t, p, o).Plans) {
-			if points++; slices.ContainsFunc(found, func(c api.Cost) bool { return covers(c, best, o.Objectives, 1.05) }) {
+			points++
+			if slices.ContainsFunc(found, func(c api.Cost) bool { return covers(c, best, o.Objectives, 1.05) }) {
 				reached++
 			}
 		}

@@ -8,13 +8,13 @@ import (
 	"github.com/planfront/planfront/core/internal/opt/search/joins"
 )
 
-// What one split and one set of a space cost a whole search, roughly. These
-// decide how large a space Auto takes on.
+// What one split and one set of a memo cost a whole search, roughly. These
+// decide how large a memo Auto takes on.
 const (
-	// splitSteps are spent once, and hostSteps at each host.
-	splitSteps, hostSteps = 16, 4
-	// mostHosts is where giving up hosts starts to beat giving up join orders.
-	mostHosts = 16
+	// splitSteps are spent once, and siteSteps at each site.
+	splitSteps, siteSteps = 16, 4
+	// mostSites is where giving up sites starts to beat giving up join orders.
+	mostSites = 16
 	// frontTables is the size of a block at which fronts double the work.
 	frontTables = 20
 	splitBytes  = 56
@@ -23,7 +23,7 @@ const (
 )
 
 // errTooLarge stops an enumeration that has outgrown its allowance.
-var errTooLarge = errors.New("the space is too large")
+var errTooLarge = errors.New("the memo is too large")
 
 func tooLarge(err error) bool { return errors.Is(err, errTooLarge) || errors.Is(err, joins.ErrTooMany) }
 
@@ -39,68 +39,80 @@ func (s *searcher) blocks() []int {
 	return blocks
 }
 
-// spaceOf returns the space in which each block has the orders that choose gives it.
-func (s *searcher) spaceOf(choose func(block int) (*joins.Orders, error)) (*space, error) {
+// memoOf returns the memo in which each block has the orders that choose gives it.
+func (s *searcher) memoOf(choose func(block int) (*joins.Orders, error)) (*memo, error) {
 	orders := make([]*joins.Orders, len(s.operators))
 	for _, block := range s.blocks() {
 		var err error
 		if orders[block], err = choose(block); err != nil {
 			return nil, err
 		}
-		if o := s.orderings[block]; o != nil {
-			s.meter.steps += o.pool.Spent()
+		if o := s.byBlock[block]; o != nil {
+			s.budget.spent += o.pool.Spent()
 		}
 	}
-	if s.recall != nil && !s.fetching && worthLayingOut(orders) {
-		return s.recall.space(s.operators, orders, &s.meter)
+	if s.cache != nil && !s.reducing && worthCaching(orders) {
+		return s.cache.memo(s.operators, orders, &s.budget)
 	}
-	return newSpace(s.operators, orders, s.fetching, &s.meter)
+	return newMemo(s.operators, orders, s.reducing, &s.budget)
 }
 
-func (s *searcher) ordering(block int) *ordering {
-	if s.orderings[block] == nil {
+// blockOrders is what a search knows of one block's join orders.
+type blockOrders struct {
+	pool *joins.Pool
+	// greedy and ikkbz are the orders of greedy ordering and of IKKBZ.
+	greedy, ikkbz []joins.Order
+	// all holds every order of a block that is small enough to need no choosing.
+	all *joins.Orders
+	// good collects the orders that the front will be made from, and centres those whose neighbourhoods are searched too.
+	good, centres []joins.Order
+}
+
+func (s *searcher) blockOrders(block int) *blockOrders {
+	if s.byBlock[block] == nil {
 		b := s.operators[block].Block
-		s.orderings[block] = &ordering{pool: b.Graph.NewPool(b.Size, s.LeftDeep)}
+		s.byBlock[block] = &blockOrders{pool: b.Graph.NewPool(b.Size, s.LeftDeep)}
 	}
-	return s.orderings[block]
+	return s.byBlock[block]
 }
 
 func (s *searcher) greedyOrders(block int) (orders []joins.Order, err error) {
-	o, b := s.ordering(block), s.operators[block].Block
+	o, b := s.blockOrders(block), s.operators[block].Block
 	if o.greedy == nil {
-		if o.greedy, err = b.Graph.Greedy(b.Size, s.meter.spend); s.LeftDeep {
+		o.greedy, err = b.Graph.Greedy(b.Size, s.budget.spend)
+		if s.LeftDeep {
 			o.greedy = append(o.greedy, o.pool.IKKBZ(1)...)
 		}
 	}
 	return o.greedy, err
 }
 
-// greedySpace holds a few orders of each block. It has no limit but the number of tables.
-func (s *searcher) greedySpace() (*space, error) {
-	defer s.meter.unlimited()()
-	return s.spaceOf(func(block int) (*joins.Orders, error) {
+// greedyMemo holds a few orders of each block. It has no limit but the number of tables.
+func (s *searcher) greedyMemo() (*memo, error) {
+	defer s.budget.unlimited()()
+	return s.memoOf(func(block int) (*joins.Orders, error) {
 		orders, err := s.greedyOrders(block)
 		if err != nil {
 			return nil, err
 		}
-		pool := s.ordering(block).pool
+		pool := s.blockOrders(block).pool
 		pool.Add(orders...)
 		return pool.Take(), nil
 	})
 }
 
-// completeSpace holds every order, or fails at a limit.
-func (s *searcher) completeSpace() (*space, error) {
+// completeMemo holds every order, or fails at a limit.
+func (s *searcher) completeMemo() (*memo, error) {
 	var held int64
-	return s.spaceOf(func(block int) (*joins.Orders, error) {
+	return s.memoOf(func(block int) (*joins.Orders, error) {
 		graph := s.operators[block].Block.Graph
-		if err := s.meter.hold(held + graph.FewestSets()*setBytes); err != nil {
+		if err := s.budget.checkMemory(held + graph.FewestSets()*setBytes); err != nil {
 			return nil, err
 		}
-		before := held
+		before, words := held, (graph.Tables()+63)/64
 		orders, err := s.enumerate(graph, func(t joins.Tally) error {
-			held = before + ordersBytes(t, graph.Tables())
-			return errors.Join(s.meter.spend(t.Steps), s.meter.hold(held+t.ScratchBytes))
+			held = before + t.Splits*splitBytes + t.Sets*int64(setBytes+8*words)
+			return errors.Join(s.budget.spend(t.Steps), s.budget.checkMemory(held+t.ScratchBytes))
 		})
 		if errors.Is(err, joins.ErrTooMany) {
 			return nil, ErrBudget
@@ -109,43 +121,38 @@ func (s *searcher) completeSpace() (*space, error) {
 	})
 }
 
-// shaped narrows the outcome of an enumeration to the orders that have the shape that was asked for.
-func (s *searcher) shaped(orders *joins.Orders, err error) (*joins.Orders, error) {
-	switch {
-	case err != nil:
+// dphyp returns all of a graph's orders that have the shape that was asked for.
+func (s *searcher) dphyp(graph *joins.Graph, charge joins.Meter) (*joins.Orders, error) {
+	orders, err := graph.All(charge)
+	if err != nil {
 		return nil, err
-	case s.LeftDeep:
+	} else if s.LeftDeep {
 		return orders.LeftDeep(), nil
 	}
 	return orders, nil
 }
 
-func ordersBytes(t joins.Tally, tables int) int64 {
-	words := (tables + 63) / 64
-	return t.Splits*splitBytes + t.Sets*int64(setBytes+8*words)
-}
-
-// allowance is the part of the budget and the memory that a space may take up.
+// allowance is the part of the budget and the memory that a memo may take up.
 type allowance struct {
 	steps, bytes int64
 }
 
-// affordableSpace holds every order, or is nil when they do not fit the limits.
-func (s *searcher) affordableSpace() (*space, error) {
-	left := allowance{steps: s.meter.left(), bytes: s.meter.maxBytes}
-	defer s.meter.unlimited()()
-	space, err := s.spaceOf(func(block int) (*joins.Orders, error) { return s.allOrders(block, &left) })
+// affordableMemo holds every order, or is nil when they do not fit the limits.
+func (s *searcher) affordableMemo() (*memo, error) {
+	left := allowance{steps: s.budget.left(), bytes: s.budget.maxBytes}
+	defer s.budget.unlimited()()
+	memo, err := s.memoOf(func(block int) (*joins.Orders, error) { return s.allOrders(block, &left) })
 	if tooLarge(err) {
 		return nil, nil
 	}
-	return space, err
+	return memo, err
 }
 
-// upkeep estimates what searching so many splits and sets of some tables will take.
-func (s *searcher) upkeep(splits, sets int64, tables int) allowance {
-	hosts := int64(min(len(s.problem.Sites), mostHosts))
-	perSplit, perSet := splitSteps+hostSteps*hosts, splitSteps+int64(tables)/joins.TablesPerStep+hostSteps*hosts*hosts/2
-	if s.fetching {
+// needs estimates what searching so many splits and sets of some tables will take.
+func (s *searcher) needs(splits, sets int64, tables int) allowance {
+	sites := int64(min(len(s.problem.Sites), mostSites))
+	perSplit, perSet := splitSteps+siteSteps*sites, splitSteps+int64(tables)/joins.TablesPerStep+siteSteps*sites*sites/2
+	if s.reducing {
 		// About one split in four has a side that lies whole at one site.
 		perSplit += (fetchSteps + 2*perSplit) / 4
 	}
@@ -154,10 +161,10 @@ func (s *searcher) upkeep(splits, sets int64, tables int) allowance {
 		// Fronts grow with the joins below them, and a split pairs two.
 		steps *= 1 + int64(tables*tables)/(frontTables*frontTables)
 	}
-	return allowance{steps: steps, bytes: splits*splitBytes + sets*(setBytes+int64(tables)/8+hosts*slotBytes)}
+	return allowance{steps: steps, bytes: splits*splitBytes + sets*(setBytes+int64(tables)/8+sites*slotBytes)}
 }
 
-// allOrders returns all of a block's orders, and takes their upkeep out of the allowance. It fails if that is too small.
+// allOrders returns all of a block's orders, and takes their needs out of the allowance. It fails if that is too small.
 func (s *searcher) allOrders(block int, left *allowance) (*joins.Orders, error) {
 	graph := s.operators[block].Block.Graph
 	tables := graph.Tables()
@@ -165,16 +172,17 @@ func (s *searcher) allOrders(block int, left *allowance) (*joins.Orders, error) 
 		return tables > 2 && (needs.steps > left.steps || needs.bytes > left.bytes)
 	}
 	// A set of k tables has at least k-1 splits, and the sets of a tree have a third of its tables on average, or more.
-	if sets := graph.FewestSets(); exceeds(s.upkeep(min(sets, 1<<30)*int64(tables-1)/3, min(sets, 1<<30), tables)) {
+	if sets := graph.FewestSets(); exceeds(s.needs(min(sets, 1<<30)*int64(tables-1)/3, min(sets, 1<<30), tables)) {
 		return nil, errTooLarge
 	}
 	var needs allowance
 	orders, err := s.enumerate(graph, func(t joins.Tally) error {
 		left.steps -= t.Steps
-		if needs = s.upkeep(t.Splits, t.Sets, tables); exceeds(allowance{needs.steps, needs.bytes + t.ScratchBytes}) {
-			return cmp.Or(s.meter.spend(t.Steps), errTooLarge)
+		needs = s.needs(t.Splits, t.Sets, tables)
+		if exceeds(allowance{needs.steps, needs.bytes + t.ScratchBytes}) {
+			return cmp.Or(s.budget.spend(t.Steps), errTooLarge)
 		}
-		return s.meter.spend(t.Steps)
+		return s.budget.spend(t.Steps)
 	})
 	if err != nil {
 		return nil, err

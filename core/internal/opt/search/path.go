@@ -1,13 +1,15 @@
 package search
 
 import (
+	"slices"
+
 	"github.com/planfront/planfront/core/internal/base/bitset"
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/opt/cost"
 )
 
 // Path is a light plan: an operator with its site and method, over other paths. Paths are
-// immutable, and those of a front share their inputs. A shared result may feed several consumers.
+// immutable, and those of a front share their inputs. A CTE may feed several consumers.
 type Path struct {
 	// Operator is the number that the search's caller gave the operator, or the
 	// join block that a join belongs to.
@@ -22,7 +24,7 @@ type Path struct {
 	Site   catalog.SiteID
 	Demand cost.Demand
 	Output cost.Flow
-	// Shared marks a stage, which runs once however many consumers it has.
+	// Shared marks a CTE, which runs once however many consumers it has.
 	Shared bool
 	// Warp marks a sub-plan that came from the store of an earlier search.
 	Warp   bool
@@ -42,30 +44,50 @@ type Fetch struct {
 
 // Cost returns the cost of running the plan and sending its result to the client.
 func (n *Path) Cost(model *cost.Model) cost.Vector {
-	a := accountant{model: model}
+	c := coster{model: model}
 	var delivery cost.Vector
-	total := a.made(n)
+	total := c.made(n)
 	model.Deliver(&delivery, &n.Output, n.Site)
 	cost.Then(&total, &total, &delivery)
 	return total
 }
 
-type accountant struct {
+// walk visits a path and all below it, consumers first, and each plan of a CTE once.
+func (n *Path) walk(visit func(*Path)) {
+	var ctes []*Path
+	var descend func(n *Path)
+	descend = func(n *Path) {
+		if n.Shared {
+			if slices.Contains(ctes, n) {
+				return
+			}
+			ctes = append(ctes, n)
+		}
+		visit(n)
+		for _, input := range n.Inputs {
+			descend(input)
+		}
+	}
+	descend(n)
+}
+
+// coster adds up a path's cost from its leaves.
+type coster struct {
 	model *cost.Model
-	// ready holds the time at which each stage that is already paid for is done.
+	// ready holds the time at which each CTE that is already paid for is done.
 	ready map[*Path]float64
 }
 
-func (a *accountant) delivered(n *Path, to catalog.SiteID) cost.Vector {
+func (c *coster) delivered(n *Path, to catalog.SiteID) cost.Vector {
 	var transfer cost.Vector
-	total := a.made(n)
-	a.model.Transfer(&transfer, &n.Output, n.Site, to)
+	total := c.made(n)
+	c.model.Transfer(&transfer, &n.Output, n.Site, to)
 	cost.Then(&total, &total, &transfer)
 	return total
 }
 
-func (a *accountant) made(n *Path) cost.Vector {
-	if ready, paid := a.ready[n]; paid {
+func (c *coster) made(n *Path) cost.Vector {
+	if ready, paid := c.ready[n]; paid {
 		return cost.Vector{cost.Latency: ready}
 	}
 	var total, own cost.Vector
@@ -74,19 +96,19 @@ func (a *accountant) made(n *Path) cost.Vector {
 		if n.Fetch != nil && n.Fetch.Input == i {
 			to = n.Fetch.Site
 		}
-		delivered := a.delivered(input, to)
+		delivered := c.delivered(input, to)
 		cost.Combine(&total, &total, &delivered, &cost.Vector{})
 	}
-	a.model.Run(&own, &n.Demand, n.Output.Runs, n.Site)
+	c.model.Run(&own, &n.Demand, n.Output.Runs, n.Site)
 	if n.Fetch != nil {
-		a.model.AddFetch(&own, &n.Fetch.Fetch, n.Site, n.Fetch.Site)
+		c.model.AddFetch(&own, &n.Fetch.Fetch, n.Site, n.Fetch.Site)
 	}
 	cost.Then(&total, &total, &own)
 	if n.Shared {
-		if a.ready == nil {
-			a.ready = map[*Path]float64{}
+		if c.ready == nil {
+			c.ready = map[*Path]float64{}
 		}
-		a.ready[n] = total[cost.Latency]
+		c.ready[n] = total[cost.Latency]
 	}
 	return total
 }

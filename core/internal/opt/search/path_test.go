@@ -26,8 +26,8 @@ func at(site catalog.SiteID, demand cost.Demand, inputs ...*Path) *Path {
 
 func TestWorkedCosts(t *testing.T) {
 	busy := func(inputs ...*Path) *Path { return at(0, cost.Demand{CPU: 1}, inputs...) }
-	stage := busy()
-	stage.Shared = true
+	cte := busy()
+	cte.Shared = true
 	repeated := busy()
 	repeated.Output.Runs = 10
 	// Sending 1,000 bytes takes 30 µs at the client and 15 µs at the other site, which cost as much.
@@ -43,10 +43,10 @@ func TestWorkedCosts(t *testing.T) {
 		{"branches overlap", busy(busy(busy(), busy()), busy(busy(), busy())), cost.Vector{3, 7, 0, 7, 0}},
 		{"a left-deep tree waits", busy(busy(busy(busy(), busy()), busy()), busy()), cost.Vector{4, 7, 0, 7, 0}},
 		{"the result travels in one round trip", at(1, cost.Demand{CPU: 4, Disk: 100, Joined: 7}), cost.Vector{3 + 0.1 + 1 + shipping, 3 + shipping, 1000, 6 + shippingUSD, 7}},
-		{"a stage travels in six", busy(at(1, cost.Demand{})), cost.Vector{1 + 0.6 + 1 + shipping, 1 + shipping, 1000, 1 + shippingUSD, 0}},
+		{"an input travels in six", busy(at(1, cost.Demand{})), cost.Vector{1 + 0.6 + 1 + shipping, 1 + shipping, 1000, 1 + shippingUSD, 0}},
 		{"a fetch goes there and back", fetching, cost.Vector{3 + 1 + 2 + 1 + 2*(1.6+shipping), 1 + 3 + 1 + 2 + 1 + 2*shipping, 2000, 1 + 6 + 1 + 4 + 1 + 2*shippingUSD, 0}},
 		{"what does not fit is written and read", at(0, cost.Demand{Held: 400, Spills: 1000}), cost.Vector{15, 15, 0, 15, 0}},
-		{"a stage is paid for once and awaited twice", busy(busy(stage), busy(busy(stage))), cost.Vector{4, 5, 0, 5, 0}},
+		{"a CTE is paid for once and awaited twice", busy(busy(cte), busy(busy(cte))), cost.Vector{4, 5, 0, 5, 0}},
 		{"each run is paid for", repeated, cost.Vector{10, 10, 0, 10, 0}},
 	} {
 		got := c.root.Cost(twoSites())

@@ -7,35 +7,36 @@ import (
 	"github.com/planfront/planfront/core/internal/opt/cost"
 )
 
-// placement is a space with the sites that may host its operators.
+// placement is a memo with the sites that may run its operators.
 type placement struct {
-	*space
+	*memo
 	model *cost.Model
-	hosts []catalog.SiteID
+	// sites are the values of the physical property. A siteIndex is a place among them.
+	sites []catalog.SiteID
 	// coordinated is the problem's.
 	coordinated bool
-	// recall is nil without a store.
-	recall *recall
+	// cache is nil without a store.
+	cache *cache
 }
 
-// slot indexes tables that have an entry per group and host.
-func (p *placement) slot(group int32, host int) int { return int(group)*len(p.hosts) + host }
+// slot indexes tables that have an entry per group and site.
+func (p *placement) slot(group int32, siteIndex int) int { return int(group)*len(p.sites) + siteIndex }
 
-func (p *placement) slots() int { return len(p.groups) * len(p.hosts) }
+func (p *placement) slots() int { return len(p.groups) * len(p.sites) }
 
 // origins returns the sites at which a group may be made.
 func (p *placement) origins(g *group) []catalog.SiteID {
 	if replicas := g.replicas(); replicas != nil {
 		return replicas
 	}
-	return p.hosts
+	return p.sites
 }
 
-// run sets v to what a step of the group costs at a site, beyond its inputs.
-func (p *placement) run(v *cost.Vector, g *group, st step, d *cost.Demand, site catalog.SiteID) {
+// localCost sets v to what an expression of the group costs at a site, beyond its inputs.
+func (p *placement) localCost(v *cost.Vector, g *group, expr expression, d *cost.Demand, site catalog.SiteID) {
 	p.model.Run(v, d, g.flow.Runs, site)
-	if st.fetch != 0 {
-		f := &p.fetches[st.fetch-1]
+	if expr.fetch != 0 {
+		f := &p.fetches[expr.fetch-1]
 		p.model.AddFetch(v, &f.Fetch, site, f.from)
 	}
 	if g.share != 1 {
@@ -73,24 +74,28 @@ func (p *placement) connects(from, to catalog.SiteID, confined Sites) bool {
 	return true
 }
 
-// rightHost returns the host at which a step needs its right input, or -1 if the step cannot run at the given one.
-func (p *placement) rightHost(st step, host int) int {
-	if st.fetch == 0 && !p.coordinated {
-		return host
+// rightSiteIndex returns where an expression requires its right input, or -1 if it cannot run at the given site.
+func (p *placement) rightSiteIndex(expr expression, siteIndex int) int {
+	if expr.fetch == 0 && !p.coordinated {
+		return siteIndex
 	}
-	return p.restrictedRightHost(st, host)
+	return p.restrictedRightSiteIndex(expr, siteIndex)
 }
 
-func (p *placement) restrictedRightHost(st step, host int) int {
-	at := p.hosts[host]
-	if p.coordinated && at != p.model.Client() && (st.atClient || st.fetch != 0) {
+func (p *placement) restrictedRightSiteIndex(expr expression, siteIndex int) int {
+	at := p.sites[siteIndex]
+	if p.coordinated && at != p.model.Client() && (expr.atClient || expr.fetch != 0) {
 		return -1
-	} else if st.fetch == 0 {
-		return host
+	} else if expr.fetch == 0 {
+		return siteIndex
 	}
-	f := &p.fetches[st.fetch-1]
-	if f.from == at || !p.connects(at, f.from, f.keysConfined) || !p.connects(f.from, at, p.groups[st.right].confined) {
+	f := &p.fetches[expr.fetch-1]
+	if f.from == at || !p.connects(at, f.from, f.keysConfined) || !p.connects(f.from, at, p.groups[expr.right].confined) {
 		return -1
 	}
-	return slices.Index(p.hosts, f.from)
+	return slices.Index(p.sites, f.from)
+}
+
+func (s *searcher) place(memo *memo, sites []catalog.SiteID) placement {
+	return placement{memo: memo, model: s.problem.Model, sites: sites, coordinated: s.problem.Coordinated, cache: s.cache}
 }

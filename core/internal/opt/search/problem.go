@@ -1,22 +1,3 @@
-// Package search finds the Pareto front of a problem's plans: the order of its
-// joins, and a method and a site for every operator. It knows nothing of SQL.
-//
-//	Problem ──joins──▶ space ──pass──▶ fronts ──extract──▶ plans
-//	                     └──▶ bounds ──┘
-//
-// Vocabulary:
-//
-//   - A group is one intermediate result: an operator's output, or a variant of
-//     the join of a set of tables. Its rows and width are the same in every plan.
-//   - A step is one way to make a group from at most two others.
-//   - A space is groups with their steps. It holds all join orders or just some;
-//     that is the only thing in which exact and greedy search differ.
-//   - A group is made at the site that runs its step, and delivered to the site
-//     that uses it. Each has a front per site, so a transfer is priced once per
-//     group and not once per step.
-//   - A pass fills those fronts from the leaves up, exactly or within a factor.
-//   - A fetch is a step that sends one input's keys to the other's site, and joins only the matches.
-//   - Hosts are the sites that may run operators in a pass.
 package search
 
 import (
@@ -54,7 +35,7 @@ type Node struct {
 	// Stays makes the node's consumer run at the same site. When an input of a
 	// block stays, so does every join above that input.
 	Stays bool
-	// Shared marks a stage, the only kind of node that may have several
+	// Shared marks a CTE, the only kind of node that may have several
 	// consumers. It stays, and each consumer has no other input.
 	Shared bool
 	// Instead, if set, gives the same rows in another way.
@@ -103,56 +84,19 @@ type Block struct {
 	Semijoin func(reduced, by joins.Set) (Semijoin, bool)
 }
 
+// Semijoin is what reducing some of a block's tables by the keys of others would send.
+type Semijoin struct {
+	Keys cost.Flow
+	// Matches is the rows that are left.
+	Matches float64
+	// KeysConfined are the only sites that the keys may reach.
+	KeysConfined Sites
+}
+
 // Lookup is an index that some of a block's conditions supply keys for.
 type Lookup struct {
 	Index string
 	// Keys lists, for each column that the join must supply, the conditions that can.
 	Keys  [][]int
 	Probe cost.Probe
-}
-
-// operator is a node with the share of its cost that falls on each path from the root.
-type operator struct {
-	*Node
-	// inputs ends with Instead, if there is one.
-	inputs []int
-	share  float64
-	// semijoins is set on a block.
-	semijoins semijoins
-}
-
-// flatten lists the nodes under root once each, inputs before consumers.
-func flatten(root *Node) []operator {
-	var operators []operator
-	stages := map[*Node]int{}
-	var visit func(*Node) int
-	visit = func(n *Node) int {
-		if i, seen := stages[n]; seen {
-			return i
-		}
-		inputs := make([]int, len(n.Inputs))
-		for i, input := range n.Inputs {
-			inputs[i] = visit(input)
-		}
-		if n.Instead != nil {
-			inputs = append(inputs, visit(n.Instead))
-		}
-		if n.Shared {
-			stages[n] = len(operators)
-		}
-		if operators = append(operators, operator{Node: n, inputs: inputs}); n.Block != nil {
-			operators[len(operators)-1].semijoins = semijoins{}
-		}
-		return len(operators) - 1
-	}
-	last := visit(root)
-	paths := make([]float64, last+1)
-	paths[last] = 1
-	for i := last; i >= 0; i-- {
-		operators[i].share = 1 / paths[i]
-		for _, input := range operators[i].inputs {
-			paths[input] += paths[i]
-		}
-	}
-	return operators
 }

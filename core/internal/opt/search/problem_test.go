@@ -38,7 +38,8 @@ func (m *maker) problem(root *Node) *Problem {
 		for to := range routes {
 			routes[to] = catalog.Route{Connected: true, BytesPerSecond: m.between(1e7, 1e9), RoundTripSeconds: m.between(1e-4, 1e-2), USDPerByte: m.between(1e-12, 1e-10)}
 		}
-		if network.Routes = append(network.Routes, routes); site != network.Client {
+		network.Routes = append(network.Routes, routes)
+		if site != network.Client {
 			p.Sites = append(p.Sites, site)
 		}
 	}
@@ -79,7 +80,8 @@ func (m *maker) block(tables int, linked shape) *Node {
 	var divisors []float64
 	for b := range tables {
 		n.Inputs = append(n.Inputs, m.scan())
-		if tree = (&joins.Tree{Left: tree, Right: &joins.Tree{Table: b}}); b == 0 {
+		tree = &joins.Tree{Left: tree, Right: &joins.Tree{Table: b}}
+		if b == 0 {
 			tree = tree.Right
 		}
 		rows := n.Inputs[b].Output.Rows
@@ -152,9 +154,9 @@ func upTo(end int) joins.Set {
 	return set
 }
 
-// sharing makes a stage of its input, and reads it twice.
+// sharing makes a CTE of its input, and reads it twice.
 func (m *maker) sharing(input *Node) *Node {
-	stage := m.node(input)
-	stage.Shared, stage.Stays = true, true
-	return m.node(m.node(stage), m.node(stage))
+	cte := m.node(input)
+	cte.Shared, cte.Stays = true, true
+	return m.node(m.node(cte), m.node(cte))
 }

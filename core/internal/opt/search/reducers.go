@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/opt/cost"
 	"github.com/planfront/planfront/core/internal/opt/pareto"
 )
 
@@ -23,43 +22,28 @@ const (
 func (s *searcher) tryReducers() error {
 	for i, root := range append([]*Node{s.problem.Root}, s.problem.Alternatives...) {
 		problem, options := *s.problem, s.Options
-		problem.Root, options.Progress = root, nil
+		problem.Root, options.Progress, options.Baselines = root, nil, nil
 		if options.Method != api.Greedy {
 			options.Method = api.Linearized
 		}
-		reduced := newSearcher(s.meter.ctx, &problem, options)
-		reduced.fetching, reduced.known, reduced.meter.tick = true, slices.Clone(s.known), s.tick
-		reduced.effort, reduced.earlier, reduced.spares = s.effort/reducerShare, slices.Clone(s.known), s.spares
-		reduced.meter.limit, reduced.recall = min(s.Budget, reducerSteps*reduced.effort), s.recall
+		reduced := newSearcher(s.budget.ctx, &problem, options)
+		reduced.reducing, reduced.known, reduced.budget.tick = true, slices.Clone(s.known), s.tick
+		reduced.effort, reduced.earlier, reduced.buffers = s.effort/reducerShare, slices.Clone(s.known), s.buffers
+		reduced.budget.limit, reduced.cache = min(s.Budget, reducerSteps*reduced.effort), s.cache
 		if i == 0 {
-			reduced.leads, _ = s.known.Thinned(&s.order, leadingPlans)
-			reduced.orderings = s.orderings
+			reduced.seeds, _ = s.known.Thinned(&s.order, mostCentres)
+			reduced.byBlock = s.byBlock
 		}
-		if err := reduced.search(); err != nil {
+		if _, err := reduced.search(); err != nil {
 			return err
 		}
 		s.keepReduced(reduced.known, reduced.earlier)
-		if s.meter.steps += reduced.meter.steps; !Strict(s.Method) && s.meter.left() <= 0 && len(s.known) > 0 {
+		s.budget.spent += reduced.budget.spent
+		if !Strict(s.Method) && s.budget.left() <= 0 && len(s.known) > 0 {
 			break
 		}
 	}
 	return nil
-}
-
-// search is Run without baselines and reducers.
-func (s *searcher) search() error {
-	rough, err := s.roughSpace()
-	if err != nil {
-		return err
-	}
-	space, err := s.widen(rough)
-	if err != nil {
-		return err
-	}
-	if err := s.explore(space); err != nil {
-		return err
-	}
-	return s.rescue()
 }
 
 // keepReduced adds the plans that gain enough over those that were known before.
@@ -68,16 +52,9 @@ func (s *searcher) keepReduced(found, before pareto.Front[*Path]) {
 	for i := range found {
 		// A known plan that breaks Max is no substitute for one that keeps to it.
 		p := &found[i]
-		if stand := before.Covering(&near, &p.Cost); stand == nil || !s.withinMax(&stand.Cost) && s.withinMax(&p.Cost) {
+		if plain := before.Covering(&near, &p.Cost); plain == nil || !s.withinMax(&plain.Cost) && s.withinMax(&p.Cost) {
 			s.known.Keep(&s.order, &p.Cost, p.Value)
 			s.unreported = true
 		}
 	}
-}
-
-func (s *searcher) withinMax(c *cost.Vector) bool {
-	return !slices.ContainsFunc(api.Objectives(), func(objective api.Objective) bool {
-		most := s.Max.Of(objective)
-		return most != nil && pareto.Less(*most, cost.Named(*c).Of(objective))
-	})
 }

@@ -137,25 +137,25 @@ func TestBaselinesRunAtTheirSite(t *testing.T) {
 func TestAPassAllocatesNothing(t *testing.T) {
 	p := blockProblem(7, 4, clique)
 	s := newSearcher(t.Context(), p, Options{Objectives: threeObjectives, Budget: DefaultStrictBudget, MaxBytes: plentyOfBytes})
-	space, err := s.completeSpace()
+	memo, err := s.completeMemo()
 	if err != nil {
 		t.Fatal(err)
 	}
-	placed := s.place(space, p.Sites)
-	bounds, err := newBounds(&placed, s.pruner(nil, 1), &s.meter)
+	placed := s.place(memo, p.Sites)
+	bounds, err := newLowerBounds(&placed, s.newPruner(nil, 1), &s.budget)
 	if err != nil {
 		t.Fatal(err)
 	}
-	pass, err := newPass(placed, &s.meter, s.spares)
+	pass, err := newPass(placed, &s.budget, s.buffers)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := s.learn(pass, s.order.Within(2), nil); err != nil {
+	if _, err := s.runPass(pass, s.order.Within(2), nil); err != nil {
 		t.Fatal(err)
 	}
-	for _, pruner := range []*pruner{nil, {bounds: bounds, order: s.order, known: s.known}} {
+	for _, pruner := range []*pruner{nil, {lowerBounds: bounds, order: s.order, upperBounds: s.known}} {
 		var points front
-		allocations := testing.AllocsPerRun(2, func() { points, err = pass.solve(s.order, pruner) })
+		allocations := testing.AllocsPerRun(2, func() { points, err = pass.run(s.order, pruner) })
 		if allocations != 0 || err != nil || len(points) < 2 {
 			t.Errorf("%g allocations for %d points, error %v", allocations, len(points), err)
 		}

@@ -13,8 +13,8 @@ type operator struct {
 	needs Set
 }
 
-// rule holds an edge back: a set with any table of when must have all of then.
-type rule struct {
+// conflictRule holds an edge back: a set with any table of when must have all of then.
+type conflictRule struct {
 	when, then Set
 }
 
@@ -24,8 +24,8 @@ func (o *operator) rejectsNulls(tables Set) bool {
 	})
 }
 
-// associates reports whether (x a y) b z equals x a (y b z), where b reads y and z.
-func associates(a, b *operator, y Set) bool {
+// assoc reports whether (x a y) b z equals x a (y b z), where b reads y and z.
+func assoc(a, b *operator, y Set) bool {
 	switch {
 	case a.kind == Inner:
 		return b.kind != Full
@@ -37,46 +37,46 @@ func associates(a, b *operator, y Set) bool {
 	return false
 }
 
-// swapsLeft reports whether (x a y) b z equals (x b z) a y, where both read x.
-func swapsLeft(a, b *operator, x Set) bool {
+// leftAsscom reports whether (x a y) b z equals (x b z) a y, where both read x.
+func leftAsscom(a, b *operator, x Set) bool {
 	tolerates := func(o, other *operator) bool {
 		return other.kind != Full || (o.kind == Left || o.kind == Full) && o.rejectsNulls(x)
 	}
 	return tolerates(a, b) && tolerates(b, a)
 }
 
-// swapsRight reports whether x a (y b z) equals y b (x a z), where both read z.
-func swapsRight(a, b *operator, z Set) bool {
+// rightAsscom reports whether x a (y b z) equals y b (x a z), where both read z.
+func rightAsscom(a, b *operator, z Set) bool {
 	return a.kind == b.kind && (a.kind == Inner || a.kind == Full && a.rejectsNulls(z) && b.rejectsNulls(z))
 }
 
 // conflicts returns the rules that keep o from passing the operators below its sides.
-func (o *operator) conflicts(belowLeft, belowRight []*operator) []rule {
-	var rules []rule
+func (o *operator) conflicts(belowLeft, belowRight []*operator) []conflictRule {
+	var rules []conflictRule
 	unless := func(free bool, side Set, below *operator) {
 		if !free {
-			rules = append(rules, rule{when: side, then: below.needs})
+			rules = append(rules, conflictRule{when: side, then: below.needs})
 		}
 	}
 	// To move into one side of an operator, o takes along whatever else it reads.
 	// So all of its own side but the operator's other one counts as padded.
 	for _, below := range belowLeft {
-		unless(associates(below, o, o.left.Without(below.left)), below.right, below)
-		unless(swapsLeft(below, o, o.left.Without(below.right)), below.left, below)
+		unless(assoc(below, o, o.left.Without(below.left)), below.right, below)
+		unless(leftAsscom(below, o, o.left.Without(below.right)), below.left, below)
 	}
 	for _, below := range belowRight {
-		unless(associates(o, below, o.right.Without(below.right)), below.left, below)
-		unless(swapsRight(o, below, o.right.Without(below.left)), below.right, below)
+		unless(assoc(o, below, o.right.Without(below.right)), below.left, below)
+		unless(rightAsscom(o, below, o.right.Without(below.left)), below.right, below)
 	}
 	return rules
 }
 
 // constrain adds to the edge's tables whatever the rules always demand of it,
 // and keeps the rules that can still matter.
-func (e *edge) constrain(rules []rule) {
+func (e *edge) constrain(rules []conflictRule) {
 	for grown := true; grown; {
 		grown = false
-		// Higher operators come later and pull in lower ones, so going backwards settles soonest.
+		// Higher operators come later and pull in lower ones, so going backwards converges soonest.
 		for _, r := range slices.Backward(rules) {
 			if r.when.Intersects(e.needs) && !r.then.SubsetOf(e.needs) {
 				e.needs, grown = e.needs.Union(r.then), true

@@ -50,7 +50,7 @@ func (d *Decoder) Decode(rank func(link int) uint32, spend func(steps int64) err
 	for !f.whole() {
 		// Conflicts can leave parts that no legal join combines.
 		if grown := d.leftDeep && f.grow(true) || f.grow(false); !grown {
-			f.restartAsWritten()
+			f.useFallback()
 		}
 	}
 	return f.Orders, f.links, spend(f.steps)
@@ -108,7 +108,8 @@ func (f *forest) grow(leftDeep bool) bool {
 		}
 		// The links passed over are usually far fewer than those to come, so they are the ones to move.
 		copy(f.waiting[1:], f.waiting[:i])
-		if f.waiting = f.waiting[1:]; !inside {
+		f.waiting = f.waiting[1:]
+		if !inside {
 			return true
 		}
 	}
@@ -144,10 +145,10 @@ func (f *forest) add(split Split, link int) {
 	f.Splits, f.links = append(f.Splits, split), append(f.links, link)
 }
 
-// restartAsWritten replaces all joins with those of the graph's safe order. There are at least as many links.
-func (f *forest) restartAsWritten() {
+// useFallback replaces all joins with those of the graph's fallback order. There are at least as many links.
+func (f *forest) useFallback() {
 	f.Sets, f.Splits, f.links = f.Sets[:f.graph.tables], f.Splits[:0], f.links[:0]
-	for i, m := range f.graph.safe {
+	for i, m := range f.graph.fallback {
 		split, _ := f.split(int32(m.left), int32(m.right))
 		f.add(split, i)
 	}

@@ -17,11 +17,11 @@ type Tally struct {
 	Steps, Sets, Splits, ScratchBytes int64
 }
 
-// meterEvery is the number of steps between two calls of a Meter.
-const meterEvery = 4096
+// reportEvery is the number of steps between two calls of a Meter.
+const reportEvery = 4096
 
 // All returns every legal order.
-func (g *Graph) All(meter Meter) (*Orders, error) {
+func (g *Graph) All(charge Meter) (*Orders, error) {
 	if g.partial {
 		return nil, ErrTooMany
 	}
@@ -29,11 +29,11 @@ func (g *Graph) All(meter Meter) (*Orders, error) {
 	o.Complete = true
 	switch n := g.tables; {
 	case n <= 64:
-		return o, dphyp[[1]uint64](g, o, meter)
+		return o, dphyp[[1]uint64](g, o, charge)
 	case n <= 4*64:
-		return o, dphyp[[4]uint64](g, o, meter)
+		return o, dphyp[[4]uint64](g, o, charge)
 	case n <= 32*64:
-		return o, dphyp[[32]uint64](g, o, meter)
+		return o, dphyp[[32]uint64](g, o, charge)
 	}
 	return nil, ErrTooMany
 }
@@ -53,19 +53,19 @@ type enumerator[M mask] struct {
 	orders *Orders
 	// neighbours holds the vertices one simple link away from each vertex.
 	neighbours []M
-	// hyperlinks holds the other links, once in each direction.
-	hyperlinks []hyperlink[M]
+	// hyperedges holds the other links, once in each direction.
+	hyperedges []hyperedge[M]
 	built      maskTable[M]
-	// words is spare room for new sets.
+	// words is unused room for new sets.
 	words []uint64
 
-	meter Meter
+	charge Meter
 	// visitSteps is the price of looking at one set, and steps what is not yet reported.
 	visitSteps, steps int64
 	err               error
 }
 
-type hyperlink[M mask] struct {
+type hyperedge[M mask] struct {
 	from, to M
 }
 
@@ -74,11 +74,11 @@ type subgraph[M mask] struct {
 	vertices, near M
 }
 
-func dphyp[M mask](g *Graph, o *Orders, meter Meter) error {
+func dphyp[M mask](g *Graph, o *Orders, charge Meter) error {
 	var all M
-	e := &enumerator[M]{graph: g, orders: o, meter: meter, neighbours: make([]M, g.tables)}
+	e := &enumerator[M]{graph: g, orders: o, charge: charge, neighbours: make([]M, g.tables)}
 	e.mapLinks()
-	e.visitSteps = int64(1 + len(all)/2 + len(all)*len(e.hyperlinks)/8)
+	e.visitSteps = int64(1 + len(all)/2 + len(all)*len(e.hyperedges)/8)
 	for v := range g.tables {
 		e.built.add(only[M](v), int32(v))
 	}
@@ -101,28 +101,28 @@ func (e *enumerator[M]) mapLinks() {
 		}
 		return m
 	}
-	seen := map[hyperlink[M]]bool{}
+	seen := map[hyperedge[M]]bool{}
 	for _, l := range e.graph.links {
 		left, right := covering(l.left), covering(l.right)
 		switch a, b := lowest(left), lowest(right); {
 		case !empty(and(left, right)):
 		case left == only[M](a) && right == only[M](b):
 			e.neighbours[a], e.neighbours[b] = or(e.neighbours[a], right), or(e.neighbours[b], left)
-		case !seen[hyperlink[M]{left, right}]:
-			seen[hyperlink[M]{left, right}] = true
-			e.hyperlinks = append(e.hyperlinks, hyperlink[M]{left, right}, hyperlink[M]{right, left})
+		case !seen[hyperedge[M]{left, right}]:
+			seen[hyperedge[M]{left, right}] = true
+			e.hyperedges = append(e.hyperedges, hyperedge[M]{left, right}, hyperedge[M]{right, left})
 		}
 	}
 }
 
-// neighbourhood returns the vertices to grow s by. The far end of a hyperlink is
+// neighbourhood returns the vertices to grow s by. The far end of a hyperedge is
 // represented by its first vertex.
 func (e *enumerator[M]) neighbourhood(s subgraph[M], excluded M) M {
 	excluded = or(excluded, s.vertices)
 	simple := without(s.near, excluded)
 	found := simple
-	for i := range e.hyperlinks {
-		if l := &e.hyperlinks[i]; empty(without(l.from, s.vertices)) && empty(and(l.to, or(excluded, simple))) {
+	for i := range e.hyperedges {
+		if l := &e.hyperedges[i]; empty(without(l.from, s.vertices)) && empty(and(l.to, or(excluded, simple))) {
 			found = or(found, only[M](lowest(l.to)))
 		}
 	}
@@ -152,41 +152,41 @@ func (e *enumerator[M]) enumerateCsgRec(s subgraph[M], excluded M) {
 	}
 }
 
-// emitCsg finds the partners of a connected set.
+// emitCsg finds the complements of a connected set.
 func (e *enumerator[M]) emitCsg(s subgraph[M], id int32) {
 	excluded := or(s.vertices, upTo[M](lowest(s.vertices)))
 	for n := e.neighbourhood(s, excluded); !empty(n) && e.visit(); {
 		v := highest(n)
-		partner := subgraph[M]{only[M](v), e.neighbours[v]}
-		e.emitCsgCmp(s, id, partner.vertices)
-		e.enumerateCmpRec(s, id, partner, or(excluded, n))
-		n = without(n, partner.vertices)
+		complement := subgraph[M]{only[M](v), e.neighbours[v]}
+		e.emitCsgCmp(s, id, complement.vertices)
+		e.enumerateCmpRec(s, id, complement, or(excluded, n))
+		n = without(n, complement.vertices)
 	}
 }
 
-// enumerateCmpRec finds the partners of s that extend the given one.
-func (e *enumerator[M]) enumerateCmpRec(s subgraph[M], id int32, partner subgraph[M], excluded M) {
+// enumerateCmpRec finds the complements of s that extend the given one.
+func (e *enumerator[M]) enumerateCmpRec(s subgraph[M], id int32, complement subgraph[M], excluded M) {
 	var none M
-	n := e.neighbourhood(partner, excluded)
+	n := e.neighbourhood(complement, excluded)
 	for by := nextSubset(none, n); by != none && e.visit(); by = nextSubset(by, n) {
-		e.emitCsgCmp(s, id, or(partner.vertices, by))
+		e.emitCsgCmp(s, id, or(complement.vertices, by))
 	}
 	for by := nextSubset(none, n); by != none && e.err == nil; by = nextSubset(by, n) {
-		e.enumerateCmpRec(s, id, e.grown(partner, by), or(excluded, n))
+		e.enumerateCmpRec(s, id, e.grown(complement, by), or(excluded, n))
 	}
 }
 
-// emitCsgCmp records the join of s with a partner, if that is built, linked and legal.
-func (e *enumerator[M]) emitCsgCmp(s subgraph[M], id int32, partner M) {
-	other := e.built.find(partner)
-	if !other.full || !e.linked(s, partner) {
+// emitCsgCmp records the join of s with a complement, if that is built, linked and legal.
+func (e *enumerator[M]) emitCsgCmp(s subgraph[M], id int32, complement M) {
+	other := e.built.find(complement)
+	if !other.full || !e.linked(s, complement) {
 		return
 	}
 	split, legal := e.graph.split(e.orders.Sets[id], e.orders.Sets[other.value], id, other.value)
 	if !legal {
 		return
 	}
-	union := or(s.vertices, partner)
+	union := or(s.vertices, complement)
 	if slot := e.built.find(union); slot.full {
 		split.Set = slot.value
 	} else {
@@ -204,12 +204,12 @@ func doubled[T any](s []T) []T {
 	return slices.Grow(s, max(len(s), 32))
 }
 
-func (e *enumerator[M]) linked(s subgraph[M], partner M) bool {
-	if !empty(and(s.near, partner)) {
+func (e *enumerator[M]) linked(s subgraph[M], complement M) bool {
+	if !empty(and(s.near, complement)) {
 		return true
 	}
-	for i := range e.hyperlinks {
-		if l := &e.hyperlinks[i]; empty(without(l.from, s.vertices)) && empty(without(l.to, partner)) {
+	for i := range e.hyperedges {
+		if l := &e.hyperedges[i]; empty(without(l.from, s.vertices)) && empty(without(l.to, complement)) {
 			return true
 		}
 	}
@@ -231,14 +231,15 @@ func (e *enumerator[M]) addUnion(split Split) int32 {
 
 // visit pays for looking at one set, and reports whether to go on.
 func (e *enumerator[M]) visit() bool {
-	if e.steps += e.visitSteps; e.steps >= meterEvery && e.err == nil {
+	e.steps += e.visitSteps
+	if e.steps >= reportEvery && e.err == nil {
 		e.report()
 	}
 	return e.err == nil
 }
 
 func (e *enumerator[M]) report() {
-	e.err = e.meter(Tally{
+	e.err = e.charge(Tally{
 		Steps: e.steps, Sets: int64(len(e.orders.Sets)), Splits: int64(len(e.orders.Splits)),
 		ScratchBytes: int64(len(e.built.slots)) * int64(unsafe.Sizeof(e.built.slots[0])),
 	})

@@ -160,7 +160,8 @@ func sameRows(a, b []row) bool {
 		counts[r]++
 	}
 	for _, r := range b {
-		if counts[r]--; counts[r] < 0 {
+		counts[r]--
+		if counts[r] < 0 {
 			return false
 		}
 	}

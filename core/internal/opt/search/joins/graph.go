@@ -14,8 +14,8 @@ type Graph struct {
 	edges    []*edge
 	incident [][]*edge
 	links    []link
-	// safe is an order that is legal by construction.
-	safe []merge
+	// fallback is an order that is legal by construction.
+	fallback []merge
 	// plain is set when every link is an inner equality between two tables,
 	// so that any linked pair of sets is a legal hash join.
 	plain bool
@@ -27,13 +27,14 @@ type Graph struct {
 type edge struct {
 	kind       Kind
 	conditions []*Condition
-	needs      Set
+	// needs is CD-C's total eligibility set.
+	needs Set
 	// left and right split needs between the sides, unless the kind is Inner.
 	left, right Set
-	rules       []rule
+	rules       []conflictRule
 }
 
-// link makes two sets worth joining when each holds one of its ends.
+// link is an edge of DPhyp's hypergraph. It makes two sets worth joining when each holds one of its ends.
 type link struct {
 	left, right Set
 }
@@ -96,7 +97,8 @@ func (g *Graph) FewestSets() int64 {
 	// topped counts the parts whose highest table is each one.
 	topped, total := slices.Repeat([]float64{1}, g.tables), 0.0
 	for _, table := range slices.Backward(order) {
-		if total += topped[table]; table != 0 {
+		total += topped[table]
+		if table != 0 {
 			topped[parent[table]] *= 1 + topped[table]
 		}
 	}
@@ -214,6 +216,6 @@ func (c *Condition) isSimpleEquality() bool {
 }
 
 func (b *builder) merge(left, right part) part {
-	b.safe = append(b.safe, merge{left.id, right.id})
-	return part{id: b.tables + len(b.safe) - 1, tables: left.tables.Union(right.tables)}
+	b.fallback = append(b.fallback, merge{left.id, right.id})
+	return part{id: b.tables + len(b.fallback) - 1, tables: left.tables.Union(right.tables)}
 }

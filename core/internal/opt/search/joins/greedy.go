@@ -99,7 +99,7 @@ func (s *greedy) run(rate score, spend func(int64) error) (Order, error) {
 		best := s.best(rate)
 		if best == nil {
 			// Conflicts can leave parts that no legal join combines.
-			return Order{s.graph.safe}, nil
+			return Order{s.graph.fallback}, nil
 		}
 		if _, legal := s.graph.Join(s.parts[best.a].tables, s.parts[best.b].tables); !legal {
 			best.usable = false
@@ -149,7 +149,8 @@ func (s *greedy) refresh() {
 		}
 		if a != c.a || b != c.b {
 			c.a, c.b = a, b
-			if c.usable = c.simple || c.left.SubsetOf(s.parts[a].tables) && c.right.SubsetOf(s.parts[b].tables); c.usable {
+			c.usable = c.simple || c.left.SubsetOf(s.parts[a].tables) && c.right.SubsetOf(s.parts[b].tables)
+			if c.usable {
 				older := &s.parts[min(a, b)]
 				if older.latestPartner == max(a, b) {
 					continue

@@ -13,7 +13,7 @@ const rootedTables = 1 << 16
 // On an acyclic graph of inner joins no left-deep order makes fewer than the first (Ibaraki and
 // Kameda; Krishnamurthy, Boral and Zaniolo). Of another graph it ranks the most selective spanning tree.
 func (p *Pool) IKKBZ(most int) []Order {
-	k := ranker{branches: p.spanningTree(), runs: make([]run, p.graph.tables), next: make([]int, p.graph.tables), growth: make([]float64, p.graph.tables)}
+	k := ranker{branches: p.spanningTree(), compounds: make([]compound, p.graph.tables), next: make([]int, p.graph.tables), growth: make([]float64, p.graph.tables)}
 	type candidate struct {
 		root int
 		rows float32
@@ -50,15 +50,15 @@ func (p *Pool) spanningTree() [][]branch {
 		p.steps += int64(2 + tables.Len()/TablesPerStep)
 		return p.size(tables).Rows
 	}
-	type tie struct {
+	type weightedEdge struct {
 		a, b        int
 		selectivity float64
 	}
-	var ties []tie
+	var edges []weightedEdge
 	for _, l := range p.graph.links {
-		ties = append(ties, tie{l.left.First(), l.right.First(), rows(l.left.Union(l.right)) / max(1, rows(l.left)*rows(l.right))})
+		edges = append(edges, weightedEdge{l.left.First(), l.right.First(), rows(l.left.Union(l.right)) / max(1, rows(l.left)*rows(l.right))})
 	}
-	slices.SortStableFunc(ties, func(x, y tie) int { return cmp.Compare(float32(x.selectivity), float32(y.selectivity)) })
+	slices.SortStableFunc(edges, func(x, y weightedEdge) int { return cmp.Compare(float32(x.selectivity), float32(y.selectivity)) })
 	branches, leader := make([][]branch, p.graph.tables), firstIDs(p.graph.tables)
 	find := func(table int32) int32 {
 		for leader[table] != table {
@@ -66,7 +66,7 @@ func (p *Pool) spanningTree() [][]branch {
 		}
 		return table
 	}
-	for _, t := range ties {
+	for _, t := range edges {
 		if a, b := find(int32(t.a)), find(int32(t.b)); a != b {
 			leader[a] = b
 			branches[t.a] = append(branches[t.a], branch{t.b, bounded(p.sizeOf(int32(t.b)).Rows * t.selectivity)})
@@ -103,21 +103,22 @@ func bounded(factor float64) float64 { return min(max(factor, 1e-150), 1e150) }
 // ranker finds the best sequence of a tree's tables from one root after another.
 type ranker struct {
 	branches [][]branch
-	// runs holds the run that starts at each table, next the table after it in its run, and growth that of its branch.
-	runs   []run
-	next   []int
-	growth []float64
+	// compounds holds the compound that starts at each table, next the table after it in its compound, and growth that of its branch.
+	compounds []compound
+	next      []int
+	growth    []float64
 }
 
-// run is tables that are best joined one straight after the other. It is a node of a skew heap, by rising rank.
-type run struct {
+// compound is a compound relation: tables that are best joined one straight after the other.
+// It is a node of a skew heap, by rising rank.
+type compound struct {
 	first, last int
-	// For each row that comes in, growth rows go out and made rows are made in all.
-	growth, made, rank float64
-	left, right        *run
+	// For each row that comes in, growth rows go out and cost rows are made in all: the paper's T and C.
+	growth, cost, rank float64
+	left, right        *compound
 }
 
-func meld(a, b *run) *run {
+func meld(a, b *compound) *compound {
 	if a == nil || b == nil {
 		return cmp.Or(a, b)
 	}
@@ -128,19 +129,19 @@ func meld(a, b *run) *run {
 	return a
 }
 
-// below returns the heap of the runs under a table.
-func (k *ranker) below(table, parent int) (heap *run) {
+// below returns the heap of the compounds under a table.
+func (k *ranker) below(table, parent int) (heap *compound) {
 	for _, b := range k.branches[table] {
 		if b.table == parent {
 			continue
 		}
-		rest, head := k.below(b.table, table), &k.runs[b.table]
-		*head = run{first: b.table, last: b.table, growth: b.growth, made: b.growth, rank: (b.growth - 1) / b.growth}
-		// A run that should come sooner than the table it hangs from follows that table at once.
+		rest, head := k.below(b.table, table), &k.compounds[b.table]
+		*head = compound{first: b.table, last: b.table, growth: b.growth, cost: b.growth, rank: (b.growth - 1) / b.growth}
+		// A compound that should come sooner than the table it hangs from follows that table at once.
 		for ; rest != nil && rest.rank <= head.rank; rest = meld(rest.left, rest.right) {
 			k.next[head.last], head.last = rest.first, rest.last
-			head.growth, head.made = bounded(head.growth*rest.growth), bounded(head.made+head.growth*rest.made)
-			head.rank = (head.growth - 1) / head.made
+			head.growth, head.cost = bounded(head.growth*rest.growth), bounded(head.cost+head.growth*rest.cost)
+			head.rank = (head.growth - 1) / head.cost
 		}
 		head.left, k.growth[b.table] = rest, b.growth
 		heap = meld(heap, head)
@@ -149,7 +150,7 @@ func (k *ranker) below(table, parent int) (heap *run) {
 }
 
 func (k *ranker) sequence(root int) []int {
-	sequence := append(make([]int, 0, len(k.runs)), root)
+	sequence := append(make([]int, 0, len(k.compounds)), root)
 	for heap := k.below(root, root); heap != nil; heap = meld(heap.left, heap.right) {
 		for table := heap.first; table != heap.last; table = k.next[table] {
 			sequence = append(sequence, table)

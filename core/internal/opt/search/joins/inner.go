@@ -19,8 +19,8 @@ type cluster struct {
 	parts []part
 	// partOf indexes parts by table.
 	partOf map[int]int
-	// ties holds, in order, the links that merged two parts.
-	ties []link
+	// merged holds, in order, the links that merged two parts.
+	merged []link
 	// needs collects the tables of every edge and cross product.
 	needs Set
 }
@@ -42,10 +42,10 @@ func (b *builder) visitInner(t *Tree) part {
 		spanning = append(spanning, e)
 		c.linkSplits(e.needs)
 	}
-	hosts := c.hostsOf(local)
+	inputs := c.inputsOf(local)
 	whole := c.connect(spanning)
 	for i, e := range local {
-		c.attach(e, hosts[i], rules)
+		c.attach(e, inputs[i], rules)
 	}
 	for _, e := range slices.Concat(spanning, local) {
 		c.needs.AddAll(e.needs)
@@ -98,17 +98,17 @@ func (c *cluster) linkSplits(needs Set) {
 
 // connect merges the parts along the edges, and by cross products where edges give out.
 func (c *cluster) connect(edges []*edge) part {
-	for merged := true; merged; {
-		merged = false
+	for changed := true; changed; {
+		changed = false
 		for _, e := range edges {
 			if ends := c.partsOf(e.needs); len(ends) == 2 {
 				left := e.needs.Intersection(c.parts[ends[0]].tables)
-				tie := link{left, e.needs.Without(left)}
+				joining := link{left, e.needs.Without(left)}
 				if e.needs.Len() > maxSplitTables {
-					c.links = append(c.links, tie)
+					c.links = append(c.links, joining)
 				}
-				c.unite(ends[0], ends[1], tie)
-				merged = true
+				c.unite(ends[0], ends[1], joining)
+				changed = true
 			}
 		}
 	}
@@ -143,8 +143,8 @@ func (c *cluster) linkProducts(rest []int) {
 }
 
 // unite merges part j into part i.
-func (c *cluster) unite(i, j int, tie link) {
-	c.ties = append(c.ties, tie)
+func (c *cluster) unite(i, j int, joining link) {
+	c.merged = append(c.merged, joining)
 	whole := c.merge(c.parts[i], c.parts[j])
 	for table := range c.parts[j].tables.All() {
 		c.partOf[table] = i
@@ -152,22 +152,22 @@ func (c *cluster) unite(i, j int, tie link) {
 	c.parts[i], c.parts[j] = whole, part{}
 }
 
-// hostsOf returns the input that each local edge reads. A constant gets the first.
-func (c *cluster) hostsOf(local []*edge) []Set {
-	hosts := make([]Set, len(local))
+// inputsOf returns the input that each local edge reads. A constant gets the first.
+func (c *cluster) inputsOf(local []*edge) []Set {
+	inputs := make([]Set, len(local))
 	for i, e := range local {
-		hosts[i] = c.parts[0].tables
+		inputs[i] = c.parts[0].tables
 		if !e.needs.Empty() {
-			hosts[i] = c.parts[c.partOf[e.needs.First()]].tables
+			inputs[i] = c.parts[c.partOf[e.needs.First()]].tables
 		}
 	}
-	return hosts
+	return inputs
 }
 
-// attach makes a condition that reads at most one input wait for that input's
-// first tie. It has to be due at an inner join, but must not link anything itself.
-func (c *cluster) attach(e *edge, host Set, rules []rule) {
-	tie := c.ties[slices.IndexFunc(c.ties, func(l link) bool { return l.left.Intersects(host) || l.right.Intersects(host) })]
-	e.needs = e.needs.Union(tie.left).Union(tie.right)
+// attach makes a condition that reads at most one input wait for the first link
+// that joins that input. It has to be due at an inner join, but must not link anything itself.
+func (c *cluster) attach(e *edge, input Set, rules []conflictRule) {
+	joining := c.merged[slices.IndexFunc(c.merged, func(l link) bool { return l.left.Intersects(input) || l.right.Intersects(input) })]
+	e.needs = e.needs.Union(joining.left).Union(joining.right)
 	e.constrain(rules)
 }

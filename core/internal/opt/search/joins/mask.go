@@ -105,7 +105,8 @@ func (t *maskTable[M]) find(key M) *maskSlot[M] {
 
 // add stores a new key.
 func (t *maskTable[M]) add(key M, value int32) {
-	if t.used++; 2*t.used > len(t.slots) {
+	t.used++
+	if 2*t.used > len(t.slots) {
 		old := t.slots
 		t.slots = make([]maskSlot[M], max(64, 4*len(old)))
 		for _, slot := range old {

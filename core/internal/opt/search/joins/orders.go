@@ -7,8 +7,8 @@ import (
 	"github.com/planfront/planfront/core/internal/opt/pareto"
 )
 
-// Orders holds many join orders at once: sets of tables, and the ways to build
-// each from two others. Every way to choose splits down from Root is an order.
+// Orders holds many join orders at once: sets of tables, and the splits (csg-cmp pairs) that
+// build each from two others. Every choice of splits down from Root is an order.
 type Orders struct {
 	// Sets starts with the single tables. Sizes, if not nil, has their sizes.
 	Sets  []Set
@@ -38,7 +38,7 @@ func (g *Graph) newOrders() *Orders {
 	return o
 }
 
-// split returns the way to join two sets that have the given numbers, with Set left unset.
+// split returns the join of two sets that have the given numbers, with Set left unset.
 func (g *Graph) split(one, other Set, a, b int32) (Split, bool) {
 	if g.plain {
 		return Split{Left: a, Right: b, Hashable: true}, true
@@ -66,7 +66,8 @@ func (o *Orders) LeftDeep() *Orders {
 func trim(splits []Split, tables, sets int, root int32, leftDeep bool) (*Orders, []int32) {
 	t := trimmer{splits: splits, tables: int32(tables), bySet: Bucket(len(splits), sets, func(i int) int { return int(splits[i].Set) })}
 	t.kept, t.numbers, t.seenIn = firstIDs(tables), slices.Repeat([]int32{none}, sets), make([]int32, sets)
-	if copy(t.numbers, t.kept); leftDeep {
+	copy(t.numbers, t.kept)
+	if leftDeep {
 		t.bushiness = slices.Repeat([]int32{none}, sets)
 		clear(t.bushiness[:tables])
 	}
@@ -90,17 +91,17 @@ func (t *trimmer) visit(set int32) {
 	if t.numbers[set] != none {
 		return
 	}
-	ways := t.bySet.Of(set)
+	splits := t.bySet.Of(set)
 	if t.bushiness != nil {
 		fewest := t.fewestBushy(set)
-		ways = slices.DeleteFunc(ways, func(i int32) bool { return t.bushyWith(&t.splits[i]) > fewest })
+		splits = slices.DeleteFunc(splits, func(i int32) bool { return t.bushyWith(&t.splits[i]) > fewest })
 	}
-	for _, i := range ways {
+	for _, i := range splits {
 		t.visit(t.splits[i].Left)
 		t.visit(t.splits[i].Right)
 	}
 	t.numbers[set], t.kept = int32(len(t.kept)), append(t.kept, set)
-	for _, i := range ways {
+	for _, i := range splits {
 		if s := t.splits[i]; t.seenIn[s.Left] != set {
 			t.seenIn[s.Left], t.seenIn[s.Right] = set, set
 			s.Set, s.Left, s.Right = t.numbers[set], t.numbers[s.Left], t.numbers[s.Right]

@@ -60,7 +60,7 @@ func (g *Graph) NewPool(size func(Set) Size, leftDeep bool) *Pool {
 // Add adds orders, and with them those that mix them where they share a set.
 func (p *Pool) Add(orders ...Order) {
 	for _, order := range orders {
-		p.plant(order)
+		p.addTree(order)
 	}
 }
 
@@ -98,8 +98,8 @@ type tree struct {
 	sets   []int32
 }
 
-// plant adds an order and returns its tree.
-func (p *Pool) plant(order Order) tree {
+// addTree adds an order and returns its tree.
+func (p *Pool) addTree(order Order) tree {
 	t := tree{Order: order, tables: p.graph.tables, sets: firstIDs(p.graph.tables)}
 	for _, m := range order.merges {
 		split, _ := p.graph.split(p.members[t.sets[m.left]].tables, p.members[t.sets[m.right]].tables, t.sets[m.left], t.sets[m.right])
@@ -143,7 +143,8 @@ func (p *Pool) linked(a, b Set) bool {
 }
 
 func (p *Pool) record(split Split, union int32) int32 {
-	if split.Set = union; union == none {
+	split.Set = union
+	if union == none {
 		split.Set = p.union(split.Left, split.Right)
 	}
 	p.splits = append(doubled(p.splits), split)

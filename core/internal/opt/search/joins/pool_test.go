@@ -26,7 +26,8 @@ func acyclic(random *rand.Rand, tables int, parent func(table int) int) (*Graph,
 	return New(tree, tables, tables-1), func(set Set) Size {
 		size := Size{Rows: 1, Width: 1}
 		for table := range set.All() {
-			if size.Rows *= rows[table]; set.Has(parents[table]) {
+			size.Rows *= rows[table]
+			if set.Has(parents[table]) {
 				size.Rows /= divisors[table]
 			}
 		}
@@ -84,7 +85,7 @@ func TestIntervalsHoldTheBestOrderOfAChain(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		g, size := acyclic(random, 4+random.IntN(12), func(table int) int { return table - 1 })
 		pool := g.NewPool(size, false)
-		pool.AddIntervals(pool.Oriented(Order{g.safe}), anyNumber)
+		pool.AddIntervals(pool.Oriented(Order{g.fallback}), anyNumber)
 		pool.Add(pool.Take().Cheapest(func(size Size) float64 { return size.Rows }))
 		checkSameRows(t, seed, pool.Take(), mustAll(t, g), size)
 	}
@@ -95,7 +96,7 @@ func TestAWindowOverAllTablesHoldsEveryOrder(t *testing.T) {
 		q := randomQuery(seed, 2+int(seed%(mostTables-1)), seed%5 == 0)
 		g := New(q.tree, q.tables, len(q.conditions))
 		pool := g.NewPool(func(Set) Size { return Size{} }, false)
-		pool.AddWindows(Order{g.safe}, q.tables, anyNumber)
+		pool.AddWindows(Order{g.fallback}, q.tables, anyNumber)
 		all := mustAll(t, g)
 		useful, _ := trim(all.Splits, q.tables, len(all.Sets), all.Root, false)
 		if got := pool.Take(); len(got.Splits) != len(useful.Splits) || len(got.Sets) != len(useful.Sets) {

@@ -38,7 +38,7 @@ func (t *tree) window(top, width int) (sets []int32, parts []int) {
 // not fit, it cuts the tree into ever narrower windows and does so within each.
 func (p *Pool) AddIntervals(order Order, fits Fits) {
 	const narrowest = 4
-	t := p.plant(order)
+	t := p.addTree(order)
 	sequence, _ := t.window(len(t.sets)-1, t.tables)
 	if slices.ContainsFunc(p.sequences, func(added []int32) bool { return slices.Equal(added, sequence) }) {
 		return
@@ -100,7 +100,7 @@ const WidestWindow = 12
 // given number of parts below it. The joins that handle the most bytes come first, while they fit.
 // It reports whether all did.
 func (p *Pool) AddWindows(order Order, width int, fits Fits) bool {
-	t := p.plant(order)
+	t := p.addTree(order)
 	tops, bytes := make([]int, len(t.merges)), make([]float64, len(t.sets))
 	for i, m := range t.merges {
 		tops[i] = t.tables + i
@@ -127,7 +127,8 @@ func (p *Pool) addSubsets(sets, built []int32) (unions int) {
 	for subset := 1; subset < len(built); subset++ {
 		// The first set is always on the other side, so each pair comes up once.
 		rest := subset & (subset - 1)
-		if built[subset] = none; rest == 0 {
+		built[subset] = none
+		if rest == 0 {
 			built[subset] = sets[bits.TrailingZeros(uint(subset))]
 			continue
 		}
@@ -136,7 +137,8 @@ func (p *Pool) addSubsets(sets, built []int32) (unions int) {
 				built[subset] = p.join(a, b, built[subset])
 			}
 		}
-		if p.steps += 1 << bits.OnesCount(uint(rest)) / 16; built[subset] != none {
+		p.steps += 1 << bits.OnesCount(uint(rest)) / 16
+		if built[subset] != none {
 			unions++
 		}
 	}

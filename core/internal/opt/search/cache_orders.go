@@ -7,9 +7,9 @@ import (
 
 // enumeration is what listing a graph's orders came to.
 type enumeration struct {
-	// tallies are those that its meter heard.
+	// tallies are those that it was charged for.
 	tallies []joins.Tally
-	// orders is nil if the meter stopped it.
+	// orders is nil if the budget stopped it.
 	orders *joins.Orders
 }
 
@@ -22,48 +22,48 @@ func (e *enumeration) Bytes() int64 {
 	return bytes
 }
 
-func (r *recall) keyOf(graph *joins.Graph) warp.Key {
-	key, known := r.graphs[graph]
+func (c *cache) keyOf(graph *joins.Graph) warp.Key {
+	key, known := c.graphs[graph]
 	if !known {
 		key = graph.Key()
-		r.graphs[graph] = key
+		c.graphs[graph] = key
 	}
 	return key
 }
 
-// enumerate returns all of a graph's orders that have the shape that was asked for.
-// The meter hears the same whether they are listed or come from the store.
-func (s *searcher) enumerate(graph *joins.Graph, meter joins.Meter) (*joins.Orders, error) {
+// enumerate is dphyp through the store. It charges the same whether the orders are listed or found.
+func (s *searcher) enumerate(graph *joins.Graph, charge joins.Meter) (*joins.Orders, error) {
 	// Semijoins are remembered by the addresses of sets, so sets that came twice would be charged less.
-	if s.recall == nil || s.fetching {
-		return s.shaped(graph.All(meter))
+	if s.cache == nil || s.reducing {
+		return s.dphyp(graph, charge)
 	}
-	key := warp.KeyOf("orders", s.recall.keyOf(graph), s.LeftDeep)
-	earlier, found := warp.Get[*enumeration](s.recall.store, key)
+	key := warp.KeyOf("orders", s.cache.keyOf(graph), s.LeftDeep)
+	earlier, found := warp.Get[*enumeration](s.cache.store, key)
 	if !found {
 		earlier = &enumeration{}
 	}
 	var replayed int64
 	for _, tally := range earlier.tallies {
 		replayed += tally.Steps
-		if err := meter(tally); err != nil {
-			s.recall.reusedSteps += replayed
+		if err := charge(tally); err != nil {
+			s.cache.reusedSteps += replayed
 			return nil, err
 		}
 	}
 	if earlier.orders != nil {
-		s.recall.reusedSteps += replayed
+		s.cache.reusedSteps += replayed
 		return earlier.orders, nil
 	}
 	var tallies []joins.Tally
-	orders, err := s.shaped(graph.All(func(tally joins.Tally) error {
-		if tallies = append(tallies, tally); len(tallies) <= len(earlier.tallies) {
-			return s.meter.ctx.Err()
+	orders, err := s.dphyp(graph, func(tally joins.Tally) error {
+		tallies = append(tallies, tally)
+		if len(tallies) <= len(earlier.tallies) {
+			return s.budget.ctx.Err()
 		}
-		return meter(tally)
-	}))
+		return charge(tally)
+	})
 	if orders != nil || len(tallies) > len(earlier.tallies) {
-		s.recall.store.Put(key, &enumeration{tallies, orders})
+		s.cache.store.Put(key, &enumeration{tallies, orders})
 	}
 	return orders, err
 }

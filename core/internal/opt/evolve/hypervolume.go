@@ -7,8 +7,8 @@ import (
 	"github.com/planfront/planfront/internal/hypervolume"
 )
 
-// gauge follows the hypervolume of a run. The first costs that it sees fix the box.
-type gauge struct {
+// volumeTracker follows the hypervolume of a run. The first costs that it sees fix the box.
+type volumeTracker struct {
 	objectives []int
 	axes       []axis
 	front      hypervolume.Front
@@ -24,7 +24,8 @@ func newAxis(costs []pareto.Vector, objective int) axis {
 	const headroom = 1000
 	unit, worst := 1.0, 0.0
 	for _, cost := range costs {
-		if worst = max(worst, cost[objective]); cost[objective] > 0 {
+		worst = max(worst, cost[objective])
+		if cost[objective] > 0 {
 			unit = min(unit, cost[objective]/headroom)
 		}
 	}
@@ -32,18 +33,18 @@ func newAxis(costs []pareto.Vector, objective int) axis {
 }
 
 // add returns the hypervolume of these costs and all earlier ones.
-func (g *gauge) add(costs []pareto.Vector) float64 {
-	if g.axes == nil && len(costs) > 0 {
-		for _, objective := range g.objectives {
-			g.axes = append(g.axes, newAxis(costs, objective))
+func (t *volumeTracker) add(costs []pareto.Vector) float64 {
+	if t.axes == nil && len(costs) > 0 {
+		for _, objective := range t.objectives {
+			t.axes = append(t.axes, newAxis(costs, objective))
 		}
 	}
 	for _, cost := range costs {
-		point := make([]float64, len(g.axes))
-		for i, a := range g.axes {
-			point[i] = math.Log1p(cost[g.objectives[i]]/a.unit) / a.length
+		point := make([]float64, len(t.axes))
+		for i, a := range t.axes {
+			point[i] = math.Log1p(cost[t.objectives[i]]/a.unit) / a.length
 		}
-		g.front.Add(point)
+		t.front.Add(point)
 	}
-	return g.front.Volume()
+	return t.front.Volume()
 }

@@ -8,16 +8,7 @@ import (
 	"github.com/planfront/planfront/core/internal/opt/search/joins"
 )
 
-// Semijoin is what reducing some of a block's tables by the keys of others would send.
-type Semijoin struct {
-	Keys cost.Flow
-	// Matches is the rows that are left.
-	Matches float64
-	// KeysConfined are the only sites that the keys may reach.
-	KeysConfined Sites
-}
-
-// fetch is the detour of a step that reduces its right input, which it then needs at from and not at its own site.
+// fetch is the semijoin by which an expression reduces its right input. That input is then required at from, not at the join's site.
 type fetch struct {
 	cost.Fetch
 	method       cost.Method
@@ -30,18 +21,23 @@ const (
 	fetchSteps = 100
 	// leastSaved is the share of a transfer that a fetch must save to be offered.
 	leastSaved = 0.2
+	// mostFetchSites bounds the replicas that a fetch chooses from.
+	mostFetchSites = 4
 )
 
-// addFetches adds the steps that join kept with those rows of reduced that match it. Reduced must lie
+// addFetches adds the expressions that join kept with those rows of reduced that match it. Reduced must lie
 // whole at one site: where it spans several, the other join orders reduce its parts one by one.
-func (b *blockBuilder) addFetches(kept, reduced int32, join step, tables joins.Set) {
+func (b *blockBuilder) addFetches(kept, reduced int32, join expression, tables joins.Set) {
 	left, right := &b.groups[b.groupOf[kept]], &b.groups[b.groupOf[reduced]]
-	if len(right.homes) == 0 || left.stays || right.stays {
+	if len(right.dataSites) == 0 || left.stays || right.stays {
 		return
 	}
-	semijoin, ok := b.semijoin(b.orders.Sets[reduced], b.orders.Sets[kept])
+	semijoin := b.semijoin(b.orders.Sets[reduced], b.orders.Sets[kept])
+	if semijoin == nil {
+		return
+	}
 	matches := cost.Flow{Rows: semijoin.Matches, Width: right.flow.Width, Runs: 1}
-	if !ok || semijoin.Keys.TotalBytes()+matches.TotalBytes() > (1-leastSaved)*right.flow.TotalBytes() {
+	if semijoin.Keys.TotalBytes()+matches.TotalBytes() > (1-leastSaved)*right.flow.TotalBytes() {
 		return
 	}
 	sources := []int32{b.groupOf[reduced]}
@@ -51,45 +47,41 @@ func (b *blockBuilder) addFetches(kept, reduced int32, join step, tables joins.S
 	for _, source := range sources {
 		var probe *cost.Probe
 		if lookup := b.groups[source].lookup; lookup != nil {
-			if probe = &lookup.Probe; !b.supplies(tables, lookup) {
+			if !b.supplies(tables, lookup) {
 				continue
 			}
+			probe = &lookup.Probe
 		}
 		f := fetch{keysConfined: semijoin.KeysConfined}
 		f.Fetch, f.method = cost.NewFetch(left.flow, semijoin.Keys, right.flow, matches, probe)
-		for _, f.from = range right.homes[:min(len(right.homes), mostHomes)] {
+		for _, f.from = range right.dataSites[:min(len(right.dataSites), mostFetchSites)] {
 			b.fetches = append(b.fetches, f)
 			join.left, join.right, join.fetch = b.groupOf[kept], source, int32(len(b.fetches))
-			b.steps = append(b.steps, join)
+			b.exprs = append(b.exprs, join)
 		}
 	}
 }
 
-// semijoins remembers a block's estimates from one space to the next. A pool hands
+// semijoinCache remembers a block's estimates from one memo to the next. A pool hands
 // out each set at one address, which stands for it. An impossible semijoin is nil.
-type semijoins map[[2]*uint64]*Semijoin
+type semijoinCache map[[2]*uint64]*Semijoin
 
-func (b *blockBuilder) semijoin(reduced, by joins.Set) (Semijoin, bool) {
+func (b *blockBuilder) semijoin(reduced, by joins.Set) *Semijoin {
 	key := [2]*uint64{&reduced[0], &by[0]}
 	known, met := b.semijoins[key]
 	if !met {
-		b.owed += fetchSteps
+		b.pendingSteps += fetchSteps
 		if estimate, ok := b.Block.Semijoin(reduced, by); ok {
 			known = &estimate
 		}
 		b.semijoins[key] = known
 	}
-	if b.owed += 2; known == nil {
-		return Semijoin{}, false
-	}
-	return *known, true
+	b.pendingSteps += 2
+	return known
 }
 
-// mostHomes bounds the replicas that a fetch chooses from.
-const mostHomes = 4
-
-// commonHomes returns the sites that hold both of two inputs.
-func commonHomes(a, b []catalog.SiteID) []catalog.SiteID {
+// commonSites returns the sites that hold both of two inputs.
+func commonSites(a, b []catalog.SiteID) []catalog.SiteID {
 	if !slices.ContainsFunc(a, func(site catalog.SiteID) bool { return slices.Contains(b, site) }) {
 		return nil
 	}

@@ -7,44 +7,42 @@ import (
 	"github.com/planfront/planfront/core/internal/opt/search/joins"
 )
 
-// blockBuilder adds the groups of one block to a space.
+// blockBuilder adds the groups of one block to a memo.
 type blockBuilder struct {
-	*space
+	*memo
 	operator
 	orders *joins.Orders
-	// deep keeps the inputs of inner joins on their sides.
-	deep bool
 	// groupOf holds the group of each of the orders' sets.
 	groupOf []int32
 	// probed holds the indexed groups of each table.
 	probed [][]int32
-	// gathered holds the splits of the current set.
-	gathered []joins.Split
-	// owed counts the steps that the meter has not heard of.
-	owed int
+	// splits holds the splits of the current set.
+	splits []joins.Split
+	// pendingSteps counts the steps that are not yet charged to the budget.
+	pendingSteps int
 }
 
-func (s *space) addBlock(op operator, inputs []int32, orders *joins.Orders, m *meter) error {
-	s.complete = s.complete && orders.Complete
-	b := blockBuilder{space: s, operator: op, orders: orders, deep: orders.Deep, groupOf: make([]int32, len(orders.Sets)), probed: make([][]int32, len(inputs))}
+func (m *memo) addBlock(op operator, inputs []int32, orders *joins.Orders, budget *budget) error {
+	m.complete = m.complete && orders.Complete
+	b := blockBuilder{memo: m, operator: op, orders: orders, groupOf: make([]int32, len(orders.Sets)), probed: make([][]int32, len(inputs))}
 	for table, input := range inputs {
 		b.addTable(table, input)
 	}
-	if s.ready != nil {
-		return b.addReadyJoins(m)
+	if m.replayed != nil {
+		return b.addCachedJoins(budget)
 	}
-	return b.addJoins(m)
+	return b.addJoins(budget)
 }
 
 // addJoins adds a group for each set of several tables, smallest first.
-func (b *blockBuilder) addJoins(m *meter) error {
+func (b *blockBuilder) addJoins(budget *budget) error {
 	orders, tables := b.orders, len(b.probed)
 	splits := joins.Bucket(len(orders.Splits), len(orders.Sets), func(i int) int { return int(orders.Splits[i].Set) })
 	sizes := joins.Bucket(len(orders.Sets), tables+1, func(i int) int { return orders.Sets[i].Len() })
 	for _, set := range sizes.Items[tables:] {
-		b.owed = 1 + len(splits.Of(set))
+		b.pendingSteps = 1 + len(splits.Of(set))
 		b.addJoin(set, splits.Of(set))
-		if err := m.spend(int64(b.owed)); err != nil {
+		if err := budget.spend(int64(b.pendingSteps)); err != nil {
 			return err
 		}
 	}
@@ -59,12 +57,12 @@ func (b *blockBuilder) addTable(table int, input int32) {
 	for i := range b.Block.Lookups[table] {
 		g := b.groups[input]
 		g.variant, g.stays, g.lookup = indexed, true, &b.Block.Lookups[table][i]
-		b.steps = append(b.steps, step{})
+		b.exprs = append(b.exprs, expression{})
 		b.probed[table] = append(b.probed[table], b.add(g))
 	}
 }
 
-// joinOf returns the group of the set that a split builds, without its steps.
+// joinOf returns the group of the set that a split builds, without its expressions.
 func (b *blockBuilder) joinOf(first *joins.Split) group {
 	tables := b.orders.Sets[first.Set]
 	g := group{variant: joined, share: b.share, node: b.Node, tables: tables}
@@ -72,8 +70,8 @@ func (b *blockBuilder) joinOf(first *joins.Split) group {
 	g.flow = cost.Flow{Rows: size.Rows, Width: size.Width, Runs: b.Output.Runs}
 	one, other := &b.groups[b.groupOf[first.Left]], &b.groups[b.groupOf[first.Right]]
 	g.stays = b.Block.Pinned || one.stays || other.stays
-	if b.fetching {
-		g.homes = commonHomes(one.homes, other.homes)
+	if b.reducing {
+		g.dataSites = commonSites(one.dataSites, other.dataSites)
 	}
 	if b.Block.Confined != nil {
 		g.confined = b.Block.Confined(tables)
@@ -84,15 +82,16 @@ func (b *blockBuilder) joinOf(first *joins.Split) group {
 func (b *blockBuilder) addJoin(set int32, splits []int32) {
 	g := b.joinOf(&b.orders.Splits[splits[0]])
 	// A set's splits lie far apart. Copying them first lets their cache misses overlap.
-	b.gathered = b.gathered[:0]
+	b.splits = b.splits[:0]
 	for _, i := range splits {
-		b.gathered = append(b.gathered, b.orders.Splits[i])
+		b.splits = append(b.splits, b.orders.Splits[i])
 	}
-	for i := range b.gathered {
-		b.addSplit(&b.gathered[i], g.tables)
+	for i := range b.splits {
+		b.addSplit(&b.splits[i], g.tables)
 	}
-	if b.groupOf[set] = b.add(g); b.laid != nil {
-		b.laid = append(b.laid, laidJoin{first: b.gathered[0], splits: int32(len(splits))})
+	b.groupOf[set] = b.add(g)
+	if b.recorded != nil {
+		b.recorded = append(b.recorded, joinSummary{first: b.splits[0], splits: int32(len(splits))})
 	}
 }
 
@@ -100,37 +99,38 @@ func (b *blockBuilder) size(set int32) joins.Size {
 	if b.orders.Sizes != nil {
 		return b.orders.Sizes[set]
 	}
-	b.owed += b.orders.Sets[set].Len() / joins.TablesPerStep
+	b.pendingSteps += b.orders.Sets[set].Len() / joins.TablesPerStep
 	return b.Block.Size(b.orders.Sets[set])
 }
 
 func (b *blockBuilder) addSplit(split *joins.Split, tables joins.Set) {
 	left, right := b.groupOf[split.Left], b.groupOf[split.Right]
 	filters := split.Kind == joins.Semi || split.Kind == joins.Anti
-	join := step{left: left, right: right, hashable: split.Hashable, commutes: split.Kind == joins.Inner && !b.deep, atClient: filters}
+	join := expression{left: left, right: right, hashable: split.Hashable, commutes: split.Kind == joins.Inner && !b.orders.Deep, atClient: filters}
 	if int(split.Right) < len(b.probed) && split.Kind != joins.Full {
-		b.addLookups(step{left: left, atClient: filters}, split.Right, tables)
+		b.addLookups(expression{left: left, atClient: filters}, split.Right, tables)
 	}
 	if int(split.Left) < len(b.probed) && split.Kind == joins.Inner {
-		b.addLookups(step{left: right}, split.Left, tables)
+		b.addLookups(expression{left: right}, split.Left, tables)
 	}
-	b.steps = append(b.steps, join)
-	if !b.fetching || b.Block.Semijoin == nil || !split.Hashable || split.Kind == joins.Full {
+	b.exprs = append(b.exprs, join)
+	if !b.reducing || b.Block.Semijoin == nil || !split.Hashable || split.Kind == joins.Full {
 		return
 	}
 	// The rows of a left or anti join's left input count without a match too.
 	join.commutes = false
 	b.addFetches(split.Left, split.Right, join, tables)
-	if join.swapped = split.Kind == joins.Semi || b.deep; split.Kind == joins.Inner || split.Kind == joins.Semi {
+	join.swapped = split.Kind == joins.Semi || b.orders.Deep
+	if split.Kind == joins.Inner || split.Kind == joins.Semi {
 		b.addFetches(split.Right, split.Left, join, tables)
 	}
 }
 
-// addLookups adds a step for each index of the inner table that the join can probe.
-func (b *blockBuilder) addLookups(join step, inner int32, tables joins.Set) {
+// addLookups adds an expression for each index of the inner table that the join can probe.
+func (b *blockBuilder) addLookups(join expression, inner int32, tables joins.Set) {
 	for _, join.right = range b.probed[inner] {
 		if b.supplies(tables, b.groups[join.right].lookup) {
-			b.steps = append(b.steps, join)
+			b.exprs = append(b.exprs, join)
 		}
 	}
 }

@@ -158,7 +158,8 @@ func TestACancelledSearchLeavesNothingWrong(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		cut, left := o, ticks
 		cut.Store, cut.Progress = warp.NewStore(1<<30), func(api.Progress, *Result) {
-			if left--; left == 0 {
+			left--
+			if left == 0 {
 				cancel()
 			}
 		}
@@ -172,12 +173,12 @@ func TestACancelledSearchLeavesNothingWrong(t *testing.T) {
 
 // Digests name their fields one by one, for speed. A new field must join them.
 func TestADigestCoversEveryFigure(t *testing.T) {
-	var way Implementation
+	var impl Implementation
 	var lookup Lookup
 	var flow cost.Flow
 	var f fetch
 	digest := func() warp.Digest {
-		operator, table := group{flow: flow, node: &Node{Implementations: []Implementation{way}}}, group{variant: indexed, node: &Node{}, lookup: &lookup}
+		operator, table := group{flow: flow, node: &Node{Implementations: []Implementation{impl}}}, group{variant: indexed, node: &Node{}, lookup: &lookup}
 		return withFetch(operator.digest().Then(table.digest()), &f)
 	}
 	var vary func(name string, v reflect.Value)
@@ -198,14 +199,14 @@ func TestADigestCoversEveryFigure(t *testing.T) {
 			t.Errorf("%s is not part of the digest", name)
 		}
 	}
-	for _, figures := range []any{&way.Demand, &lookup.Probe, &flow, &f.Fetch} {
+	for _, figures := range []any{&impl.Demand, &lookup.Probe, &flow, &f.Fetch} {
 		vary(reflect.TypeOf(figures).String(), reflect.ValueOf(figures).Elem())
 	}
 	for kind, fields := range map[reflect.Type]int{
-		reflect.TypeFor[group](): 11, reflect.TypeFor[step](): 8, reflect.TypeFor[fetch](): 4, reflect.TypeFor[Node](): 11, reflect.TypeFor[Block](): 6, reflect.TypeFor[Semijoin](): 3,
+		reflect.TypeFor[group](): 11, reflect.TypeFor[expression](): 8, reflect.TypeFor[fetch](): 4, reflect.TypeFor[Node](): 11, reflect.TypeFor[Block](): 6, reflect.TypeFor[Semijoin](): 3,
 	} {
 		if kind.NumField() != fields {
-			t.Errorf("%s has changed: see that digests, layouts and the witness cover it, then update this count", kind)
+			t.Errorf("%s has changed: see that digests, topologies and the recorder cover it, then update this count", kind)
 		}
 	}
 }

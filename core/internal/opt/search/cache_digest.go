@@ -6,31 +6,31 @@ import (
 )
 
 // digests returns the canonical form of each group's sub-query: a digest of all
-// that a pass reads of the group, and of the digests of its steps' inputs.
+// that a pass reads of the group, and of the digests of its expressions' inputs.
 //
 // It holds no name, no SQL and no place in the query, only what they come to: rows,
-// widths, demands and sites. The order of the steps is part of it, as that breaks ties.
-func (s *space) digests() []warp.Digest {
-	if s.digested != nil {
-		return s.digested
+// widths, demands and sites. The order of the expressions is part of it, as that breaks ties.
+func (m *memo) digests() []warp.Digest {
+	if m.digested != nil {
+		return m.digested
 	}
-	digests := make([]warp.Digest, len(s.groups))
-	for id := nothing + 1; id < len(digests); id++ {
-		g := &s.groups[id]
+	digests := make([]warp.Digest, len(m.groups))
+	for id := noGroup + 1; id < len(digests); id++ {
+		g := &m.groups[id]
 		d := g.digest()
-		for _, st := range s.steps[g.first:g.end] {
-			d = d.Pair(digests[st.left], digests[st.right], uint64(st.way)<<2|warp.Bit(st.hashable)<<1|warp.Bit(st.atClient))
-			if st.fetch != 0 {
-				d = withFetch(d, &s.fetches[st.fetch-1])
+		for _, expr := range m.exprs[g.first:g.end] {
+			d = d.Pair(digests[expr.left], digests[expr.right], uint64(expr.impl)<<2|warp.Bit(expr.hashable)<<1|warp.Bit(expr.atClient))
+			if expr.fetch != 0 {
+				d = withFetch(d, &m.fetches[expr.fetch-1])
 			}
 		}
 		digests[id] = d
 	}
-	s.digested = digests
+	m.digested = digests
 	return digests
 }
 
-// digest covers the group but for its steps.
+// digest covers the group but for its expressions.
 func (g *group) digest() warp.Digest {
 	d := warp.Digest{}.Word(uint64(g.end-g.first)<<32 | uint64(len(g.replicas()))<<9 | uint64(g.variant)<<1 | warp.Bit(g.stays))
 	d = withSites(withFlow(d, &g.flow), g.confined).Floats(g.share)
@@ -38,7 +38,7 @@ func (g *group) digest() warp.Digest {
 		d = d.Word(uint64(site))
 	}
 	switch g.variant {
-	case operated:
+	case operatorOutput:
 		for i := range g.node.Implementations {
 			d = withDemand(d, &g.node.Implementations[i].Demand)
 		}
