@@ -28,7 +28,7 @@ func (d *diagnostic) asWritten() *diagnostic {
 	if d.origin.yaml == nil {
 		return d
 	}
-	return &diagnostic{cause: d.origin.yaml.place(*d.cause), origin: &file{name: d.origin.name, text: d.origin.yaml.text}, outside: d.outside}
+	return &diagnostic{cause: d.origin.yaml.Place(*d.cause), origin: &file{name: d.origin.name, text: d.origin.yaml.YAML}, outside: d.outside}
 }
 
 // writeError prints the cause, and below it the place, the source line and a caret.

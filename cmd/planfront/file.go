@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/internal/yamljson"
 )
 
 // largestFile leaves room for a scenario that holds a schema and samples at their limits.
@@ -22,7 +23,7 @@ const largestFile = 256 << 20
 type file struct {
 	name, text string
 	// yaml is set if the text was turned from YAML into JSON.
-	yaml *yamlSource
+	yaml *yamljson.Document
 }
 
 // isJSON goes by the extension, and without a telling one by the first character.
@@ -37,9 +38,32 @@ func (f *file) isJSON() bool {
 	return strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")
 }
 
+// isYAML goes by the extension, and without a telling one by the first line.
+func (f *file) isYAML() bool {
+	switch strings.ToLower(filepath.Ext(f.name)) {
+	case ".yaml", ".yml":
+		return true
+	case ".json", ".sql", ".csv", ".tsv", ".xml":
+		return false
+	}
+	return yamljson.Recognize(f.text)
+}
+
 func (f *file) isCSV() bool {
 	extension := strings.ToLower(filepath.Ext(f.name))
 	return extension == ".csv" || extension == ".tsv"
+}
+
+// inside returns the file that an error in one of a document's strings counts
+// in: the YAML itself if that has the faulty line as it is, or else the string.
+func (f *file) inside(cause *api.Error, text string) *file {
+	if f.yaml != nil {
+		if placed := f.yaml.PlaceInString(*cause, text); placed != nil {
+			*cause = *placed
+			return &file{name: f.name, text: f.yaml.YAML}
+		}
+	}
+	return &file{name: fmt.Sprintf("%s (%s)", f.name, cause.Path), text: text}
 }
 
 // lines cuts text where api.Error's Line counts a new line.
@@ -91,10 +115,14 @@ func readText(name string, source io.Reader) (*file, error) {
 		return nil, tooLarge(name)
 	}
 	f := &file{name: name, text: text.String()}
-	if f.isYAML() {
-		return fromYAML(f)
+	if !f.isYAML() {
+		return f, nil
 	}
-	return f, nil
+	document, err := yamljson.Convert(f.text)
+	if err != nil {
+		return nil, &diagnostic{cause: err, origin: f}
+	}
+	return &file{name: name, text: document.JSON, yaml: document}, nil
 }
 
 func tooLarge(name string) error {

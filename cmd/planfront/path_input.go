@@ -2,10 +2,9 @@ package main
 
 import (
 	"cmp"
-	"encoding/xml"
 	"errors"
 	"fmt"
-	"io"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -65,21 +64,16 @@ func decodeAsDeclared(document *file) error {
 	if utf8.ValidString(document.text) {
 		return nil
 	}
-	label, decoder := "", xml.NewDecoder(strings.NewReader(document.text))
-	decoder.CharsetReader = func(declared string, input io.Reader) (io.Reader, error) {
-		label = declared
-		return input, nil
+	declared := regexp.MustCompile(`^<\?xml\s[^>]*?encoding\s*=\s*["']([^"'>]+)`).FindStringSubmatch(document.text)
+	if declared == nil || strings.HasPrefix(strings.ToLower(declared[1]), "utf") {
+		return nil // the library reports the first faulty byte, with its place
 	}
-	_, _ = decoder.RawToken() // the library reports any fault, with its place
-	if label == "" || strings.HasPrefix(strings.ToLower(label), "utf") {
-		return nil
-	}
-	encoding, err := htmlindex.Get(label)
+	encoding, err := htmlindex.Get(declared[1])
 	if err == nil {
 		document.text, err = encoding.NewDecoder().String(document.text)
 	}
 	if err != nil {
-		return fmt.Errorf("%s is in the encoding %.40q, which cannot be read; save it as UTF-8", document.name, label)
+		return fmt.Errorf("%s is in the encoding %.40q, which cannot be read; save it as UTF-8", document.name, declared[1])
 	}
 	return nil
 }

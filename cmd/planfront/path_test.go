@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -13,9 +14,11 @@ func TestDocumentsAreReadInTheEncodingTheyDeclare(t *testing.T) {
 		{"ISO-8859-1", "café", "café"},
 		{"UTF-8", "caf\xe9", "caf\xe9"},
 	} {
-		document := &file{text: `<?xml version="1.0" encoding="` + c.encoding + `"?><a>` + c.bytes + "</a>"}
-		if err := decodeAsDeclared(document); err != nil || !strings.HasSuffix(document.text, "<a>"+c.want+"</a>") {
-			t.Errorf("%s: got %q, %v", c.encoding, document.text, err)
+		for _, declaration := range []string{`<?xml version="1.0" encoding="%s"?>`, `<?xml version='1.1' encoding = '%s' ?>`} {
+			document := &file{text: fmt.Sprintf(declaration, c.encoding) + "<a>" + c.bytes + "</a>"}
+			if err := decodeAsDeclared(document); err != nil || !strings.HasSuffix(document.text, "<a>"+c.want+"</a>") {
+				t.Errorf("%s: got %q, %v", c.encoding, document.text, err)
+			}
 		}
 	}
 	err := decodeAsDeclared(&file{text: `<?xml version="1.0" encoding="x-home"?><a>` + "\xe9</a>"})

@@ -1,4 +1,4 @@
-package main
+package yamljson
 
 import (
 	"encoding/json"
@@ -91,7 +91,8 @@ func (s *shape) scalar(n *yaml.Node) (string, *api.Error) {
 
 // jsonNumber rewrites the decimal forms that only YAML has: .5 and 5.
 func jsonNumber(digits string) (string, bool) {
-	if digits = strings.TrimSuffix(digits, "."); strings.HasPrefix(digits, ".") {
+	digits = strings.TrimSuffix(digits, ".")
+	if strings.HasPrefix(digits, ".") {
 		digits = "0" + digits
 	}
 	return digits, digits != "" && isDigit(digits[0]) && json.Valid([]byte(digits))

@@ -1,4 +1,4 @@
-package main
+package yamljson
 
 import (
 	"encoding/json"
@@ -16,15 +16,15 @@ import (
 
 // readYAML returns a text's scenario, or the error as the user sees it.
 func readYAML(text string) (api.Scenario, *api.Error) {
-	f, err := readText("s.yaml", strings.NewReader(text))
-	r := &request{document: f}
-	if err == nil {
-		err = r.decode()
+	document, fault := Convert(text)
+	if fault != nil {
+		return api.Scenario{}, fault
 	}
-	if d, ok := errors.AsType[*diagnostic](err); ok {
-		return r.scenario, d.asWritten().cause
+	scenario, err := api.DecodeScenario([]byte(document.JSON))
+	if cause, ok := errors.AsType[*api.Error](err); ok {
+		return scenario, document.Place(*cause)
 	}
-	return r.scenario, nil
+	return scenario, nil
 }
 
 func TestYAMLOfEachExampleGivesTheExample(t *testing.T) {
@@ -138,8 +138,8 @@ func TestNoFieldIsTextInOneRequestAndANumberInAnother(t *testing.T) {
 func FuzzYAML(f *testing.F) {
 	f.Add("sql: |\n  select 1\nsites:\n- &a {name: no, speed: 1e3}\n- {<<: [*a], name: 007}\ndefault_link: ~\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		if read, err := readText("s.yaml", strings.NewReader(text)); err == nil && !json.Valid([]byte(read.text)) {
-			t.Errorf("%q became %q", text, read.text)
+		if read, err := Convert(text); err == nil && !json.Valid([]byte(read.JSON)) {
+			t.Errorf("%q became %q", text, read.JSON)
 		}
 		_, _ = readYAML(text) // it must not panic
 	})

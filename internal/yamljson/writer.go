@@ -1,4 +1,4 @@
-package main
+package yamljson
 
 import (
 	"encoding/json"
@@ -13,20 +13,20 @@ import (
 
 // Aliases can nest without end, and multiply a file at each level.
 const (
-	deepestYAML     = 50
-	mostYAMLNodes   = 2_000_000
-	largestExpanded = 8 * largestYAML
+	deepest     = 50
+	mostNodes   = 2_000_000
+	largestExpanded = 8 * largestText
 )
 
-// jsonWriter writes YAML as JSON, with each name and value on a line of its own.
-type jsonWriter struct {
+// writer writes YAML as JSON, with each name and value on a line of its own.
+type writer struct {
 	source  string
 	json    strings.Builder
 	nodes   []*yaml.Node
 	visited int
 }
 
-func (w *jsonWriter) line(n *yaml.Node, text string) {
+func (w *writer) line(n *yaml.Node, text string) {
 	if len(w.nodes) > 0 {
 		w.json.WriteByte('\n')
 	}
@@ -35,13 +35,14 @@ func (w *jsonWriter) line(n *yaml.Node, text string) {
 }
 
 // enter follows an alias, and keeps to the limits.
-func (w *jsonWriter) enter(n *yaml.Node, depth int) (*yaml.Node, *api.Error) {
-	switch w.visited++; {
-	case depth > deepestYAML:
-		return nil, faultAt(n, api.LimitExceeded, fmt.Sprintf("the YAML nests more than %d deep, or an alias refers to itself", deepestYAML))
-	case w.visited > mostYAMLNodes || w.json.Len() > largestExpanded:
+func (w *writer) enter(n *yaml.Node, depth int) (*yaml.Node, *api.Error) {
+	w.visited++
+	switch {
+	case depth > deepest:
+		return nil, faultAt(n, api.LimitExceeded, fmt.Sprintf("the YAML nests more than %d deep, or an alias refers to itself", deepest))
+	case w.visited > mostNodes || w.json.Len() > largestExpanded:
 		return nil, faultAt(n, api.LimitExceeded,
-			fmt.Sprintf("with its aliases expanded, the YAML has more than %d values or %d MiB", mostYAMLNodes, largestExpanded>>20))
+			fmt.Sprintf("with its aliases expanded, the YAML has more than %d values or %d MiB", mostNodes, largestExpanded>>20))
 	case n.Kind == yaml.AliasNode:
 		n = n.Alias
 	}
@@ -51,7 +52,7 @@ func (w *jsonWriter) enter(n *yaml.Node, depth int) (*yaml.Node, *api.Error) {
 	return n, nil
 }
 
-func (w *jsonWriter) value(n *yaml.Node, want *shape, depth int) *api.Error {
+func (w *writer) value(n *yaml.Node, want *shape, depth int) *api.Error {
 	n, err := w.enter(n, depth)
 	switch {
 	case err != nil:
@@ -78,7 +79,7 @@ func (w *jsonWriter) value(n *yaml.Node, want *shape, depth int) *api.Error {
 
 type member struct{ name, value *yaml.Node }
 
-func (w *jsonWriter) object(n *yaml.Node, want *shape, depth int) *api.Error {
+func (w *writer) object(n *yaml.Node, want *shape, depth int) *api.Error {
 	members, err := w.members(n, depth)
 	if err != nil {
 		return err
@@ -103,12 +104,13 @@ func (w *jsonWriter) object(n *yaml.Node, want *shape, depth int) *api.Error {
 }
 
 // members lists a mapping's own fields, and then those that "<<" adds to them.
-func (w *jsonWriter) members(n *yaml.Node, depth int) ([]member, *api.Error) {
+func (w *writer) members(n *yaml.Node, depth int) ([]member, *api.Error) {
 	var all []member
 	var merged []*yaml.Node
 	given := map[string]bool{}
 	for pair := range slices.Chunk(n.Content, 2) {
-		switch name, err := w.enter(pair[0], depth); {
+		name, err := w.enter(pair[0], depth)
+		switch {
 		case err != nil:
 			return nil, err
 		case name.Kind != yaml.ScalarNode:
@@ -135,7 +137,7 @@ func (w *jsonWriter) members(n *yaml.Node, depth int) ([]member, *api.Error) {
 	return all, nil
 }
 
-func (w *jsonWriter) merge(n *yaml.Node, depth int) ([]member, *api.Error) {
+func (w *writer) merge(n *yaml.Node, depth int) ([]member, *api.Error) {
 	mapping, err := w.enter(n, depth)
 	if err != nil {
 		return nil, err
@@ -147,7 +149,7 @@ func (w *jsonWriter) merge(n *yaml.Node, depth int) ([]member, *api.Error) {
 }
 
 // checkMember refuses valid YAML that does not say what its author meant.
-func (w *jsonWriter) checkMember(parent *yaml.Node, m member) *api.Error {
+func (w *writer) checkMember(parent *yaml.Node, m member) *api.Error {
 	switch name := m.name.Value; {
 	case parent.Style&yaml.FlowStyle != 0 && isBlank(m.value):
 		return faultAt(m.name, api.SyntaxError, `inside { }, a comma ends a value and a space follows each colon; put text such as "numeric(10,2)" in quotes`)
@@ -160,14 +162,14 @@ func (w *jsonWriter) checkMember(parent *yaml.Node, m member) *api.Error {
 	return nil
 }
 
-func (w *jsonWriter) foldsIntoComment(n *yaml.Node) bool {
+func (w *writer) foldsIntoComment(n *yaml.Node) bool {
 	if n.Style != 0 && n.Style != yaml.FoldedStyle {
 		return false
 	}
 	for line := range strings.SplitSeq(n.Value, "\n") {
 		if start := strings.Index(line, "--"); start >= 0 {
 			w.visited += len(w.source) / 1000 // a search is work too
-			if w.visited <= mostYAMLNodes && !strings.Contains(w.source, line[start:]) {
+			if w.visited <= mostNodes && !strings.Contains(w.source, line[start:]) {
 				return true
 			}
 		}
