@@ -11,7 +11,7 @@ import (
 
 // way returns the method of an operator that has only one, and what a run of it takes.
 func (t *translation) way(n *algebra.Node, inputs []*search.Node, out cost.Flow) search.Implementation {
-	expressions, in := len(n.Exprs()), out
+	expressions, in := n.PerRow(), out
 	if len(n.Inputs) > 0 {
 		in = inputs[0].Output
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planfront/planfront/core/internal/base/quote"
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/opt/algebra"
 	"github.com/planfront/planfront/core/internal/sql/unparse"
@@ -25,9 +24,6 @@ type collator struct {
 	collates bool
 	err      error
 }
-
-// siteCollation names the Form that gives text a site's default collation.
-const siteCollation = "site collation"
 
 func (c *collator) tree(n *algebra.Node) *algebra.Node {
 	n = n.MapChildren(c.tree).MapExprs(func(e *algebra.Expr) *algebra.Expr { return e.Transform(c.operation) })
@@ -86,6 +82,9 @@ type use struct {
 
 // operation returns e with the collation that it needs on its arguments.
 func (c *collator) operation(e *algebra.Expr) *algebra.Expr {
+	if len(e.Args) == 0 {
+		return e
+	}
 	changed, yieldsText := *e, !c.of(e).absent
 	changed.Args = slices.Clone(e.Args)
 	// Such a result can be rid of the collation again.
@@ -111,7 +110,7 @@ func (c *collator) operation(e *algebra.Expr) *algebra.Expr {
 			left[i], right[i] = pair[0], pair[1]
 		}
 		changed.Args = []*algebra.Expr{algebra.Row(left...), algebra.Row(right...)}
-	case orders(e), slices.Contains([]string{"greatest", "least", "between"}, e.Name), allUntyped(e.Args):
+	case orders(e), e.Kind == algebra.Between, e.Name == "greatest", e.Name == "least", allUntyped(e.Args):
 		changed.Args = c.collate(use{e, c.ofOrder(e.Args...), yieldsText}, e.Args...)
 	default:
 		changed.Args = c.collate(use{e, c.common(valueArgs(e)...), yieldsText}, e.Args...)
@@ -120,16 +119,9 @@ func (c *collator) operation(e *algebra.Expr) *algebra.Expr {
 		return e
 	}
 	if plain {
-		return withDefaultCollation(&changed)
+		return &algebra.Expr{Kind: algebra.Uncollate, Args: []*algebra.Expr{&changed}, Type: catalog.Type{Name: "text"}}
 	}
 	return &changed
-}
-
-// withDefaultCollation returns a text as if it came from no column, which COLLATE "default" does not, as that overrules.
-func withDefaultCollation(text *algebra.Expr) *algebra.Expr {
-	return &algebra.Expr{
-		Kind: algebra.Form, Name: "json text", Args: []*algebra.Expr{text}, Type: catalog.Type{Name: "text"}, Syntax: []string{"(to_json(", ") #>> '{}')"},
-	}
 }
 
 // collate returns a use's operands, one of them with the collation named if the site's default will not do.
@@ -169,8 +161,8 @@ func (c *collator) named(u use, locale string, operands []*algebra.Expr) []*alge
 	}
 	operands = slices.Clone(operands)
 	operands[i] = &algebra.Expr{
-		Kind: algebra.Form, Name: siteCollation, Args: []*algebra.Expr{operands[i]}, Type: operands[i].Type,
-		Syntax: []string{"", " collate " + quote.Path("pg_catalog", home.Collation)},
+		Kind: algebra.Collate, Args: []*algebra.Expr{operands[i]}, Type: operands[i].Type,
+		Detail: algebra.Collation{Name: algebra.QualifiedName{Schema: algebra.SystemSchema, Name: home.Collation}, Implicit: true},
 	}
 	return operands
 }
@@ -186,19 +178,17 @@ func allUntyped(exprs []*algebra.Expr) bool {
 }
 
 func orders(e *algebra.Expr) bool {
-	return e.Kind == algebra.Infix && slices.Contains([]string{"<", "<=", ">", ">="}, e.Name)
+	return e.Kind == algebra.Infix && algebra.IsOrdering(e.Name)
 }
 
 // sortedArgs returns the indexes of the arguments that an aggregate sorts by, each under its own collation.
 func sortedArgs(e *algebra.Expr) (indexes []int) {
-	if e.Kind != algebra.Call || e.Syntax == nil {
-		return nil
-	}
+	call := e.Call()
+	direct, keys, _ := call.Split(e.Args)
 	// DISTINCT sorts too, which shows in a result that keeps the order.
-	sorts := strings.HasSuffix(e.Syntax[0], "(distinct ") && e.Traits&algebra.OrderSensitive != 0
-	for i, before := range e.Syntax[:len(e.Args)] {
-		sorts = (sorts || strings.HasSuffix(before, "order by ")) && !strings.HasSuffix(before, "filter (where ")
-		if sorts && !e.Args[i].Untyped() {
+	sortsAll := call.Distinct && e.Traits&algebra.OrderSensitive != 0
+	for i := range len(direct) + len(keys) {
+		if (sortsAll || i >= len(direct)) && !e.Args[i].Untyped() {
 			indexes = append(indexes, i)
 		}
 	}
@@ -212,25 +202,24 @@ func followsDatabase(e *algebra.Expr) bool {
 			return e.Kind == algebra.Constant && strings.Contains(e.Name, "like_regex")
 		})
 	}
-	return e.Kind == algebra.Call && (e.Name == "to_tsvector" || e.Name == "ts_headline" || strings.HasSuffix(e.Name, "to_tsquery"))
+	name := e.Function().Name
+	return name == "to_tsvector" || name == "ts_headline" || strings.HasSuffix(name, "to_tsquery")
 }
 
 // blindToCollation names what gives the same under every deterministic collation,
 // as a database's default is, so that anything unforeseen counts.
 func blindToCollation(e *algebra.Expr) bool {
 	switch e.Kind {
-	case algebra.And, algebra.Or, algebra.Not, algebra.In, algebra.Cast, algebra.Postfix:
+	case algebra.And, algebra.Or, algebra.Not, algebra.In, algebra.Cast, algebra.Postfix, algebra.Case, algebra.SimpleCase,
+		algebra.RowConstructor, algebra.ArrayConstructor, algebra.Record, algebra.FieldSelect, algebra.Subscript, algebra.Collate:
 		return true
-	default:
 	}
-	return len(e.Args) == 0 || strings.HasPrefix(e.Name, "json") ||
-		slices.Contains(blindOperations, strings.TrimSuffix(strings.TrimSuffix(e.Name, " any"), " all"))
+	return strings.HasPrefix(e.Name, "json") || slices.Contains(blindOperations, e.Name)
 }
 
 var blindOperations = []string{
-	"=", "<>", algebra.NotDistinct, "is distinct from", "like", "not like", "||", "+", "-", "*", "/", "%", "->", "->>", "#>", "#>>", "@>", "<@", "&&", "?",
-	"case", "coalesce", "nullif", "row", "array", "collate", "field", "subscript", algebra.Record,
-	"count", "sum", "avg", "array_agg", "string_agg", "grouping", "lag", "lead", "first_value", "last_value",
+	"=", "<>", algebra.NotDistinct, algebra.DistinctFrom, algebra.Like, algebra.NotLike, "||", "+", "-", "*", "/", "%", "->", "->>", "#>", "#>>", "@>", "<@", "&&", "?",
+	"coalesce", "nullif", "count", "sum", "avg", "array_agg", "string_agg", "grouping", "lag", "lead", "first_value", "last_value",
 	"substring", "substr", "left", "right", "length", "char_length", "concat", "concat_ws", "format", "replace", "position", "strpos", "repeat", "lpad", "rpad",
 	"btrim", "ltrim", "rtrim", "split_part", "md5", "round", "abs", "extract", "date_trunc", "date_part", "timezone",
 	"to_json", "to_jsonb", "row_to_json", "cardinality", "unnest", "array_to_string", "string_to_array", "convert_to", "octet_length", "current_setting",

@@ -2,7 +2,6 @@ package stage
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/opt/algebra"
@@ -151,9 +150,9 @@ func (d *derivation) of(e *algebra.Expr) collation {
 		return noCollation
 	case e.Kind == algebra.Nested:
 		return d.columns[e.Subquery.Columns[0]]
-	case e.Kind == algebra.Form && e.Name == "collate":
+	case e.Kind == algebra.Collate && !isSiteCollation(e):
 		// "default" overrules the others too, and is another collation at each site.
-		if strings.HasSuffix(e.Syntax[1], `"default"`) {
+		if e.Detail.(algebra.Collation).Name.Name == "default" {
 			return collation{unknown: d.of(e.Args[0]).locale != ""}
 		}
 		return collation{named: true}
@@ -161,11 +160,17 @@ func (d *derivation) of(e *algebra.Expr) collation {
 		return d.ofFields(e.Args)
 	}
 	inputs := d.common(valueArgs(e)...)
-	if !e.Type.Known() && slices.Contains(typePreserving, e.Name) {
+	if !e.Type.Known() && preservesType(e) {
 		return inputs
 	}
-	inputs.unknown = inputs.unknown || inputs.tentative && !slices.Contains(typePreserving, e.Name)
+	inputs.unknown = inputs.unknown || inputs.tentative && !preservesType(e)
 	return d.result(e, inputs)
+}
+
+// isSiteCollation reports whether e names the collation that a text has by default at another site.
+func isSiteCollation(e *algebra.Expr) bool {
+	c, ok := e.Detail.(algebra.Collation)
+	return ok && c.Implicit
 }
 
 // ofFields returns the collation of a record, each of whose fields keeps its own.
@@ -195,16 +200,13 @@ func (d *derivation) common(exprs ...*algebra.Expr) collation {
 
 // valueArgs leaves out the arguments that only steer: a CASE's tests, and an aggregate's order and filter.
 func valueArgs(e *algebra.Expr) []*algebra.Expr {
-	var args []*algebra.Expr
-	for i, arg := range e.Args {
-		switch {
-		case e.Syntax == nil:
-		case e.Name == "case" && e.Syntax[i] != " then " && e.Syntax[i] != " else ":
-			continue
-		case e.Syntax[i] == " order by " || strings.HasSuffix(e.Syntax[i], "filter (where "):
-			return args
-		}
-		args = append(args, arg)
+	if e.IsCase() {
+		return e.Results()
 	}
-	return args
+	call := e.Call()
+	direct, keys, _ := call.Split(e.Args)
+	if call.WithinGroup {
+		return append(direct, keys...)
+	}
+	return direct
 }

@@ -24,7 +24,7 @@ func (d *derivation) dependsOnEncoding(tree *algebra.Node, a, b string) *algebra
 	for n := range tree.Walk() {
 		for _, root := range n.Exprs() {
 			for e := range root.Walk() {
-				if e.Name == "chr" || d.takesText(e) && (readsBytes(e) || (a == uninterpreted || b == uninterpreted) && countsCharacters(e)) {
+				if e.Function().Name == "chr" || d.takesText(e) && (readsBytes(e) || (a == uninterpreted || b == uninterpreted) && countsCharacters(e)) {
 					return e
 				}
 			}
@@ -43,7 +43,7 @@ func readsBytes(e *algebra.Expr) bool {
 	if e.Kind == algebra.Cast {
 		return e.Type.Name == "bytea" || e.Type.Name == "name" || e.Type.Name == "char"
 	}
-	name := e.Name[strings.LastIndex(e.Name, ".")+1:]
+	name := e.Function().Name
 	return strings.HasPrefix(name, "hash") || slices.Contains([]string{
 		"md5", "octet_length", "bit_length", "pg_column_size", "ascii", "to_ascii", "upper", "initcap",
 		"digest", "hmac", "crypt", "uuid_generate_v3", "uuid_generate_v5",
@@ -52,5 +52,11 @@ func readsBytes(e *algebra.Expr) bool {
 
 // countsCharacters is false for what treats a text as a whole.
 func countsCharacters(e *algebra.Expr) bool {
-	return e.Kind != algebra.In && e.Kind != algebra.Postfix && e.Equality() != e && !slices.Contains([]string{"<>", "||", "case", "coalesce", "count"}, e.Name)
+	switch e.Kind {
+	case algebra.In, algebra.Postfix, algebra.Case, algebra.SimpleCase:
+		return false
+	case algebra.AnyElement, algebra.AllElements:
+		return true
+	}
+	return e.Equality() != e && !slices.Contains([]string{"<>", "||", "coalesce", "count"}, e.Name)
 }

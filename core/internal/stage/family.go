@@ -40,9 +40,9 @@ func (d *derivation) familyOf(e *algebra.Expr) family {
 		return textFamily
 	case slices.Contains(alwaysJSONB, e.Name), e.Name == "->" && neverText(e):
 		return jsonbFamily
-	case slices.Contains(likeFirst, e.Name):
+	case e.Kind == algebra.Subscript, slices.Contains(likeFirst, e.Name):
 		return d.familyOf(e.Args[0])
-	case e.Name == "||", slices.Contains(typePreserving, e.Name):
+	case e.Name == "||", preservesType(e):
 		common := otherFamily
 		for _, arg := range valueArgs(e) {
 			if own := d.familyOf(arg); common == otherFamily || own == textFamily {
@@ -52,6 +52,11 @@ func (d *derivation) familyOf(e *algebra.Expr) family {
 		return common
 	}
 	return otherFamily
+}
+
+// preservesType reports whether e's value, or its elements, have the type of its arguments.
+func preservesType(e *algebra.Expr) bool {
+	return e.IsCase() || e.Kind == algebra.ArrayConstructor || slices.Contains(typePreserving, e.Name)
 }
 
 // joinsAsText is true of a value whose type has no || of its own.
@@ -77,7 +82,7 @@ var (
 		"convert_to", "decode", "sha256",
 	}
 	typePreserving = []string{
-		"case", "coalesce", "nullif", "greatest", "least", "min", "max", "lag", "lead", "first_value", "last_value", "array", "array_agg",
+		"coalesce", "nullif", "greatest", "least", "min", "max", "lag", "lead", "first_value", "last_value", "array_agg",
 	}
 	alwaysText  = []string{"concat", "concat_ws", "format", "md5", "to_char", "array_to_string", "current_setting", "current_database"}
 	alwaysJSONB = []string{
@@ -86,7 +91,7 @@ var (
 	}
 	likeFirst = slices.Concat(foldings, []string{
 		"btrim", "ltrim", "rtrim", "lpad", "rpad", "left", "right", "replace", "translate", "reverse", "repeat", "substr", "split_part",
-		"string_agg", "subscript", "unnest", "string_to_array", "-",
+		"string_agg", "unnest", "string_to_array", "-",
 	})
 	// foldings make one text of another by its collation.
 	foldings = []string{"lower", "upper", "initcap", "substring", "regexp_replace", "regexp_substr"}

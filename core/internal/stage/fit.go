@@ -59,9 +59,7 @@ func (f *fitter) fit(tree *algebra.Node, site catalog.SiteID) fitted {
 func (f *fitter) asWritten(tree *algebra.Node, site catalog.SiteID) error {
 	fit := f.fit(tree, site)
 	renamed := fit.tree.Contains(func(n *algebra.Node) bool {
-		return slices.ContainsFunc(n.Exprs(), func(e *algebra.Expr) bool {
-			return e.Contains(func(e *algebra.Expr) bool { return e.Name == siteCollation })
-		})
+		return slices.ContainsFunc(n.Exprs(), func(e *algebra.Expr) bool { return e.Contains(isSiteCollation) })
 	})
 	if f.err == nil && (renamed || fit.session != nil) {
 		return fmt.Errorf("the query can only run as written, and at site %q it would not have the client's session values or collation; make that site the client",

@@ -27,33 +27,33 @@ type session struct {
 	err      error
 }
 
-// sessionType returns the type of a function whose value belongs to the session.
-func sessionType(name string) (sqlType string, clock bool) {
-	switch name {
+// sessionType returns the type of a function whose value belongs to the session, and else the unknown type.
+func sessionType(function string) (t catalog.Type) {
+	switch function {
 	case "now", "current_timestamp", "transaction_timestamp", "statement_timestamp":
-		return "timestamptz", true
+		t.Name = "timestamptz"
 	case "localtimestamp":
-		return "timestamp", true
+		t.Name = "timestamp"
 	case "current_date":
-		return "date", true
+		t.Name = "date"
 	case "current_time":
-		return "timetz", true
+		t.Name = "timetz"
 	case "localtime":
-		return "time", true
+		t.Name = "time"
 	case "user", "current_user", "current_role", "session_user", "current_catalog", "current_database", "current_schema", "getdatabaseencoding":
-		return "name", false
+		t.Name = "name"
 	case "current_schemas":
-		return "name[]", false
+		t.Name, t.Array = "name", true
 	case "current_setting", "version", "system_user":
-		return "text", false
+		t.Name = "text"
 	case "inet_client_addr", "inet_server_addr":
-		return "inet", false
+		t.Name = "inet"
 	case "inet_client_port", "inet_server_port", "pg_backend_pid":
-		return "int4", false
+		t.Name = "int4"
 	case "pg_has_role", "pg_is_in_recovery":
-		return "bool", false
+		t.Name = "bool"
 	}
-	return "", false
+	return t
 }
 
 // asksTheServer reports whether a function tells of the server or the session that it runs in.
@@ -62,17 +62,16 @@ func asksTheServer(name string) bool {
 	if slices.ContainsFunc([]string{"pg_sleep", "pg_typeof", "pg_collation_for", "pg_size_", "pg_column_size", "pg_input_", "pg_lsn"}, starts) {
 		return false
 	}
-	sqlType, _ := sessionType(name)
-	return sqlType != "" || slices.ContainsFunc([]string{"pg_", "txid_", "to_reg"}, starts) || starts("has_") && strings.HasSuffix(name, "_privilege") ||
+	return sessionType(name).Known() || slices.ContainsFunc([]string{"pg_", "txid_", "to_reg"}, starts) || starts("has_") && strings.HasSuffix(name, "_privilege") ||
 		slices.Contains([]string{"set_config", "currval", "lastval", "current_query", "obj_description", "col_description", "format_type"}, name)
 }
 
 // functionName returns the bare name that e calls, if it may be a built-in function, and else "".
 func functionName(e *algebra.Expr) string {
-	if e.Kind != algebra.Call && e.Kind != algebra.Form {
-		return ""
+	if f := e.Function(); f.Schema == "" || f.Schema == algebra.SystemSchema {
+		return f.Name
 	}
-	return strings.Trim(strings.TrimPrefix(e.Name, "pg_catalog."), `"`)
+	return ""
 }
 
 func (s *session) tree(n *algebra.Node) *algebra.Node {
@@ -81,16 +80,16 @@ func (s *session) tree(n *algebra.Node) *algebra.Node {
 
 func (s *session) expr(e *algebra.Expr) *algebra.Expr {
 	name := functionName(e)
-	if sqlType, clock := sessionType(name); sqlType != "" && isFixed(e.Args...) {
-		return s.read(unparse.Expr(s.query, e), sqlType, clock)
+	if t := sessionType(name); t.Known() && isFixed(e.Args...) {
+		return s.read(e, t)
 	}
-	if !s.atClient && (asksTheServer(name) || e.Kind == algebra.Cast && isObjectName(e)) {
+	if !s.atClient && (asksTheServer(name) || e.Function().Schema == "pg_temp" || e.Kind == algebra.Cast && isObjectName(e)) {
 		s.refuse("%s must be evaluated at the client; "+elsewhere+", or make that site the client", e)
 	}
 	// With one argument, age counts from today.
-	if name == "age" && len(e.Args) == 1 && e.Syntax == nil && e.Args[0].Type.Name != "xid" {
+	if name == "age" && len(e.Args) == 1 && e.Call().Plain() && e.Args[0].Type.Name != "xid" {
 		both := *e
-		both.Args = []*algebra.Expr{s.read("current_date", "date", true), s.expr(e.Args[0])}
+		both.Args = []*algebra.Expr{s.expr(&algebra.Expr{Kind: algebra.ValueFunction, Name: "current_date"}), s.expr(e.Args[0])}
 		return &both
 	}
 	return e.MapArgs(func(arg *algebra.Expr) *algebra.Expr {
@@ -131,22 +130,17 @@ func (s *session) timeLiteral(literal, parent *algebra.Expr) *algebra.Expr {
 	if !certain {
 		s.refuse("it is not known whether the literal in %s is a time or a text; give it a type, as in 'now'::timestamptz or 'now'::text", parent)
 	}
-	if !takesTimes(t) {
+	if !algebra.HoldsTime(t) {
 		return literal
 	}
-	sqlType := t.Name
-	if t.Array {
-		sqlType += "[]"
-	}
-	return s.read("cast("+unparse.Expr(s.query, literal)+" as "+sqlType+")", sqlType, true)
+	return s.read(literal, catalog.Type{Name: t.Name, Array: t.Array})
 }
 
 // typeAmong returns the type that a literal gets as an argument, as far as that may be a time.
 // Where any type will do, as in concat or json_build_object, it is a text whatever stands beside it.
 func (s *session) typeAmong(literal, parent *algebra.Expr) (t catalog.Type, certain bool) {
-	name, _, _ := strings.Cut(parent.Name, " ")
-	compares := parent.Kind == algebra.In || slices.Contains([]string{"=", "<>", "<", "<=", ">", ">=", "is", "between"}, name) || strings.HasPrefix(parent.Name, "not between")
-	beside := parent.Args
+	name, beside := parent.Name, parent.Args
+	compares := parent.Kind == algebra.In || parent.Kind == algebra.Between || algebra.IsComparison(name) || name == algebra.NotDistinct || name == algebra.DistinctFrom
 	switch bound, isRange := rangeBounds[name]; {
 	case parent.Kind == algebra.Cast, name == "date":
 		return parent.Type, true
@@ -154,18 +148,19 @@ func (s *session) typeAmong(literal, parent *algebra.Expr) (t catalog.Type, cert
 		return catalog.Type{Name: bound}, true
 	case parent.Kind == algebra.Nested:
 		beside = []*algebra.Expr{s.query.Read(parent.Subquery.Columns[slices.Index(parent.Args, literal)])}
-	case name == "case" && slices.Contains(valueArgs(parent), literal):
-		beside = valueArgs(parent)
-	case name == "case":
+	case parent.IsCase() && slices.Contains(parent.Results(), literal):
+		beside = parent.Results()
+	case parent.IsCase():
 		beside = parent.Args[:1]
-	case !compares && !slices.Contains(takeOneType, name):
+	case !compares && parent.Kind != algebra.ArrayConstructor && !slices.Contains(takeOneType, name):
 		return t, true
 	}
 	certain = true
 	for _, other := range beside {
-		if t = other.Type; takesTimes(t) {
+		t = other.Type
+		if algebra.HoldsTime(t) {
 			// ANY and ALL have a value on the left, and an array of such on the right.
-			if parent.Kind == algebra.Form && (strings.HasSuffix(parent.Name, " any") || strings.HasSuffix(parent.Name, " all")) {
+			if parent.Kind == algebra.AnyElement || parent.Kind == algebra.AllElements {
 				t.Array = literal == parent.Args[1]
 			}
 			return t, true
@@ -177,36 +172,22 @@ func (s *session) typeAmong(literal, parent *algebra.Expr) (t catalog.Type, cert
 
 var (
 	// takeOneType are the operations, apart from comparisons, whose times are all of one type.
-	takeOneType = []string{"-", "coalesce", "nullif", "greatest", "least", "array", "lag", "lead", "age", "overlaps", "generate_series", "date_bin"}
+	takeOneType = []string{"-", "coalesce", "nullif", "greatest", "least", "lag", "lead", "age", "overlaps", "generate_series", "date_bin"}
 	rangeBounds = map[string]string{"daterange": "date", "tsrange": "timestamp", "tstzrange": "timestamptz"}
 )
 
-func takesTimes(t catalog.Type) bool {
-	return slices.Contains([]string{"date", "time", "timetz", "timestamp", "timestamptz", "daterange", "tsrange", "tstzrange"}, t.Name)
-}
-
-// read returns what stands for the client's value of some SQL. An instant travels
-// as in JSON, since DateStyle may abbreviate its zone. What is no time may be NULL,
-// which a setting cannot be, so it travels behind a mark.
-func (s *session) read(sql, sqlType string, clock bool) *algebra.Expr {
-	value, stored := api.SessionValue{SQL: "coalesce('=' || (" + sql + ")::text, '')"}, "substr(nullif(current_setting('%s'), ''), 2)"
-	if clock {
-		value, stored = api.SessionValue{SQL: "(" + sql + ")::text", Clock: true}, "current_setting('%s')"
-	}
-	if strings.HasPrefix(sqlType, "timestamp") && !strings.HasSuffix(sqlType, "[]") {
-		value.SQL = "to_json(" + sql + ") #>> '{}'"
-	}
-	i := slices.IndexFunc(s.values, func(other api.SessionValue) bool { return other.SQL == value.SQL })
+// read returns what stands for the client's value of e, which has the given type.
+func (s *session) read(e *algebra.Expr, t catalog.Type) *algebra.Expr {
+	sql := unparse.Setting(s.query, e, t)
+	i := slices.IndexFunc(s.values, func(other api.SessionValue) bool { return other.SQL == sql })
 	if i < 0 {
-		i, value.Setting = len(s.values), fmt.Sprint("planfront.value_", len(s.values)+1)
-		s.values = append(s.values, value)
+		i = len(s.values)
+		s.values = append(s.values, api.SessionValue{Setting: fmt.Sprint("planfront.value_", i+1), SQL: sql, Clock: algebra.HoldsTime(t)})
 	}
-	if value = s.values[i]; !slices.Contains(s.used, value) {
-		s.used = append(s.used, value)
+	if !slices.Contains(s.used, s.values[i]) {
+		s.used = append(s.used, s.values[i])
 	}
-	name, isArray := strings.CutSuffix(sqlType, "[]")
-	text := "cast(" + fmt.Sprintf(stored, value.Setting) + " as " + sqlType + ")"
-	return &algebra.Expr{Kind: algebra.Form, Name: "session value", Syntax: []string{text}, Type: catalog.Type{Name: name, Array: isArray}}
+	return &algebra.Expr{Kind: algebra.ClientValue, Name: s.values[i].Setting, Type: t}
 }
 
 func (s *session) refuse(format string, e *algebra.Expr) {

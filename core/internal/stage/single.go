@@ -82,7 +82,7 @@ func (c *cutter) byKeyList(p *part, n *algebra.Node, needed algebra.ColumnSet) *
 			continue
 		}
 		list := &algebra.Expr{Kind: algebra.Nested, Subquery: &algebra.Subquery{Kind: algebra.ArraySubquery, Root: keys, Columns: []algebra.ColumnID{key.Column}}}
-		tests = append(tests, algebra.Spell("= any", "? = any (?)", own, list))
+		tests = append(tests, algebra.EqualsAny(own, list))
 	}
 	return algebra.Where(left, tests...)
 }

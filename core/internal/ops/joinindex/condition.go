@@ -16,8 +16,11 @@ func dependsOnRowsAlone(q *algebra.Query, e *algebra.Expr) bool {
 		case algebra.ColumnRef:
 			column := q.Columns[part.Column]
 			return column.Table == nil || !slices.Contains(column.Table.Columns, column.Stored)
-		case algebra.Form:
-			return len(part.Args) == 0 // as current_date
+		case algebra.ValueFunction:
+			return true
+		case algebra.Case, algebra.SimpleCase, algebra.RowConstructor:
+			// A literal here need not have the type of the arguments beside it.
+			return false
 		case algebra.Call:
 			return among(part.Name, "now transaction_timestamp statement_timestamp current_setting current_database version") ||
 				part.Name == "age" && len(part.Args) == 1

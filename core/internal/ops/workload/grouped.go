@@ -87,12 +87,10 @@ func byColumns(conditions []condition) (tests []*algebra.Expr) {
 // guarded keeps an aggregate from evaluating what might overflow on rows that fail the guard.
 func guarded(call *algebra.Expr, guard []*algebra.Expr) *algebra.Expr {
 	return call.MapArgs(func(arg *algebra.Expr) *algebra.Expr {
-		if len(guard) == 0 || harmless(call) || arg.Untyped() {
+		if harmless(call) || arg.Untyped() {
 			return arg
 		}
-		choice := algebra.Spell("case", "case when ? then ? end", algebra.AllOf(guard...), arg)
-		choice.Traits, choice.Type = algebra.Conditional, arg.Type
-		return choice
+		return algebra.When(guard, arg)
 	})
 }
 

@@ -13,9 +13,11 @@ func portable(e *algebra.Expr) bool {
 		switch part.Kind {
 		case algebra.Parameter, algebra.Nested:
 			return true
-		case algebra.Form, algebra.Call:
+		case algebra.RowConstructor, algebra.Record, algebra.Collate:
 			// A table cannot hold a record, and would make an explicit collation an implicit one.
-			if slices.Contains([]string{"row", algebra.Record, "collate", "statement_timestamp", "pg_typeof"}, part.Name) {
+			return true
+		case algebra.Call:
+			if part.Name == "statement_timestamp" || part.Name == "pg_typeof" {
 				return true
 			}
 		default:

@@ -24,13 +24,13 @@ func (name naming) spell(e *algebra.Expr) string {
 	case e.Kind == algebra.In:
 		slices.Sort(args[1:])
 	case e.Kind == algebra.Infix && (e.Name == ">" || e.Name == ">="):
-		operator = "<" + e.Name[1:]
+		operator = algebra.Commutator(e.Name)
 		slices.Reverse(args)
 	case e.Kind == algebra.Constant:
 		args = []string{strconv.Quote(e.Type.Name)}
 	}
-	for _, text := range e.Syntax {
-		args = append(args, strconv.Quote(text))
+	if e.Detail != nil {
+		args = append(args, strconv.Quote(algebra.Key(e.Detail)))
 	}
 	return strconv.Itoa(int(e.Kind)) + strconv.Quote(operator) + list(args)
 }

@@ -12,5 +12,7 @@
 //     a join's right input with free columns is correlated.
 //   - A condition is one conjunct; lists of conditions are ANDed.
 //
+// The algebra holds meaning, never SQL: sql/bind reads that, and sql/unparse writes it.
+//
 // Trees are immutable once bound. A rewrite builds new nodes and shares the rest.
 package algebra

@@ -4,7 +4,6 @@ import (
 	"iter"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/planfront/planfront/core/internal/catalog"
 )
@@ -16,7 +15,8 @@ type Kind uint8
 const (
 	// ColumnRef reads Column.
 	ColumnRef Kind = iota
-	// Constant is a literal with the text Name. A quoted string has no Type until it is cast.
+	// Constant is a literal with the value Name. A quoted string has no Type until it is cast.
+	// The digits of a bit string follow a "b" or an "x", for their base.
 	Constant
 	// Null is the literal NULL.
 	Null
@@ -26,26 +26,53 @@ const (
 	And
 	Or
 	Not
-	// Infix is the operator Name between two Args: "=", "<>", "+", "like",
-	// "not ilike", "is not distinct from" and so on. BETWEEN is bound as two comparisons.
+	// Infix is the operator Name between two Args: a symbol, or one such as Like. Here and
+	// wherever Name is an operator, one of another schema has a QualifiedName for Detail instead.
 	Infix
 	// Prefix is the operator Name before one argument.
 	Prefix
-	// Postfix is the test Name after one argument: "is null", "is not false" and so on.
+	// Postfix is the test Name, such as IsNull, on one argument.
 	Postfix
 	// In tests Args[0] against the other Args. NOT IN is a Not above it.
 	In
-	// Cast converts Args[0] to Type, which Name spells in SQL.
+	// Cast converts Args[0] to Type. Its Detail is a *TypeName.
 	Cast
-	// Call applies the function or aggregate Name to Args. When there is more to
-	// it than a plain list, as in count(*) or sum(distinct x), Syntax spells it.
+	// Call applies a function or aggregate to Args, and may have a *CallDetail.
+	// Name is the built-in function that it may mean, if there can be one.
 	Call
-	// Form is any other construct, spelled by Syntax. Name is "case", "row",
-	// "array", "= any" (over an array) and so on.
-	Form
+	// Case has pairs of a condition and its result, and then perhaps the result for no match.
+	Case
+	// SimpleCase is a Case with a value before the pairs, which is compared with the first of each.
+	SimpleCase
+	// AnyElement and AllElements compare Args[0] with the elements of the array Args[1], by the operator Name.
+	AnyElement
+	AllElements
+	// Between tests Args[0] against two ends, and has a BetweenDetail. Most are bound as two comparisons instead.
+	Between
+	// ArrayConstructor makes an array of Args.
+	ArrayConstructor
+	// RowConstructor makes a row of Args, which compares field by field.
+	RowConstructor
+	// Record makes one value of Args, with FieldNames.
+	Record
+	// FieldSelect takes from Args[0] the field in its FieldNames.
+	FieldSelect
+	// Subscript takes an element or a slice of Args[0], as its Subscripts say.
+	Subscript
+	// Collate gives Args[0] a Collation.
+	Collate
+	// Uncollate is the text Args[0] as if it came from no column: any other collation overrules the default that it gets.
+	Uncollate
+	// ValueFunction is Name, such as "current_date". It may have a Precision.
+	ValueFunction
+	// ClientValue is a value of the client's session, which a site is given in the setting Name.
+	ClientValue
 	// Nested is the Subquery's value. Name is its SubqueryKind's operator, if any.
 	Nested
 )
+
+// First names the aggregate that gives any one row's value. It cannot take arrays.
+const First = "first"
 
 // Traits are facts about an expression's own operation, apart from its arguments.
 type Traits uint8
@@ -78,8 +105,8 @@ type Expr struct {
 	Traits Traits
 	Name   string
 	Args   []*Expr
-	// Syntax, when set, is the SQL around and between Args.
-	Syntax   []string
+	// Detail is nil for most expressions. Each Kind says which it has.
+	Detail   Detail
 	Column   ColumnID
 	Subquery *Subquery
 	// Type is the result's type where it is known.
@@ -143,15 +170,12 @@ func Compare(a *Expr, operator string, b *Expr) *Expr {
 	return &Expr{Kind: Infix, Traits: Strict, Name: operator, Args: []*Expr{a, b}, Type: Bool}
 }
 
-// NotDistinct is the name of the equality that holds between NULLs too.
-const NotDistinct = "is not distinct from"
-
 // Same returns "a is not distinct from b".
 func Same(a, b *Expr) *Expr {
 	return &Expr{Kind: Infix, Name: NotDistinct, Args: []*Expr{a, b}, Type: Bool}
 }
 
-// Is returns a test such as "is null" on e.
+// Is returns a test such as IsNull on e.
 func Is(e *Expr, test string) *Expr {
 	return &Expr{Kind: Postfix, Name: test, Args: []*Expr{e}, Type: Bool}
 }
@@ -197,27 +221,39 @@ func Coalesce(args ...*Expr) *Expr {
 	return e
 }
 
-// Spell returns a Form, with each "?" of syntax standing for one of args.
-// The syntax must not hold users' text.
-func Spell(name, syntax string, args ...*Expr) *Expr {
-	return &Expr{Kind: Form, Name: name, Args: args, Syntax: strings.Split(syntax, "?")}
+// When returns value where the conditions hold, and NULL elsewhere.
+func When(conditions []*Expr, value *Expr) *Expr {
+	if len(conditions) == 0 {
+		return value
+	}
+	return &Expr{Kind: Case, Traits: Conditional, Args: []*Expr{AllOf(conditions...), value}, Type: value.Type}
+}
+
+// IsCase reports whether e is a Case or a SimpleCase.
+func (e *Expr) IsCase() bool { return e.Kind == Case || e.Kind == SimpleCase }
+
+// Results returns the arguments of a CASE that it may yield.
+func (e *Expr) Results() (results []*Expr) {
+	arms := e.Args
+	if e.Kind == SimpleCase {
+		arms = arms[1:]
+	}
+	for arm := range slices.Chunk(arms, 2) {
+		results = append(results, arm[len(arm)-1])
+	}
+	return results
+}
+
+// EqualsAny returns the test of whether an array has the value.
+func EqualsAny(value, array *Expr) *Expr {
+	return &Expr{Kind: AnyElement, Name: "=", Args: []*Expr{value, array}, Type: Bool}
 }
 
 // Row returns a row constructor.
-func Row(fields ...*Expr) *Expr {
-	return Spell("row", "row("+Placeholders(len(fields))+")", fields...)
-}
+func Row(fields ...*Expr) *Expr { return &Expr{Kind: RowConstructor, Args: fields} }
 
-// IsRow reports whether e is a row constructor, which compares field by field.
-func (e *Expr) IsRow() bool { return e.Kind == Form && e.Name == "row" }
-
-// Record names the Form that makes a derived table's row into one value.
-const Record = "record"
-
-// Placeholders returns a list of n arguments for Spell.
-func Placeholders(n int) string {
-	return strings.TrimSuffix(strings.Repeat("?, ", n), ", ")
-}
+// IsRow reports whether e is a row constructor.
+func (e *Expr) IsRow() bool { return e.Kind == RowConstructor }
 
 // Conjuncts splits e into conditions. TRUE has none.
 func (e *Expr) Conjuncts() []*Expr {
@@ -252,7 +288,8 @@ func (e *Expr) Contains(test func(*Expr) bool) bool {
 // Size counts the parts of e, and of the expressions in its subqueries.
 func (e *Expr) Size() (parts int) {
 	for part := range e.Walk() {
-		if parts++; part.Kind == Nested {
+		parts++
+		if part.Kind == Nested {
 			parts += part.Subquery.Root.Size()
 		}
 	}
@@ -320,7 +357,7 @@ func (e *Expr) addColumns(set *ColumnSet) {
 // Equal reports whether a and b are the same expression. A subquery equals only itself.
 func Equal(a, b *Expr) bool {
 	return a == b || a.Kind == b.Kind && a.Name == b.Name && a.Column == b.Column && a.Subquery == b.Subquery &&
-		(a.Kind != Constant || a.Type == b.Type) && slices.Equal(a.Syntax, b.Syntax) && slices.EqualFunc(a.Args, b.Args, Equal)
+		(a.Kind != Constant || a.Type == b.Type) && equalDetails(a.Detail, b.Detail) && slices.EqualFunc(a.Args, b.Args, Equal)
 }
 
 // Sides splits a binary condition between two inputs. It returns the operand
@@ -341,7 +378,7 @@ func (e *Expr) Sides(left, right ColumnSet) (l, r *Expr, ok bool) {
 // itself, or the one inside the "(a = b) is not false" that NOT IN leaves. It
 // returns nil for any other condition.
 func (e *Expr) Equality() *Expr {
-	if e.Kind == Postfix && e.Name == "is not false" {
+	if e.Kind == Postfix && e.Name == IsNotFalse {
 		e = e.Args[0]
 	}
 	if e.Kind == Infix && (e.Name == "=" || e.Name == NotDistinct) {

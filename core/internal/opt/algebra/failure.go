@@ -14,7 +14,8 @@ func (e *Expr) assess() (most magnitude, safe bool) {
 	var few [3]magnitude
 	args := few[:0]
 	for _, arg := range e.Args {
-		if most, safe = arg.assess(); !safe {
+		most, safe = arg.assess()
+		if !safe {
 			return 0, false
 		}
 		args = append(args, most)
@@ -30,7 +31,7 @@ func (e *Expr) assess() (most magnitude, safe bool) {
 	case In:
 		return 1, compares(e.Args)
 	case Nested:
-		return largest(e.Type), e.Name == "" && e.Subquery.Kind != ArraySubquery || isComparison(e.Name) && every(e.Args, isPlain) && !slices.ContainsFunc(e.Args, mayRound)
+		return largest(e.Type), e.Name == "" && e.Subquery.Kind != ArraySubquery || comparesValues(e.Name) && every(e.Args, isPlain) && !slices.ContainsFunc(e.Args, mayRound)
 	case Infix:
 		return assessInfix(e, args)
 	case Prefix:
@@ -43,18 +44,14 @@ func (e *Expr) assess() (most magnitude, safe bool) {
 	case Call:
 		return assessCall(e, args)
 	default:
-		return assessForm(e, args)
+		return assessConstruct(e, args)
 	}
 }
 
 func among(word, list string) bool { return word != "" && strings.Contains(list, " "+word+" ") }
 
-func isComparison(operator string) bool {
-	switch operator {
-	case "=", "<>", "<", "<=", ">", ">=", NotDistinct, "is distinct from":
-		return true
-	}
-	return false
+func comparesValues(operator string) bool {
+	return IsComparison(operator) || operator == NotDistinct || operator == DistinctFrom
 }
 
 func assessInfix(e *Expr, args []magnitude) (most magnitude, safe bool) {
@@ -62,7 +59,7 @@ func assessInfix(e *Expr, args []magnitude) (most magnitude, safe bool) {
 	switch e.Name {
 	case "+", "-", "*", "/", "%":
 		return calculated(e, args[0], args[1])
-	case "like", "not like", "ilike", "not ilike":
+	case Like, NotLike, ILike, NotILike:
 		// A pattern that ends in its escape character fails, but only for a text that matches so far.
 		pattern, known := literalText(right)
 		safe = known && !strings.HasSuffix(pattern, `\`)
@@ -83,40 +80,36 @@ func assessInfix(e *Expr, args []magnitude) (most magnitude, safe bool) {
 		})
 	default:
 		// Undeclared columns that are equated, as keys are, are taken to be of one plain type.
-		safe = isComparison(e.Name) && compares(e.Args) || e.Equality() == e && every(e.Args, isUndeclared)
+		safe = comparesValues(e.Name) && compares(e.Args) || e.Equality() == e && every(e.Args, isUndeclared)
 	}
 	return largest(e.Type), safe
 }
 
-func assessForm(e *Expr, args []magnitude) (most magnitude, safe bool) {
-	switch e.Name {
-	case "row", Record, "field", "collate":
+func assessConstruct(e *Expr, args []magnitude) (most magnitude, safe bool) {
+	switch e.Kind {
+	case RowConstructor, Record, FieldSelect, Collate:
 		safe = true
-	case "case":
-		// "case x when y" compares x with y.
-		return slices.Max(args), unifies(e.Args) && (e.Syntax[0] != "case " || compares(e.Args))
-	case "array":
+	case Case, SimpleCase:
+		return slices.Max(args), unifies(e.Args) && (e.Kind == Case || compares(e.Args))
+	case ArrayConstructor:
 		// Arrays of arrays must agree in their dimensions.
 		safe = unifies(e.Args) && every(e.Args, isPlain)
-	case "subscript":
-		safe = e.Args[0].Type.Array && every(e.Args[1:], isSmallInteger) && len(e.Args) == 2 && e.Syntax[2] == "]" && e.Syntax[1] == ")["
-	case "between", "not between", "between symmetric", "not between symmetric":
+	case Subscript:
+		safe = e.Args[0].Type.Array && slices.Equal(e.Detail.(Subscripts), Subscripts{{Upper: true}}) && isSmallInteger(e.Args[1])
+	case Between:
 		safe = compares(e.Args)
-	default:
-		if len(e.Args) == 0 {
-			return clock(e), true
-		}
-		operator := strings.TrimSuffix(strings.TrimSuffix(e.Name, " any"), " all")
-		element := &Expr{Type: e.Args[len(e.Args)-1].Type}
+	case AnyElement, AllElements:
+		element := &Expr{Type: e.Args[1].Type}
 		element.Type.Array = false
-		safe = isComparison(operator) && compares([]*Expr{e.Args[0], element})
+		safe = comparesValues(e.Name) && compares([]*Expr{e.Args[0], element})
+	case ValueFunction, ClientValue:
+		return clock(e), true
 	}
 	return largest(e.Type), safe
 }
 
 func assessCall(e *Expr, args []magnitude) (most magnitude, safe bool) {
-	sorts := func(sql string) bool { return strings.Contains(sql, "distinct ") || strings.Contains(sql, "order by ") }
-	if slices.ContainsFunc(e.Syntax, sorts) && !every(e.Args, hasOperators) {
+	if call := e.Call(); (call.Distinct || call.Order != nil) && !every(e.Args, hasOperators) {
 		return 0, false
 	}
 	switch e.Name {
@@ -158,13 +151,13 @@ func assessCall(e *Expr, args []magnitude) (most magnitude, safe bool) {
 	return largest(e.Type), safe
 }
 
-// alwaysSucceeds lists the functions of which no overload fails. "first" takes any row's value of a column that is not an array.
+// alwaysSucceeds lists the functions of which no overload fails.
 func alwaysSucceeds(function string) bool {
-	return among(function, " lower upper initcap btrim ltrim rtrim left right replace translate reverse starts_with concat concat_ws"+
+	return function == First || among(function, " lower upper initcap btrim ltrim rtrim left right replace translate reverse starts_with concat concat_ws"+
 		" quote_ident quote_literal quote_nullable md5 sha256 sha512 hashtext to_hex host isfinite isempty num_nulls num_nonnulls pg_typeof"+
 		" array_length array_lower array_upper array_ndims cardinality array_to_string string_to_array"+
 		" json_typeof jsonb_typeof jsonb_extract_path jsonb_extract_path_text jsonb_strip_nulls jsonb_pretty"+
-		" bool_and bool_or every string_agg json_agg first ")
+		" bool_and bool_or every string_agg json_agg ")
 }
 
 // succeedsWith covers the functions that fail for some lengths, patterns or units.

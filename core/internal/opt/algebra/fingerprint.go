@@ -55,7 +55,7 @@ func (f *fingerprinter) expr(e *Expr) *Expr {
 		f.read(e.Column)
 		return nil
 	}
-	fmt.Fprintf(&f.text, "[%d%q%q%s", e.Kind, e.Name, e.Syntax, e.Type.Name)
+	fmt.Fprintf(&f.text, "[%d%q%q%s", e.Kind, e.Name, Key(e.Detail), e.Type.Name)
 	for _, arg := range e.Args {
 		f.expr(arg)
 	}

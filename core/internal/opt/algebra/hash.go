@@ -21,6 +21,12 @@ func (e *Expr) Hash() Hash { return e.hash(true) }
 
 func (e *Expr) hash(withColumns bool) Hash {
 	h := Hash(e.Kind).withText(e.Name)
+	if e.Detail != nil {
+		var buffer [usualKey]byte
+		for _, b := range appendKey(buffer[:0], e.Detail) {
+			h = h.With(uint64(b))
+		}
+	}
 	if withColumns {
 		h = h.With(uint64(e.Column))
 	}

@@ -111,7 +111,7 @@ func converted(value *Expr, most magnitude, cast *Expr) (_ magnitude, safe bool)
 	switch {
 	case value.Untyped():
 		// The parser reads the literal, whether or not any row needs it.
-		return spelled(value.Name, cast), true
+		return castLiteral(value.Name, cast), true
 	case isString(to.Name):
 		return unbounded, from.Array || !to.Array
 	case from.Array || to.Array:
@@ -139,14 +139,16 @@ func fitsFloat(e *Expr) bool {
 	return largest(e.Type) <= floatRange && e.Type.Scale <= floatDigits
 }
 
-// spelled bounds a quoted literal as the type of its cast.
-func spelled(text string, cast *Expr) magnitude {
+// castLiteral bounds a quoted literal as the type of its cast.
+func castLiteral(text string, cast *Expr) magnitude {
 	switch t := cast.Type; {
 	case t.Temporal() && len(text) >= len("2000-01-01") && text[4] == '-' && strings.Trim(text[:4], "0123456789") == "" && !strings.ContainsAny(text, "bB"):
 		return written
 	case t.Name == "interval" && !t.Array:
 		// The unit of "interval '1' year" is part of the type.
-		return days(strings.Fields(strings.ToLower(text + strings.TrimPrefix(cast.Name, "interval"))))
+		if to := cast.Detail.(*TypeName); to.Name.Schema == SystemSchema && len(to.Modifiers) == 0 && to.FirstField == to.LastField {
+			return days(strings.Fields(strings.ToLower(text + " " + to.Unit())))
+		}
 	}
 	return largest(cast.Type)
 }

@@ -43,6 +43,9 @@ func (m mapper) sortKey(key SortKey) SortKey {
 
 func (op Scan) mapped(m mapper) Operator {
 	op.Columns = each(op.Columns, m.define)
+	if s := op.Sample; s != nil {
+		op.Sample = &Sample{Method: s.Method, Args: m.exprs(s.Args), Seed: m.optional(s.Seed), Fraction: s.Fraction}
+	}
 	return &op
 }
 
@@ -80,7 +83,9 @@ func (op Aggregate) mapped(m mapper) Operator {
 
 func (op Window) mapped(m mapper) Operator {
 	return &Window{Functions: each(op.Functions, func(f WindowFunction) WindowFunction {
-		return WindowFunction{Item: m.item(f.Item), Partition: m.exprs(f.Partition), Order: each(f.Order, m.sortKey), Frame: f.Frame}
+		f.Item, f.Partition, f.Order = m.item(f.Item), m.exprs(f.Partition), each(f.Order, m.sortKey)
+		f.Frame.Start.Offset, f.Frame.End.Offset = m.optional(f.Frame.Start.Offset), m.optional(f.Frame.End.Offset)
+		return f
 	})}
 }
 

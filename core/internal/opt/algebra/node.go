@@ -60,6 +60,19 @@ func Compute(input *Node, items ...Item) *Node {
 // Exprs returns the expressions of the node's own operator.
 func (n *Node) Exprs() []*Expr { return n.operator().exprs }
 
+// PerRow counts those of Exprs that are evaluated for each row, which a frame's offsets are not.
+func (n *Node) PerRow() int {
+	window, ok := n.Op.(*Window)
+	if !ok {
+		return len(n.Exprs())
+	}
+	count := 0
+	for _, f := range window.Functions {
+		count += 1 + len(f.Partition) + len(f.Order)
+	}
+	return count
+}
+
 // Subqueries returns the subqueries in Exprs, in order.
 func (n *Node) Subqueries() []*Subquery { return n.operator().subqueries }
 

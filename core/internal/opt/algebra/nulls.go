@@ -1,9 +1,6 @@
 package algebra
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // RejectsNulls reports whether the condition cannot be true when all the given columns are NULL.
 func (e *Expr) RejectsNulls(columns ColumnSet) bool {
@@ -13,13 +10,13 @@ func (e *Expr) RejectsNulls(columns ColumnSet) bool {
 		return slices.ContainsFunc(e.Args, rejects)
 	case e.Kind == Or:
 		return every(e.Args, rejects)
-	case e.Kind == Postfix && e.Name == "is true":
+	case e.Kind == Postfix && e.Name == IsTrue:
 		return rejects(e.Args[0])
 	case e.Kind == Postfix:
-		return (e.Name == "is not null" || e.Name == "is false" || e.Name == "is not unknown") && e.Args[0].NullWhen(columns)
+		return (e.Name == IsNotNull || e.Name == IsFalse || e.Name == IsNotUnknown) && e.Args[0].NullWhen(columns)
 	case e.Kind == Not:
 		return e.Args[0].neverFalse(columns)
-	case e.Kind == Form && strings.HasSuffix(e.Name, " any") && e.Traits&Volatile == 0:
+	case e.Kind == AnyElement && e.Traits&Volatile == 0:
 		return e.Args[0].NullWhen(columns)
 	}
 	return e.NullWhen(columns)
@@ -35,7 +32,7 @@ func (e *Expr) neverFalse(columns ColumnSet) bool {
 		return slices.ContainsFunc(e.Args, neverFalse)
 	case e.Kind == Not:
 		return e.Args[0].RejectsNulls(columns)
-	case e.Kind == Postfix && e.Name == "is null":
+	case e.Kind == Postfix && e.Name == IsNull:
 		return e.Args[0].NullWhen(columns)
 	}
 	return e.NullWhen(columns)
@@ -70,7 +67,7 @@ func (e *Expr) NeverNull(notNull ColumnSet) bool {
 	case e.Kind == And, e.Kind == Or, e.Kind == Not:
 		return every(e.Args, never)
 	case e.Kind == Infix:
-		return slices.Contains([]string{"=", "<>", "<", "<=", ">", ">=", "+", "-", "*"}, e.Name) && every(e.Args, never)
+		return (IsComparison(e.Name) || e.Name == "+" || e.Name == "-" || e.Name == "*") && every(e.Args, never)
 	}
 	return false
 }

@@ -37,8 +37,10 @@ func (s *Scan) Sites() []catalog.SiteID {
 
 // Sample is a TABLESAMPLE clause.
 type Sample struct {
-	// SQL is the clause after the keyword.
-	SQL string
+	Method QualifiedName
+	Args   []*Expr
+	// Seed makes the sample repeatable. It may be nil.
+	Seed *Expr
 	// Fraction is the expected share of rows.
 	Fraction float64
 }
@@ -54,11 +56,19 @@ type Values struct {
 type Function struct {
 	Alias string
 	Calls []*Expr
-	// Definitions holds each call's column definition list as SQL, or "".
-	Definitions []string
+	// Definitions holds, for each call, the columns that the query says it yields, or nil.
+	Definitions [][]ColumnDefinition
 	Ordinality  bool
 	// Columns are the leading columns, if the function's are not all known.
 	Columns []ColumnID
+}
+
+// ColumnDefinition declares a column of a function that returns records.
+type ColumnDefinition struct {
+	Name string
+	Type TypeName
+	// Collation is zero for the type's own.
+	Collation QualifiedName
 }
 
 // Filter keeps the rows for which every condition is true.
@@ -122,19 +132,83 @@ func (a *Aggregate) Scalar() bool { return len(a.Keys) == 0 && a.Sets == nil }
 
 // SortKey is one key of an ordering.
 type SortKey struct {
-	Expr *Expr
-	// Direction is the SQL after the key, such as "desc nulls last"; empty by default.
-	Direction string
+	Expr      *Expr
+	Direction Direction
 }
+
+// Direction says how a key orders rows. The zero value is ascending.
+type Direction struct {
+	Descending bool
+	Nulls      NullsOrder
+	// Using, if it has a Name, is the operator that tells which value comes first.
+	Using QualifiedName
+}
+
+// NullsOrder says where NULLs sort.
+type NullsOrder uint8
+
+// The places for NULLs. By default they sort as if larger than any value.
+const (
+	NullsDefault NullsOrder = iota
+	NullsFirst
+	NullsLast
+)
 
 // WindowFunction is a call with its OVER clause.
 type WindowFunction struct {
 	Item
 	Partition []*Expr
 	Order     []SortKey
-	// Frame is the frame clause as SQL; empty by default.
-	Frame string
+	Frame     Frame
 }
+
+// Frame is the rows of its partition that a window function sees. The zero value is SQL's default.
+type Frame struct {
+	Mode       FrameMode
+	Start, End FrameBound
+	Exclusion  FrameExclusion
+}
+
+// FrameMode says what a frame's offsets count.
+type FrameMode uint8
+
+// The frame modes.
+const (
+	DefaultFrame FrameMode = iota
+	RangeFrame
+	RowsFrame
+	GroupsFrame
+)
+
+// FrameBound is one end of a frame.
+type FrameBound struct {
+	Kind BoundKind
+	// Offset is set for Preceding and Following.
+	Offset *Expr
+}
+
+// BoundKind says where a bound lies, seen from the current row.
+type BoundKind uint8
+
+// The kinds of bound.
+const (
+	UnboundedPreceding BoundKind = iota
+	Preceding
+	CurrentRow
+	Following
+	UnboundedFollowing
+)
+
+// FrameExclusion says which rows at the current one a frame leaves out.
+type FrameExclusion uint8
+
+// The exclusions.
+const (
+	ExcludeNothing FrameExclusion = iota
+	ExcludeCurrentRow
+	ExcludeGroup
+	ExcludeTies
+)
 
 // Window adds the results of window functions to its input's columns.
 type Window struct {

@@ -1,6 +1,9 @@
 package algebra
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Settings returns a text for all that an operator holds besides expressions
 // and columns: its kind, sort directions, frames and so on. It also returns the
@@ -14,9 +17,23 @@ func (n *Node) Settings() (text string, reads []ColumnID) {
 	return settings(n.Op, rest), reads
 }
 
-// settings spells what is left of an operator once a mapper has blanked its expressions and columns.
+// settings describes what is left of an operator once a mapper has blanked its expressions and columns.
 func settings(op, rest Operator) string {
-	// Blanked, LIMIT 5 and OFFSET 5 look alike.
-	limit, isLimit := op.(*Limit)
-	return fmt.Sprintf("%T%v%t", rest, rest, isLimit && limit.Count == nil)
+	var more string
+	switch rest := rest.(type) {
+	case *Limit:
+		// Blanked, LIMIT 5 and OFFSET 5 look alike.
+		more = fmt.Sprint(op.(*Limit).Count == nil)
+	case *Scan:
+		// A pointer would show as its address.
+		if rest.Sample != nil {
+			more, rest.Sample = fmt.Sprint(*rest.Sample), nil
+		}
+	case *Function:
+		// Unquoted, the names could run into each other.
+		for _, c := range slices.Concat(rest.Definitions...) {
+			more += fmt.Sprintf("%q%q", c.Name, Key(&c.Type))
+		}
+	}
+	return fmt.Sprintf("%T%v%s", rest, rest, more)
 }

@@ -14,6 +14,11 @@ func Groupable(t catalog.Type) bool {
 	return false
 }
 
+// HoldsTime reports whether the type's values are dates or times, or arrays or ranges of them.
+func HoldsTime(t catalog.Type) bool {
+	return among(t.Name, " date time timetz timestamp timestamptz daterange tsrange tstzrange ")
+}
+
 func isExact(t catalog.Type) bool { return t.Numeric() && !isFloat(t.Name) }
 
 func isTimestamp(t catalog.Type) bool { return t.Temporal() && t.Name != "date" }

@@ -2,25 +2,8 @@ package estimate
 
 import (
 	"math"
-	"strings"
 	"time"
-
-	"github.com/planfront/planfront/core/internal/opt/algebra"
 )
-
-// datePart returns the field that EXTRACT or date_part asks for.
-func datePart(e *algebra.Expr, first *column) string {
-	if len(e.Args) == 2 {
-		field, _ := first.only()
-		return strings.ToLower(field.text)
-	}
-	if len(e.Syntax) == 0 {
-		return ""
-	}
-	_, inside, _ := strings.Cut(e.Syntax[0], "(")
-	field, _, _ := strings.Cut(inside, " ")
-	return strings.ToLower(strings.Trim(field, `'"`))
-}
 
 // truncated describes instants cut down to a unit.
 func truncated(c *column, unitName string) (column, bool) {

@@ -13,7 +13,7 @@ func (s *scope) compare(a *algebra.Expr, operator string, b *algebra.Expr) truth
 	case s.fixed(a) && s.fixed(b):
 		return s.assume(defaultTruth)
 	case s.fixed(a):
-		return s.compareFixed(b, mirrored(operator), a)
+		return s.compareFixed(b, algebra.Commutator(operator), a)
 	case s.fixed(b):
 		return s.compareFixed(a, operator, b)
 	}
@@ -21,7 +21,7 @@ func (s *scope) compare(a *algebra.Expr, operator string, b *algebra.Expr) truth
 }
 
 func (s *scope) compareRows(a []*algebra.Expr, operator string, b []*algebra.Expr) truth {
-	if operator != "=" && operator != "<>" {
+	if algebra.IsOrdering(operator) {
 		// The first field decides nearly every row.
 		return s.compare(a[0], operator, b[0])
 	}
@@ -52,7 +52,7 @@ func (s *scope) compareColumns(a *algebra.Expr, operator string, b *algebra.Expr
 	var chance float64
 	switch {
 	case x.same >= 0 && x.same == y.same:
-		if holds(0, operator) {
+		if algebra.Holds(operator, 0) {
 			return truth{1 - x.nulls, x.nulls}
 		}
 		return truth{null: x.nulls}
@@ -64,7 +64,7 @@ func (s *scope) compareColumns(a *algebra.Expr, operator string, b *algebra.Expr
 	case operator == "<>":
 		chance = 1 - 1/s.equate(x, y)
 	default:
-		if operator[0] == '>' {
+		if algebra.Holds(operator, 1) {
 			x, y = y, x
 		}
 		var from evidence

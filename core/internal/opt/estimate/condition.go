@@ -33,8 +33,8 @@ func (s *scope) test(e *algebra.Expr) truth {
 		return s.compare(e, "=", algebra.Boolean(true))
 	case algebra.Nested:
 		return s.aside(func() truth { return s.subquery(e) })
-	case algebra.Form:
-		return s.form(e)
+	case algebra.AnyElement, algebra.AllElements:
+		return s.quantified(e)
 	default:
 		return s.call(e)
 	}
@@ -87,17 +87,18 @@ func (s *scope) not(e *algebra.Expr) truth {
 func (s *scope) infix(e *algebra.Expr) truth {
 	a, b := e.Args[0], e.Args[1]
 	switch e.Name {
-	case "like", "not like", "ilike", "not ilike":
+	case algebra.Like, algebra.NotLike, algebra.ILike, algebra.NotILike:
 		return s.like(a, e.Name, b)
 	case algebra.NotDistinct:
 		return s.notDistinct(a, b)
-	case "is distinct from":
+	case algebra.DistinctFrom:
 		return s.aside(func() truth { return s.notDistinct(a, b) }).not()
 	}
-	if isComparison(e.Name) {
+	if algebra.IsComparison(e.Name) {
 		return s.compare(a, e.Name, b)
 	}
-	return s.search(a, strings.HasPrefix(e.Name, "!") || strings.HasPrefix(e.Name, "not "))
+	// By convention the negator of an operator such as ~ starts with "!".
+	return s.search(a, strings.HasPrefix(e.Name, "!"))
 }
 
 // search estimates a test that few of e's values pass, or with negated few fail.
@@ -110,17 +111,17 @@ func (s *scope) search(e *algebra.Expr, negated bool) truth {
 }
 
 func (s *scope) like(e *algebra.Expr, operator string, pattern *algebra.Expr) truth {
-	c, negated := s.describe(e), strings.HasPrefix(operator, "not ")
+	c, negated := s.describe(e), operator == algebra.NotLike || operator == algebra.NotILike
 	text, ok := fold(pattern)
 	if !ok || text.scale != textual || c.scale > textual {
 		return s.search(e, negated)
 	}
-	return s.choose(e, c, c.like(text.text, strings.HasSuffix(operator, "ilike"), negated))
+	return s.choose(e, c, c.like(text.text, operator == algebra.ILike || operator == algebra.NotILike, negated))
 }
 
 func (s *scope) notDistinct(a, b *algebra.Expr) truth {
 	if isNull(b) {
-		return s.postfix(a, "is null")
+		return s.postfix(a, algebra.IsNull)
 	}
 	if bothNull := s.describe(a).nulls * s.describe(b).nulls; bothNull > 0 {
 		return truth{yes: clamp(bothNull + s.aside(func() truth { return s.compare(a, "=", b) }).yes)}
@@ -130,17 +131,17 @@ func (s *scope) notDistinct(a, b *algebra.Expr) truth {
 
 func (s *scope) postfix(e *algebra.Expr, test string) truth {
 	switch test {
-	case "is true":
+	case algebra.IsTrue:
 		return truth{yes: s.test(e).yes}
-	case "is false":
+	case algebra.IsFalse:
 		return truth{yes: s.not(e).yes}
-	case "is not true":
+	case algebra.IsNotTrue:
 		return truth{yes: 1 - s.aside(func() truth { return s.test(e) }).yes}
-	case "is not false":
+	case algebra.IsNotFalse:
 		return truth{yes: 1 - s.aside(func() truth { return s.test(e) }).no()}
-	case "is null", "is unknown":
+	case algebra.IsNull, algebra.IsUnknown:
 		return s.nullTest(e, true)
-	case "is not null", "is not unknown":
+	case algebra.IsNotNull, algebra.IsNotUnknown:
 		return s.nullTest(e, false)
 	}
 	return s.assume(defaultTruth)
@@ -226,13 +227,9 @@ func comparisons(e *algebra.Expr, operator string, list []*algebra.Expr) []*alge
 	return terms
 }
 
-// form estimates comparisons with the elements of an array.
-func (s *scope) form(e *algebra.Expr) truth {
-	operator, some := strings.CutSuffix(e.Name, " any")
-	operator, every := strings.CutSuffix(operator, " all")
-	if !some && !every || len(e.Args) != 2 {
-		return s.assume(defaultTruth)
-	}
+// quantified estimates comparisons with the elements of an array.
+func (s *scope) quantified(e *algebra.Expr) truth {
+	operator, some, every := e.Name, e.Kind == algebra.AnyElement, e.Kind == algebra.AllElements
 	list, known := elements(e.Args[1])
 	if !known {
 		s.evidence |= defaultCount
@@ -251,7 +248,7 @@ func elements(array *algebra.Expr) (list []*algebra.Expr, known bool) {
 	switch {
 	case array.Kind == algebra.Cast:
 		return elements(array.Args[0])
-	case array.Kind == algebra.Form && array.Name == "array":
+	case array.Kind == algebra.ArrayConstructor:
 		return array.Args, true
 	case array.Kind == algebra.Constant:
 		for item := range strings.FieldsFuncSeq(array.Name, func(r rune) bool { return strings.ContainsRune("{,}", r) }) {

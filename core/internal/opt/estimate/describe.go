@@ -48,7 +48,7 @@ func (s *scope) compute(e *algebra.Expr) column {
 		return truthColumn(s.truthOf(e), rows)
 	case e.Kind == algebra.Nested || len(e.Args) == 0:
 		return unknownColumn(rows, rows)
-	case e.Kind == algebra.Form && e.Name == "case":
+	case e.IsCase():
 		return s.choice(e)
 	}
 	args := make([]*column, len(e.Args))
@@ -81,7 +81,7 @@ func isCondition(e *algebra.Expr) bool {
 	case algebra.And, algebra.Or, algebra.Not, algebra.In, algebra.Postfix:
 		return true
 	case algebra.Infix:
-		return isComparison(e.Name) || e.Type == algebra.Bool
+		return algebra.IsComparison(e.Name) || e.Type == algebra.Bool
 	case algebra.Nested:
 		return e.Subquery.Kind != algebra.ScalarSubquery && e.Subquery.Kind != algebra.ArraySubquery
 	default:
@@ -96,11 +96,9 @@ func truthColumn(t truth, rows float64) column {
 // choice describes a CASE, which has as many values as its results together.
 func (s *scope) choice(e *algebra.Expr) column {
 	distinct, from := 0.0, evidence(0)
-	for i, arg := range e.Args {
-		if before := strings.TrimSpace(e.Syntax[i]); strings.HasSuffix(before, "then") || strings.HasSuffix(before, "else") {
-			result := s.describe(arg)
-			distinct, from = distinct+result.present(), from|result.counted
-		}
+	for _, arg := range e.Results() {
+		result := s.describe(arg)
+		distinct, from = distinct+result.present(), from|result.counted
 	}
 	c := unknownColumn(distinct, s.input.rows)
 	c.counted = from&guessedDistinct | distinctCounts
@@ -140,7 +138,8 @@ func function(e *algebra.Expr, args []*column) (column, bool) {
 		unit, _ := args[0].only()
 		return truncated(last, strings.ToLower(unit.text))
 	case "extract", "date_part":
-		return extracted(last, datePart(e, args[0]))
+		field, _ := args[0].only()
+		return extracted(last, strings.ToLower(field.text))
 	case "left":
 		return prefixes(args[0], last)
 	case "substring", "substr":

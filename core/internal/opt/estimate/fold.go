@@ -1,7 +1,6 @@
 package estimate
 
 import (
-	"cmp"
 	"math"
 	"strings"
 	"time"
@@ -36,12 +35,9 @@ func foldCast(e *algebra.Expr) (value, bool) {
 	if !ok {
 		return v, false
 	}
-	if e.Type.Name == "interval" && v.scale == textual {
-		// The unit of interval '3' month is part of the type.
-		if _, unit, found := strings.Cut(e.Name, " "); found {
-			if counted, ok := parseDuration(v.text + " " + unit); ok {
-				return counted, true
-			}
+	if unit := e.Detail.(*algebra.TypeName).Unit(); unit != "" && v.scale == textual {
+		if counted, ok := parseDuration(v.text + " " + unit); ok {
+			return counted, true
 		}
 	}
 	return v.on(scaleOf(e.Type))
@@ -67,12 +63,12 @@ func foldInfix(e *algebra.Expr) (value, bool) {
 	if !ok {
 		return b, false
 	}
-	if isComparison(e.Name) {
+	if algebra.IsComparison(e.Name) {
 		b, ok = b.on(a.scale)
-		return truthValue(holds(a.compare(b), e.Name)), ok
+		return truthValue(algebra.Holds(e.Name, a.compare(b))), ok
 	}
 	v, ok := calculate(a, e.Name, b)
-	if e.Name == "/" && isInteger(e.Args[0].Type) && isInteger(e.Args[1].Type) {
+	if e.Name == "/" && e.Args[0].Type.Integer() && e.Args[1].Type.Integer() {
 		v.number = math.Trunc(v.number)
 	}
 	return v, ok
@@ -132,29 +128,4 @@ func add(a, b value, sign float64) (value, bool) {
 		return a, false
 	}
 	return a, true
-}
-
-func isComparison(operator string) bool { return mirrored(operator) != "" }
-
-// mirrored returns the comparison that holds with the operands swapped, or "" for another operator.
-func mirrored(operator string) string {
-	switch operator {
-	case "=", "<>":
-		return operator
-	case "<":
-		return ">"
-	case "<=":
-		return ">="
-	case ">":
-		return "<"
-	case ">=":
-		return "<="
-	}
-	return ""
-}
-
-// holds reports whether a comparison is true of operands that compare as order.
-func holds(order int, operator string) bool {
-	sign := "<=>"[1+cmp.Compare(order, 0)]
-	return strings.IndexByte(operator, sign) >= 0
 }

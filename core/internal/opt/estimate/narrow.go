@@ -2,6 +2,8 @@ package estimate
 
 import (
 	"slices"
+
+	"github.com/planfront/planfront/core/internal/opt/algebra"
 )
 
 // selection is the rows of a column that pass a test.
@@ -121,8 +123,8 @@ func (c *column) noneOf(values []value, unknown float64) selection {
 
 // beyond selects the rows for which "row operator v" holds, for < <= > and >=.
 func (c *column) beyond(operator string, v value) selection {
-	passes := func(other value) bool { return holds(other.compare(v), operator) }
-	upper := operator[0] == '<'
+	passes := func(other value) bool { return algebra.Holds(operator, other.compare(v)) }
+	upper := algebra.Holds(operator, -1)
 	from, to := c.from, c.to
 	part, source := c.unboundedPart(v, passes, upper)
 	if len(c.bounds) > 0 {
@@ -165,7 +167,7 @@ func (c *column) cut(operator string, v value) float64 {
 	before, after := c.position(v), c.positionAfter(v)
 	inside := v.compare(c.bounds[0]) >= 0 && v.compare(c.bounds[len(c.bounds)-1]) <= 0
 	// With min and max alone, a strict comparison takes the textbook's plain proportion.
-	if inside && (len(operator) == 2 || c.bounded != extremes) {
+	if inside && (algebra.Holds(operator, 0) || c.bounded != extremes) {
 		own := (c.to - c.from) / c.restDistinct()
 		if _, common := c.find(v); !common {
 			before, after = before*(1-own), after*(1-own)+own

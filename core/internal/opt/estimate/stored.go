@@ -99,7 +99,7 @@ func countDistinct(table *catalog.Table, stored *catalog.Column, c *column) (flo
 	if parents := referenced(table, stored); parents > 0 {
 		return min(filled, parents), foreignKeys
 	}
-	if low, high, ok := c.span(); ok && isInteger(stored.Type) {
+	if low, high, ok := c.span(); ok && stored.Type.Integer() {
 		return min(filled, high.number-low.number+1), c.bounded
 	}
 	return min(filled, guessDistinct(table, stored, filled)+float64(len(c.common))), guessedDistinct

@@ -69,7 +69,7 @@ func (e *Estimator) relateCuts(tree *algebra.Node) {
 // isCut reports whether a condition only bounds values.
 func isCut(e *algebra.Expr) bool {
 	return !slices.ContainsFunc(e.Conjuncts(), func(bound *algebra.Expr) bool {
-		return bound.Kind != algebra.Infix || !slices.Contains([]string{"<", "<=", ">", ">="}, bound.Name)
+		return bound.Kind != algebra.Infix || !algebra.IsOrdering(bound.Name)
 	})
 }
 

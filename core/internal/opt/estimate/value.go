@@ -72,10 +72,6 @@ func scaleOf(t catalog.Type) scale {
 	return textual
 }
 
-func isInteger(t catalog.Type) bool {
-	return !t.Array && (t.Name == "int2" || t.Name == "int4" || t.Name == "int8")
-}
-
 // on converts v to a scale, as PostgreSQL does with a quoted literal.
 func (v value) on(s scale) (value, bool) {
 	switch {

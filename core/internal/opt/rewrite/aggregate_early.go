@@ -172,7 +172,7 @@ func skipsPadding(optional *algebra.Node) func(algebra.Item) bool {
 	return func(item algebra.Item) bool {
 		e := item.Expr
 		known := ignoresDuplicates(e) || slices.Contains([]string{"count", "sum", "avg"}, e.Name)
-		return known && (len(e.Args) == 0 || len(e.Args) == 1 && e.Syntax == nil && e.Args[0].NullWhen(optional.Output()))
+		return known && (len(e.Args) == 0 || len(e.Args) == 1 && e.Call().Plain() && e.Args[0].NullWhen(optional.Output()))
 	}
 }
 

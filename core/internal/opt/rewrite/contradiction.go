@@ -69,8 +69,8 @@ func (t *trial) outcomes(e *algebra.Expr) (mayHold, mayFail bool) {
 			return allHold, mayFail
 		}
 		return mayHold, allFail
-	case e.Kind == algebra.Postfix && strings.HasSuffix(e.Name, " null") && t.isColumn(e.Args[0]):
-		holds := (t.value == null) == (e.Name == "is null")
+	case e.Kind == algebra.Postfix && (e.Name == algebra.IsNull || e.Name == algebra.IsNotNull) && t.isColumn(e.Args[0]):
+		holds := (t.value == null) == (e.Name == algebra.IsNull)
 		return holds, !holds
 	}
 	operator, literals := t.comparison(e)
@@ -79,7 +79,7 @@ func (t *trial) outcomes(e *algebra.Expr) (mayHold, mayFail bool) {
 	}
 	holds := slices.ContainsFunc(literals, func(l literal) bool {
 		cut, _ := slices.BinarySearchFunc(t.cuts, l, compareLiterals)
-		return strings.Contains(operator, [...]string{"<", "=", ">"}[1+cmp.Compare(t.value, 2*cut+1)])
+		return algebra.Holds(operator, cmp.Compare(t.value, 2*cut+1))
 	})
 	return holds && t.value != null, !holds && t.value != null
 }
@@ -99,17 +99,17 @@ func (t *trial) comparison(e *algebra.Expr) (operator string, literals []literal
 	switch {
 	case e.Kind == algebra.In:
 		operator, column, values = "=", e.Args[0], e.Args[1:]
-	case e.Kind == algebra.Form && e.Name == "= any":
+	case e.Kind == algebra.AnyElement && e.Name == "=":
 		operator, column, values = "=", e.Args[0], arrayElements(e.Args[1])
 	case isComparison(e) && t.isColumn(e.Args[0]):
 		operator, column, values = e.Name, e.Args[0], e.Args[1:]
 	case isComparison(e):
-		operator, column, values = mirrored(e.Name), e.Args[1], e.Args[:1]
+		operator, column, values = algebra.Commutator(e.Name), e.Args[1], e.Args[:1]
 	default:
 		return "", nil
 	}
 	// The order of text depends on the collation.
-	if ordered := strings.Contains(operator, "<") != strings.Contains(operator, ">"); !t.isColumn(column) || ordered && isText(column) {
+	if !t.isColumn(column) || algebra.IsOrdering(operator) && isText(column) {
 		return "", nil
 	}
 	for _, value := range values {
@@ -122,20 +122,13 @@ func (t *trial) comparison(e *algebra.Expr) (operator string, literals []literal
 	return operator, literals
 }
 
-func mirrored(operator string) string {
-	if operator == "=" || operator == "<>" {
-		return operator
-	}
-	return map[byte]string{'<': ">", '>': "<"}[operator[0]] + operator[1:]
-}
-
 func isText(e *algebra.Expr) bool { return family(e.Type) == "text " || family(e.Type) == "bpchar " }
 
 func arrayElements(e *algebra.Expr) []*algebra.Expr {
 	if e.Kind == algebra.Cast && e.Type.Name == "text" && e.Type.Array {
 		e = e.Args[0]
 	}
-	if e.Kind == algebra.Form && e.Name == "array" {
+	if e.Kind == algebra.ArrayConstructor {
 		return e.Args
 	}
 	return nil

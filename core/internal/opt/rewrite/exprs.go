@@ -31,26 +31,9 @@ func reading(columns algebra.ColumnSet) func(*algebra.Expr) bool {
 	return func(e *algebra.Expr) bool { return e.Columns().Intersects(columns) }
 }
 
-// opposite returns the comparison that is true exactly when the given one is false, or "".
-func opposite(operator string) string {
-	switch operator {
-	case "=":
-		return "<>"
-	case "<>":
-		return "="
-	case "<":
-		return ">="
-	case ">=":
-		return "<"
-	case ">":
-		return "<="
-	case "<=":
-		return ">"
-	}
-	return ""
+func isComparison(e *algebra.Expr) bool {
+	return e.Kind == algebra.Infix && algebra.IsComparison(e.Name)
 }
-
-func isComparison(e *algebra.Expr) bool { return e.Kind == algebra.Infix && opposite(e.Name) != "" }
 
 func isEquality(e *algebra.Expr) bool { return e.Kind == algebra.Infix && e.Name == "=" }
 
@@ -97,7 +80,7 @@ const largestInlined = 200
 // constructor and COLLATE change how the expression around them compares.
 func inlinable(e *algebra.Expr) bool {
 	return !e.Untyped() && !e.IsRow() && e.Size() <= largestInlined && !e.Contains(func(part *algebra.Expr) bool {
-		return part.Kind == algebra.Nested || part.Traits&algebra.Volatile != 0 || part.Kind == algebra.Form && part.Name == "collate"
+		return part.Kind == algebra.Nested || part.Traits&algebra.Volatile != 0 || part.Kind == algebra.Collate
 	})
 }
 
@@ -120,16 +103,6 @@ func inline(e *algebra.Expr, values map[algebra.ColumnID]*algebra.Expr) (*algebr
 		return nil, false
 	}
 	return e.Substitute(values), true
-}
-
-// when returns value where the conditions hold, and NULL elsewhere.
-func when(conditions []*algebra.Expr, value *algebra.Expr) *algebra.Expr {
-	if len(conditions) == 0 {
-		return value
-	}
-	choice := algebra.Spell("case", "case when ? then ? end", algebra.AllOf(conditions...), value)
-	choice.Traits, choice.Type = algebra.Conditional, value.Type
-	return choice
 }
 
 // implied marks a condition as following from others.

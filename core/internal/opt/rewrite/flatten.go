@@ -110,7 +110,7 @@ func (r *rewriter) padded(l lifted, on []*algebra.Expr) (*algebra.Node, []algebr
 	}
 	right, matched := r.marked(l.node, on)
 	return right, mapItems(l.items, func(e *algebra.Expr) *algebra.Expr {
-		return when([]*algebra.Expr{algebra.Is(matched, "is not null")}, evaluatedOnlyIf(l.on, e))
+		return algebra.When([]*algebra.Expr{algebra.Is(matched, algebra.IsNotNull)}, evaluatedOnlyIf(l.on, e))
 	})
 }
 
@@ -119,7 +119,7 @@ func (r *rewriter) joinTotal(left *algebra.Node, op algebra.Join, l lifted) (*al
 	if slices.ContainsFunc(l.items, func(item algebra.Item) bool { return item.Expr.Has(algebra.MayFail) }) {
 		var matched *algebra.Expr
 		l.node, matched = r.marked(l.node, l.on)
-		always := []*algebra.Expr{algebra.AnyOf(algebra.Is(matched, "is null"), algebra.AllOf(l.on...))}
+		always := []*algebra.Expr{algebra.AnyOf(algebra.Is(matched, algebra.IsNull), algebra.AllOf(l.on...))}
 		l.items = mapItems(l.items, func(e *algebra.Expr) *algebra.Expr { return evaluatedOnlyIf(slices.Concat(always, l.having), e) })
 	}
 	joined, match := leftJoin(left, l.node, l.on), slices.Concat(l.having, op.Conditions)
@@ -129,29 +129,29 @@ func (r *rewriter) joinTotal(left *algebra.Node, op algebra.Join, l lifted) (*al
 	case algebra.Anti:
 		return algebra.Where(joined, isNotTrue(algebra.AllOf(match...))), nil
 	case algebra.Mark:
-		found := algebra.Is(algebra.AllOf(match...), "is true")
+		found := algebra.Is(algebra.AllOf(match...), algebra.IsTrue)
 		if op.Test != nil {
 			found = algebra.AllOf(found, op.Test)
 		}
 		return joined, []algebra.Item{{Column: op.Result, Expr: found}}
 	default:
-		return joined, mapItems(l.items, func(e *algebra.Expr) *algebra.Expr { return when(match, e) })
+		return joined, mapItems(l.items, func(e *algebra.Expr) *algebra.Expr { return algebra.When(match, e) })
 	}
 }
 
 // isNotTrue spells "(x is not false) is not true" as the plain "not x", which outer-to-inner can read.
 func isNotTrue(e *algebra.Expr) *algebra.Expr {
-	if e.Kind == algebra.Postfix && e.Name == "is not false" {
+	if e.Kind == algebra.Postfix && e.Name == algebra.IsNotFalse {
 		return algebra.Negate(e.Args[0])
 	}
-	return algebra.Is(e, "is not true")
+	return algebra.Is(e, algebra.IsNotTrue)
 }
 
 // evaluatedOnlyIf ties an expression that may fail to the join's conditions. Without
 // that, a test on it could be pushed below the join, to rows that match nothing.
 func evaluatedOnlyIf(on []*algebra.Expr, e *algebra.Expr) *algebra.Expr {
 	if e.Has(algebra.MayFail) {
-		return when(on, e)
+		return algebra.When(on, e)
 	}
 	return e
 }

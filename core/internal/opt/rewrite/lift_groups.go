@@ -168,7 +168,7 @@ func withoutTautologies(conditions []*algebra.Expr) []*algebra.Expr {
 		case e.Equality() != e || !isColumn(e.Args[0]) || !algebra.Equal(e.Args[0], e.Args[1]):
 			kept = append(kept, e)
 		case isEquality(e) && family(e.Args[0].Type) != "":
-			kept = append(kept, algebra.Is(e.Args[0], "is not null"))
+			kept = append(kept, algebra.Is(e.Args[0], algebra.IsNotNull))
 		case isEquality(e):
 			kept = append(kept, e)
 		}

@@ -65,9 +65,7 @@ func (r *rewriter) halve(h *halves, item algebra.Item) bool {
 	e := item.Expr
 	partly := func(name string, t catalog.Type) *algebra.Expr {
 		call := *e
-		if call.Name, call.Type = name, t; e.Syntax != nil {
-			call.Syntax = append([]string{name + strings.TrimPrefix(e.Syntax[0], e.Name)}, e.Syntax[1:]...)
-		}
+		call.Name, call.Type = name, t
 		h.partial = append(h.partial, r.column("partial_"+name, &call))
 		return r.q.Read(h.partial[len(h.partial)-1].Column)
 	}
@@ -77,7 +75,7 @@ func (r *rewriter) halve(h *halves, item algebra.Item) bool {
 	}
 	var finished *algebra.Expr
 	switch {
-	case e.Traits != 0, e.Syntax != nil && strings.Contains(e.Syntax[0], "distinct"):
+	case e.Traits != 0, e.Call().Distinct:
 		return false
 	case ignoresDuplicates(e), e.Name == "sum" && (e.Type == numeric || e.Type.Name == "float8"):
 		final := aggregateCall(e.Name, partly(e.Name, e.Type), e.Type)
@@ -107,5 +105,6 @@ func aggregateCall(name string, arg *algebra.Expr, t catalog.Type) *algebra.Expr
 }
 
 func asBigint(e *algebra.Expr) *algebra.Expr {
-	return &algebra.Expr{Kind: algebra.Cast, Name: "bigint", Traits: algebra.Strict, Args: []*algebra.Expr{e}, Type: algebra.Bigint}
+	to := &algebra.TypeName{Name: algebra.QualifiedName{Schema: algebra.SystemSchema, Name: algebra.Bigint.Name}}
+	return &algebra.Expr{Kind: algebra.Cast, Traits: algebra.Strict, Args: []*algebra.Expr{e}, Detail: to, Type: algebra.Bigint}
 }

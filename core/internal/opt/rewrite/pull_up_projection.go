@@ -103,7 +103,7 @@ func (r *rewriter) computeInAggregates(n *algebra.Node) *algebra.Node {
 }
 
 func guardsArguments(aggregate *algebra.Expr) bool {
-	return aggregate.Syntax != nil || aggregate.Contains(mayStopEarly)
+	return !aggregate.Call().Plain() || aggregate.Contains(mayStopEarly)
 }
 
 // mayStopEarly reports whether e may have its value before all its arguments have theirs.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/planfront/planfront/core/internal/base/bitset"
 	"github.com/planfront/planfront/core/internal/opt/algebra"
@@ -68,7 +67,7 @@ func SplitGrouping(q *algebra.Query, n *algebra.Node, part algebra.ColumnSet, be
 		case isGroupingCall(e):
 			s.halves.final = append(s.halves.final, item)
 		case e.Columns().SubsetOf(part) && r.halve(&s.halves, item):
-		case ignoresDuplicates(e), e.Traits == 0 && e.Syntax != nil && strings.HasPrefix(e.Syntax[0], e.Name+"(distinct "):
+		case ignoresDuplicates(e), e.Traits == 0 && e.Call().Distinct:
 			s.halves.final, later, whole = append(s.halves.final, item), append(later, e), false
 		default:
 			return s, false

@@ -135,20 +135,11 @@ func twoSources(e *algebra.Expr, sourceOf map[algebra.ColumnID]int) (pair [2]int
 
 // Mirrored returns a comparison with its operands swapped, or nil for any other expression.
 func Mirrored(e *algebra.Expr) *algebra.Expr {
-	if e.Kind != algebra.Infix {
+	if e.Kind != algebra.Infix || !algebra.IsComparison(e.Name) && e.Name != algebra.NotDistinct && e.Name != algebra.DistinctFrom {
 		return nil
 	}
 	mirrored := *e
-	mirrored.Args = []*algebra.Expr{e.Args[1], e.Args[0]}
-	switch e.Name {
-	case "=", "<>", algebra.NotDistinct, "is distinct from":
-	case "<", "<=":
-		mirrored.Name = ">" + e.Name[1:]
-	case ">", ">=":
-		mirrored.Name = "<" + e.Name[1:]
-	default:
-		return nil
-	}
+	mirrored.Name, mirrored.Args = algebra.Commutator(e.Name), []*algebra.Expr{e.Args[1], e.Args[0]}
 	return &mirrored
 }
 

@@ -52,15 +52,15 @@ func (r *rewriter) attachIn(input *algebra.Node, e *algebra.Expr, at position) (
 // It returns nil for an operator that is not known to give a truth value and NULL for NULL.
 func comparison(e *algebra.Expr, row []*algebra.Expr, negated bool) *algebra.Expr {
 	operator := e.Name
-	if opposite(operator) == "" {
-		if len(row) > 1 || !slices.Contains([]string{"like", "not like", "ilike", "not ilike"}, operator) {
+	if !algebra.IsComparison(operator) {
+		if len(row) > 1 || !algebra.IsLike(operator) {
 			return nil
 		}
 		if negated {
 			return algebra.Negate(algebra.Compare(e.Args[0], operator, row[0]))
 		}
 	} else if negated {
-		operator = opposite(operator)
+		operator = algebra.Negator(operator)
 	}
 	if slices.ContainsFunc(e.Args, (*algebra.Expr).IsRow) {
 		return nil
@@ -83,7 +83,7 @@ func notFalse(test *algebra.Expr, notNull algebra.ColumnSet) []*algebra.Expr {
 	conditions := test.Conjuncts()
 	for i, e := range conditions {
 		if !e.NeverNull(notNull) {
-			conditions[i] = algebra.Is(e, "is not false")
+			conditions[i] = algebra.Is(e, algebra.IsNotFalse)
 		}
 	}
 	return conditions

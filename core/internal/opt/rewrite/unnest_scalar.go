@@ -43,7 +43,7 @@ func (at position) tie(joined *algebra.Node, value *algebra.Expr) *algebra.Expr 
 	}
 	return value.Transform(func(e *algebra.Expr) *algebra.Expr {
 		if isColumn(e) && joined.Inputs[1].Output().Has(e.Column) {
-			return when(conditionsOf(joined), e)
+			return algebra.When(conditionsOf(joined), e)
 		}
 		return e
 	})

@@ -1,103 +1,87 @@
 package bind
 
 import (
-	"slices"
-
 	"github.com/sqlc-dev/oliphant/ast"
 
-	"github.com/planfront/planfront/core/internal/base/quote"
+	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/opt/algebra"
-	"github.com/planfront/planfront/core/internal/sql/parse"
 )
 
 func (b *binder) call(c *ast.FuncCall, s *scope) *algebra.Expr {
-	path := parse.Strings(c.GetFuncname())
-	f := b.function(path)
-	form := b.arguments(c, f.sql, s)
-	call := &algebra.Expr{Kind: algebra.Call, Name: f.name, Traits: f.traits, Args: form.args, Syntax: form.syntax}
-	call.Type = f.result(call.Args)
-	decorated := c.GetAggStar() || c.GetAggDistinct() || c.GetAggOrder() != nil || c.GetAggFilter() != nil
-	switch {
-	case f.name == "extract" && len(call.Args) == 2 && isWord(call.Args[0]):
-		call.Syntax = []string{"extract(", " from ", ")"}
-	case f.name == f.sql && !decorated && !c.GetFuncVariadic() && !slices.ContainsFunc(c.GetArgs(), isNamed):
-		call.Syntax = nil
+	f := b.function(b.qualifiedName(c.GetFuncname(), c.GetLocation()))
+	args, detail := b.arguments(c, s)
+	call := &algebra.Expr{Kind: algebra.Call, Name: f.name, Traits: f.traits, Args: args, Type: f.result(args)}
+	detail.Function = f.written
+	if !detail.Plain() || f.written.Name != "" {
+		call.Detail = new(detail)
 	}
 	switch {
 	case c.GetOver() != nil:
 		call.Traits &^= algebra.Strict
 		return b.windowCall(call, c.GetOver(), c.GetLocation(), s)
-	case f.aggregate || decorated:
+	case f.aggregate || detail.Star || detail.Distinct || detail.Order != nil || detail.Filtered:
 		call.Traits &^= algebra.Strict
 		return b.aggregateCall(call, c.GetLocation(), s)
 	case f.unknown:
 		b.unknownCalls[call] = true
-		b.warn("function %s is unknown, so it is treated as volatile and never moved", f.sql)
+		b.warn("function %s is unknown, so it is treated as volatile and never moved", callName(call))
 	}
 	return call
 }
 
-func isNamed(arg *ast.Node) bool { return arg.GetNamedArgExpr() != nil }
-
-// isWord reports whether e is a string that EXTRACT's own syntax accepts.
-func isWord(e *algebra.Expr) bool {
-	return e.Kind == algebra.Constant && e.Untyped() && quote.Name(e.Name) == e.Name
+// callName returns what messages and generated columns call a function.
+func callName(call *algebra.Expr) string {
+	if written := call.Call().Function; written.Name != "" {
+		return quoted(written)
+	}
+	return call.Name
 }
 
-// arguments spells the whole call but for its OVER clause.
-func (b *binder) arguments(c *ast.FuncCall, name string, s *scope) *spelling {
-	form := new(spelling).text(name + "(")
-	if c.GetAggStar() {
-		form.text("*")
-	}
-	if c.GetAggDistinct() {
-		form.text("distinct ")
-	}
+// arguments binds all that a call is given, apart from its OVER clause.
+func (b *binder) arguments(c *ast.FuncCall, s *scope) (args []*algebra.Expr, d algebra.CallDetail) {
+	d = algebra.CallDetail{Variadic: c.GetFuncVariadic(), Star: c.GetAggStar(), Distinct: c.GetAggDistinct(), WithinGroup: c.GetAggWithinGroup()}
 	for i, arg := range c.GetArgs() {
-		if form.comma(i); c.GetFuncVariadic() && i == len(c.GetArgs())-1 {
-			form.text("variadic ")
-		}
 		if named := arg.GetNamedArgExpr(); named != nil {
-			form.text(quote.Name(named.GetName()) + " => ")
-			arg = named.GetArg()
+			if d.Parameters == nil {
+				d.Parameters = make([]string, len(c.GetArgs()))
+			}
+			d.Parameters[i], arg = named.GetName(), named.GetArg()
 		}
-		form.arg(b.expr(arg, s))
+		args = append(args, b.expr(arg, s))
 	}
-	if order := b.sortKeys(c.GetAggOrder(), s); c.GetAggWithinGroup() {
-		form.text(") within group (order by ").sortKeys(order)
-	} else if order != nil {
-		form.text(" order by ").sortKeys(order)
+	for _, key := range b.sortKeys(c.GetAggOrder(), s) {
+		args, d.Order = append(args, key.Expr), append(d.Order, key.Direction)
 	}
 	if filter := c.GetAggFilter(); filter != nil {
-		form.text(") filter (where ").arg(b.expr(filter, s))
+		args, d.Filtered = append(args, b.expr(filter, s)), true
 	}
-	return form.text(")")
+	return args, d
 }
 
 // function is what binding knows about a function.
 type function struct {
-	// name is a built-in function's bare name, and else sql.
+	// name is that of the built-in function that a call may mean, or "".
 	name string
-	// sql is how a call spells it.
-	sql                string
+	// written is set unless the call is certain to mean that one.
+	written            algebra.QualifiedName
 	traits             algebra.Traits
 	aggregate, unknown bool
 	result             resultType
 }
 
-func (b *binder) function(path []string) function {
-	name := pathName(path)
-	builtin, isBuiltin := builtinFunction(name.Object)
-	isBuiltin = isBuiltin && (name.Schema == "" || name.Schema == "pg_catalog")
-	declared := b.catalog.Function(name)
+func (b *binder) function(written algebra.QualifiedName) function {
+	builtin, isBuiltin := builtinFunction(written.Name)
+	isBuiltin = isBuiltin && (written.Schema == "" || written.Schema == algebra.SystemSchema)
+	declared := b.catalog.Function(catalog.Name{Schema: written.Schema, Object: written.Name})
 	if isBuiltin && declared == nil {
-		builtin.name, builtin.sql = name.Object, name.Object
-		if quote.Name(name.Object) != name.Object && !listed(name.Object, " left right substring overlay ") {
-			builtin.sql = "pg_catalog." + name.Object
-		}
+		builtin.name = written.Name
 		return builtin
 	}
-	f := function{name: quote.Path(path...), sql: quote.Path(path...), result: unknownResult}
+	f := function{written: written, result: unknownResult}
+	// A function that is named after a keyword, such as "coalesce", is not that construct.
+	if written.Schema == "" && !isKeyword(written.Name) {
+		f.name = written.Name
+	}
 	if declared == nil {
 		f.traits, f.unknown = algebra.Volatile|algebra.OrderSensitive, true
 		return f

@@ -119,7 +119,8 @@ func (b *binder) withTrail(c *cte, t table) table {
 	for _, name := range []string{c.def.GetSearchClause().GetSearchSeqColumn(), cycle.GetCycleMarkColumn(), cycle.GetCyclePathColumn()} {
 		if name != "" {
 			b.approximate("SEARCH and CYCLE are planned as plain columns")
-			item := algebra.Item{Column: b.column(name, catalog.Type{}), Expr: algebra.Spell("path", "path(?)", t.fields[0].expr)}
+			trail := &algebra.Expr{Kind: algebra.Call, Name: "path", Args: []*algebra.Expr{t.fields[0].expr}}
+			item := algebra.Item{Column: b.column(name, catalog.Type{}), Expr: trail}
 			t = table{algebra.Compute(t.node, item), append(t.fields, field{name: name, expr: b.q.Read(item.Column)})}
 		}
 	}

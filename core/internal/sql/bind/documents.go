@@ -104,7 +104,7 @@ func (b *binder) documentTable(item *ast.Node, s *scope) *relation {
 	}
 	call, alias := b.approximateCall(name, parts, s), cmp.Or(xml.GetAlias(), json.GetAlias())
 	call.Traits |= algebra.ReturnsSet | algebra.Volatile
-	op := &algebra.Function{Alias: cmp.Or(alias.GetAliasname(), name), Calls: []*algebra.Expr{call}, Definitions: []string{""}}
+	op := &algebra.Function{Alias: cmp.Or(alias.GetAliasname(), name), Calls: []*algebra.Expr{call}, Definitions: [][]algebra.ColumnDefinition{nil}}
 	columns := documentColumns(slices.Concat(xml.GetColumns(), json.GetColumns()))
 	return b.functionRelation(op, shape{columns: columns}, parse.Strings(alias.GetColnames()))
 }

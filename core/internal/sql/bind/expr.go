@@ -7,11 +7,9 @@ import (
 
 	"github.com/sqlc-dev/oliphant/ast"
 
-	"github.com/planfront/planfront/core/internal/base/quote"
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/opt/algebra"
 	"github.com/planfront/planfront/core/internal/sql/parse"
-	"github.com/planfront/planfront/core/internal/sql/unparse"
 )
 
 func (b *binder) expr(node *ast.Node, s *scope) *algebra.Expr {
@@ -32,7 +30,7 @@ func (b *binder) expr(node *ast.Node, s *scope) *algebra.Expr {
 		return algebra.Is(b.expr(n.BooleanTest.GetArg(), s), testName(n.BooleanTest.GetBooltesttype().String()))
 	case *ast.Node_TypeCast:
 		to := n.TypeCast.GetTypeName()
-		return castTo(b.expr(n.TypeCast.GetArg(), s), parse.Type(to), b.typeSQL(to))
+		return castTo(b.expr(n.TypeCast.GetArg(), s), parse.Type(to), b.typeName(to))
 	case *ast.Node_FuncCall:
 		return b.call(n.FuncCall, s)
 	case *ast.Node_SubLink:
@@ -52,11 +50,11 @@ func (b *binder) expr(node *ast.Node, s *scope) *algebra.Expr {
 		return algebra.Row(b.expanded(n.RowExpr.GetArgs(), s)...)
 	case *ast.Node_AArrayExpr:
 		elements := b.exprs(n.AArrayExpr.GetElements(), s)
-		return typed(new(spelling).text("array[").list(elements).text("]").form("array", 0), arrayOf(commonType(elements...)))
+		return &algebra.Expr{Kind: algebra.ArrayConstructor, Args: elements, Type: arrayOf(commonType(elements...))}
 	case *ast.Node_AIndirection:
 		return b.indirection(n.AIndirection.GetArg(), n.AIndirection.GetIndirection(), s)
 	case *ast.Node_CollateClause:
-		return collated(b.expr(n.CollateClause.GetArg(), s), quote.Path(parse.Strings(n.CollateClause.GetCollname())...))
+		return collated(b.expr(n.CollateClause.GetArg(), s), b.collation(n.CollateClause))
 	case *ast.Node_SqlvalueFunction:
 		return sessionValue(n.SqlvalueFunction)
 	}
@@ -91,24 +89,27 @@ func (b *binder) starFields(node *ast.Node, s *scope) (fields []field, ok bool) 
 	if ref := node.GetColumnRef(); isStar(ref) {
 		return b.star(ref, s), true
 	}
-	steps := node.GetAIndirection().GetIndirection()
-	if len(steps) == 0 || steps[len(steps)-1].GetAStar() == nil {
+	selectors := node.GetAIndirection().GetIndirection()
+	if len(selectors) == 0 || selectors[len(selectors)-1].GetAStar() == nil {
 		return nil, false
 	}
-	row := b.indirection(node.GetAIndirection().GetArg(), steps[:len(steps)-1], s)
+	row := b.indirection(node.GetAIndirection().GetArg(), selectors[:len(selectors)-1], s)
 	rest := fieldsOf(row, "a composite value")
 	// PostgreSQL evaluates the value once for each field.
 	rest.inexact = row.Has(algebra.Volatile)
 	return []field{{name: "*", expr: row, rest: rest}}, true
 }
 
-// constantSQL returns the text of an expression that an operator keeps as text.
-func (b *binder) constantSQL(node *ast.Node, s *scope) string {
+// constant binds an expression that its operator evaluates once, before any row. It returns nil for none.
+func (b *binder) constant(node *ast.Node, s *scope) *algebra.Expr {
+	if node == nil {
+		return nil
+	}
 	e := b.expr(node, s.seeing(nil))
 	if !e.Columns().Empty() || e.HasSubquery() {
 		b.approximate("a frame's offset or a sample's size is not a constant")
 	}
-	return unparse.Expr(b.q, e)
+	return e
 }
 
 func typed(e *algebra.Expr, t catalog.Type) *algebra.Expr {
@@ -127,8 +128,7 @@ func literal(c *ast.A_Const) *algebra.Expr {
 	case *ast.A_Const_Sval:
 		return &algebra.Expr{Kind: algebra.Constant, Name: value.Sval.GetSval()}
 	case *ast.A_Const_Bsval:
-		bits := value.Bsval.GetBsval()
-		return &algebra.Expr{Kind: algebra.Constant, Name: bits[:1] + quote.String(bits[1:]), Type: catalog.Type{Name: "bit"}}
+		return &algebra.Expr{Kind: algebra.Constant, Name: value.Bsval.GetBsval(), Type: catalog.Type{Name: "bit"}}
 	}
 	return &algebra.Expr{Kind: algebra.Null}
 }
@@ -162,73 +162,64 @@ func testName(constant string) string {
 }
 
 func (b *binder) choice(c *ast.CaseExpr, s *scope) *algebra.Expr {
-	form := new(spelling).text("case")
+	e := &algebra.Expr{Kind: algebra.Case, Traits: algebra.Conditional}
 	if c.GetArg() != nil {
-		form.text(" ").arg(b.expr(c.GetArg(), s))
+		e.Kind, e.Args = algebra.SimpleCase, append(e.Args, b.expr(c.GetArg(), s))
 	}
-	var results []*algebra.Expr
 	for _, node := range c.GetArgs() {
-		form.text(" when ").arg(b.expr(node.GetCaseWhen().GetExpr(), s))
-		results = append(results, b.expr(node.GetCaseWhen().GetResult(), s))
-		form.text(" then ").arg(results[len(results)-1])
+		e.Args = append(e.Args, b.expr(node.GetCaseWhen().GetExpr(), s), b.expr(node.GetCaseWhen().GetResult(), s))
 	}
+	results := e.Results()
 	if c.GetDefresult() != nil {
 		// PostgreSQL considers the ELSE result first when it chooses the type.
 		results = slices.Insert(results, 0, b.expr(c.GetDefresult(), s))
-		form.text(" else ").arg(results[0])
+		e.Args = append(e.Args, results[0])
 	}
-	return typed(form.text(" end").form("case", algebra.Conditional), commonType(results...))
+	return typed(e, commonType(results...))
 }
 
 // indirection binds field selections and subscripts.
-func (b *binder) indirection(base *ast.Node, steps []*ast.Node, s *scope) *algebra.Expr {
+func (b *binder) indirection(base *ast.Node, selectors []*ast.Node, s *scope) *algebra.Expr {
 	e := b.expr(base, s)
-	for len(steps) > 0 {
-		if steps[0].GetAIndices() == nil {
-			if steps[0].GetAStar() == nil {
-				e = selectField(e, steps[0].GetString_().GetSval())
+	for len(selectors) > 0 {
+		if selectors[0].GetAIndices() == nil {
+			if selectors[0].GetAStar() == nil {
+				e = selectField(e, selectors[0].GetString_().GetSval())
 			}
-			steps = steps[1:]
+			selectors = selectors[1:]
 			continue
 		}
 		// Adjacent subscripts index one array of several dimensions.
-		form := new(spelling).text("(").arg(e).text(")")
-		for ; len(steps) > 0 && steps[0].GetAIndices() != nil; steps = steps[1:] {
-			b.subscript(form, steps[0].GetAIndices(), s)
+		args, dimensions := []*algebra.Expr{e}, algebra.Subscripts{}
+		for ; len(selectors) > 0 && selectors[0].GetAIndices() != nil; selectors = selectors[1:] {
+			index := selectors[0].GetAIndices()
+			lower, upper := index.GetLidx(), index.GetUidx()
+			args = append(args, b.exprs(slices.DeleteFunc([]*ast.Node{lower, upper}, func(n *ast.Node) bool { return n == nil }), s)...)
+			dimensions = append(dimensions, algebra.Bounds{Slice: index.GetIsSlice(), Lower: lower != nil, Upper: upper != nil})
 		}
-		e = form.form("subscript", algebra.Strict)
+		e = &algebra.Expr{Kind: algebra.Subscript, Traits: algebra.Strict, Args: args, Detail: dimensions}
 	}
 	return e
 }
 
-func (b *binder) subscript(form *spelling, index *ast.A_Indices, s *scope) {
-	if form.text("["); index.GetLidx() != nil {
-		form.arg(b.expr(index.GetLidx(), s))
-	}
-	if index.GetIsSlice() {
-		form.text(":")
-	}
-	if index.GetUidx() != nil {
-		form.arg(b.expr(index.GetUidx(), s))
-	}
-	form.text("]")
+func (b *binder) collation(clause *ast.CollateClause) algebra.QualifiedName {
+	return b.qualifiedName(clause.GetCollname(), clause.GetLocation())
 }
 
-func collated(e *algebra.Expr, collation string) *algebra.Expr {
+func collated(e *algebra.Expr, collation algebra.QualifiedName) *algebra.Expr {
 	t := e.Type
-	t.Collation = collation
-	return typed(new(spelling).arg(e).text(" collate "+collation).form("collate", algebra.Strict), t)
+	t.Collation = quoted(collation)
+	return &algebra.Expr{Kind: algebra.Collate, Traits: algebra.Strict, Args: []*algebra.Expr{e}, Detail: algebra.Collation{Name: collation}, Type: t}
 }
 
 // sessionValue binds CURRENT_DATE, CURRENT_USER and the like.
 func sessionValue(f *ast.SQLValueFunction) *algebra.Expr {
-	name := sessionValueName(f)
-	form := new(spelling).text(name)
-	if strings.HasSuffix(f.GetOp().String(), "_N") {
-		form.text("(" + strconv.Itoa(int(f.GetTypmod())) + ")")
-	}
 	types := map[string]string{"current_date": "date", "current_timestamp": "timestamptz", "localtimestamp": "timestamp"}
-	return typed(form.form(name, 0), catalog.Type{Name: types[name]})
+	e := &algebra.Expr{Kind: algebra.ValueFunction, Name: sessionValueName(f)}
+	if strings.HasSuffix(f.GetOp().String(), "_N") {
+		e.Detail = algebra.Precision(f.GetTypmod())
+	}
+	return typed(e, catalog.Type{Name: types[e.Name]})
 }
 
 func sessionValueName(f *ast.SQLValueFunction) string {

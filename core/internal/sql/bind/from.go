@@ -8,7 +8,6 @@ import (
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/base/quote"
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/opt/algebra"
 	"github.com/planfront/planfront/core/internal/sql/parse"
@@ -146,18 +145,20 @@ func (b *binder) sampled(sample *ast.RangeTableSample, s *scope) *relation {
 	if r.scan == nil {
 		b.invalid(sample.GetLocation(), "TABLESAMPLE needs a stored table")
 	}
-	method, args := parse.Strings(sample.GetMethod()), new(spelling)
-	for i, arg := range sample.GetArgs() {
-		args.comma(i).text(b.constantSQL(arg, s))
+	r.scan.Sample = &algebra.Sample{Method: b.qualifiedName(sample.GetMethod(), sample.GetLocation())}
+	for _, arg := range sample.GetArgs() {
+		r.scan.Sample.Args = append(r.scan.Sample.Args, b.constant(arg, s))
 	}
-	const assumedPercent = 10
-	percent, err := strconv.ParseFloat(args.syntax[0], 64)
-	if err != nil || !slices.Contains([]string{"system", "bernoulli"}, method[len(method)-1]) {
-		percent = assumedPercent
-	}
-	r.scan.Sample = &algebra.Sample{SQL: quote.Path(method...) + " (" + args.syntax[0] + ")", Fraction: min(max(percent/100, 0), 1)}
-	if seed := sample.GetRepeatable(); seed != nil {
-		r.scan.Sample.SQL += " repeatable (" + b.constantSQL(seed, s) + ")"
-	}
+	r.scan.Sample.Seed, r.scan.Sample.Fraction = b.constant(sample.GetRepeatable(), s), sampledFraction(r.scan.Sample)
 	return r
+}
+
+func sampledFraction(s *algebra.Sample) float64 {
+	const assumed = 0.1
+	size := s.Args[0]
+	percent, err := strconv.ParseFloat(size.Name, 64)
+	if err != nil || size.Kind != algebra.Constant || size.Untyped() || len(s.Args) > 1 || s.Method.Name != "system" && s.Method.Name != "bernoulli" {
+		return assumed
+	}
+	return min(max(percent/100, 0), 1)
 }

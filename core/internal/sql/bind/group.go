@@ -35,7 +35,7 @@ func (b *binder) aggregateCall(call *algebra.Expr, location int32, s *scope) *al
 func (b *binder) addAggregate(owner *level, call *algebra.Expr) *algebra.Expr {
 	i := owner.aggregateIndex.Find(call.Hash(), func(i int) bool { return b.q.Equivalent(owner.aggregates[i].Expr, call) })
 	if i < 0 {
-		i, owner.aggregates = len(owner.aggregates), append(owner.aggregates, b.item(call.Name, call))
+		i, owner.aggregates = len(owner.aggregates), append(owner.aggregates, b.item(callName(call), call))
 		owner.aggregateIndex.Add(call.Hash(), i)
 		owner.computed.Add(owner.aggregates[i].Column)
 	}
@@ -97,7 +97,7 @@ func keptPerGroup(conditions []*algebra.Expr) []*algebra.Expr {
 			inner = inner.Args[0]
 		}
 		if inner.Kind == algebra.Nested && !inner.Subquery.Root.Free().Empty() && inner.Subquery.Root.Has(algebra.MayFail) {
-			conditions[i] = algebra.Is(e, "is true")
+			conditions[i] = algebra.Is(e, algebra.IsTrue)
 		}
 	}
 	return conditions
@@ -110,8 +110,12 @@ func (g *grouping) restateClauses() {
 			g.targets[i] = g.single(target.over(g.targets[i].expr))
 		}
 	}
-	if len(level.windows) > 0 {
-		level.windows = algebra.New(&algebra.Window{Functions: level.windows}).MapExprs(g.restate).Op.(*algebra.Window).Functions
+	for i, f := range level.windows {
+		// An offset may equal a key, but cannot read its column.
+		frame := f.Frame
+		f.Frame = algebra.Frame{}
+		level.windows[i] = windowOf(f).MapExprs(g.restate).Op.(*algebra.Window).Functions[0]
+		level.windows[i].Frame = frame
 	}
 	for i, item := range level.aggregates {
 		if item.Expr.Name == "grouping" {
@@ -291,9 +295,7 @@ func (g *grouping) dependent(column *algebra.Expr) *algebra.Expr {
 			// array_agg would make one array of them all.
 			g.approximate("column %q is not in GROUP BY, and its type may not allow it there", c.Name)
 		}
-		first := algebra.Spell("first", "(array_agg(?))[1]", column)
-		first.Kind, first.Type = algebra.Call, c.Type
-		return g.addAggregate(g.scope.level, first)
+		return g.addAggregate(g.scope.level, &algebra.Expr{Kind: algebra.Call, Name: algebra.First, Args: []*algebra.Expr{column}, Type: c.Type})
 	}
 	for i := range g.op.Sets {
 		g.op.Sets[i] = append(g.op.Sets[i], column.Column)

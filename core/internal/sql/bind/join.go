@@ -141,10 +141,10 @@ func (u *usingJoin) mergedValue(l, r *algebra.Expr) *algebra.Expr {
 	case value.Type.Name == common.Name, l.Type.Name == r.Type.Name:
 		return value
 	case common.Known():
-		return castTo(value, catalog.Type{Name: common.Name}, builtinTypeSQL(common.Name))
+		return castTo(value, catalog.Type{Name: common.Name}, builtinType(common.Name))
 	case value == r:
 		// PostgreSQL is left to choose the type, led by the side written first, as by ELSE.
-		return algebra.Spell("case", "case when true then ? else ? end", r, l)
+		return &algebra.Expr{Kind: algebra.Case, Args: []*algebra.Expr{algebra.Boolean(true), r, l}}
 	}
 	return algebra.Coalesce(l, r)
 }

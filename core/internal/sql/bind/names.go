@@ -6,11 +6,31 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sqlc-dev/oliphant/ast"
+
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/base/quote"
 	"github.com/planfront/planfront/core/internal/base/suggest"
 	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+	"github.com/planfront/planfront/core/internal/sql/parse"
 )
+
+// qualifiedName reads the name of a function, operator, type or collation. It is zero for no parts.
+func (b *binder) qualifiedName(parts []*ast.Node, location int32) (name algebra.QualifiedName) {
+	for _, part := range parse.Strings(parts) {
+		if name.Database != "" {
+			b.invalid(location, "%s has too many dots", quote.Path(parse.Strings(parts)...))
+		}
+		name = algebra.QualifiedName{Database: name.Schema, Schema: name.Name, Name: part}
+	}
+	return name
+}
+
+func quoted(n algebra.QualifiedName) string { return quote.Path(n.Database, n.Schema, n.Name) }
+
+// isKeyword is also true of a name that needs quotes for its characters.
+func isKeyword(name string) bool { return quote.Name(name) != name }
 
 // siteNamed returns the site that the first of a name's three parts means, or "" if that is a database.
 func (b *binder) siteNamed(first string, location int32) string {
@@ -33,7 +53,7 @@ func (b *binder) siteNamed(first string, location int32) string {
 	return ""
 }
 
-// inSchema reports whether the text being bound is the schema's, whose names were settled when it ran.
+// inSchema reports whether the text being bound is the schema's, whose names were resolved when it ran.
 func (b *binder) inSchema() bool { return b.script.Source() == api.InSchema }
 
 // onPath gives a name the first schema of the search path that has it.

@@ -1,6 +1,8 @@
 package bind
 
 import (
+	"strings"
+
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/planfront/planfront/core/internal/sql/parse"
@@ -90,6 +92,11 @@ func (b *binder) sublinkName(link *ast.SubLink) string {
 		return b.subqueryNames[link]
 	}
 	return ""
+}
+
+// enumWord turns the name of one of the parser's constants into the SQL word inside it.
+func enumWord(name, prefix, suffix string) string {
+	return strings.ToLower(strings.TrimSuffix(strings.TrimPrefix(name, prefix), suffix))
 }
 
 func lastName(parts []*ast.Node) (name string) {

@@ -6,38 +6,36 @@ import (
 
 	"github.com/sqlc-dev/oliphant/ast"
 
-	"github.com/planfront/planfront/core/internal/base/quote"
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/opt/algebra"
-	"github.com/planfront/planfront/core/internal/sql/parse"
 )
 
 // operation binds the operators and the keywords that the parser treats as operators.
 func (b *binder) operation(e *ast.A_Expr, s *scope) *algebra.Expr {
-	name := operatorName(parse.Strings(e.GetName()))
+	op := b.operator(e.GetName(), e.GetLocation())
 	if e.GetLexpr() == nil {
-		return prefix(name, b.expr(e.GetRexpr(), s))
+		return prefix(op, b.expr(e.GetRexpr(), s))
 	}
 	left := b.expr(e.GetLexpr(), s)
 	if list := e.GetRexpr().GetList(); list != nil {
 		if e.GetKind() == ast.A_Expr_Kind_AEXPR_IN {
-			return among(left, name, b.exprs(list.GetItems(), s))
+			return among(left, op, b.exprs(list.GetItems(), s))
 		}
-		return between(left, strings.ToLower(name), b.exprs(list.GetItems(), s))
+		return between(left, e.GetKind(), b.exprs(list.GetItems(), s))
 	}
 	if link := e.GetRexpr().GetSubLink(); left.IsRow() && e.GetKind() == ast.A_Expr_Kind_AEXPR_OP && link.GetSubLinkType() == ast.SubLinkType_EXPR_SUBLINK {
-		return b.comparedWithSubquery(left, name, algebra.RowSubquery, link, s)
+		return b.comparedWithSubquery(left, op, algebra.RowSubquery, link, s)
 	}
 	right := b.expr(e.GetRexpr(), s)
 	switch e.GetKind() {
 	case ast.A_Expr_Kind_AEXPR_OP_ANY:
-		return quantified(left, name, "any", right)
+		return op.quantified(algebra.AnyElement, left, right)
 	case ast.A_Expr_Kind_AEXPR_OP_ALL:
-		return quantified(left, name, "all", right)
+		return op.quantified(algebra.AllElements, left, right)
 	case ast.A_Expr_Kind_AEXPR_NOT_DISTINCT:
 		return algebra.Same(left, right)
 	case ast.A_Expr_Kind_AEXPR_DISTINCT:
-		return &algebra.Expr{Kind: algebra.Infix, Name: "is distinct from", Args: []*algebra.Expr{left, right}, Type: algebra.Bool}
+		return &algebra.Expr{Kind: algebra.Infix, Name: algebra.DistinctFrom, Args: []*algebra.Expr{left, right}, Type: algebra.Bool}
 	case ast.A_Expr_Kind_AEXPR_NULLIF:
 		call := &algebra.Expr{Kind: algebra.Call, Name: "nullif", Args: []*algebra.Expr{left, right}}
 		if left.Type.Name != "varchar" && (right.Untyped() || right.Type.Name == left.Type.Name) {
@@ -45,29 +43,58 @@ func (b *binder) operation(e *ast.A_Expr, s *scope) *algebra.Expr {
 		}
 		return call
 	}
-	return infix(left, name, right)
+	return infix(left, op, right)
 }
 
-// operatorName returns an operator as SQL.
-func operatorName(path []string) string {
-	symbol := path[len(path)-1]
-	if len(path) > 1 && path[0] != "pg_catalog" {
-		return "operator(" + quote.Path(path[:len(path)-1]...) + "." + symbol + ")"
+// operator is a built-in operator's symbol, or else the name of one in another schema.
+type operator struct {
+	symbol string
+	name   algebra.Detail
+}
+
+func (b *binder) operator(parts []*ast.Node, location int32) operator {
+	name := b.operatorName(parts, location)
+	if name.Schema != "" {
+		return operator{name: name}
 	}
-	return symbol
+	return operator{symbol: name.Name}
 }
 
-// keywordFor spells the pattern operators as people do.
+func (b *binder) operatorName(parts []*ast.Node, location int32) algebra.QualifiedName {
+	name := b.qualifiedName(parts, location)
+	if name.Database == "" && name.Schema == algebra.SystemSchema {
+		name.Schema = ""
+	}
+	return name
+}
+
+// applied returns an expression of the given kind that uses the operator.
+func (op operator) applied(kind algebra.Kind, args ...*algebra.Expr) *algebra.Expr {
+	e := &algebra.Expr{Kind: kind, Name: keywordFor(op.symbol), Detail: op.name, Traits: algebra.Volatile, Args: args}
+	if listed(op.symbol, testOperators) || listed(op.symbol, valueOperators) {
+		e.Traits = algebra.Strict
+	}
+	return e
+}
+
+// quantified is applied for a test against many values, which has an answer for NULL when there are none.
+func (op operator) quantified(kind algebra.Kind, args ...*algebra.Expr) *algebra.Expr {
+	e := op.applied(kind, args...)
+	e.Traits &^= algebra.Strict
+	return typed(e, algebra.Bool)
+}
+
+// keywordFor returns the algebra's name for an operator, which for the pattern operators is the one that people use.
 func keywordFor(operator string) string {
 	switch operator {
 	case "~~":
-		return "like"
+		return algebra.Like
 	case "!~~":
-		return "not like"
+		return algebra.NotLike
 	case "~~*":
-		return "ilike"
+		return algebra.ILike
 	case "!~~*":
-		return "not ilike"
+		return algebra.NotILike
 	}
 	return operator
 }
@@ -80,15 +107,8 @@ const (
 
 func listed(word, list string) bool { return strings.Contains(list, " "+word+" ") }
 
-func operatorTraits(operator string) algebra.Traits {
-	if listed(operator, testOperators) || listed(operator, valueOperators) {
-		return algebra.Strict
-	}
-	return algebra.Volatile
-}
-
-func infix(left *algebra.Expr, operator string, right *algebra.Expr) *algebra.Expr {
-	if operator == "=" && left.IsRow() && right.IsRow() && len(left.Args) == len(right.Args) && !slices.ContainsFunc(left.Args, (*algebra.Expr).IsRow) {
+func infix(left *algebra.Expr, op operator, right *algebra.Expr) *algebra.Expr {
+	if op.symbol == "=" && left.IsRow() && right.IsRow() && len(left.Args) == len(right.Args) && !slices.ContainsFunc(left.Args, (*algebra.Expr).IsRow) {
 		// Field by field, the equalities can serve as join keys.
 		terms := make([]*algebra.Expr, len(left.Args))
 		for i := range terms {
@@ -96,62 +116,59 @@ func infix(left *algebra.Expr, operator string, right *algebra.Expr) *algebra.Ex
 		}
 		return algebra.AllOf(terms...)
 	}
-	e := &algebra.Expr{Kind: algebra.Infix, Name: keywordFor(operator), Traits: operatorTraits(operator), Args: []*algebra.Expr{left, right}}
+	e := op.applied(algebra.Infix, left, right)
 	switch {
-	case listed(operator, testOperators):
+	case listed(op.symbol, testOperators):
 		e.Type = algebra.Bool
-	case operator == "||":
+	case op.symbol == "||":
 		// Joining an array with NULL gives the array.
 		e.Traits = 0
 		if isString(left) && isString(right) {
 			e.Traits, e.Type = algebra.Strict, textResult(e.Args)
 		}
-	case operator == "->>", operator == "#>>":
+	case op.symbol == "->>", op.symbol == "#>>":
 		e.Type = text
-	case listed(operator, " + - * / % "):
-		e.Type = arithmeticType(left, operator, right)
+	case listed(op.symbol, " + - * / % "):
+		e.Type = arithmeticType(left, op.symbol, right)
 	}
 	return e
 }
 
-func prefix(operator string, operand *algebra.Expr) *algebra.Expr {
-	e := &algebra.Expr{Kind: algebra.Prefix, Name: operator, Traits: algebra.Volatile, Args: []*algebra.Expr{operand}}
-	if listed(operator, " - + @ ~ ") {
+func prefix(op operator, operand *algebra.Expr) *algebra.Expr {
+	e := &algebra.Expr{Kind: algebra.Prefix, Name: op.symbol, Detail: op.name, Traits: algebra.Volatile, Args: []*algebra.Expr{operand}}
+	if listed(op.symbol, " - + @ ~ ") {
 		e.Traits, e.Type = algebra.Strict, catalog.Type{Name: operand.Type.Name}
 	}
 	return e
 }
 
 // among binds IN, whose operator is "=", and NOT IN.
-func among(value *algebra.Expr, operator string, list []*algebra.Expr) *algebra.Expr {
+func among(value *algebra.Expr, op operator, list []*algebra.Expr) *algebra.Expr {
 	if len(list) == 1 {
-		return infix(value, operator, list[0])
+		return infix(value, op, list[0])
 	}
 	in := &algebra.Expr{Kind: algebra.In, Args: append([]*algebra.Expr{value}, list...), Type: algebra.Bool}
-	if operator != "=" {
+	if op.symbol != "=" {
 		return algebra.Negate(in)
 	}
 	return in
 }
 
 // between spells the test out as comparisons, where its operand can be written twice.
-func between(value *algebra.Expr, keywords string, ends []*algebra.Expr) *algebra.Expr {
+func between(value *algebra.Expr, kind ast.A_Expr_Kind, ends []*algebra.Expr) *algebra.Expr {
+	d := algebra.BetweenDetail{
+		Negated:   kind == ast.A_Expr_Kind_AEXPR_NOT_BETWEEN || kind == ast.A_Expr_Kind_AEXPR_NOT_BETWEEN_SYM,
+		Symmetric: kind == ast.A_Expr_Kind_AEXPR_BETWEEN_SYM || kind == ast.A_Expr_Kind_AEXPR_NOT_BETWEEN_SYM,
+	}
 	low, high := ends[0], ends[1]
 	switch {
-	case strings.HasSuffix(keywords, "symmetric") || value.HasSubquery() || value.Has(algebra.Volatile) || value.Size() > largestRepeated:
-		return typed(new(spelling).arg(value).text(" "+keywords+" ").arg(low).text(" and ").arg(high).form(keywords, 0), algebra.Bool)
-	case keywords == "between":
-		return algebra.AllOf(infix(value, ">=", low), infix(value, "<=", high))
+	case d.Symmetric || value.HasSubquery() || value.Has(algebra.Volatile) || value.Size() > largestRepeated:
+		return &algebra.Expr{Kind: algebra.Between, Args: []*algebra.Expr{value, low, high}, Detail: d, Type: algebra.Bool}
+	case d.Negated:
+		return algebra.AnyOf(algebra.Compare(value, "<", low), algebra.Compare(value, ">", high))
 	}
-	return algebra.AnyOf(infix(value, "<", low), infix(value, ">", high))
+	return algebra.AllOf(algebra.Compare(value, ">=", low), algebra.Compare(value, "<=", high))
 }
 
 // largestRepeated keeps nested BETWEENs from doubling in size at each level.
 const largestRepeated = 50
-
-// quantified binds ANY or ALL over an array.
-func quantified(value *algebra.Expr, operator, quantifier string, array *algebra.Expr) *algebra.Expr {
-	name := keywordFor(operator) + " " + quantifier
-	form := new(spelling).arg(value).text(" " + name + " (").arg(array).text(")")
-	return typed(form.form(name, operatorTraits(operator)&^algebra.Strict), algebra.Bool)
-}

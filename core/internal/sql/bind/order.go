@@ -1,19 +1,16 @@
 package bind
 
 import (
-	"strings"
-
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/opt/algebra"
-	"github.com/planfront/planfront/core/internal/sql/parse"
 )
 
 // orderKey is a key of ORDER BY, as an index into the selection's targets.
 type orderKey struct {
 	target    int
-	direction string
+	direction algebra.Direction
 }
 
 func (s *selection) orderBy() []orderKey {
@@ -21,7 +18,7 @@ func (s *selection) orderBy() []orderKey {
 	var keys []orderKey
 	for _, node := range s.stmt.GetSortClause() {
 		by := node.GetSortBy()
-		key := orderKey{s.target(by.GetNode(), "ORDER BY"), direction(by)}
+		key := orderKey{s.target(by.GetNode(), "ORDER BY"), s.direction(by)}
 		if key.target >= s.listed && len(distinct) > 0 && distinct[0].GetNode() == nil && !hasRest(s.targets) {
 			s.invalid(exprLocation(by.GetNode()), "with SELECT DISTINCT, ORDER BY can use only what is selected")
 		}
@@ -100,24 +97,18 @@ func bareName(node *ast.Node) string {
 func (b *binder) sortKeys(nodes []*ast.Node, s *scope) []algebra.SortKey {
 	var keys []algebra.SortKey
 	for _, node := range nodes {
-		keys = append(keys, algebra.SortKey{Expr: b.expr(node.GetSortBy().GetNode(), s), Direction: direction(node.GetSortBy())})
+		keys = append(keys, algebra.SortKey{Expr: b.expr(node.GetSortBy().GetNode(), s), Direction: b.direction(node.GetSortBy())})
 	}
 	return keys
 }
 
-func direction(by *ast.SortBy) string {
-	var words []string
-	switch by.GetSortbyDir() {
-	case ast.SortByDir_SORTBY_DESC:
-		words = append(words, "desc")
-	case ast.SortByDir_SORTBY_USING:
-		words = append(words, "using", operatorName(parse.Strings(by.GetUseOp())))
-	}
+func (b *binder) direction(by *ast.SortBy) algebra.Direction {
+	d := algebra.Direction{Descending: by.GetSortbyDir() == ast.SortByDir_SORTBY_DESC, Using: b.operatorName(by.GetUseOp(), by.GetLocation())}
 	switch by.GetSortbyNulls() {
 	case ast.SortByNulls_SORTBY_NULLS_FIRST:
-		words = append(words, "nulls first")
+		d.Nulls = algebra.NullsFirst
 	case ast.SortByNulls_SORTBY_NULLS_LAST:
-		words = append(words, "nulls last")
+		d.Nulls = algebra.NullsLast
 	}
-	return strings.Join(words, " ")
+	return d
 }

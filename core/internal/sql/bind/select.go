@@ -111,7 +111,7 @@ func (s *selection) selected(target *ast.ResTarget) []field {
 	}
 	e := s.expr(target.GetVal(), s.scope)
 	if s.use == asInput && e.Untyped() {
-		e = castTo(e, text, text.Name)
+		e = castTo(e, text, builtinType(text.Name))
 	}
 	return []field{{name: cmp.Or(target.GetName(), s.columnName(target.GetVal())), expr: e}}
 }

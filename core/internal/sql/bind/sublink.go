@@ -4,23 +4,22 @@ import (
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/planfront/planfront/core/internal/opt/algebra"
-	"github.com/planfront/planfront/core/internal/sql/parse"
 )
 
 // sublink binds a subquery inside an expression.
 func (b *binder) sublink(link *ast.SubLink, s *scope) *algebra.Expr {
-	operator := "="
-	if path := parse.Strings(link.GetOperName()); len(path) > 0 {
-		operator = operatorName(path)
+	op := operator{symbol: "="}
+	if name := link.GetOperName(); len(name) > 0 {
+		op = b.operator(name, link.GetLocation())
 	}
 	switch link.GetSubLinkType() {
 	case ast.SubLinkType_EXISTS_SUBLINK:
 		root := b.subquery(link.GetSubselect(), s).node
 		return &algebra.Expr{Kind: algebra.Nested, Subquery: &algebra.Subquery{Kind: algebra.ExistsSubquery, Root: root}, Type: algebra.Bool}
 	case ast.SubLinkType_ANY_SUBLINK:
-		return b.comparedWithSubquery(b.expr(link.GetTestexpr(), s), operator, algebra.AnySubquery, link, s)
+		return b.comparedWithSubquery(b.expr(link.GetTestexpr(), s), op, algebra.AnySubquery, link, s)
 	case ast.SubLinkType_ALL_SUBLINK:
-		return b.comparedWithSubquery(b.expr(link.GetTestexpr(), s), operator, algebra.AllSubquery, link, s)
+		return b.comparedWithSubquery(b.expr(link.GetTestexpr(), s), op, algebra.AllSubquery, link, s)
 	case ast.SubLinkType_ARRAY_SUBLINK:
 		e := b.nested(algebra.ArraySubquery, link, 1, s)
 		return typed(e, arrayOf(e.Type))
@@ -28,13 +27,13 @@ func (b *binder) sublink(link *ast.SubLink, s *scope) *algebra.Expr {
 	return b.nested(algebra.ScalarSubquery, link, 1, s)
 }
 
-func (b *binder) comparedWithSubquery(value *algebra.Expr, operator string, kind algebra.SubqueryKind, link *ast.SubLink, s *scope) *algebra.Expr {
+func (b *binder) comparedWithSubquery(value *algebra.Expr, op operator, kind algebra.SubqueryKind, link *ast.SubLink, s *scope) *algebra.Expr {
 	args := []*algebra.Expr{value}
 	if value.IsRow() {
 		args = value.Args
 	}
-	e := b.nested(kind, link, len(args), s)
-	e.Name, e.Traits, e.Args, e.Type = keywordFor(operator), operatorTraits(operator)&^algebra.Strict, args, algebra.Bool
+	e := op.quantified(algebra.Nested, args...)
+	e.Subquery = b.nested(kind, link, len(args), s).Subquery
 	return e
 }
 

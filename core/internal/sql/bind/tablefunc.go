@@ -6,7 +6,6 @@ import (
 
 	"github.com/sqlc-dev/oliphant/ast"
 
-	"github.com/planfront/planfront/core/internal/base/quote"
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/opt/algebra"
 	"github.com/planfront/planfront/core/internal/sql/parse"
@@ -139,17 +138,10 @@ func builtinShape(call *algebra.Expr) shape {
 	return shape{open: true}
 }
 
-func (b *binder) definitionList(definitions []*ast.Node) string {
-	if definitions == nil {
-		return ""
-	}
-	list := new(spelling).text("(")
-	for i, definition := range definitions {
+func (b *binder) definitionList(definitions []*ast.Node) (list []algebra.ColumnDefinition) {
+	for _, definition := range definitions {
 		c := definition.GetColumnDef()
-		list.comma(i).text(quote.Name(c.GetColname()) + " " + b.typeSQL(c.GetTypeName()))
-		if collation := c.GetCollClause(); collation != nil {
-			list.text(" collate " + quote.Path(parse.Strings(collation.GetCollname())...))
-		}
+		list = append(list, algebra.ColumnDefinition{Name: c.GetColname(), Type: *b.typeName(c.GetTypeName()), Collation: b.collation(c.GetCollClause())})
 	}
-	return list.text(")").syntax[0]
+	return list
 }

@@ -1,17 +1,14 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/sqlc-dev/oliphant/ast"
 
-	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/base/quote"
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/opt/algebra"
-	"github.com/planfront/planfront/core/internal/sql/parse"
 )
 
 // Rewrites trust the type of an expression, so it is left unknown unless it is certain.
@@ -94,61 +91,62 @@ func arithmeticType(left *algebra.Expr, operator string, right *algebra.Expr) ca
 	return catalog.Type{}
 }
 
-func castTo(e *algebra.Expr, to catalog.Type, sql string) *algebra.Expr {
-	cast := &algebra.Expr{Kind: algebra.Cast, Traits: algebra.Strict, Name: sql, Args: []*algebra.Expr{e}, Type: to}
+func castTo(e *algebra.Expr, to catalog.Type, name *algebra.TypeName) *algebra.Expr {
+	cast := &algebra.Expr{Kind: algebra.Cast, Traits: algebra.Strict, Args: []*algebra.Expr{e}, Detail: name, Type: to}
 	if isString(cast) {
 		cast.Type.Collation = e.Type.Collation
 	}
 	return cast
 }
 
-// typeSQL spells a type so that it means what the query's spelling did.
-func (b *binder) typeSQL(t *ast.TypeName) string {
-	path := parse.Strings(t.GetNames())
-	name := quote.Path(path...)
-	if bare := path[len(path)-1]; len(path) == 2 && path[0] == "pg_catalog" {
-		name = builtinTypeSQL(bare)
+func (b *binder) typeName(t *ast.TypeName) *algebra.TypeName {
+	name := &algebra.TypeName{Name: b.qualifiedName(t.GetNames(), t.GetLocation())}
+	if name.Name.Database == "" && name.Name.Schema == algebra.SystemSchema {
+		name = builtinType(name.Name.Name)
 	}
-	modifiers := make([]string, len(t.GetTypmods()))
-	for i, modifier := range t.GetTypmods() {
-		if modifiers[i] = quote.Name(bareName(modifier)); modifier.GetAConst() != nil {
-			modifiers[i] = b.constantSQL(modifier, &scope{})
-		} else if bareName(modifier) == "" {
-			b.fail(t.GetLocation(), api.InvalidQuery, "a type modifier must be a constant or a name")
-		}
+	name.Dimensions = len(t.GetArrayBounds())
+	modifiers := t.GetTypmods()
+	if name.Name == builtinType("interval").Name && len(modifiers) > 0 {
+		name.FirstField, name.LastField = intervalFields(modifiers[0].GetAConst().GetIval().GetIval())
+		modifiers = modifiers[1:]
 	}
-	if name == "interval" && len(modifiers) > 0 {
-		name, modifiers = name+intervalFields(modifiers[0]), modifiers[1:]
+	for _, modifier := range modifiers {
+		name.Modifiers = append(name.Modifiers, b.modifier(modifier, t.GetLocation()))
 	}
-	if len(modifiers) > 0 {
-		name += "(" + strings.Join(modifiers, ", ") + ")"
-	}
-	return name + strings.Repeat("[]", len(t.GetArrayBounds()))
+	return name
 }
 
-func builtinTypeSQL(name string) string {
-	if isScalar(catalog.Type{Name: name}) {
-		return name
+// builtinType gives each of PostgreSQL's types one name, so that "int" and "int4" make equal casts.
+func builtinType(name string) *algebra.TypeName {
+	t := &algebra.TypeName{Name: algebra.QualifiedName{Name: name}}
+	// The other keywords, bit and char, would mean a length of 1.
+	if isKeyword(name) && isScalar(catalog.Type{Name: name}) {
+		t.Name.Schema = algebra.SystemSchema
 	}
-	// Bare, bit and char would be keywords that mean a length of 1.
-	return quote.Name(name)
+	return t
 }
 
-// intervalFields spells the bit mask that the parser makes of "year", "day to second" and so on.
-func intervalFields(mask string) string {
+func (b *binder) modifier(node *ast.Node, location int32) algebra.Modifier {
+	value := literal(node.GetAConst())
+	switch {
+	case value.Type.Numeric():
+		return algebra.Modifier{Kind: algebra.NumberModifier, Value: value.Name}
+	case value.Kind == algebra.Constant && value.Untyped():
+		return algebra.Modifier{Kind: algebra.StringModifier, Value: value.Name}
+	case bareName(node) == "":
+		b.invalid(location, "a type modifier must be a constant or a name")
+	}
+	return algebra.Modifier{Kind: algebra.NameModifier, Value: bareName(node)}
+}
+
+// intervalFields reads the bit mask that the parser makes of "year", "day to second" and so on.
+func intervalFields(mask int32) (first, last string) {
 	const all = 0x7fff
-	bits, _ := strconv.Atoi(mask)
-	var fields []string
 	for i, bit := range []int{2, 1, 3, 10, 11, 12} {
-		if bits != all && bits&(1<<bit) != 0 {
-			fields = append(fields, []string{"year", "month", "day", "hour", "minute", "second"}[i])
+		if mask != all && mask&(1<<bit) != 0 {
+			last = []string{"year", "month", "day", "hour", "minute", "second"}[i]
+			first = cmp.Or(first, last)
 		}
 	}
-	switch len(fields) {
-	case 0:
-		return ""
-	case 1:
-		return " " + fields[0]
-	}
-	return " " + fields[0] + " to " + fields[len(fields)-1]
+	return first, last
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planfront/planfront/core/internal/base/quote"
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/opt/algebra"
 )
@@ -52,7 +51,7 @@ func fieldsOf(row *algebra.Expr, owner string) *undeclared {
 }
 
 func selectField(row *algebra.Expr, name string) *algebra.Expr {
-	return new(spelling).text("(").arg(row).text(")."+quote.Name(name)).form("field", algebra.Strict)
+	return &algebra.Expr{Kind: algebra.FieldSelect, Traits: algebra.Strict, Args: []*algebra.Expr{row}, Detail: algebra.FieldNames{name}}
 }
 
 // scanColumn returns a column of a scan, adding it if the scan does not read it
@@ -128,11 +127,11 @@ func (b *binder) wholeRow(r *relation) *algebra.Expr {
 
 // record builds a row whose fields have names, which ROW(...) cannot.
 func (b *binder) record(fields []field) *algebra.Expr {
-	s := new(spelling).text("(select coalesce(r.*) from (select ")
+	values, names := make([]*algebra.Expr, len(fields)), make(algebra.FieldNames, len(fields))
 	for i, f := range fields {
-		s.comma(i).arg(b.single(f).expr).text(" as " + quote.Name(f.name))
+		values[i], names[i] = b.single(f).expr, f.name
 	}
-	return s.text(") r)").form(algebra.Record, 0)
+	return &algebra.Expr{Kind: algebra.Record, Args: values, Detail: names}
 }
 
 // exact returns f for a use that takes all the columns it stands for.

@@ -2,7 +2,6 @@ package bind
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/sqlc-dev/oliphant/ast"
 
@@ -19,28 +18,33 @@ func (b *binder) windowCall(call *algebra.Expr, over *ast.WindowDef, location in
 	}
 	f := b.window(over, level.namedWindows, s)
 	f.Expr = call
-	candidate := algebra.New(&algebra.Window{Functions: []algebra.WindowFunction{f}})
+	candidate := windowOf(f)
 	var h algebra.Hash
 	for _, e := range candidate.Exprs() {
 		h = h.With(uint64(e.Hash()))
 	}
-	if i := level.windowIndex.Find(h, func(i int) bool { return b.sameWindow(f, level.windows[i]) }); i >= 0 {
+	if i := level.windowIndex.Find(h, func(i int) bool { return b.sameWindow(candidate, windowOf(level.windows[i])) }); i >= 0 {
 		return b.q.Read(level.windows[i].Column)
 	}
 	if candidate.Reads().Intersects(level.computed) && slices.ContainsFunc(level.windows, func(other algebra.WindowFunction) bool { return candidate.Reads().Has(other.Column) }) {
 		b.invalid(location, "a window function cannot hold another one")
 	}
 	level.windowIndex.Add(h, len(level.windows))
-	f.Item = b.item(call.Name, call)
+	f.Item = b.item(callName(call), call)
 	level.windows = append(level.windows, f)
 	level.computed.Add(f.Column)
 	return b.q.Read(f.Column)
 }
 
-func (b *binder) sameWindow(f, g algebra.WindowFunction) bool {
-	sameKey := func(x, y algebra.SortKey) bool { return x.Direction == y.Direction && b.q.Equivalent(x.Expr, y.Expr) }
-	return b.q.Equivalent(f.Expr, g.Expr) && f.Frame == g.Frame &&
-		slices.EqualFunc(f.Partition, g.Partition, b.q.Equivalent) && slices.EqualFunc(f.Order, g.Order, sameKey)
+// windowOf returns an operator that lists and maps a window function's expressions.
+func windowOf(f algebra.WindowFunction) *algebra.Node {
+	return algebra.New(&algebra.Window{Functions: []algebra.WindowFunction{f}})
+}
+
+func (b *binder) sameWindow(f, g *algebra.Node) bool {
+	first, _ := f.Settings()
+	second, _ := g.Settings()
+	return first == second && slices.EqualFunc(f.Exprs(), g.Exprs(), b.q.Equivalent)
 }
 
 // window binds an OVER clause, which may name or extend one of the named windows.
@@ -85,39 +89,41 @@ const (
 	excludeTies        = 0x20000
 )
 
-func (b *binder) frame(def *ast.WindowDef, s *scope) string {
+func (b *binder) frame(def *ast.WindowDef, s *scope) (f algebra.Frame) {
 	options := def.GetFrameOptions()
-	if options&frameGiven == 0 {
-		return ""
+	switch {
+	case options&frameGiven == 0:
+		return f
+	case options&frameRows != 0:
+		f.Mode = algebra.RowsFrame
+	case options&frameGroups != 0:
+		f.Mode = algebra.GroupsFrame
+	default:
+		f.Mode = algebra.RangeFrame
 	}
-	unit := "range"
-	if options&frameRows != 0 {
-		unit = "rows"
-	} else if options&frameGroups != 0 {
-		unit = "groups"
-	}
-	words := []string{unit, "between", b.frameEdge(options, def.GetStartOffset(), s), "and", b.frameEdge(options>>1, def.GetEndOffset(), s)}
+	f.Start = algebra.FrameBound{Kind: boundKind(options), Offset: b.constant(def.GetStartOffset(), s)}
+	f.End = algebra.FrameBound{Kind: boundKind(options >> 1), Offset: b.constant(def.GetEndOffset(), s)}
 	switch {
 	case options&excludeCurrentRow != 0:
-		words = append(words, "exclude current row")
+		f.Exclusion = algebra.ExcludeCurrentRow
 	case options&excludeGroup != 0:
-		words = append(words, "exclude group")
+		f.Exclusion = algebra.ExcludeGroup
 	case options&excludeTies != 0:
-		words = append(words, "exclude ties")
+		f.Exclusion = algebra.ExcludeTies
 	}
-	return strings.Join(words, " ")
+	return f
 }
 
-func (b *binder) frameEdge(options int32, offset *ast.Node, s *scope) string {
+func boundKind(options int32) algebra.BoundKind {
 	switch {
 	case options&unboundedPreceding != 0:
-		return "unbounded preceding"
+		return algebra.UnboundedPreceding
 	case options&unboundedFollowing != 0:
-		return "unbounded following"
+		return algebra.UnboundedFollowing
 	case options&currentRow != 0:
-		return "current row"
+		return algebra.CurrentRow
 	case options&offsetPreceding != 0:
-		return b.constantSQL(offset, s) + " preceding"
+		return algebra.Preceding
 	}
-	return b.constantSQL(offset, s) + " following"
+	return algebra.Following
 }

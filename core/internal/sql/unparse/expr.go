@@ -1,5 +1,3 @@
-// Package unparse writes operator trees out: as SQL that PostgreSQL runs, and as
-// labels that people read.
 package unparse
 
 import (
@@ -67,9 +65,6 @@ func (p printer) list(exprs []*algebra.Expr) string { return p.join(exprs, ", ",
 func (p printer) conditions(exprs []*algebra.Expr) []string { return p.each(exprs, negation) }
 
 func (p printer) fragment(e *algebra.Expr) fragment {
-	if e.Syntax != nil {
-		return p.spelled(e)
-	}
 	switch e.Kind {
 	case algebra.ColumnRef:
 		return p.column(e.Column)
@@ -86,19 +81,21 @@ func (p printer) fragment(e *algebra.Expr) fragment {
 	case algebra.Infix:
 		return p.infix(e)
 	case algebra.Prefix:
-		return fragment{e.Name + p.fragment(e.Args[0]).at(atom), signed}
+		return fragment{operator(e) + p.fragment(e.Args[0]).at(atom), signed}
 	case algebra.Postfix:
 		return fragment{p.fragment(e.Args[0]).at(signed) + " " + e.Name, test}
 	case algebra.In:
 		return p.in(e, " in (")
 	case algebra.Cast:
-		return fragment{p.fragment(e.Args[0]).at(atom) + "::" + e.Name, atom}
+		return fragment{p.fragment(e.Args[0]).at(atom) + "::" + typeName(e.Detail.(*algebra.TypeName)), atom}
 	case algebra.Call:
-		return fragment{e.Name + "(" + p.list(e.Args) + ")", atom}
+		return fragment{p.call(e), atom}
 	case algebra.Nested:
 		return p.nested(e)
+	case algebra.AnyElement, algebra.AllElements, algebra.Between, algebra.Collate:
+		return fragment{p.suffixed(e), disjunction}
 	default:
-		return fragment{e.Name, atom}
+		return fragment{p.enclosed(e), atom}
 	}
 }
 
@@ -106,29 +103,12 @@ func constant(e *algebra.Expr) fragment {
 	switch {
 	case !e.Type.Known():
 		return fragment{quote.String(e.Name), atom}
+	case e.Type.Name == "bit":
+		return fragment{e.Name[:1] + quote.String(e.Name[1:]), atom}
 	case strings.HasPrefix(e.Name, "-"):
 		return fragment{e.Name, signed}
 	}
 	return fragment{e.Name, atom}
-}
-
-// spelled writes a construct from its Syntax. One that starts with an argument
-// acts as an operator of unknown precedence; any other brackets its arguments.
-func (p printer) spelled(e *algebra.Expr) fragment {
-	whole, least := atom, disjunction
-	if e.Syntax[0] == "" {
-		whole, least = disjunction, atom
-	}
-	var text strings.Builder
-	for i, arg := range p.each(e.Args, least) {
-		before := e.Syntax[i]
-		// Directly inside ANY's parentheses, an array-valued subquery would be read as a set of rows.
-		if strings.HasPrefix(arg, "("+indent) && (strings.HasSuffix(before, " any (") || strings.HasSuffix(before, " all (")) {
-			arg = "coalesce(" + arg + ")"
-		}
-		text.WriteString(before + arg)
-	}
-	return fragment{text.String() + e.Syntax[len(e.Args)], whole}
 }
 
 func (p printer) negated(e *algebra.Expr) fragment {
@@ -150,9 +130,9 @@ func (p printer) infix(e *algebra.Expr) fragment {
 	switch e.Name {
 	case "=", "<>", "<", "<=", ">", ">=":
 		own, left, right = comparison, signed, signed
-	case algebra.NotDistinct, "is distinct from":
+	case algebra.NotDistinct, algebra.DistinctFrom:
 		own, left, right = test, signed, signed
-	case "like", "not like", "ilike", "not ilike":
+	case algebra.Like, algebra.NotLike, algebra.ILike, algebra.NotILike:
 		own, left, right = membership, signed, signed
 	case "+", "-":
 		own, left, right = sum, sum, product
@@ -162,7 +142,7 @@ func (p printer) infix(e *algebra.Expr) fragment {
 	default:
 		left = otherOperator
 	}
-	return fragment{p.fragment(e.Args[0]).at(left) + " " + e.Name + " " + p.fragment(e.Args[1]).at(right), own}
+	return fragment{p.fragment(e.Args[0]).at(left) + " " + operator(e) + " " + p.fragment(e.Args[1]).at(right), own}
 }
 
 func (p printer) nested(e *algebra.Expr) fragment {
@@ -172,11 +152,11 @@ func (p printer) nested(e *algebra.Expr) fragment {
 	case kind == algebra.ExistsSubquery, kind == algebra.ArraySubquery:
 		return fragment{string(kind) + " " + p.subquery(e.Subquery), atom}
 	case kind == algebra.RowSubquery:
-		return fragment{"row(" + p.list(e.Args) + ") " + e.Name + " " + p.subquery(e.Subquery), test}
+		return fragment{"row(" + p.list(e.Args) + ") " + operator(e) + " " + p.subquery(e.Subquery), test}
 	case kind == algebra.AnySubquery && e.Name == "=":
 		return fragment{p.operand(e.Args) + " in " + p.subquery(e.Subquery), membership}
 	default:
-		return fragment{p.operand(e.Args) + " " + e.Name + " " + string(kind) + " " + p.subquery(e.Subquery), test}
+		return fragment{p.operand(e.Args) + " " + operator(e) + " " + string(kind) + " " + p.subquery(e.Subquery), test}
 	}
 }
 
@@ -186,51 +166,4 @@ func (p printer) operand(args []*algebra.Expr) string {
 		return p.fragment(args[0]).at(atom)
 	}
 	return "(" + p.list(args) + ")"
-}
-
-func (p printer) sortKeys(keys []algebra.SortKey) string {
-	texts := make([]string, len(keys))
-	for i, key := range keys {
-		texts[i] = words(p.text(key.Expr), key.Direction)
-	}
-	return strings.Join(texts, ", ")
-}
-
-func (p printer) window(f algebra.WindowFunction) string {
-	over := words(clause("partition by", p.list(f.Partition)), clause("order by", p.sortKeys(f.Order)), f.Frame)
-	return p.text(f.Expr) + " over (" + over + ")"
-}
-
-func (p printer) columns(ids []algebra.ColumnID) string {
-	texts := make([]string, len(ids))
-	for i, id := range ids {
-		texts[i] = p.column(id).text
-	}
-	return strings.Join(texts, ", ")
-}
-
-// grouping writes what follows GROUP BY.
-func (p printer) grouping(op *algebra.Aggregate) string {
-	if op.Sets == nil {
-		return p.columns(op.Keys)
-	}
-	sets := make([]string, len(op.Sets))
-	for i, set := range op.Sets {
-		sets[i] = "(" + p.columns(set) + ")"
-	}
-	return "grouping sets (" + strings.Join(sets, ", ") + ")"
-}
-
-func (p printer) limit(op *algebra.Limit) string {
-	var count, offset string
-	if op.Offset != nil {
-		offset = "offset " + p.fragment(op.Offset).at(atom)
-	}
-	if op.WithTies {
-		return words(offset, "fetch first ("+p.text(op.Count)+") rows with ties")
-	}
-	if op.Count != nil {
-		count = "limit " + p.fragment(op.Count).at(atom)
-	}
-	return words(count, offset)
 }

@@ -31,12 +31,9 @@ func Label(q *algebra.Query, n *algebra.Node) api.Label {
 	p := forPeople(q)
 	switch op := n.Op.(type) {
 	case *algebra.Scan:
-		label := api.Label{Op: "scan", Table: op.Table.Name.String(), Alias: op.Alias}
+		label := api.Label{Op: "scan", Table: op.Table.Name.String(), Alias: op.Alias, Detail: p.sample(op.Sample)}
 		if op.Fragment != nil {
 			label.Fragment = op.Fragment.Name
-		}
-		if op.Sample != nil {
-			label.Detail = "tablesample " + op.Sample.SQL
 		}
 		return label
 	case *algebra.Values:
@@ -60,9 +57,9 @@ func Label(q *algebra.Query, n *algebra.Node) api.Label {
 	case *algebra.Limit:
 		return api.Label{Op: "limit", Detail: strings.TrimPrefix(p.limit(op), "limit ")}
 	case *algebra.SetOp:
-		return api.Label{Op: string(op.Kind), Kind: setKind(op)}
+		return api.Label{Op: string(op.Kind), Kind: wordIf(op.All, "all")}
 	case *algebra.Recursive:
-		return api.Label{Op: "recursive", Kind: setKind(&op.SetOp), Alias: op.Name}
+		return api.Label{Op: "recursive", Kind: wordIf(op.All, "all"), Alias: op.Name}
 	case *algebra.WorkTable:
 		return api.Label{Op: "worktable", Alias: op.Name}
 	case *algebra.Ref:
@@ -77,13 +74,6 @@ func rowCount(n int) string {
 		return "1 row"
 	}
 	return strconv.Itoa(n) + " rows"
-}
-
-func setKind(op *algebra.SetOp) string {
-	if op.All {
-		return "all"
-	}
-	return ""
 }
 
 func stageNames(op *algebra.With) string {
@@ -105,11 +95,19 @@ func (p printer) items(items []algebra.Item) string {
 	texts := make([]string, len(items))
 	for i, item := range items {
 		texts[i] = p.text(item.Expr)
-		if name := p.column(item.Column).text; name != item.Expr.Name && name != texts[i] {
+		if name := p.column(item.Column).text; name != ownName(item.Expr) && name != texts[i] {
 			texts[i] += " as " + name
 		}
 	}
 	return strings.Join(texts, ", ")
+}
+
+// ownName returns the name that a reader takes an expression's column to have without being told.
+func ownName(e *algebra.Expr) string {
+	if to, ok := e.Detail.(*algebra.TypeName); ok {
+		return typeName(to)
+	}
+	return functionName(e)
 }
 
 func (p printer) windows(functions []algebra.WindowFunction) string {

@@ -75,6 +75,21 @@ func clause(keyword, body string) string {
 	return keyword + " " + body
 }
 
+// bracketed returns the text in parentheses, or nothing for an empty one.
+func bracketed(text string) string {
+	if text == "" {
+		return ""
+	}
+	return "(" + text + ")"
+}
+
+func wordIf(present bool, word string) string {
+	if present {
+		return word
+	}
+	return ""
+}
+
 func words(parts ...string) string { return joinPresent(parts, " ") }
 
 func lines(parts ...string) string { return joinPresent(parts, "\n") }

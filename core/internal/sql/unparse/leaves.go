@@ -11,13 +11,7 @@ import (
 
 func (w *writer) scan(op *algebra.Scan) *block {
 	name, alias := op.Table.Name.Object, w.aliases.claim(op.Alias)
-	from := aliased(w.tableName(op), name, alias)
-	if op.Only {
-		from = "only " + from
-	}
-	if op.Sample != nil {
-		from += " tablesample " + op.Sample.SQL
-	}
+	from := words(wordIf(op.Only, "only"), aliased(w.tableName(op), name, alias), w.sample(op.Sample))
 	prefix := quote.Name(alias) + "."
 	for _, id := range op.Columns {
 		if stored := w.query.Columns[id].Stored; stored != nil {
@@ -72,16 +66,13 @@ func (w *writer) named(item, wanted string, columns []algebra.ColumnID) *block {
 func (w *writer) function(op *algebra.Function) *block {
 	calls := make([]string, len(op.Calls))
 	for i, call := range op.Calls {
-		calls[i] = words(w.text(call), clause("as", op.Definitions[i]))
+		calls[i] = words(w.text(call), clause("as", definitions(op.Definitions[i])))
 	}
 	item := calls[0]
-	if len(calls) > 1 || op.Definitions[0] != "" {
+	if len(calls) > 1 || op.Definitions[0] != nil {
 		item = "rows from (" + strings.Join(calls, ", ") + ")"
 	}
-	if op.Ordinality {
-		item += " with ordinality"
-	}
-	return w.named(item, op.Alias, op.Columns)
+	return w.named(words(item, wordIf(op.Ordinality, "with ordinality")), op.Alias, op.Columns)
 }
 
 func (w *writer) ref(op *algebra.Ref) *block {

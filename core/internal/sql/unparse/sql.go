@@ -205,7 +205,7 @@ func (w *writer) unary(n *algebra.Node, b *block) *block {
 		b = w.upTo(b, sorting)
 		b.phase, b.limit = limiting, w.limit(op)
 	default:
-		panic(fmt.Sprintf("emit: %T below the root", op))
+		panic(fmt.Sprintf("unparse: %T below the root", op))
 	}
 	return b
 }
@@ -215,7 +215,7 @@ func readInSubqueries(n *algebra.Node) algebra.ColumnSet {
 	var read algebra.ColumnSet
 	for _, e := range n.Exprs() {
 		for part := range e.Walk() {
-			if part.Kind == algebra.Nested || part.Kind == algebra.Form && part.Name == algebra.Record {
+			if part.Kind == algebra.Nested || part.Kind == algebra.Record {
 				read.AddAll(part.Columns())
 			}
 		}
@@ -306,9 +306,5 @@ func (w *writer) branches(n *algebra.Node, op *algebra.SetOp, names []string) st
 		texts[i] = nested(w.shelve(w.tree(input, op.Sources[i], names)))
 		names = nil
 	}
-	keyword := string(op.Kind)
-	if op.All {
-		keyword += " all"
-	}
-	return strings.Join(texts, " "+keyword+" ")
+	return strings.Join(texts, " "+words(string(op.Kind), wordIf(op.All, "all"))+" ")
 }
