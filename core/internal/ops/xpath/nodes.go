@@ -89,7 +89,7 @@ func (r *run) longestPrefix(path *syntax.Expr) ([]tree.ID, int) {
 
 // exists reports whether a node set has a node, and stops its last step at the first.
 func (r *run) exists(e *syntax.Expr, from tree.ID) bool {
-	if isPlain(e) {
+	if r.isPlain(e) {
 		return r.evaluate(r.programOf(e), focus{node: from}).truth
 	}
 	last := len(e.Steps) - 1

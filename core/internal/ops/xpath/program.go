@@ -5,11 +5,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	library "github.com/antchfx/xpath"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/ops/xpath/syntax"
+	"github.com/planfront/planfront/core/internal/ops/xpath/tree"
 )
 
 // deepestProgram stays well within the nesting that the library accepts.
@@ -91,7 +93,7 @@ func (w *programWriter) expr(e *syntax.Expr, depth int) {
 	switch {
 	case e.Form == syntax.Literal:
 		w.literal(e)
-	case isPlain(e):
+	case w.isPlain(e):
 		w.plainPath(e)
 	case e.Type == syntax.NodeSet, e.Form == syntax.Call && (e.Text == "position" || e.Text == "last"):
 		w.operand(e, false)
@@ -152,7 +154,7 @@ func (w *programWriter) call(e *syntax.Expr, depth int) {
 func (w *programWriter) argument(e *syntax.Expr, index, depth int) {
 	arg := e.Args[index]
 	wantsTruth := e.Text == "and" || e.Text == "or" || e.Text == "not" || e.Text == "boolean"
-	if wantsTruth && arg.Type == syntax.NodeSet && !isPlain(arg) {
+	if wantsTruth && arg.Type == syntax.NodeSet && !w.isPlain(arg) {
 		w.operand(arg, true)
 	} else {
 		w.expr(arg, depth+1)
@@ -174,14 +176,14 @@ func (w *programWriter) operand(e *syntax.Expr, exists bool) {
 
 // isPlain reports whether the library may take a whole path. From one node, steps
 // up and then down without predicates meet each node once, in document order.
-func isPlain(e *syntax.Expr) bool {
+func (r *run) isPlain(e *syntax.Expr) bool {
 	if e.Form != syntax.Path || !e.UsesNode || len(e.Args) > 0 || len(e.Steps) > deepestProgram {
 		return false
 	}
 	descends := false
 	for _, step := range e.Steps {
 		if step.Axis > syntax.Parent || step.Axis == syntax.Parent && descends ||
-			len(step.Filters)+len(step.Ranked) > 0 || !libraryTests(step.Test) {
+			len(step.Filters)+len(step.Ranked) > 0 || !r.libraryTests(step.Test) {
 			return false
 		}
 		descends = descends || step.Axis != syntax.Parent
@@ -203,21 +205,40 @@ func (w *programWriter) plainPath(e *syntax.Expr) {
 
 // libraryTests reports whether the library gets a test right. It matches nothing
 // with p:*, and elements with processing-instruction().
-func libraryTests(test syntax.Test) bool {
+func (r *run) libraryTests(test syntax.Test) bool {
+	if test.Kind == syntax.Named {
+		return !r.unreadable[test.Local]
+	}
 	return test.Kind != syntax.InSpace && test.Kind != syntax.AnyInstruction && test.Kind != syntax.Target
+}
+
+// unreadableNames returns a document's local names that the library cannot read
+// in a query, as it knows only those of XML's Fourth Edition.
+func unreadableNames(doc *tree.Document) map[string]bool {
+	unreadable := map[string]bool{}
+	for local := range doc.LocalNames() {
+		if utf8.RuneCountInString(local) == len(local) {
+			continue
+		}
+		// Without the bracket, it would ignore the name from the first unknown character on.
+		if _, err := library.Compile("(p:" + local + "_)"); err != nil {
+			unreadable[local] = true
+		}
+	}
+	return unreadable
 }
 
 // stepText spells a step for the library, with a wider test where it would get the true one wrong.
 func (r *run) stepText(axis syntax.Axis, test syntax.Test) string {
 	switch {
-	case test.Kind == syntax.InSpace:
+	case test.Kind == syntax.InSpace, test.Kind == syntax.Named && r.unreadable[test.Local]:
 		return axis.String() + "::*"
-	case !libraryTests(test):
+	case !r.libraryTests(test):
 		return axis.String() + "::node()"
 	case test.Kind != syntax.Named:
 		return axis.String() + "::" + test.Kind.String()
 	case test.Space.Number == 0 || r.doc.SpacesOf(test.Local) == nil:
-		// The library reads every name that a document can hold, but not every other.
+		// A name that the document lacks may be one that the library cannot read.
 		return axis.String() + "::" + libraryPrefix(0) + ":absent"
 	}
 	r.namespaces.forLibrary[libraryPrefix(test.Space.Number)] = test.Space.URI

@@ -39,7 +39,7 @@ func Run(ctx context.Context, request api.PathRequest, limits api.Limits, store 
 	if err != nil {
 		return nil, err
 	}
-	r.doc = doc
+	r.doc, r.unreadable = doc, unreadableNames(doc)
 	if request.Warp == nil || *request.Warp {
 		saved, _ := warp.Get[savedEdges](store, edgesKey)
 		r.edges = newEdges(min(cmp.Or(request.EdgeBytes, defaultEdgeBytes), limits.SearchBytes/4), saved)

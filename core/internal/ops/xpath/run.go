@@ -22,6 +22,8 @@ type run struct {
 	meter
 	doc        *tree.Document
 	namespaces *namespaces
+	// unreadable holds the names that the library cannot be given.
+	unreadable map[string]bool
 	// edges is nil without warp, and outline unless one is asked for.
 	edges   *edges
 	outline *outline

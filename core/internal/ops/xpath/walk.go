@@ -81,6 +81,8 @@ func (r *run) compileWalk(key walkKey, test syntax.Test) *library.Expr {
 // matches completes the tests that stepText widens.
 func (r *run) matches(node tree.ID, test syntax.Test) bool {
 	switch test.Kind {
+	case syntax.Named:
+		return !r.unreadable[test.Local] || r.doc.Name(node).Local == test.Local && r.doc.Name(node).Space == test.Space.URI
 	case syntax.InSpace:
 		return r.doc.Name(node).Space == test.Space.URI
 	case syntax.AnyInstruction, syntax.Target:

@@ -95,7 +95,7 @@ func (s signature) arity() string {
 
 func (p *parser) unknownFunction(function string) {
 	if function == "id" {
-		p.fail(api.Unsupported, p.at, "id() needs the attribute types of a DTD, which are not read; write //*[@id='...']")
+		p.fail(api.Unsupported, p.at, "id() is not supported; write //*[@id='...']")
 		return
 	}
 	var names []string

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/base/textutil"
+	"github.com/planfront/planfront/core/internal/ops/xpath/tree"
 )
 
 // scanner reads a query on demand, since only the grammar knows whether * and
@@ -79,10 +79,8 @@ func (s *scanner) require(token string) {
 // name returns the name without a colon that text starts with, if any.
 func name(text string) string {
 	for i, c := range text {
-		switch {
-		case 'a' <= c && c <= 'z' || c == '_' || unicode.IsLetter(c):
-		case i > 0 && (c == '-' || c == '.' || c == '·' || unicode.IsDigit(c) || c >= utf8.RuneSelf && unicode.IsMark(c)):
-		default:
+		// The few letters that XML leaves out, such as µ, make a name that matches nothing.
+		if !tree.IsNameStart(c) && (i == 0 || !tree.IsNameChar(c)) && !unicode.IsLetter(c) {
 			return text[:i]
 		}
 	}

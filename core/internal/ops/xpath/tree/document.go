@@ -1,8 +1,14 @@
 // Package tree reads XML into the data model of XPath 1.0, as one flat slice of
 // nodes in document order. It opens nothing that a document refers to.
+//
+// It follows the Fifth Edition of XML 1.0 with a scanner of its own, because
+// encoding/xml refuses that edition's names, cannot be told otherwise, and
+// hides the raw text that normalizing an attribute needs.
 package tree
 
 import (
+	"iter"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -106,6 +112,9 @@ func (d *Document) Space(uri string) int { return d.spaces[uri] }
 
 // SpacesOf returns the namespaces in which the document uses a local name.
 func (d *Document) SpacesOf(local string) []string { return d.spacesOf[local] }
+
+// LocalNames yields each local name that the document uses.
+func (d *Document) LocalNames() iter.Seq[string] { return maps.Keys(d.spacesOf) }
 
 // Bytes returns the memory that the document holds.
 func (d *Document) Bytes() int64 {

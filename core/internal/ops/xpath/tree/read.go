@@ -1,10 +1,7 @@
 package tree
 
 import (
-	"encoding/xml"
-	"errors"
 	"fmt"
-	"io"
 	"math"
 	"strings"
 
@@ -12,27 +9,22 @@ import (
 	"github.com/planfront/planfront/core/internal/base/textutil"
 )
 
-const (
-	whitespace = " \t\r\n"
-	// tokensPerPause is a few milliseconds of reading.
-	tokensPerPause = 1 << 12
-)
+// tokensPerPause is a few milliseconds of reading.
+const tokensPerPause = 1 << 12
 
-// reader builds a document from the tokens of encoding/xml, and makes the checks
-// of well-formedness that its tokenizer leaves out.
+// reader builds a document, and checks that it is well formed.
 type reader struct {
-	limits  api.Limits
-	source  string
-	decoder *xml.Decoder
-	// start and line are where the current token begins.
-	start int
-	line  int32
+	scanner
+	limits api.Limits
 
 	doc         *Document
 	text, aside strings.Builder
 	open        []openElement
 	hasElement  bool
-	entities    *entities
+	// dtd is nil without a DOCTYPE.
+	dtd *dtd
+	// attributes are those of the current tag.
+	attributes []attribute
 	names
 }
 
@@ -59,19 +51,13 @@ func Read(source string, limits api.Limits, pause func() error) (*Document, erro
 	if err := r.reserve(); err != nil {
 		return nil, err
 	}
-	for count := 1; ; count++ {
-		r.start = int(r.decoder.InputOffset())
-		line, _ := r.decoder.InputPos()
-		r.line = int32(line)
-		token, err := r.decoder.RawToken()
-		switch {
-		case errors.Is(err, io.EOF):
-			return r.finish()
-		case err != nil:
-			return nil, r.explain(err)
-		}
-		if err := r.take(token); err != nil {
+	for count := 1; r.rest() != ""; count++ {
+		if err := r.next(); err != nil {
 			return nil, err
+		}
+		r.begin()
+		if int64(len(r.doc.Nodes))*nodeBytes+r.nameBytes > limits.SearchBytes {
+			return nil, r.outOfMemory(r.start)
 		}
 		if count%tokensPerPause == 0 {
 			if err := pause(); err != nil {
@@ -79,43 +65,56 @@ func Read(source string, limits api.Limits, pause func() error) (*Document, erro
 			}
 		}
 	}
+	return r.finish()
 }
 
 func newReader(source string, limits api.Limits) *reader {
-	source = strings.TrimPrefix(source, textutil.ByteOrderMark)
-	source = strings.ReplaceAll(strings.ReplaceAll(source, "\r\n", "\n"), "\r", "\n")
-	r := &reader{limits: limits, source: source, decoder: xml.NewDecoder(strings.NewReader(source)), open: []openElement{{Root, None, 0}}}
-	r.decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	source = normalizeLineEnds(strings.TrimPrefix(source, textutil.ByteOrderMark))
+	r := &reader{scanner: scanner{source: source, line: 1}, limits: limits, open: []openElement{{Root, None, 0}}}
 	r.doc = &Document{Nodes: []Node{{Parent: None, Previous: None, Child: 1, Line: 1}}}
 	r.startNames()
 	return r
 }
 
-// raw returns the current token as it is written.
-func (r *reader) raw() string { return r.source[r.start:r.decoder.InputOffset()] }
+func normalizeLineEnds(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
 
-func (r *reader) take(token xml.Token) error {
-	if int64(len(r.doc.Nodes))*nodeBytes+r.nameBytes > r.limits.SearchBytes {
-		return r.outOfMemory(r.start)
+func (r *reader) checkCharacters() *api.Error {
+	if at := textutil.FirstNonText(r.source); at >= 0 {
+		return r.fault(api.SyntaxError, at, textutil.NonText)
 	}
-	if err := r.checkSurrogates(); err != nil {
-		return err
-	}
-	switch token := token.(type) {
-	case xml.StartElement:
-		return r.startElement(token)
-	case xml.EndElement:
-		return r.endElement(token)
-	case xml.CharData:
-		return r.characters(token)
-	case xml.Comment:
-		r.setAside(r.addChild(Comment, 0), string(token))
-	case xml.ProcInst:
-		return r.instruction(token)
-	case xml.Directive:
-		return r.doctype(string(token))
+	for at, c := range r.source {
+		if !isCharacter(c) {
+			return r.malformed(at, "the character %U is not allowed", c)
+		}
 	}
 	return nil
+}
+
+// next reads one piece of markup, or the text up to the next.
+func (r *reader) next() *api.Error {
+	switch outside := len(r.open) == 1; {
+	case outside && (r.rest()[0] != '<' || strings.HasPrefix(r.rest(), "<![CDATA[")):
+		return r.spaceOutside()
+	case !r.accept("<"):
+		return r.characterData()
+	case r.accept("/"):
+		return r.endTag()
+	case r.accept("?"):
+		return r.instruction()
+	case !r.accept("!"):
+		return r.startTag()
+	case r.accept("--"):
+		return r.comment()
+	case r.accept("[CDATA["):
+		text, err := r.through("]]>")
+		r.addText(text)
+		return err
+	case !r.hasElement && r.dtd == nil && r.accept("DOCTYPE"):
+		return r.doctype()
+	}
+	return r.malformed(r.start, "<!%s> is not allowed here", textutil.Excerpt(r.before(">")))
 }
 
 func (r *reader) innermost() *openElement { return &r.open[len(r.open)-1] }
@@ -140,42 +139,86 @@ func (r *reader) setAside(n *Node, value string) {
 	n.to = int32(r.aside.Len())
 }
 
-// characters joins text and CDATA sections that touch into one node.
-func (r *reader) characters(data []byte) error {
-	if len(r.open) == 1 {
-		if stray := strings.TrimLeft(r.raw(), whitespace); stray != "" {
-			r.start += len(r.raw()) - len(stray)
-			return r.malformed("the text %q is outside the outermost element", textutil.Excerpt(stray))
-		}
-		return nil
-	}
-	if len(data) == 0 {
-		return nil
+// addText joins text and CDATA sections that touch into one node.
+func (r *reader) addText(text string) {
+	if text == "" {
+		return
 	}
 	if last := r.innermost().lastChild; last == None || r.doc.Nodes[last].Kind != Text {
 		r.addChild(Text, 0)
 	}
-	r.text.Write(data)
+	r.text.WriteString(text)
 	r.doc.Nodes[r.innermost().lastChild].to = int32(r.text.Len())
+}
+
+func (r *reader) spaceOutside() *api.Error {
+	r.skipSpace()
+	if r.at == r.start {
+		return r.malformed(r.at, "the text %q is outside the outermost element", textutil.Excerpt(r.rest()))
+	}
 	return nil
 }
 
-func (r *reader) instruction(token xml.ProcInst) error {
-	switch {
-	case !strings.EqualFold(token.Target, "xml"):
-		r.setAside(r.addChild(Instruction, r.intern(Name{Local: token.Target})), string(token.Inst))
-	case r.start > 0:
-		return r.malformed("the <?xml ...?> declaration must be the very start of the document")
+func (r *reader) characterData() *api.Error {
+	written := r.before("<")
+	if at := strings.Index(written, "]]>"); at >= 0 {
+		return r.malformed(r.start+at, "]]> closes no CDATA section; write it as ]]&gt;")
+	}
+	text, err := r.expand(written, false)
+	r.addText(text)
+	return err
+}
+
+func (r *reader) comment() *api.Error {
+	text, err := r.through("--")
+	if err != nil {
+		return err
+	}
+	if !r.accept(">") {
+		return r.expected("> after --, which cannot stand inside a comment")
+	}
+	r.setAside(r.addChild(Comment, 0), text)
+	return nil
+}
+
+func (r *reader) instruction() *api.Error {
+	target := r.take(nameLength(r.rest()))
+	if target == "" {
+		return r.expected("a name after <?")
+	}
+	r.skipSpace()
+	text, err := r.through("?>")
+	if err != nil {
+		return err
+	}
+	if strings.EqualFold(target, "xml") {
+		return r.checkDeclaration(text)
+	}
+	r.setAside(r.addChild(Instruction, r.intern(Name{Local: target})), text)
+	return nil
+}
+
+// checkDeclaration lets any version 1.x pass, which the Fifth Edition says to read as 1.0.
+func (r *reader) checkDeclaration(text string) *api.Error {
+	if r.start > 0 {
+		return r.malformed(r.start, "the <?xml ...?> declaration must be the very start of the document")
+	}
+	_, quoted, _ := strings.Cut(text, "version=")
+	if !isQuoted(quoted) {
+		return nil
+	}
+	if version, _, closed := strings.Cut(quoted[1:], quoted[:1]); closed && version != "" && strings.TrimRight(version, "0123456789") != "1." {
+		return r.malformed(r.start, "the version %q is unknown; write 1.0", textutil.Excerpt(version))
 	}
 	return nil
 }
 
 func (r *reader) finish() (*Document, error) {
 	if id := r.innermost().id; id != Root {
-		return nil, r.malformed("the document ends before <%s> of line %d is closed", r.written(id), r.doc.Nodes[id].Line)
+		return nil, r.malformed(r.at, "the document ends before <%s> of line %d is closed", r.written(id), r.doc.Nodes[id].Line)
 	}
 	if !r.hasElement {
-		return nil, r.malformed("the document has no element")
+		return nil, r.malformed(r.at, "the document has no element")
 	}
 	r.close()
 	r.doc.text, r.doc.aside = r.text.String(), r.aside.String()

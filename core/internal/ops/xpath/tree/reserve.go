@@ -7,7 +7,7 @@ import (
 )
 
 // reserve makes room for the nodes, unless a glance at the tags shows that they cannot fit.
-func (r *reader) reserve() error {
+func (r *reader) reserve() *api.Error {
 	tags, room := int64(strings.Count(r.source, "<")), r.limits.SearchBytes/nodeBytes
 	if 2*tags > room {
 		if offset := pastNodes(r.source, room); offset >= 0 {
@@ -55,6 +55,6 @@ func opaque(text string) int {
 	return 0
 }
 
-func (r *reader) outOfMemory(offset int) error {
+func (r *reader) outOfMemory(offset int) *api.Error {
 	return r.fault(api.LimitExceeded, offset, "the document's nodes need more than the limit of %d bytes of memory", r.limits.SearchBytes)
 }
