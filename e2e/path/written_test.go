@@ -117,7 +117,7 @@ func TestMalformedDocumentsFailOnTheSameLine(t *testing.T) {
 		"\n<?xml version='1.0'?><a/>", "<a>\n<p:b/></a>", "<a>\n<b p:x='1'/></a>", "<a>\n<b xmlns:p='u' xmlns:p='u'/></a>",
 		"<a xmlns:p='u' xmlns:q='u'>\n<b p:x='1' q:x='2'/></a>", "<a>\n<B></b></a>", "\n<![CDATA[ ]]><a/>",
 		"<?xml version='2.0'?>\n<a/>", "<?xml version='1.1'?><a>\n&#1;</a>", "<!DOCTYPE a [\n<?p don't]><a/>", "<a>\n<a:b:c/></a>", "<a>\n</a b>", "<a>\n<b/ ></a>",
-		"<!DOCTYPE a [<!ENTITY e 'x'>]><a>\n&e</a>", "<a>\n&#x;</a>", "<a>\n&#x110000;</a>", "<a>\n<? p?></a>", "<a>\n<b x=“1”/></a>", "<a>\n<b x='1/>\n</a>",
+		"<!DOCTYPE a [<!ENTITY e 'x'>]><a>\n&e</a>", "<a>\n&#x;</a>", "<a>\n&#x110000;</a>", "<a>\n<? p?></a>", "<a>\n<!- c -></a>", "<a>\n<b x=“1”/></a>", "<a>\n<b x='1/>\n</a>",
 	} {
 		output, _ := xmllint(t, document, "--noout").CombinedOutput() // a namespace error leaves the status 0
 		theirs := firstError.FindSubmatch(output)

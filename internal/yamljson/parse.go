@@ -77,6 +77,8 @@ func explain(cause, line string) string {
 		return "indent with spaces, not tabs"
 	case strings.HasPrefix(line, "```"):
 		return "remove the Markdown fence around the text"
+	case strings.HasPrefix(line, "%YAML"):
+		return "remove the line that names a version of YAML"
 	case strings.HasPrefix(line, "//"), strings.HasPrefix(line, "-- "):
 		return "a comment starts with #"
 	case strings.Contains(cause, "mapping values are not allowed"):

@@ -13,8 +13,8 @@ import (
 
 // Aliases can nest without end, and multiply a file at each level.
 const (
-	deepest     = 50
-	mostNodes   = 2_000_000
+	deepest         = 50
+	mostNodes       = 2_000_000
 	largestExpanded = 8 * largestText
 )
 

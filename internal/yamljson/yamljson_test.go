@@ -91,6 +91,7 @@ func TestYAMLErrorsPointIntoTheYAML(t *testing.T) {
 		"client: a\n---\n‸client: b":                         "second document",
 		"title:‸\u00a0a\nsql: x":                             "no-break space",
 		"‸```yaml\nsql: x\n```":                              "Markdown",
+		"‸%YAML 1.2\n---\nsql: x":                            "remove the line",
 		"‸select 1":                                          "name: value",
 		"title: ‸!important thing":                           "in quotes",
 		"max: {rows: 1,‸000}":                                "a comma ends a value",

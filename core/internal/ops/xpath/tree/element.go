@@ -11,7 +11,7 @@ type attribute struct {
 }
 
 func (r *reader) startTag() *api.Error {
-	name, err := r.qualifiedName("an element's name after <; in text, write < as &lt;")
+	name, err := r.qualifiedName("a name that starts with a letter after <; in text, write < as &lt;")
 	if err != nil {
 		return err
 	}

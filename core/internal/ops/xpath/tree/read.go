@@ -105,7 +105,7 @@ func (r *reader) next() *api.Error {
 		return r.instruction()
 	case !r.accept("!"):
 		return r.startTag()
-	case r.accept("--"):
+	case r.accept("-"):
 		return r.comment()
 	case r.accept("[CDATA["):
 		text, err := r.through("]]>")
@@ -170,6 +170,9 @@ func (r *reader) characterData() *api.Error {
 }
 
 func (r *reader) comment() *api.Error {
+	if !r.accept("-") {
+		return r.expected("a second -, as a comment starts with <!--")
+	}
 	text, err := r.through("--")
 	if err != nil {
 		return err

@@ -101,7 +101,7 @@ func (r *reader) entityAt(offset int, name string) (string, *api.Error) {
 	case name == "":
 		return "", r.malformed(offset, "& starts no reference here; write it as &amp;")
 	case name[0] == '#':
-		return "", r.malformed(offset, "&%s; is no character that XML allows, or is half of a UTF-16 pair", shown)
+		return "", r.malformed(offset, "&%s; is no character that XML allows; if it is half of a UTF-16 pair, refer to the whole character", shown)
 	case r.dtd == nil:
 		return "", r.malformed(offset, "the entity &%s; is not declared", shown)
 	case r.dtd.entities[name] == nil:
