@@ -135,6 +135,8 @@ func TestDecodeRefuses(t *testing.T) {
 		{`{‸sql: "x"}`, api.InvalidJSON, "", "straight double quotes"},
 		{`{"infer_tables": ‸True}`, api.InvalidJSON, "", "true, false and null in lower case"},
 		{`{"tables": [{"rows": 1,‸500,000}]}`, api.InvalidJSON, "", "without separators"},
+		{`{"tables": [{"rows": ‸NaN}]}`, api.InvalidJSON, "", "write a finite number"},
+		{`{"tables": [{"rows": -‸Infinity}]}`, api.InvalidJSON, "", "write a finite number"},
 		{`{"tables": [{"rows": 1‸_500}]}`, api.InvalidJSON, "", "without separators"},
 		{"{\"sql\":‸\u00A0\"x\"}", api.InvalidJSON, "", `unexpected character '\u00a0'`},
 		{"{\"sites\": [{\"name\": \"é\"}‸\n\n", api.InvalidJSON, "", "the text ends before"},

@@ -51,6 +51,8 @@ func explainSyntax(text string, offset int, cause string) (int, string) {
 		return offset, `a string cannot hold a line break or a tab; close it, or write \n or \t`
 	case strings.Contains(cause, "escape"):
 		return offset, `invalid escape in a string; write a backslash as \\`
+	case strings.HasPrefix(text[offset:], "NaN"), strings.HasPrefix(text[offset:], "Infinity"):
+		return offset, "JSON has no NaN or Infinity; write a finite number, or leave the field out"
 	case strings.HasSuffix(before, ",") && (found == '}' || found == ']'):
 		return len(before) - 1, "remove the comma before the closing bracket"
 	}
