@@ -38,7 +38,8 @@ func main() {
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := s.run(ctx, flag.Args())
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		log.Fatal("federation: ", err)
 	}
 }

@@ -13,7 +13,8 @@ import (
 
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/internal/postgres"
+	"github.com/planfront/planfront/internal/exec"
+	"github.com/planfront/planfront/internal/exec/fdw"
 )
 
 // measurement is one way of running a query.
@@ -55,7 +56,8 @@ func (s settings) compareTimes(ctx context.Context, c *cluster, w io.Writer) err
 	var outcomes []outcome
 	for _, name := range c.Measured {
 		log.Printf("timing %s", name)
-		if scenario.SQL = c.queries[name]; scenario.SQL == "" {
+		scenario.SQL = c.queries[name]
+		if scenario.SQL == "" {
 			return fmt.Errorf("there is no queries/%s.sql", name)
 		}
 		o, err := s.timeQuery(ctx, c, scenario)
@@ -91,7 +93,8 @@ func (s settings) timeQuery(ctx context.Context, c *cluster, scenario api.Scenar
 		} else if m.rows != o.atClient.rows {
 			return o, fmt.Errorf("a plan returns %d rows, and postgres_fdw %d", m.rows, o.atClient.rows)
 		}
-		if o.plans = append(o.plans, measuredPlan{plan, m}); sameStages(plan.Stages, leanest.Stages) {
+		o.plans = append(o.plans, measuredPlan{plan, m})
+		if sameStages(plan.Stages, leanest.Stages) {
 			o.leanest = m
 		}
 	}
@@ -145,28 +148,33 @@ func (c *cluster) runForeign(ctx context.Context, coordinator, query string) (m 
 	return m, err
 }
 
-// runPlan does all that planfront run does: it connects, surveys the sites, plans, and runs. The plan is given, so that any can be measured.
+// runPlan does all that planfront run does: it connects, surveys the sites, plans, and runs.
 func (c *cluster) runPlan(ctx context.Context, scenario api.Scenario, plan api.Plan) (measurement, error) {
-	addresses, err := c.liveSites()
+	sites, err := c.liveSites()
 	if err != nil {
 		return measurement{}, err
 	}
-	before, started := c.bytes(), time.Now()
-	sites, err := postgres.Open(ctx, addresses)
+	before := c.bytes()
+	report, err := exec.Runner{Transport: fdw.Transport{Sites: sites}, Planner: onlyPlan(plan)}.Query(ctx, scenario, discard{})
 	if err != nil {
 		return measurement{}, err
 	}
-	defer sites.Close()
-	today, err := sites.Survey(ctx).Refresh(scenario)
-	if err != nil {
-		return measurement{}, err
-	}
-	if _, err := core.Optimize(ctx, today.Scenario, core.Options{}); err != nil {
-		return measurement{}, err
-	}
-	report, err := sites.Run(ctx, plan.Stages, &postgres.CSV{W: io.Discard}, postgres.Options{})
-	if err != nil {
-		return measurement{}, err
-	}
-	return measurement{c.bytes() - before, report.Rows[plan.Stages[len(plan.Stages)-1].Name], report.Run, time.Since(started) - report.TearDown}, nil
+	return measurement{c.bytes() - before, report.Stages[len(plan.Stages)-1].Rows, report.Run, report.SetUp + report.Run}, nil
 }
+
+// onlyPlan is a planner that spends the time of a search, and then offers the plan that is to be measured.
+type onlyPlan api.Plan
+
+func (p onlyPlan) Optimize(ctx context.Context, scenario api.Scenario) (*api.Result, error) {
+	_, err := core.Optimize(ctx, scenario, core.Options{})
+	return &api.Result{Plans: []api.Plan{api.Plan(p)}}, err
+}
+
+func (onlyPlan) Gathered(context.Context, api.Scenario) ([]api.Plan, error) { return nil, nil }
+
+// discard drops a result. It allows no second attempt, whose time would not be the plan's.
+type discard struct{}
+
+func (discard) Columns([]exec.Column) error { return nil }
+func (discard) Row([][]byte) error          { return nil }
+func (discard) Retract() bool               { return false }

@@ -94,7 +94,8 @@ func (f *allocateFlags) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return files.diagnose(err)
 	}
-	if result.Warnings = slices.Insert(result.Warnings, 0, files.warnings...); f.json {
+	result.Warnings = slices.Insert(result.Warnings, 0, files.warnings...)
+	if f.json {
 		return writeJSON(out, result)
 	}
 	warn(command.ErrOrStderr(), result.Warnings)

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/planfront/planfront/core/draw"
+	"github.com/planfront/planfront/internal/exec/fdw"
 	"github.com/planfront/planfront/internal/postgres"
 )
 
@@ -37,7 +38,7 @@ still alive, and everything that planfront run did not make, are left alone.`,
 }
 
 func clean(command *cobra.Command, site postgres.Site) error {
-	sweep, err := postgres.Clean(command.Context(), site)
+	sweep, err := fdw.Clean(command.Context(), site)
 	say := func(what string) { fmt.Fprintf(command.OutOrStdout(), "%s: %s\n", draw.Printable(site.Name), what) }
 	for _, schema := range sweep.Removed {
 		say("removed " + schema)

@@ -98,7 +98,8 @@ func writeErrorJSON(w io.Writer, err error) {
 		described.Error = cause
 	}
 	if d, ok := errors.AsType[*diagnostic](err); ok {
-		if described.Error = d.asWritten().cause; d.outside {
+		described.Error = d.asWritten().cause
+		if d.outside {
 			described.Origin = d.origin.name
 		}
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
 	"github.com/planfront/planfront/core/pgimport"
+	"github.com/planfront/planfront/internal/exec"
 	"github.com/planfront/planfront/internal/postgres"
 )
 
@@ -73,7 +74,7 @@ func (f *importFlags) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	var live []postgres.Site
+	var live postgres.Sites
 	if len(f.sites) > 0 || len(saved) == 0 {
 		if live, err = postgres.ParseSites(f.sites); err != nil {
 			return usageError(err.Error())
@@ -121,7 +122,7 @@ func siteNameOf(path string) string {
 }
 
 // importSites makes a scenario of the live sites and then the saved ones, and prints its warnings.
-func importSites(ctx context.Context, live []postgres.Site, saved []savedSite, options pgimport.Options, stderr io.Writer) (api.Scenario, error) {
+func importSites(ctx context.Context, live postgres.Sites, saved []savedSite, options pgimport.Options, stderr io.Writer) (api.Scenario, error) {
 	all, err := querySites(ctx, live, catalogQuery(options))
 	if err != nil {
 		return api.Scenario{}, err
@@ -158,20 +159,12 @@ func warn(stderr io.Writer, warnings []string) {
 }
 
 // querySites asks all sites at once. It fails if any does, since a scenario without one could miss rows.
-func querySites(ctx context.Context, sites []postgres.Site, query string) ([]savedSite, error) {
+func querySites(ctx context.Context, sites postgres.Sites, query string) ([]savedSite, error) {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
 	defer stop()
-	live, err := postgres.Open(ctx, sites)
+	answers, err := exec.ReadCatalogs(ctx, sites, query)
 	if err != nil {
 		return nil, err
-	}
-	defer live.Close()
-	if len(live.Down) > 0 {
-		return nil, outage{live.Down}.failure()
-	}
-	answers, err := live.Ask(ctx, query)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the catalogs: %w", err)
 	}
 	outputs := make([]savedSite, len(sites))
 	for i, site := range sites {

@@ -11,6 +11,8 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+
+	"github.com/planfront/planfront/internal/pick"
 )
 
 // The exit statuses other than success.
@@ -32,7 +34,7 @@ func main() {
 		fmt.Fprintln(os.Stderr, "interrupted")
 		os.Exit(exitInterrupted)
 	}
-	misused := !started || errors.As(err, new(usageError))
+	misused := !started || errors.As(err, new(usageError)) || errors.As(err, new(pick.Error))
 	// Parsing may have failed before it reached the flag.
 	if asJSON, _ := command.Flags().GetBool("json"); asJSON || slices.Contains(os.Args[1:], "--json") {
 		writeErrorJSON(os.Stdout, err)

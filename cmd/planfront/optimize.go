@@ -10,7 +10,10 @@ import (
 
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/internal/pick"
 )
+
+const pickUsage = "`plan` by its number, a baseline's letter, the objective it is best at, or weights such as latency=2,money=1"
 
 type optimizeFlags struct {
 	inputs       inputFlags
@@ -62,7 +65,8 @@ func (f *optimizeFlags) run(command *cobra.Command, args []string, plan operatio
 	if err != nil {
 		return err
 	}
-	if err := checkChoice(f.pick); err != nil {
+	wanted, err := pick.Parse(f.pick)
+	if err != nil {
 		return err
 	}
 	request, err := f.inputs.load(args, command.InOrStdin())
@@ -72,7 +76,7 @@ func (f *optimizeFlags) run(command *cobra.Command, args []string, plan operatio
 	if f.inputs.placement.given() && request.imported == nil {
 		return usageError(`--replicated and --sharded go with the outputs of the import query; a scenario has "sites" and "fragments" instead`)
 	}
-	request.scenario.Objectives = aimedAt(request.scenario.Objectives, f.pick)
+	request.scenario.Objectives = wanted.Objectives(request.scenario.Objectives)
 	request.scenario.Stages = request.scenario.Stages || f.format == "psql"
 	request.scenario.Robustness = request.scenario.Robustness || f.robustness
 	result, err := withProgress(command.Context(), plan, request.scenario, command.ErrOrStderr())
@@ -83,12 +87,12 @@ func (f *optimizeFlags) run(command *cobra.Command, args []string, plan operatio
 	if f.json {
 		return writeJSON(command.OutOrStdout(), result)
 	}
-	picked, err := pick(result, f.pick)
+	order, err := wanted.Rank(result)
 	if err != nil {
 		return err
 	}
 	warn(command.ErrOrStderr(), result.Warnings)
-	text, err := render(result, picked)
+	text, err := render(result, order[0])
 	if err != nil {
 		return err
 	}

@@ -88,7 +88,8 @@ func (in *pathInput) setQueries(path string, arguments []string, files *fileRead
 			return err
 		}
 		var numbers []int
-		if queries, numbers = querylist.Parse(list.text); len(queries) == 0 {
+		queries, numbers = querylist.Parse(list.text)
+		if len(queries) == 0 {
 			return fmt.Errorf("%s has no query", list.name)
 		}
 		for i, line := range numbers {

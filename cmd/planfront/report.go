@@ -9,6 +9,7 @@ import (
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
 	"github.com/planfront/planfront/core/script"
+	"github.com/planfront/planfront/internal/pick"
 )
 
 // render writes a result, given the index in draw.Choices of the picked plan.
@@ -93,7 +94,7 @@ func writeFront(b *strings.Builder, result *api.Result, picked int) {
 		if i == picked {
 			fmt.Fprint(table, "> ")
 		}
-		fmt.Fprintf(table, "%s\t", label(result, i))
+		fmt.Fprintf(table, "%s\t", pick.Label(result, i))
 		for _, objective := range result.Objectives {
 			fmt.Fprintf(table, "%s\t", draw.Quantity(objective, plan.Cost.Of(objective)))
 		}

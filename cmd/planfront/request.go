@@ -184,7 +184,8 @@ func (r *request) addSchemas(paths []string, files *fileReader) error {
 // addSample gives the CSV to the scenario's table of that name, or to a new one.
 func (r *request) addSample(argument string, files *fileReader) error {
 	name, path := cutName(argument)
-	if name = cmp.Or(name, tablename.FromFile(filepath.Base(path))); name == "" {
+	name = cmp.Or(name, tablename.FromFile(filepath.Base(path)))
+	if name == "" {
 		return usageError(fmt.Sprintf("name the sample's table, as in --csv orders=%s", path))
 	}
 	sample, err := files.readFilled(path)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -12,6 +13,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/internal/exec"
+	"github.com/planfront/planfront/internal/exec/fdw"
+	"github.com/planfront/planfront/internal/pick"
 	"github.com/planfront/planfront/internal/postgres"
 )
 
@@ -61,10 +65,7 @@ func (f *runFlags) run(command *cobra.Command, args []string) error {
 	if slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, "://") || strings.Contains(arg, "password=") }) {
 		return usageError("a URL goes behind a flag and a name: --site eu=postgres://...")
 	}
-	if err := checkChoice(f.choice()); err != nil {
-		return err
-	}
-	sites, options, err := f.parseSites()
+	runner, err := f.runner()
 	if err != nil {
 		return err
 	}
@@ -72,67 +73,79 @@ func (f *runFlags) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := checkSites(request.scenario, sites); err != nil {
+	if err := checkSites(request.scenario, runner.Transport.Names()); err != nil {
 		return err
 	}
-	save, err := f.saver(request)
-	if err != nil {
+	if err := f.checkSave(request); err != nil {
 		return err
 	}
-	r := newRunner(f, request, sites, options, command.ErrOrStderr())
+	progress := newRunProgress(command.ErrOrStderr(), f.quiet, request.warnings)
+	runner.Planner, runner.Observe = planner{request, progress.stderr}, progress.observe
 	ctx, stop := untilInterrupted(command.Context())
 	defer stop()
-	done, err := r.printRows(ctx, command.OutOrStdout())
-	if err != nil || !f.analyze {
+	out := newRowPrinter(ctx, command.OutOrStdout())
+	report, err := runner.Query(ctx, request.scenario, out)
+	if err == nil {
+		progress.done(report)
+	} else if errors.As(err, new(exec.ScenarioError)) {
+		err = request.diagnose(err)
+	}
+	if err := out.finish(err); err != nil || !f.analyze {
 		return err
 	}
-	writeAnalysis(r.stderr, done.plan, done.report)
-	return save(done, r.stderr)
+	writeAnalysis(progress.stderr, report)
+	return f.saveCounts(request, report, progress.stderr)
 }
 
-// choice is --pick, with its default.
-func (f *runFlags) choice() string {
-	if f.pick == "" {
-		return "1"
+// runner is as far as the flags describe it.
+func (f *runFlags) runner() (r exec.Runner, err error) {
+	r = exec.Runner{Import: f.inputs.placement.options(), Analyze: f.analyze}
+	if f.pick != "" {
+		if r.Pick, err = pick.Parse(f.pick); err != nil {
+			return r, err
+		}
 	}
-	return f.pick
+	r.Transport, err = f.transport()
+	return r, err
 }
 
-// parseSites reads the flags that say how to reach the sites, and how they reach each other.
-func (f *runFlags) parseSites() ([]postgres.Site, postgres.Options, error) {
-	options := postgres.Options{Servers: map[string]string{}, SendPasswords: f.sendPasswords, SessionPooled: f.sessionPooled, Analyze: f.analyze}
+// transport reads the flags that say how to reach the sites, and how they reach each other.
+func (f *runFlags) transport() (exec.Transport, error) {
 	sites, err := postgres.ParseSites(f.sites)
 	if err != nil {
-		return nil, options, usageError(err.Error())
-	}
-	index := func(name string) int {
-		return slices.IndexFunc(sites, func(s postgres.Site) bool { return s.Name == name })
+		return nil, usageError(err.Error())
 	}
 	for _, peer := range f.peers {
 		name, address, _ := strings.Cut(peer, "=")
-		if index(name) < 0 || address == "" || strings.Contains(address, "://") {
-			return nil, options, usageError("--peer takes NAME=HOST or NAME=HOST:PORT, with the name of a --site")
+		site := sites.Named(name)
+		if site == nil || address == "" || strings.Contains(address, "://") {
+			return nil, usageError("--peer takes NAME=HOST or NAME=HOST:PORT, with the name of a --site")
 		}
-		sites[index(name)] = sites[index(name)].ReachedAt(address)
+		*site = site.ReachedAt(address)
 	}
+	servers := map[string]string{}
 	for _, value := range f.servers {
 		name, server, _ := strings.Cut(value, "=")
-		if index(name) < 0 || server == "" || strings.Contains(server, "://") {
-			return nil, options, usageError("--server takes NAME=SERVER, with the name of a --site and that of a foreign server which leads to it")
+		if sites.Named(name) == nil || server == "" || strings.Contains(server, "://") {
+			return nil, usageError("--server takes NAME=SERVER, with the name of a --site and that of a foreign server which leads to it")
 		}
-		options.Servers[name] = server
+		servers[name] = server
 	}
-	if slices.ContainsFunc(f.sessionPooled, func(name string) bool { return index(name) < 0 }) {
-		return nil, options, usageError("--session-pooled takes names of a --site")
+	for _, name := range f.sessionPooled {
+		site := sites.Named(name)
+		if site == nil {
+			return nil, usageError("--session-pooled takes names of a --site")
+		}
+		site.SessionPooled = true
 	}
-	return sites, options, nil
+	return fdw.Transport{Sites: sites, Servers: servers, SendPasswords: f.sendPasswords}, nil
 }
 
 // checkSites refuses a site that a scenario with sites does not know, as its name is probably mistyped.
-func checkSites(scenario api.Scenario, sites []postgres.Site) error {
-	for _, site := range sites {
-		if len(scenario.Sites) > 0 && !slices.ContainsFunc(scenario.Sites, func(s api.Site) bool { return s.Name == site.Name }) {
-			return usageError(fmt.Sprintf("the scenario has no site %q; planfront import writes one that fits your servers", site.Name))
+func checkSites(scenario api.Scenario, names []string) error {
+	for _, name := range names {
+		if len(scenario.Sites) > 0 && !slices.ContainsFunc(scenario.Sites, func(s api.Site) bool { return s.Name == name }) {
+			return usageError(fmt.Sprintf("the scenario has no site %q; planfront import writes one that fits your servers", name))
 		}
 	}
 	return nil

@@ -15,55 +15,56 @@ import (
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
 	"github.com/planfront/planfront/core/pgimport"
-	"github.com/planfront/planfront/internal/postgres"
+	"github.com/planfront/planfront/internal/exec"
 )
 
 // writeAnalysis lists each stage, and below it each of its joins.
-func writeAnalysis(w io.Writer, plan api.Plan, report *postgres.Report) {
+func writeAnalysis(w io.Writer, report *exec.Report) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
 	fmt.Fprintln(table, "\npredicted\tmeasured\t")
-	for _, stage := range plan.Stages {
-		fmt.Fprintf(table, "%.0f\t%d\t  %s\n", stage.Rows, report.Rows[stage.Name],
-			draw.Printable(fmt.Sprintf("%s at %s: %s", stage.Name, stage.Site, stage.Summary)))
-		for i, measured := range report.Counts[stage.Name] {
-			fmt.Fprintf(table, "%.0f\t%.0f\t    %s\n", stage.Counts[i].Rows, measured.Rows, draw.Printable(strings.Join(measured.Tables, " ⋈ ")))
+	for i, stage := range report.Plan.Stages {
+		measured := report.Stages[i]
+		fmt.Fprintf(table, "%.0f\t%d\t  %s\n", stage.Rows, measured.Rows, draw.Printable(fmt.Sprintf("%s at %s: %s", stage.Name, stage.Site, stage.Summary)))
+		for j, count := range stage.Counts {
+			fmt.Fprintf(table, "%.0f\t%d\t    %s\n", count.Rows, measured.Counts[j], draw.Printable(strings.Join(count.Tables, " ⋈ ")))
 		}
 	}
 	_ = table.Flush() // Nothing can be told of a closed standard error.
 }
 
-// saver returns the function that saves what --analyze measured, if --save asks for it.
-// Known rows hold for one query, so the query is saved with them.
-func (f *runFlags) saver(r *request) (func(attempt, io.Writer) error, error) {
+// checkSave refuses before the run what saveCounts would refuse after it.
+func (f *runFlags) checkSave(r *request) error {
 	switch {
 	case f.save != "" && !f.analyze:
-		return nil, usageError("--save needs --analyze")
+		return usageError("--save needs --analyze")
 	case f.values && f.save == "":
-		return nil, usageError("--values needs --save")
+		return usageError("--values needs --save")
 	case f.save == "":
-		return func(attempt, io.Writer) error { return nil }, nil
-	}
-	if _, err := savedFor(f.save, r); err != nil {
-		return nil, err
-	}
-	return func(done attempt, stderr io.Writer) error {
-		// The file may have changed while the query ran.
-		scenario, err := savedFor(f.save, r)
-		if err != nil {
-			return err
-		}
-		if scenario == nil {
-			scenario = f.newScenario(r.scenario, done)
-		}
-		for _, stage := range done.plan.Stages {
-			scenario.KnownRows = withCounts(scenario.KnownRows, done.report.Counts[stage.Name])
-		}
-		if err := saveScenario(f.save, *scenario); err != nil {
-			return fmt.Errorf("cannot save the measured rows: %w", err)
-		}
-		fmt.Fprintf(stderr, "\n%s now has the query and %s in known_rows.\n", draw.Printable(f.save), draw.Counted(float64(len(scenario.KnownRows)), "count"))
 		return nil
-	}, nil
+	}
+	_, err := savedFor(f.save, r)
+	return err
+}
+
+// saveCounts saves what --analyze measured, if --save asks for it. Known rows hold for one query, so the query is saved with them.
+func (f *runFlags) saveCounts(r *request, report *exec.Report, stderr io.Writer) error {
+	if f.save == "" {
+		return nil
+	}
+	// The file may have changed while the query ran.
+	scenario, err := savedFor(f.save, r)
+	if err != nil {
+		return err
+	}
+	if scenario == nil {
+		scenario = f.newScenario(r.scenario, report.Scenario)
+	}
+	scenario.KnownRows = withCounts(scenario.KnownRows, report.KnownRows())
+	if err := saveScenario(f.save, *scenario); err != nil {
+		return fmt.Errorf("cannot save the measured rows: %w", err)
+	}
+	fmt.Fprintf(stderr, "\n%s now has the query and %s in known_rows.\n", draw.Printable(f.save), draw.Counted(float64(len(scenario.KnownRows)), "count"))
+	return nil
 }
 
 // savedFor returns the scenario in the file that --save names, or nil if there is no such file. To lose
@@ -91,9 +92,9 @@ func savedFor(path string, r *request) (*api.Scenario, error) {
 }
 
 // newScenario returns the one that was given or, if that had no tables, the one that was imported.
-func (f *runFlags) newScenario(scenario api.Scenario, done attempt) *api.Scenario {
+func (f *runFlags) newScenario(scenario, imported api.Scenario) *api.Scenario {
 	if len(scenario.Tables)+len(scenario.Schema) == 0 {
-		scenario = done.scenario
+		scenario = imported
 	}
 	if !f.values {
 		scenario = pgimport.Private(scenario)

@@ -3,15 +3,18 @@ package main
 import (
 	"bufio"
 	"context"
+	"errors"
+	"fmt"
 	"io"
+	"syscall"
 
-	"github.com/planfront/planfront/internal/postgres"
+	"github.com/planfront/planfront/internal/exec"
 )
 
 // rowPrinter prints a result as CSV. It holds the first rows back, so that a
 // run that fails early has printed nothing and can be tried again.
 type rowPrinter struct {
-	postgres.CSV
+	exec.CSV
 	buffer *bufio.Writer
 	stdout *interruptibleWriter
 }
@@ -19,15 +22,33 @@ type rowPrinter struct {
 func newRowPrinter(ctx context.Context, stdout io.Writer) *rowPrinter {
 	p := &rowPrinter{stdout: &interruptibleWriter{ctx: ctx, w: stdout}}
 	p.buffer = bufio.NewWriterSize(p.stdout, 64<<10)
-	if p.W = p.buffer; isTerminal(stdout) {
+	p.W = p.buffer
+	if isTerminal(stdout) {
 		p.W = printableWriter{p.buffer}
 	}
 	return p
 }
 
-func (p *rowPrinter) started() bool { return p.stdout.started }
+func (p *rowPrinter) Retract() bool {
+	if !p.stdout.started {
+		p.buffer.Reset(p.stdout)
+	}
+	return !p.stdout.started
+}
 
-func (p *rowPrinter) discard() { p.buffer.Reset(p.stdout) }
+// finish takes a run's error, and says in it if some rows were printed.
+func (p *rowPrinter) finish(err error) error {
+	if err == nil || p.stdout.started {
+		err = errors.Join(err, p.buffer.Flush())
+	}
+	switch {
+	case errors.Is(err, syscall.EPIPE):
+		return errors.New("the output is incomplete: its reader has left")
+	case err != nil && p.stdout.started:
+		return fmt.Errorf("the output is incomplete: %w", err)
+	}
+	return err
+}
 
 // printableWriter spells out the control characters of a table's data, for a terminal.
 type printableWriter struct{ w io.Writer }

@@ -82,11 +82,11 @@ func serve(ctx context.Context, address, siteDir string, stdout, stderr io.Write
 func clientLimits(request httpapi.Limits, workers int) httpserver.Limits {
 	const largestPerWorker = 4
 	return httpserver.Limits{
-		Connections: 2048,
-		BodyBytes:   largestPerWorker * workers * request.BodyBytes,
-		AnswerBytes: largestPerWorker * workers * request.ResponseBytes,
-		Patience:    time.Minute,
-		Grace:       time.Second,
+		Connections:  2048,
+		BodyBytes:    largestPerWorker * workers * request.BodyBytes,
+		AnswerBytes:  largestPerWorker * workers * request.ResponseBytes,
+		StallTimeout: time.Minute,
+		Grace:        time.Second,
 	}
 }
 

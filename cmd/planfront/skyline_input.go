@@ -66,7 +66,8 @@ func (in *skylineInput) readFiles(args []string, files *fileReader, mostBytes in
 			return err
 		case name != "" || given.isCSV() || !given.isJSON():
 			// The library would refuse them too, but only once all are in memory.
-			if room -= len(given.text); room < 0 {
+			room -= len(given.text)
+			if room < 0 {
 				message := fmt.Sprintf("the files up to %s hold more than the limit of %d bytes of CSV", given.name, mostBytes)
 				return &api.Error{Code: api.LimitExceeded, Message: message}
 			}

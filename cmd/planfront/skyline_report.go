@@ -58,7 +58,8 @@ func (t *skylineTable) fit(rows [][]string) {
 	const roomForValues = 8
 	for _, row := range rows {
 		for i, cell := range row {
-			if t.widths[i] = max(t.widths[i], cells(draw.Printable(cell))); i > 1 {
+			t.widths[i] = max(t.widths[i], cells(draw.Printable(cell)))
+			if i > 1 {
 				t.widths[i] = max(t.widths[i], roomForValues)
 			}
 		}

@@ -101,7 +101,8 @@ func (in *workloadInput) decode() (err error) {
 
 func (f *workloadFlags) applyAdvice(in *workloadInput, limitsStorage bool) error {
 	advice := &in.workload.Advice
-	if advice.FreshOnly = advice.FreshOnly || f.freshOnly; limitsStorage {
+	advice.FreshOnly = advice.FreshOnly || f.freshOnly
+	if limitsStorage {
 		advice.StorageMB, in.origins["advice.storage_mb"] = &f.storageMB, &file{name: "--storage-mb"}
 	}
 	if len(f.writes) > 0 {

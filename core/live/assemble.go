@@ -97,7 +97,7 @@ func (t *Today) complete(entry *api.Table, today *catalog.Table, namesakes []*ca
 		t.confine(entry, today, old)
 	}
 	t.confineView(entry, today.Name)
-	t.doubtLostPartitions(entry, today.Name)
+	t.mergeLostPartitions(entry, today.Name)
 }
 
 // cannotShowConstraints is true of a table whose sites' catalogs could not hold its keys: one
@@ -109,9 +109,9 @@ func (t *Today) cannotShowConstraints(entry *api.Table, name catalog.Name) bool 
 	})
 }
 
-// doubtLostPartitions makes the partitions at sites that are down one part that no
+// mergeLostPartitions makes the partitions at sites that are down one part that no
 // condition rules out, as those sites may have got more.
-func (t *Today) doubtLostPartitions(entry *api.Table, name catalog.Name) {
+func (t *Today) mergeLostPartitions(entry *api.Table, name catalog.Name) {
 	lost := slices.IndexFunc(entry.Fragments, func(f api.Fragment) bool { return !slices.ContainsFunc(f.Sites, t.isUp) })
 	if lost < 0 || !slices.ContainsFunc(t.survey.Up, func(site string) bool { return t.objects.relationKind(site, name) == partitioned }) {
 		return
@@ -119,7 +119,8 @@ func (t *Today) doubtLostPartitions(entry *api.Table, name catalog.Name) {
 	unknown := api.Fragment{Name: "at " + entry.Fragments[lost].Sites[0], Sites: entry.Fragments[lost].Sites[:1]}
 	var reachable []api.Fragment
 	for _, f := range entry.Fragments {
-		if f.Sites = slices.DeleteFunc(slices.Clone(f.Sites), func(site string) bool { return !t.isUp(site) }); len(f.Sites) > 0 {
+		f.Sites = slices.DeleteFunc(slices.Clone(f.Sites), func(site string) bool { return !t.isUp(site) })
+		if len(f.Sites) > 0 {
 			reachable = append(reachable, f)
 		}
 	}

@@ -2,11 +2,11 @@ package live
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/sitesql"
 )
 
 // Hidden is what a stage takes from its session out of the planner's sight:
@@ -20,37 +20,16 @@ type Hidden struct {
 
 // Setting is a setting with the client's value.
 type Setting struct {
-	Name, Value string
+	sitesql.Setting
 	// New is set if the site's session has not heard of it.
 	New bool
 }
 
-var (
-	readsClock = regexp.MustCompile(`(?i)\b((now|transaction_timestamp|statement_timestamp)\s*\(|(current_(date|time|timestamp)|localtime|localtimestamp)\b|` +
-		`age\s*\([^,()]*\))|` + namesTheTime.String())
-	namesTheTime = regexp.MustCompile(`(?i)'(now|today|tomorrow|yesterday)[\d :]*'`)
-	takesTimes   = regexp.MustCompile(`\b(date|time|timestamp)\b`)
-	// identities are the values that a site cannot be given, by their names in ObjectsQuery.
-	identities = map[string]*regexp.Regexp{
-		"current_user":     regexp.MustCompile(`\b((?i:current_user|current_role|session_user)|USER)\b|\bpg_has_role\(`),
-		"current_database": regexp.MustCompile(`(?i)\b(current_database|current_catalog)\b`),
-	}
-	// extensionSettings has the defaults of the settings that change what an extension's operators say.
-	extensionSettings = map[string]map[string]string{
-		"pg_trgm": {"pg_trgm.similarity_threshold": "0.3", "pg_trgm.word_similarity_threshold": "0.6", "pg_trgm.strict_word_similarity_threshold": "0.5"},
-	}
-)
-
 // uses returns the names that must be asked for to tell what the object hides.
 func (o *object) uses() Names {
 	names := namesAmong(o.source())
-	for name, reads := range identities {
-		if reads.MatchString(o.source()) {
-			names.add(setting, Name{Name: name})
-		}
-	}
-	for name := range extensionSettings[o.Extension] {
-		names.add(setting, Name{Name: name})
+	for _, used := range slices.Concat(identities.in(o.source()), extensionSettings.in(o.Extension)) {
+		names.add(setting, Name{Name: used.Name})
 	}
 	return names
 }
@@ -61,8 +40,9 @@ func (s *Objects) hidden(stage api.Stage, names Names) (h Hidden, clock *object,
 	var sources []string
 	for _, o := range s.within(stage.Site, named...) {
 		// Only the site knows that a function's parameter makes a time of 'now'.
-		givenTheTime := takesTimes.MatchString(o.Signature) && !o.Overload && namesTheTime.MatchString(stage.SQL)
-		if sources = append(sources, o.source()); clock == nil && (givenTheTime || readsClock.MatchString(o.source())) {
+		givenTheTime := takesTime.MatchString(o.Signature) && !o.Overload && namesTime.MatchString(stage.SQL)
+		sources = append(sources, o.source())
+		if clock == nil && (givenTheTime || readsClock.MatchString(o.source())) {
 			clock = o
 		}
 		if stage.Site != s.sites[0] && computesSettingName(o.source()) {
@@ -80,30 +60,30 @@ func (s *Objects) hidden(stage api.Stage, names Names) (h Hidden, clock *object,
 }
 
 func computesSettingName(source string) bool {
-	return slices.ContainsFunc(settingRead.FindAllStringSubmatch(source, -1), func(match []string) bool { return match[1] == "" })
+	return slices.ContainsFunc(readsSetting.FindAllStringSubmatch(source, -1), func(match []string) bool { return match[1] == "" })
 }
 
 // forward adds a setting that an object reads at a site, unless the site has the client's value already.
 func (s *Objects) forward(settings []Setting, name, site string, reader *object) ([]Setting, error) {
 	own, siteHas := s.value(site, name)
 	clients, clientHas := s.value(s.sites[0], name)
-	if fallback, ok := extensionSettings[reader.Extension][name]; ok && !clientHas && siteHas {
-		clients, clientHas = fallback, true
+	if known := extensionSettings.named(name); known != nil && !clientHas && siteHas {
+		clients, clientHas = known.Usual, true
 	}
 	switch {
 	// Every stage has the client's path, with the client's own name for $user.
 	case name == "search_path", own == clients && siteHas == clientHas, slices.ContainsFunc(settings, func(s Setting) bool { return s.Name == name }):
 		return settings, nil
-	case identities[name] != nil:
+	case identities.named(name) != nil:
 		return nil, fmt.Errorf("the %s at site %q reads %s, which is %q there but %q at the client; connect to both alike, or make that site the client",
 			reader, site, name, own, clients)
-	case siteHas && s.twin(site, &object{Kind: setting, Name: name}).Fixed:
+	case siteHas && s.counterpart(site, &object{Kind: setting, Name: name}).Fixed:
 		return nil, fmt.Errorf("the %s at site %q reads the setting %s, which is %q there but %q at the client; make that site the client", reader, site, name, own, clients)
 	case !clientHas:
 		return nil, fmt.Errorf("the %s at site %q reads the setting %s, which that site has and the client lacks; add options=-c%%20%[3]s%%3DVALUE to the client's URL",
 			reader, site, name)
 	}
-	return append(settings, Setting{Name: name, Value: clients, New: !siteHas}), nil
+	return append(settings, Setting{sitesql.Setting{Name: name, Value: clients}, !siteHas}), nil
 }
 
 // check holds a plan's stages against the sites' objects. It returns what each hides, by its name.
@@ -124,7 +104,8 @@ func (s *Objects) check(stages []api.Stage) (map[string]Hidden, error) {
 		if err != nil {
 			return nil, err
 		}
-		if all[stage.Name] = h; clock != nil {
+		all[stage.Name] = h
+		if clock != nil {
 			ownClocks = append(ownClocks, fmt.Sprintf("the %s at site %q", clock, stage.Site))
 		}
 		clientsClock = clientsClock || slices.ContainsFunc(stage.Session, func(v api.SessionValue) bool { return v.Clock })

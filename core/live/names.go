@@ -1,7 +1,6 @@
 package live
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -110,14 +109,6 @@ func namesIn(sql string) (Names, error) {
 	return names, nil
 }
 
-const word = `(?:"(?:[^"]|"")+"|[\pL_][\pL\d_$]*)`
-
-var (
-	identifier = regexp.MustCompile(`(` + word + `)(\s*\()?`)
-	// settingRead has the setting's name if that is a literal.
-	settingRead = regexp.MustCompile(`(?i)\bcurrent_setting\s*\((?:\s*'+([\pL\d_$.]+)'+(?:::text)?\s*[,)])?`)
-)
-
 func unquoted(name string) string {
 	if quoted, isQuoted := strings.CutPrefix(name, `"`); isQuoted {
 		return strings.ReplaceAll(strings.TrimSuffix(quoted, `"`), `""`, `"`)
@@ -130,11 +121,12 @@ func namesAmong(source string) Names {
 	var names Names
 	for _, match := range identifier.FindAllStringSubmatch(source, -1) {
 		name := Name{anySchema, unquoted(match[1])}
-		if names.add(relation, name); match[2] != "" {
+		names.add(relation, name)
+		if match[2] != "" {
 			names.add(function, name)
 		}
 	}
-	for _, match := range settingRead.FindAllStringSubmatch(source, -1) {
+	for _, match := range readsSetting.FindAllStringSubmatch(source, -1) {
 		names.add(setting, Name{Name: strings.ToLower(match[1])})
 	}
 	return names

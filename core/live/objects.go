@@ -71,9 +71,9 @@ func (o *object) source() string {
 	return ""
 }
 
-// missed reports whether a query that names the object is likely to mean it. An
+// likelyMeant reports whether a query that names the object is likely to mean it. An
 // overload for a type that a site lacks is not, nor an extension's of a built-in name.
-func (o *object) missed() bool { return !o.OwnTypes && (!o.Overload || o.Extension == "") }
+func (o *object) likelyMeant() bool { return !o.OwnTypes && (!o.Overload || o.Extension == "") }
 
 // Objects is what the sites have under some names.
 type Objects struct {
@@ -111,8 +111,8 @@ func (s *Objects) named(site string, names Names) []*object {
 	})
 }
 
-// twin returns a site's object of the same name and signature, or nil.
-func (s *Objects) twin(site string, o *object) *object {
+// counterpart returns a site's object of the same name and signature, or nil.
+func (s *Objects) counterpart(site string, o *object) *object {
 	for _, other := range s.at[site] {
 		if other.Kind == o.Kind && other.Schema == o.Schema && other.Name == o.Name && other.Signature == o.Signature {
 			return other
@@ -138,14 +138,14 @@ func (s *Objects) within(site string, objects ...*object) []*object {
 func (s *Objects) alike(o *object, a, b string) bool {
 	definitions := func(site string) map[string]string {
 		all := map[string]string{}
-		for _, used := range s.within(site, s.twin(site, o)) {
+		for _, used := range s.within(site, s.counterpart(site, o)) {
 			if used.Kind != setting && used.Kind != relation {
 				all[used.String()] = used.Definition
 			}
 		}
 		return all
 	}
-	return s.twin(a, o) != nil && s.twin(b, o) != nil && maps.Equal(definitions(a), definitions(b))
+	return s.counterpart(a, o) != nil && s.counterpart(b, o) != nil && maps.Equal(definitions(a), definitions(b))
 }
 
 // Crosses fails unless values of one site's types and collations mean the same at another.
@@ -153,7 +153,7 @@ func (s *Objects) Crosses(names Names, from, to string) error {
 	for _, o := range s.named(from, names) {
 		// The planner may move a cast across the network, but not out of such a view.
 		remedy := `read it through a view WITH (security_barrier) that makes it text COLLATE "C"`
-		if s.twin(to, o) == nil {
+		if s.counterpart(to, o) == nil {
 			return fmt.Errorf("a column of %s would go from site %q to site %q, which lacks that; create it there, or %s", o, from, to, remedy)
 		}
 		if !s.alike(o, from, to) {
@@ -170,12 +170,12 @@ func (s *Objects) means(site string, names Names) error {
 	for _, home := range s.sites {
 		for _, o := range s.named(home, names) {
 			switch {
-			case o.Kind == relation, o.Kind == setting, home != client && s.twin(client, o) != nil:
+			case o.Kind == relation, o.Kind == setting, home != client && s.counterpart(client, o) != nil:
 				continue
 			case home == site:
-			case s.twin(site, o) == nil && o.missed():
+			case s.counterpart(site, o) == nil && o.likelyMeant():
 				return fmt.Errorf("site %q lacks the %s of site %q, and the plan uses it there; create it at %[1]q", site, o, home)
-			case s.twin(site, o) != nil && !s.alike(o, site, home):
+			case s.counterpart(site, o) != nil && !s.alike(o, site, home):
 				return fmt.Errorf("sites %q and %q define the %s differently; define it alike, or drop or rename the one that you do not mean", home, site, o)
 			}
 			if err := s.readsSameRows(o, home, site); err != nil {
@@ -187,7 +187,7 @@ func (s *Objects) means(site string, names Names) error {
 }
 
 func (s *Objects) relationKind(site string, name catalog.Name) string {
-	if o := s.twin(site, &object{Kind: relation, Schema: name.Qualified().Schema, Name: name.Object}); o != nil {
+	if o := s.counterpart(site, &object{Kind: relation, Schema: name.Qualified().Schema, Name: name.Object}); o != nil {
 		return o.Relkind
 	}
 	return ""
@@ -218,7 +218,7 @@ func (s *Objects) extendPath(path []string, setting string) []string {
 
 // value returns a site's value of a setting, and whether it has one.
 func (s *Objects) value(site, name string) (string, bool) {
-	if o := s.twin(site, &object{Kind: setting, Name: name}); o != nil {
+	if o := s.counterpart(site, &object{Kind: setting, Name: name}); o != nil {
 		return o.Definition, true
 	}
 	return "", false
@@ -231,7 +231,7 @@ func (s *Objects) declarations(names Names) string {
 	var ddl strings.Builder
 	for i, site := range s.sites {
 		for _, o := range s.named(site, Names{Functions: names.Functions}) {
-			declared := slices.ContainsFunc(s.sites[:i], func(earlier string) bool { return s.twin(earlier, o) != nil })
+			declared := slices.ContainsFunc(s.sites[:i], func(earlier string) bool { return s.counterpart(earlier, o) != nil })
 			if declared || o.Overload && o.Extension != "" {
 				continue
 			}

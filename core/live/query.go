@@ -24,9 +24,7 @@ const (
 var kinds = []kind{relation, function, operator, dataType, collation, setting}
 
 // settingsPart yields a row like those of sitesql's parts, for the setting whose name is its %s.
-const settingsPart = `select 'setting', null, n, '', case n when 'current_user' then current_user::text when 'current_database' then current_database()::text
-  else coalesce((select reset_val from pg_settings where name = n), current_setting(n, true)) end,
-  (select jsonb_build_object('Fixed', context <> 'user') from pg_settings where name = n) from concat(%s) n`
+const settingsPart = `select 'setting', null, n, '', ` + sitesql.SettingValue + `, jsonb_build_object('Fixed', ` + sitesql.SettingFixed + `) from concat(%s) n`
 
 // ObjectsQuery returns a statement whose one value tells what a site has under
 // the names, for Objects.Add. It changes settings until the transaction ends.

@@ -2,26 +2,16 @@ package live
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/planfront/planfront/core/internal/catalog"
-)
-
-var (
-	firstFrom = regexp.MustCompile(`(?i)\b(from|table)\b`)
-	fromItem  = regexp.MustCompile(`(?i)(?:\b(?:from|join|table)\b|,)[\s(]*(?:only\s+)?(?:` + word + `\s*\.\s*)?(` + word + `)`)
 )
 
 // tablesRead returns the relations of its site that a function or operator may read, at any depth.
 func (s *Objects) tablesRead(site string, o *object) []*object {
 	var read Names
 	for _, used := range s.within(site, o) {
-		start := firstFrom.FindStringIndex(used.source())
-		if start == nil {
-			continue
-		}
-		for _, match := range fromItem.FindAllStringSubmatch(used.source()[start[0]:], -1) {
+		for _, match := range fromItem.FindAllStringSubmatch(fromOnwards.FindString(used.source()), -1) {
 			read.add(relation, Name{anySchema, unquoted(match[1])})
 		}
 	}
@@ -33,7 +23,7 @@ func (s *Objects) readByRoutines(names Names) (shared []string) {
 	for _, site := range s.sites {
 		for _, o := range s.named(site, Names{Functions: names.Functions, Operators: names.Operators}) {
 			for _, table := range s.tablesRead(site, o) {
-				if slices.ContainsFunc(s.sites, func(other string) bool { return other != site && s.twin(other, table) != nil }) {
+				if slices.ContainsFunc(s.sites, func(other string) bool { return other != site && s.counterpart(other, table) != nil }) {
 					shared = append(shared, table.Name)
 				}
 			}
@@ -44,11 +34,11 @@ func (s *Objects) readByRoutines(names Names) (shared []string) {
 
 // readsSameRows fails unless one site's function, if it is called at another or the same, sees all the rows of its tables.
 func (s *Objects) readsSameRows(o *object, home, site string) error {
-	if s.twin(site, o) == nil {
+	if s.counterpart(site, o) == nil {
 		return nil
 	}
 	for _, read := range s.tablesRead(home, o) {
-		if s.twin(site, read) == nil {
+		if s.counterpart(site, read) == nil {
 			return fmt.Errorf("the %s reads %s, which site %q lacks; call it in a view at site %q", o, read.Name, site, home)
 		}
 		for _, table := range s.today.Tables {

@@ -3,7 +3,6 @@ package live
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -48,10 +47,8 @@ func (s Survey) Refresh(scenario api.Scenario) (*Today, error) {
 	}
 	t := &Today{survey: s, saved: saved, objects: NewObjects()}
 	wanted := saved.query
-	for name, syntax := range misreadUnder {
-		if syntax.matters.MatchString(scenario.SQL) {
-			wanted.add(setting, Name{Name: name})
-		}
+	for _, syntax := range syntaxSettings.in(scenario.SQL) {
+		wanted.add(setting, Name{Name: syntax.Name})
 	}
 	return t, t.refresh(wanted, bare(wanted.Relations))
 }
@@ -135,20 +132,12 @@ func (t *Today) site(name string) api.Site {
 	return t.Scenario.Sites[slices.IndexFunc(t.Scenario.Sites, func(s api.Site) bool { return s.Name == name })]
 }
 
-// misreadUnder has the settings that change how a query's text is read, which the parser knows only one way.
-var misreadUnder = map[string]struct {
-	usual   string
-	matters *regexp.Regexp
-}{
-	"standard_conforming_strings": {"on", regexp.MustCompile(`\\`)},
-	"transform_null_equals":       {"off", regexp.MustCompile(`(?i)=\s*null\b|\bnull\s*=`)},
-}
-
+// checkSyntax refuses a query that the client's session would read otherwise than the parser.
 func (t *Today) checkSyntax() error {
-	for name, syntax := range misreadUnder {
-		if value, asked := t.objects.value(t.survey.Up[0], name); asked && value != syntax.usual {
+	for _, syntax := range syntaxSettings {
+		if value, asked := t.objects.value(t.survey.Up[0], syntax.Name); asked && value != syntax.Usual {
 			return fmt.Errorf("the client has %s = %s, under which the query means something else than to the planner; "+
-				"write it for the value %s, and add options=-c%%20%[1]s%%3D%[3]s to the client's URL", name, value, syntax.usual)
+				"write it for the value %s, and add options=-c%%20%[1]s%%3D%[3]s to the client's URL", syntax.Name, value, syntax.Usual)
 		}
 	}
 	return nil
@@ -180,7 +169,7 @@ func (t *Today) Check(stages []api.Stage) (map[string]Hidden, error) {
 
 // checkStandIn fails if a stage names a collation in place of a site's default, and its own site has another version of that.
 func (t *Today) checkStandIn(stage api.Stage, home api.Site) error {
-	standIn := t.objects.twin(home.Name, &object{Kind: collation, Schema: "pg_catalog", Name: home.Collation})
+	standIn := t.objects.counterpart(home.Name, &object{Kind: collation, Schema: "pg_catalog", Name: home.Collation})
 	if standIn == nil || !strings.Contains(stage.SQL, "collate "+quote.Path("pg_catalog", home.Collation)) || t.objects.alike(standIn, home.Name, stage.Site) {
 		return nil
 	}

@@ -34,6 +34,17 @@ const (
   where %s and collname <> 'default' and collencoding in (-1, pg_char_to_encoding(getdatabaseencoding()))`
 )
 
+// Of the setting whose name is the column n, SettingValue is the value that the session started with, or NULL if there
+// is none. It knows the Identities too. SettingFixed is true if a user cannot change it.
+const (
+	SettingValue = `case n when 'current_user' then current_user::text when 'current_database' then current_database()::text
+  else coalesce((select reset_val from pg_settings where name = n), current_setting(n, true)) end`
+	SettingFixed = `exists (select from pg_settings where name = n and context <> 'user')`
+)
+
+// HasMoney is true if a site has a column of type money.
+const HasMoney = `exists (select from pg_attribute where atttypid in ('money'::regtype, 'money[]'::regtype))`
+
 // BaseType takes "type, modifier, collation". It peels off domains, and the one array that may lie between them.
 const BaseType = `with recursive peeled (t, m, c, a, depth) as (
   select t::oid, m, c::oid, '', 0 from (values (%s)) given (t, m, c)

@@ -3,6 +3,8 @@ package sitesql
 import (
 	"fmt"
 	"strings"
+
+	"github.com/planfront/planfront/core/api"
 )
 
 // Settings lists the settings that change a query's rows or how they print.
@@ -35,6 +37,15 @@ func Set(settings []Setting, local bool) string {
 		calls[i] = fmt.Sprintf("set_config(%s,%s,%t)", Literal(s.Name), Literal(s.Value), local)
 	}
 	return "select from concat(" + strings.Join(append(calls, "''"), ",") + ")"
+}
+
+// SessionValues is an expression for a JSON object of the values' texts, by the names of their settings.
+func SessionValues(values []api.SessionValue) string {
+	names, texts := make([]string, len(values)), make([]string, len(values))
+	for i, value := range values {
+		names[i], texts[i] = Literal(value.Setting), value.SQL
+	}
+	return fmt.Sprintf("jsonb_object(array[%s], array[\n  %s])", strings.Join(names, ", "), strings.Join(texts, ",\n  "))
 }
 
 // StopWhenAbandoned ends a killed run's queries, where the server can: from version 14, on Linux.

@@ -180,6 +180,7 @@ func killedRun(t *testing.T) {
 
 func TestCleanRemovesOnlyWhatKilledRunsLeft(t *testing.T) {
 	us.query(t, "create schema planfront_run_0123456789abcdef authorization app")
+	t.Cleanup(us.change(t, "shop", "drop schema planfront_run_0123456789abcdef"))
 	leaveNoTrace(t)
 	killedRun(t)
 	clean := append([]string{"clean"}, addresses(eu, us, ap)...)

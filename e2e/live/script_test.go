@@ -285,10 +285,26 @@ func TestScriptAcrossVersions(t *testing.T) {
 	}
 	const query = "select r.name, count(*) from region r, orders o, low l where o.customer_id = r.id and l.id = r.id group by 1 order by 1"
 	planned := scriptOf(t, imported(t, urls, "--replicated", "tag"), query, "A")
-	options := handWritten(t, shipped("select", "select array(select o from pg_foreign_server, unnest(srvoptions) o where o ~ '^ssl' order by 1) as tls"))
 	for _, s := range servers {
 		t.Setenv("PATH", filepath.Dir(s.Program("psql"))+string(os.PathListSeparator)+os.Getenv("PATH"))
 		wantPrinted(t, planned, urls, strings.Replace(query, "low l", "(select 1 id) l", 1))
-		wantPrinted(t, options, urls, fmt.Sprintf("select array['sslmode=verify-full', 'sslrootcert=%s'] as tls", servers["us"].RootCert()))
+		if got, want := tlsOfLink(t, servers["eu"], urls), "sslmode=verify-full sslrootcert="+servers["us"].RootCert(); got != want {
+			t.Errorf("the foreign server has %q, want %q", got, want)
+		}
 	}
+}
+
+// tlsOfLink looks at a script's foreign server while a stage waits. The stage itself cannot, as its snapshot is older than the server.
+func tlsOfLink(t *testing.T, reader *server, urls map[string]string) string {
+	release, text := reader.block(t, "tag"), handWritten(t, shipped("select", "table tag"))
+	finished := make(chan error)
+	go func() {
+		_, err := runScript(t, text, urls)
+		finished <- err
+	}()
+	reader.awaitBlocked(t, 1)
+	options := reader.query(t, "select string_agg(o, ' ' order by o) from pg_foreign_server, unnest(srvoptions) o where o ~ '^ssl'")
+	release()
+	check(t, <-finished)
+	return options
 }

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/internal/exec"
+	"github.com/planfront/planfront/internal/exec/fdw"
 	"github.com/planfront/planfront/internal/postgres"
 )
 
@@ -26,7 +28,7 @@ func shopSites(t *testing.T) []postgres.Site {
 
 func runStages(t *testing.T, sites []postgres.Site, stages []api.Stage) (string, error) {
 	var printed strings.Builder
-	_, err := postgres.Run(t.Context(), sites, stages, &postgres.CSV{W: &printed}, postgres.Options{SendPasswords: true})
+	_, err := exec.Runner{Transport: fdw.Transport{Sites: sites, SendPasswords: true}}.Stages(t.Context(), stages, &exec.CSV{W: &printed})
 	return printed.String(), err
 }
 
@@ -144,8 +146,8 @@ func TestAFailedStageStopsTheOthers(t *testing.T) {
 		stage("s3", "eu", "select * from s1, s2", "s1", "s2"),
 	})
 	wantMention(t, fmt.Sprint(err), "stage s1", `site "us"`, "division by zero")
-	if printed != "" || len(postgres.DownSites(err)) > 0 {
-		t.Errorf("it printed %q, and took %v for down", printed, postgres.DownSites(err))
+	if printed != "" || len(exec.DownSites(err)) > 0 {
+		t.Errorf("it printed %q, and took %v for down", printed, exec.DownSites(err))
 	}
 	ap.awaitBlocked(t, 0)
 }

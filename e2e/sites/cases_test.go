@@ -16,7 +16,7 @@ import (
 
 var everyPick = flag.Bool("picks", false, "run each written query under every objective for each site")
 
-// TestCases plays the files of testdata, whose sections are steps:
+// TestCases plays the files of testdata, whose sections are commands:
 //
 //	database SITE SERVER OPTIONS   makes a database; "at" does so too, on the usual server
 //	standby SITE OTHER             makes a site of a standby of the other's server
@@ -44,8 +44,8 @@ func TestCases(t *testing.T) {
 			archive, err := txtar.ParseFile(file)
 			check(t, err)
 			p := &player{fleet: newFleet(t)}
-			for _, step := range archive.Files {
-				p.play(strings.Fields(step.Name), string(step.Data))
+			for _, section := range archive.Files {
+				p.play(strings.Fields(section.Name), string(section.Data))
 			}
 		})
 	}
@@ -56,8 +56,8 @@ type player struct {
 	*fleet
 	flags []string
 	saved *api.Scenario
-	// ways holds the flags of each run of a query, until a step changes anything.
-	ways [][]string
+	// variants holds the flags of each run of a query, until a command changes anything.
+	variants [][]string
 }
 
 func (p *player) play(words []string, body string) {
@@ -67,7 +67,7 @@ func (p *player) play(words []string, body string) {
 		p.queries(body, verb == "rows", reason)
 		return
 	}
-	p.ways = nil
+	p.variants = nil
 	switch verb {
 	case "database":
 		p.create(args[0], args[1], strings.Join(args[2:], " "))
@@ -99,7 +99,7 @@ func (p *player) play(words []string, body string) {
 	case "entries":
 		p.entries(body)
 	default:
-		p.t.Fatalf("there is no step %q", verb)
+		p.t.Fatalf("there is no command %q", verb)
 	}
 }
 
@@ -139,13 +139,13 @@ func (p *player) entries(body string) {
 	}
 }
 
-// allWays returns flags for running as the case says, and with the work drawn to each site.
-func (p *player) allWays() [][]string {
-	ways, scenario := [][]string{p.flags}, p.saved
+// allVariants returns flags for running as the case says, and with the work drawn to each site.
+func (p *player) allVariants() [][]string {
+	variants, scenario := [][]string{p.flags}, p.saved
 	if scenario == nil {
 		scenario = new(p.analyzedImport())
 	} else {
-		ways[0] = slices.Concat(p.flags, p.save(*scenario))
+		variants[0] = slices.Concat(p.flags, p.save(*scenario))
 	}
 	for i, site := range p.sites {
 		picks := []string{"work", "network", "latency"}
@@ -153,15 +153,15 @@ func (p *player) allWays() [][]string {
 			picks = picks[i%len(picks):][:1]
 		}
 		for _, pick := range picks {
-			ways = append(ways, slices.Concat(p.flags, p.save(inflated(*scenario, site)), []string{"--pick", pick}))
+			variants = append(variants, slices.Concat(p.flags, p.save(inflated(*scenario, site)), []string{"--pick", pick}))
 		}
 	}
-	return ways
+	return variants
 }
 
 func (p *player) queries(body string, mayRun bool, reason string) {
-	if p.ways == nil {
-		p.ways = p.allWays()
+	if p.variants == nil {
+		p.variants = p.allVariants()
 	}
 	for entry := range strings.Lines(strings.ReplaceAll(p.expand(body), "\n= ", "\x00")) {
 		query, meaning, differs := strings.Cut(strings.TrimSpace(entry), "\x00")
@@ -183,7 +183,7 @@ func (p *player) query(query, meaning string, mayRun bool, reason string) {
 			return
 		}
 	}
-	for i, flags := range p.ways {
+	for i, flags := range p.variants {
 		got, fault := p.run(query, flags...), ""
 		switch {
 		case got.failed && (reason == "" || got.printed != "" || !strings.Contains(got.reason(), reason)):
@@ -195,7 +195,7 @@ func (p *player) query(query, meaning string, mayRun bool, reason string) {
 			fault = want.difference(got.printed)
 		}
 		if fault != "" {
-			p.t.Errorf("%s\nin way %d, %s\n%s", query, i, fault, got.messages)
+			p.t.Errorf("%s\nin variant %d, %s\n%s", query, i, fault, got.messages)
 			return
 		}
 	}

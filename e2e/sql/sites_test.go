@@ -12,6 +12,8 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/e2e/sql/generate"
+	"github.com/planfront/planfront/internal/exec"
+	"github.com/planfront/planfront/internal/exec/fdw"
 	"github.com/planfront/planfront/internal/postgres"
 )
 
@@ -115,7 +117,7 @@ func (f federation) check(ctx context.Context, whole database, q generate.Query,
 
 func (f federation) run(ctx context.Context, plan api.Plan, ordered bool, want answer) *failure {
 	var got answer
-	if _, err := postgres.Run(ctx, f.sites, plan.Stages, &got, postgres.Options{}); err != nil {
+	if _, err := (exec.Runner{Transport: fdw.Transport{Sites: f.sites}}).Stages(ctx, plan.Stages, &got); err != nil {
 		return &failure{"the run fails", err.Error()}
 	}
 	if !ordered {
@@ -124,7 +126,7 @@ func (f federation) run(ctx context.Context, plan api.Plan, ordered bool, want a
 	return got.differenceFrom(want)
 }
 
-func (a *answer) Columns(columns []postgres.Column) error {
+func (a *answer) Columns(columns []exec.Column) error {
 	for _, c := range columns {
 		a.names, a.types = append(a.names, c.Name), append(a.types, c.Type)
 	}

@@ -56,7 +56,7 @@ func newServer(p parameters) (*server, error) {
 	if strings.HasPrefix(p["host"], "@") {
 		return nil, fmt.Errorf("%s cannot be an abstract socket: name a socket's folder or a TCP host", label("host"))
 	}
-	if err := p.settleSSLMode(); err != nil {
+	if err := p.resolveSSLMode(); err != nil {
 		return nil, err
 	}
 	config, err := p.forPgx()

@@ -22,8 +22,8 @@ func (p parameters) tlsFile(name, standard string) string {
 	return p[name]
 }
 
-// settleSSLMode writes down the sslmode that the other parameters imply.
-func (p parameters) settleSSLMode() error {
+// resolveSSLMode writes down the sslmode that the other parameters imply.
+func (p parameters) resolveSSLMode() error {
 	if p["sslnegotiation"] == "direct" {
 		if p["sslmode"] == "disable" || p["sslmode"] == "allow" {
 			return fmt.Errorf("%s=direct needs sslmode=require or stronger", label("sslnegotiation"))

@@ -7,12 +7,12 @@ import (
 	"time"
 )
 
-// client is a connection, with what it holds and how it keeps up. The crowd's lock guards its state.
+// client is a connection, with what it holds and how it keeps up. The registry's lock guards its state.
 type client struct {
 	// Conn hides the socket's ReadFrom and WriteTo, which would go unobserved.
 	net.Conn
-	socket *net.TCPConn
-	crowd  *crowd
+	socket   *net.TCPConn
+	registry *registry
 
 	pace
 	// body and answer are the bytes that it holds in memory.
@@ -23,25 +23,25 @@ type client struct {
 
 func (c *client) Read(p []byte) (int, error) {
 	n, err := c.Conn.Read(p)
-	c.crowd.locked(func() { c.advance(n) })
+	c.registry.locked(func() { c.advance(n) })
 	return n, err
 }
 
-// Write gives up on a client that takes nothing for Limits.Patience. It tries
+// Write gives up on a client that takes nothing for Limits.StallTimeout. It tries
 // often, because the system wakes a writer only once megabytes have drained.
 func (c *client) Write(p []byte) (written int, err error) {
 	for moved := time.Now(); ; {
-		_ = c.SetWriteDeadline(time.Now().Add(c.crowd.Grace / 4)) // On a closed socket the write fails too.
+		_ = c.SetWriteDeadline(time.Now().Add(c.registry.Grace / 4)) // On a closed socket the write fails too.
 		n, err := c.Conn.Write(p[written:])
 		if n > 0 {
 			written, moved = written+n, time.Now()
-			c.crowd.locked(func() { c.advance(n) })
+			c.registry.locked(func() { c.advance(n) })
 		}
 		if !errors.Is(err, os.ErrDeadlineExceeded) {
 			return written, err
 		}
-		if time.Since(moved) > c.crowd.Patience {
-			c.crowd.locked(c.drop)
+		if time.Since(moved) > c.registry.StallTimeout {
+			c.registry.locked(c.drop)
 			return written, err
 		}
 	}
@@ -51,13 +51,13 @@ func (c *client) Write(p []byte) (written int, err error) {
 func (c *client) CloseWrite() error { return c.socket.CloseWrite() }
 
 func (c *client) Close() error {
-	c.crowd.locked(func() { c.crowd.forget(c) })
+	c.registry.locked(func() { c.registry.forget(c) })
 	return c.Conn.Close()
 }
 
 // drop resets the connection, which also frees what the system has buffered for it.
 func (c *client) drop() {
-	c.crowd.forget(c)
+	c.registry.forget(c)
 	// Both fail only if it is closed already.
 	_ = c.socket.SetLinger(0)
 	_ = c.socket.Close()

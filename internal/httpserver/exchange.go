@@ -9,9 +9,9 @@ import (
 
 // exchange runs the handler on a request. The client is awaited only while the handler reads or writes.
 func (c *client) exchange(handler http.Handler, w http.ResponseWriter, r *http.Request) {
-	c.crowd.locked(func() { c.pace = pace{} })
-	defer c.crowd.locked(func() {
-		c.crowd.hold(c, 0, 0)
+	c.registry.locked(func() { c.pace = pace{} })
+	defer c.registry.locked(func() {
+		c.registry.hold(c, 0, 0)
 		c.beginWait()
 	})
 	ctx, cancel := context.WithCancel(r.Context())
@@ -53,8 +53,9 @@ type upload struct {
 func (u *upload) Read(p []byte) (n int, _ error) {
 	c := u.client
 	if u.err == nil {
-		c.crowd.locked(func() {
-			if u.err = c.crowd.awaitRoom(u.ctx, c); u.err == nil {
+		c.registry.locked(func() {
+			u.err = c.registry.awaitRoom(u.ctx, c)
+			if u.err == nil {
 				c.beginWait()
 			}
 		})
@@ -62,12 +63,12 @@ func (u *upload) Read(p []byte) (n int, _ error) {
 	if u.err != nil {
 		return 0, u.err
 	}
-	_ = c.SetReadDeadline(time.Now().Add(c.crowd.Patience)) // On a closed socket the read fails too.
+	_ = c.SetReadDeadline(time.Now().Add(c.registry.StallTimeout)) // On a closed socket the read fails too.
 	n, u.err = u.ReadCloser.Read(p[:min(len(p), smallBytes)])
-	c.crowd.locked(func() {
+	c.registry.locked(func() {
 		c.endWait()
 		c.uploading = u.err == nil
-		c.crowd.hold(c, c.body+n, 0)
+		c.registry.hold(c, c.body+n, 0)
 	})
 	return n, u.err
 }
@@ -80,13 +81,13 @@ type download struct {
 
 func (d download) Write(p []byte) (int, error) {
 	c := d.client
-	c.crowd.locked(func() {
-		c.crowd.holdAnswer(c, len(p))
+	c.registry.locked(func() {
+		c.registry.holdAnswer(c, len(p))
 		c.beginWait()
 	})
-	defer c.crowd.locked(func() {
+	defer c.registry.locked(func() {
 		c.endWait()
-		c.crowd.hold(c, 0, 0)
+		c.registry.hold(c, 0, 0)
 	})
 	return d.ResponseWriter.Write(p)
 }

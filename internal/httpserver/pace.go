@@ -2,10 +2,10 @@ package httpserver
 
 import "time"
 
-// strideBytes is the least that counts as progress when clients are compared, so that a trickle does not.
-const strideBytes = 1 << 10
+// progressBytes is the least that counts as progress when clients are compared, so that a trickle does not.
+const progressBytes = 1 << 10
 
-// pace measures how long a client has kept the server waiting since its last stride.
+// pace measures how long a client has kept the server waiting since it last made progress.
 type pace struct {
 	// since is when the present wait began, or zero while it is the server's turn.
 	since  time.Time
@@ -27,7 +27,8 @@ func (p *pace) beginWait() { p.since = time.Now() }
 func (p *pace) endWait() { p.waited, p.since = p.silence(), time.Time{} }
 
 func (p *pace) advance(bytes int) {
-	if p.bytes += bytes; p.bytes < strideBytes {
+	p.bytes += bytes
+	if p.bytes < progressBytes {
 		return
 	}
 	p.bytes, p.waited = 0, 0

@@ -21,8 +21,8 @@ type Limits struct {
 	// BodyBytes caps the bodies of requests, and AnswerBytes the answers on their way.
 	// One body or answer may pass its cap, and the first smallBytes of each do not count.
 	BodyBytes, AnswerBytes int
-	// Patience is how long a body or an answer may stand still.
-	Patience time.Duration
+	// StallTimeout is how long a body or an answer may stand still.
+	StallTimeout time.Duration
 	// Grace takes its place when others need the room.
 	Grace time.Duration
 }
@@ -40,14 +40,14 @@ const (
 // Server is an http.Server whose Serve keeps to Limits.
 type Server struct {
 	*http.Server
-	crowd *crowd
+	registry *registry
 }
 
 type clientKey struct{}
 
 // New returns a server for a handler that reads its request's body before it answers.
 func New(handler http.Handler, limits Limits) *Server {
-	return &Server{crowd: &crowd{Limits: limits, clients: map[*client]bool{}}, Server: &http.Server{
+	return &Server{registry: &registry{Limits: limits, clients: map[*client]bool{}}, Server: &http.Server{
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			r.Context().Value(clientKey{}).(*client).exchange(handler, w, r)
 		}),
@@ -57,27 +57,27 @@ func New(handler http.Handler, limits Limits) *Server {
 		MaxHeaderBytes:    headerBytes,
 		ReadHeaderTimeout: headerTimeout,
 		// Each read of the handler's extends this. It remains for a body that the handler leaves unread.
-		ReadTimeout: limits.Patience,
+		ReadTimeout: limits.StallTimeout,
 		IdleTimeout: idleTimeout,
 	}}
 }
 
 // Serve accepts connections until the server is shut down.
-func (s *Server) Serve(tcp *net.TCPListener) error { return s.Server.Serve(listener{tcp, s.crowd}) }
+func (s *Server) Serve(tcp *net.TCPListener) error { return s.Server.Serve(listener{tcp, s.registry}) }
 
 type listener struct {
 	*net.TCPListener
-	crowd *crowd
+	registry *registry
 }
 
 func (l listener) Accept() (net.Conn, error) {
 	socket, err := l.AcceptTCP()
 	if errors.Is(err, syscall.EMFILE) {
 		// The process may open fewer files than Limits.Connections. The server will try again.
-		l.crowd.dropSilent()
+		l.registry.dropSilent()
 	}
 	if err != nil {
 		return nil, err
 	}
-	return l.crowd.admit(socket), nil
+	return l.registry.admit(socket), nil
 }

@@ -16,7 +16,7 @@ import (
 const megabyte = 1 << 20
 
 // roomy drops nobody within a test's time.
-var roomy = Limits{Connections: 1000, BodyBytes: 1 << 30, AnswerBytes: 1 << 30, Patience: time.Hour, Grace: 200 * time.Millisecond}
+var roomy = Limits{Connections: 1000, BodyBytes: 1 << 30, AnswerBytes: 1 << 30, StallTimeout: time.Hour, Grace: 200 * time.Millisecond}
 
 var zeros = make([]byte, 32*megabyte)
 
@@ -32,7 +32,7 @@ func sized(w http.ResponseWriter, r *http.Request) {
 
 type fixture struct {
 	*testing.T
-	*crowd
+	*registry
 	address string
 }
 
@@ -44,11 +44,11 @@ func start(t *testing.T, limits Limits, handler http.HandlerFunc) fixture {
 	}
 	server := New(handler, limits)
 	go func() { _ = server.Serve(listener) }()
-	f := fixture{t, server.crowd, listener.Addr().String()}
+	f := fixture{t, server.registry, listener.Addr().String()}
 	t.Cleanup(func() {
 		_ = server.Close()
 		f.await("everything to be given back", func() bool {
-			return len(f.clients)+len(f.paused) == 0 && f.bodies == 0 && f.answers == 0 && f.lead.client == nil
+			return len(f.clients)+len(f.paused) == 0 && f.bodies == 0 && f.answers == 0 && f.exempt.client == nil
 		})
 	})
 	return f
@@ -125,9 +125,9 @@ func (s sipper) Read(p []byte) (int, error) {
 	return s.Reader.Read(p[:min(len(p), smallBytes)])
 }
 
-func TestPatienceEndsOnlyWithoutProgress(t *testing.T) {
+func TestStallTimeoutEndsOnlyWithoutProgress(t *testing.T) {
 	limits := roomy
-	limits.Patience = 500 * time.Millisecond
+	limits.StallTimeout = 500 * time.Millisecond
 	f := start(t, limits, sized)
 	f.post(10, 0)
 	f.post(0, len(zeros))
@@ -137,16 +137,16 @@ func TestPatienceEndsOnlyWithoutProgress(t *testing.T) {
 	f.await("the silent clients to go", func() bool { return len(f.clients) == 1 })
 }
 
-func TestWorkMayOutlastPatience(t *testing.T) {
+func TestWorkMayOutlastStallTimeout(t *testing.T) {
 	limits := roomy
-	limits.Patience = 300 * time.Millisecond
+	limits.StallTimeout = 300 * time.Millisecond
 	f := start(t, limits, func(w http.ResponseWriter, r *http.Request) {
 		sized(w, r)
 		_, _ = r.Body.Read(make([]byte, 1))
 		select {
 		case <-r.Context().Done():
 			t.Error("the request was cancelled")
-		case <-time.After(2 * limits.Patience):
+		case <-time.After(2 * limits.StallTimeout):
 		}
 	})
 	f.wantServed(0, 0)
@@ -157,9 +157,9 @@ func TestSilentConnectionsGiveWay(t *testing.T) {
 	limits := roomy
 	limits.Connections = 16
 	f := start(t, limits, sized)
-	honest := f.post(100*strideBytes, 1)
+	honest := f.post(100*progressBytes, 1)
 	var sending sync.WaitGroup
-	sending.Go(func() { drip(honest, 100, strideBytes) })
+	sending.Go(func() { drip(honest, 100, progressBytes) })
 	for range 10 {
 		f.dial("")
 		f.dial("GET /0 HTTP/1.1\r\nHost: ")
@@ -178,15 +178,15 @@ func TestSilentConnectionsGiveWay(t *testing.T) {
 	f.wantAnswer(honest, 1)
 }
 
-// boundBodies checks at each read that the bodies stay within their limit, which the lead and one read each may pass.
+// boundBodies checks at each read that the bodies stay within their limit, which the exempt upload and one read each may pass.
 func boundBodies(t *testing.T, largest int, then http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		cr := r.Context().Value(clientKey{}).(*client).crowd
+		clients := r.Context().Value(clientKey{}).(*client).registry
 		for buffer, err := make([]byte, 4<<10), error(nil); err == nil; {
 			_, err = r.Body.Read(buffer)
-			cr.locked(func() {
-				if cr.bodies > cr.BodyBytes+2*largest {
-					t.Errorf("bodies take %d bytes", cr.bodies)
+			clients.locked(func() {
+				if clients.bodies > clients.BodyBytes+2*largest {
+					t.Errorf("bodies take %d bytes", clients.bodies)
 				}
 			})
 		}
@@ -198,14 +198,14 @@ func TestStalledUploadsGiveWay(t *testing.T) {
 	limits := roomy
 	limits.BodyBytes = 4 * megabyte
 	f := start(t, limits, boundBodies(t, megabyte, sized))
-	honest := f.post(150*2*strideBytes, 1)
-	drip(honest, 50, 2*strideBytes)
+	honest := f.post(150*2*progressBytes, 1)
+	drip(honest, 50, 2*progressBytes)
 	for range 16 {
 		stalled := f.post(megabyte, 0)
 		go func() { _, _ = stalled.Write(zeros[:megabyte-1]) }()
 	}
 	var sending sync.WaitGroup
-	sending.Go(func() { drip(honest, 100, 2*strideBytes) })
+	sending.Go(func() { drip(honest, 100, 2*progressBytes) })
 	f.await("memory to fill", func() bool { return f.bodies >= limits.BodyBytes })
 	f.wantServed(megabyte, 1)
 	sending.Wait()
@@ -218,8 +218,8 @@ func TestUploadsThatCrawlGiveWay(t *testing.T) {
 	f := start(t, limits, sized)
 	crawler := f.post(len(zeros), 0)
 	_, _ = crawler.Write(zeros[:megabyte+smallBytes])
-	go drip(crawler, 10000, strideBytes/4)
-	f.await("it to lead", func() bool { return f.lead.client != nil })
+	go drip(crawler, 10000, progressBytes/4)
+	f.await("it to be exempt", func() bool { return f.exempt.client != nil })
 	f.wantServed(megabyte, 1)
 }
 

@@ -20,6 +20,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/internal/exec"
 	"github.com/planfront/planfront/internal/postgres"
 )
 
@@ -33,7 +34,7 @@ type Source struct {
 // Open connects, checks the table's values and finds its contenders.
 func (s Source) Open(ctx context.Context, query api.SkylineQuery) (api.SkylineSession, error) {
 	conn, err := s.Site.Connect(ctx)
-	if down, ok := errors.AsType[*postgres.DownError](err); ok {
+	if down, ok := errors.AsType[*exec.DownError](err); ok {
 		return nil, &api.Error{Code: api.Unreachable, Message: "cannot connect: " + down.Cause}
 	}
 	if err != nil {
@@ -112,7 +113,8 @@ func find(fields []pgconn.FieldDescription, name string) (column, error) {
 		if field.Name == name {
 			return newColumn(field), nil
 		}
-		if names = append(names, fmt.Sprintf("%q", field.Name)); strings.EqualFold(field.Name, strings.TrimSpace(name)) {
+		names = append(names, fmt.Sprintf("%q", field.Name))
+		if strings.EqualFold(field.Name, strings.TrimSpace(name)) {
 			matches = append(matches, field)
 		}
 	}

@@ -14,10 +14,11 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/planfront/planfront/core/sitesql"
+	"github.com/planfront/planfront/internal/exec"
 )
 
-// session is a connection that tasks take turns on.
-type session struct {
+// Session is a connection that tasks take turns on.
+type Session struct {
 	site Site
 	// alive ends when the site is given up on, which hangs up at once.
 	alive context.Context
@@ -28,13 +29,16 @@ type session struct {
 	pid     atomic.Uint32
 }
 
+// Session returns one that takes no snapshot and is not watched. It is not yet open, and hangs up when ctx ends.
+func (s Site) Session(ctx context.Context) *Session { return &Session{site: s, alive: ctx} }
+
 // wait is one read from the network.
 type wait struct{ since time.Time }
 
 // socket tells its session when it waits.
 type socket struct {
 	net.Conn
-	session *session
+	session *Session
 }
 
 func (s socket) Read(buffer []byte) (int, error) {
@@ -43,7 +47,8 @@ func (s socket) Read(buffer []byte) (int, error) {
 	return s.Conn.Read(buffer)
 }
 
-func (s *session) open(ctx context.Context) error {
+// Open connects, or does so again.
+func (s *Session) Open(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(s.alive, cancel)()
@@ -60,14 +65,17 @@ func (s *session) open(ctx context.Context) error {
 	return nil
 }
 
+// Opened reports whether Open has ever succeeded.
+func (s *Session) Opened() bool { return s.conn != nil }
+
 const applicationName = "application_name"
 
-// name is the setting that shows in pg_stat_activity whose session it is.
-func (s *session) name() sitesql.Setting {
+// Name is the setting that shows in pg_stat_activity whose session it is.
+func (s *Session) Name() sitesql.Setting {
 	return sitesql.Setting{Name: applicationName, Value: s.site.config.RuntimeParams[applicationName]}
 }
 
-func (s *session) watched(dial pgconn.DialFunc) pgconn.DialFunc {
+func (s *Session) watched(dial pgconn.DialFunc) pgconn.DialFunc {
 	return func(ctx context.Context, network, address string) (net.Conn, error) {
 		raw, err := dial(ctx, network, address)
 		if err != nil {
@@ -78,7 +86,8 @@ func (s *session) watched(dial pgconn.DialFunc) pgconn.DialFunc {
 	}
 }
 
-func (s *session) close() {
+// Close may be called on a session that is not open.
+func (s *Session) Close() {
 	s.turn.Lock()
 	defer s.turn.Unlock()
 	if s.conn != nil {
@@ -86,23 +95,53 @@ func (s *session) close() {
 	}
 }
 
-func batch(statements []string) string { return strings.Join(statements, ";\n") }
+func joined(statements []string) string { return strings.Join(statements, ";\n") }
 
-// exec runs the statements in one round trip, and returns a result for each.
+// Exec runs the statements in one round trip, and returns a result for each.
 // Unless they begin a transaction of their own, they are one.
-func (s *session) exec(ctx context.Context, statements ...string) ([]*pgconn.Result, error) {
+func (s *Session) Exec(ctx context.Context, statements ...string) ([]*pgconn.Result, error) {
 	s.turn.Lock()
 	defer s.turn.Unlock()
 	return s.execInTurn(ctx, statements...)
 }
 
-func (s *session) execInTurn(ctx context.Context, statements ...string) ([]*pgconn.Result, error) {
-	results, err := s.conn.Exec(ctx, batch(statements)).ReadAll()
+func (s *Session) execInTurn(ctx context.Context, statements ...string) ([]*pgconn.Result, error) {
+	results, err := s.conn.Exec(ctx, joined(statements)).ReadAll()
 	return results, s.describe(err)
 }
 
+// ExecWithCopy is Exec for statements of which one is a COPY FROM STDIN of the data.
+func (s *Session) ExecWithCopy(ctx context.Context, data string, statements ...string) error {
+	s.turn.Lock()
+	defer s.turn.Unlock()
+	_, err := s.conn.CopyFrom(ctx, strings.NewReader(data), joined(statements))
+	return s.describe(err)
+}
+
+// idle is the status of a session outside any transaction.
+const idle = 'I'
+
+// CleanUp runs statements whatever has become of the session: it ends any transaction first, and connects
+// again if need be. Only giving the site up stops it. If the site has gone down, the error is an *exec.DownError.
+func (s *Session) CleanUp(statements ...string) error {
+	s.turn.Lock()
+	defer s.turn.Unlock()
+	if s.conn.TxStatus() != idle {
+		_, _ = s.execInTurn(s.alive, "rollback") // A session that is lost fails again below.
+	}
+	_, err := s.execInTurn(s.alive, statements...)
+	if err == nil || !s.conn.IsClosed() {
+		return err
+	}
+	if err := s.Open(s.alive); err != nil {
+		return err
+	}
+	_, err = s.execInTurn(s.alive, statements...)
+	return err
+}
+
 // describe names the site, and adds the detail in which postgres_fdw gives its cause.
-func (s *session) describe(err error) error {
+func (s *Session) describe(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -113,28 +152,18 @@ func (s *session) describe(err error) error {
 }
 
 // lostOr prefers the reason why the site was given up on to what hanging up caused.
-func (s *session) lostOr(err error) error {
-	if down, ok := errors.AsType[*DownError](context.Cause(s.alive)); ok {
+func (s *Session) lostOr(err error) error {
+	if down, ok := errors.AsType[*exec.DownError](context.Cause(s.alive)); ok {
 		return down
 	}
 	return err
 }
 
-func firstColumn(result *pgconn.Result) []string {
+// FirstColumn returns the first value of each row.
+func FirstColumn(result *pgconn.Result) []string {
 	var values []string
 	for _, row := range result.Rows {
 		values = append(values, string(row[0]))
 	}
 	return values
-}
-
-// each runs work on all items at once, and waits for all of them.
-func each[T any](items []T, work func(T) error) error {
-	errs := make([]error, len(items))
-	var group sync.WaitGroup
-	for i, item := range items {
-		group.Go(func() { errs[i] = work(item) })
-	}
-	group.Wait()
-	return errors.Join(errs...)
 }

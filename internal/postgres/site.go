@@ -1,5 +1,8 @@
-// Package postgres works with live PostgreSQL servers: it runs a plan's stages
-// across them, and removes what a killed run left.
+// Package postgres has connections and sessions with live PostgreSQL servers.
+//
+// A Site is an address. Opening it gives a Host, which holds a snapshot, watches for the
+// server to fall silent, and lends Sessions. Sites and Host are what package exec asks of
+// a Connector and its Site, so that any transport between such servers can start from them.
 package postgres
 
 import (
@@ -18,6 +21,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn/ctxwatch"
 
 	"github.com/planfront/planfront/internal/conninfo"
+	"github.com/planfront/planfront/internal/exec"
 )
 
 // cancelGrace is how long a server has to act on a cancel request.
@@ -26,7 +30,10 @@ const cancelGrace = time.Second
 // Site is a server by its name in the scenario. If its address names several,
 // it is the first to answer, for all copies of the Site.
 type Site struct {
-	Name    string
+	Name string
+	// SessionPooled says that its pooler, if it has one, keeps a connection for one client, and resets it afterwards.
+	SessionPooled bool
+
 	address *conninfo.Address
 	// config has the login, and the settings that every connection starts with.
 	config *pgx.ConnConfig
@@ -45,18 +52,38 @@ func NewSite(name, url string) (Site, error) {
 	return Site{Name: name, address: address, config: address.Config(), answered: &sync.Once{}}, nil
 }
 
+// Sites is an exec.Connector. The first is the client.
+type Sites []Site
+
+// Names lists the sites in order.
+func (all Sites) Names() []string {
+	names := make([]string, len(all))
+	for i, site := range all {
+		names[i] = site.Name
+	}
+	return names
+}
+
+// Named returns the site of that name, or nil.
+func (all Sites) Named(name string) *Site {
+	if i := slices.Index(all.Names(), name); i >= 0 {
+		return &all[i]
+	}
+	return nil
+}
+
 // ParseSites reads the values of --site, each NAME=URL.
-func ParseSites(values []string) ([]Site, error) {
+func ParseSites(values []string) (Sites, error) {
 	if len(values) == 0 {
 		return nil, errors.New("name each server, as in --site eu=postgres://user@host/database")
 	}
-	var sites []Site
+	var sites Sites
 	for _, value := range values {
 		name, url, _ := strings.Cut(value, "=")
 		if name == "" || url == "" || strings.Contains(name, "://") {
 			return nil, errors.New("--site takes NAME=URL, as in --site eu=postgres://user@host/database")
 		}
-		if slices.ContainsFunc(sites, func(s Site) bool { return s.Name == name }) {
+		if sites.Named(name) != nil {
 			return nil, fmt.Errorf("--site names %q twice", name)
 		}
 		site, err := NewSite(name, url)
@@ -83,15 +110,8 @@ func (s Site) connect(ctx context.Context, adjust func(*pgx.ConnConfig)) (*pgx.C
 		}
 	})
 	if err != nil {
-		return nil, cmp.Or[error](ctx.Err(), &DownError{Site: s.Name, Cause: err.Error()})
+		return nil, cmp.Or[error](ctx.Err(), &exec.DownError{Site: s.Name, Cause: err.Error()})
 	}
 	s.answered.Do(func() { s.config.Password = s.address.Config().Password })
 	return conn, nil
 }
-
-// DownError says that a site accepts no connection.
-type DownError struct {
-	Site, Cause string
-}
-
-func (e *DownError) Error() string { return fmt.Sprintf("cannot reach site %q: %s", e.Site, e.Cause) }

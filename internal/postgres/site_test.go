@@ -1,13 +1,15 @@
 package postgres
 
 import (
+	"errors"
 	"fmt"
 	"net"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
+
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/planfront/planfront/internal/pgtest"
 )
@@ -26,7 +28,18 @@ func TestPasswordWithSpecialCharacters(t *testing.T) {
 }
 
 func TestPasswordIsThatOfTheServerThatAnswered(t *testing.T) {
-	server, _ := linkServer(t, pgtest.Options{Loopback: true})
+	server, err := pgtest.StartWith(pgtest.Options{Loopback: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer server.Stop()
+	admin, err := pgconn.Connect(t.Context(), server.URL("postgres"))
+	if err == nil {
+		err = errors.Join(admin.Exec(t.Context(), "create user ann password 'secret'").Close(), admin.Close(t.Context()))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
 	_, port, _ := net.SplitHostPort(server.Addr())
 	folder := t.TempDir()
 	passwords := filepath.Join(folder, "passwords")
@@ -41,7 +54,7 @@ func TestPasswordIsThatOfTheServerThatAnswered(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := conn.Close(t.Context()); err != nil || site.config.Password != "secret" || !slices.Contains(site.serverOptions(false), "host '127.0.0.1'") {
-		t.Errorf("other sites get %q and %v (error %v)", site.config.Password, site.serverOptions(false), err)
+	if err := conn.Close(t.Context()); err != nil || site.config.Password != "secret" || site.ForPeer()["host"] != "127.0.0.1" {
+		t.Errorf("other sites get %q and %v (error %v)", site.config.Password, site.ForPeer(), err)
 	}
 }

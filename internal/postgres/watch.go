@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/planfront/planfront/internal/exec"
 )
 
 // heartbeat is how often a site is asked for a sign of life.
@@ -19,8 +21,8 @@ const heartbeat = time.Second
 // the test is whether the site answers a trivial one, and says there that it is
 // still at work on ours. TCP alone cannot tell: a frozen server or proxy keeps
 // acknowledging.
-func (h *host) watch() {
-	w := watcher{host: h, spare: &session{site: h.Site, alive: h.alive}}
+func (h *Host) watch() {
+	w := watcher{Host: h, probe: h.Session(h.alive)}
 	ticker := time.NewTicker(heartbeat)
 	defer ticker.Stop()
 	for {
@@ -33,37 +35,37 @@ func (h *host) watch() {
 	}
 }
 
-// patience is how long the site may be silent.
-func (h *host) patience() time.Duration { return cmp.Or(h.config.ConnectTimeout, 10*time.Second) }
+// timeout is how long the site may be silent.
+func (h *Host) timeout() time.Duration { return cmp.Or(h.config.ConnectTimeout, 10*time.Second) }
 
-// withinPatience gives the site up unless the function that it returns is called in time.
-func (h *host) withinPatience() (done func() bool) {
-	return time.AfterFunc(h.patience(), func() { h.silent("it has not answered") }).Stop
+// withinTimeout gives the site up unless the function that it returns is called in time.
+func (h *Host) withinTimeout() (done func() bool) {
+	return time.AfterFunc(h.timeout(), func() { h.silent("it has not answered") }).Stop
 }
 
-func (h *host) silent(what string) {
-	h.giveUp(&DownError{Site: h.Name, Cause: fmt.Sprintf("%s for %v, its connect_timeout", what, h.patience())})
+func (h *Host) silent(what string) {
+	h.giveUp(&exec.DownError{Site: h.Name, Cause: fmt.Sprintf("%s for %v, its connect_timeout", what, h.timeout())})
 }
 
 type watcher struct {
-	*host
-	// spare asks while the anchor cannot.
-	spare *session
-	// unheard are the reads that the server was not working for at the last check.
-	unheard []*wait
+	*Host
+	// probe asks while the leader cannot.
+	probe *Session
+	// unanswered are the reads that the server was not working for at the last check.
+	unanswered []*wait
 }
 
 func (w *watcher) check() {
 	overdue := map[string]*wait{}
 	for _, s := range w.allSessions() {
 		// Behind a pooler, the session's process is unknown.
-		if read := s.reading.Load(); read != nil && time.Since(read.since) > w.patience() && !w.pooled {
+		if read := s.reading.Load(); read != nil && time.Since(read.since) > w.timeout() && !w.Pooled {
 			overdue[strconv.FormatUint(uint64(s.pid.Load()), 10)] = read
 		}
 	}
 	working, answered := w.ask(workingAmong(overdue))
-	earlier := w.unheard
-	w.unheard = nil
+	earlier := w.unanswered
+	w.unanswered = nil
 	for pid, read := range overdue {
 		if !answered || slices.Contains(working, pid) {
 			continue
@@ -72,7 +74,7 @@ func (w *watcher) check() {
 		if slices.Contains(earlier, read) {
 			w.silent("a connection to it has been dead")
 		}
-		w.unheard = append(w.unheard, read)
+		w.unanswered = append(w.unanswered, read)
 	}
 }
 
@@ -85,32 +87,32 @@ func workingAmong(pids map[string]*wait) string {
 		"where pid in (" + strings.Join(slices.Collect(maps.Keys(pids)), ",") + ") and wait_event_type is distinct from 'Client'"
 }
 
-// ask prefers the anchor, which is then never idle for long, as some servers forbid.
+// ask prefers the leader, which is then never idle for long, as some servers forbid.
 // Any answer is a sign of life, even a refusal.
 func (w *watcher) ask(query string) (values []string, answered bool) {
-	defer w.withinPatience()()
-	if w.anchor.turn.TryLock() {
-		defer w.anchor.turn.Unlock()
-		if !w.anchor.conn.IsClosed() {
-			return lastValues(w.anchor.execInTurn(w.alive, query))
+	defer w.withinTimeout()()
+	if w.Leader.turn.TryLock() {
+		defer w.Leader.turn.Unlock()
+		if !w.Leader.conn.IsClosed() {
+			return lastValues(w.Leader.execInTurn(w.alive, query))
 		}
 	}
-	if w.spare.conn == nil || w.spare.conn.IsClosed() {
-		if err := w.spare.open(w.alive); err != nil {
+	if w.probe.conn == nil || w.probe.conn.IsClosed() {
+		if err := w.probe.Open(w.alive); err != nil {
 			return nil, false
 		}
 	}
-	if w.pooled {
+	if w.Pooled {
 		// The pooler may have no second connection to lend, so the login must do.
-		w.spare.close()
+		w.probe.Close()
 		return nil, false
 	}
-	return lastValues(w.spare.exec(w.alive, query))
+	return lastValues(w.probe.Exec(w.alive, query))
 }
 
 func lastValues(results []*pgconn.Result, err error) (values []string, answered bool) {
 	if err != nil {
 		return nil, false
 	}
-	return firstColumn(results[len(results)-1]), true
+	return FirstColumn(results[len(results)-1]), true
 }

@@ -1,11 +1,11 @@
-package postgres
+package exec
 
 import (
 	"bytes"
 	"io"
 )
 
-// CSV is an Output that prints as psql --csv does. encoding/csv quotes other
+// CSV is a Sink that prints as psql --csv does. encoding/csv quotes other
 // values than psql, and so would not.
 type CSV struct {
 	// W gets one write for each record.

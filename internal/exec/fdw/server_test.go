@@ -1,4 +1,4 @@
-package postgres
+package fdw
 
 import (
 	"cmp"
@@ -14,10 +14,11 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/planfront/planfront/internal/pgtest"
+	"github.com/planfront/planfront/internal/postgres"
 )
 
 func TestReachedAt(t *testing.T) {
-	site, err := NewSite("eu", "postgres://app@db.example:6432/shop")
+	site, err := postgres.NewSite("eu", "postgres://app@db.example:6432/shop")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -27,7 +28,7 @@ func TestReachedAt(t *testing.T) {
 		"[::1]:5433": {"host 'db.example'", "hostaddr '::1'", "port '5433'"},
 		"::1":        {"host 'db.example'", "hostaddr '::1'", "port '6432'"},
 	} {
-		options := site.ReachedAt(address).serverOptions(false)
+		options := serverOptions(site.ReachedAt(address), false)
 		if slices.ContainsFunc(want, func(option string) bool { return !slices.Contains(options, option) }) {
 			t.Errorf("%s gave %v", address, options)
 		}
@@ -53,11 +54,11 @@ func linkServer(t *testing.T, options pgtest.Options) (*pgtest.Server, *pgconn.P
 }
 
 // linkIsEncrypted has a server read from a site, and asks the site how it was reached.
-func linkIsEncrypted(t *testing.T, receiver *pgconn.PgConn, source Site, password string) (bool, error) {
+func linkIsEncrypted(t *testing.T, receiver *pgconn.PgConn, source postgres.Site, password string) (bool, error) {
 	results, err := receiver.Exec(t.Context(), fmt.Sprintf(`create server link foreign data wrapper postgres_fdw options (%s);
 		create user mapping for current_user server link options (user 'ann', password '%s');
 		create foreign table probe (ssl bool) server link options (table_name 'secured');
-		select ssl from probe; drop server link cascade`, strings.Join(source.serverOptions(false), ", "), password)).ReadAll()
+		select ssl from probe; drop server link cascade`, strings.Join(serverOptions(source, false), ", "), password)).ReadAll()
 	if fault, ok := errors.AsType[*pgconn.PgError](err); ok {
 		err = fmt.Errorf("%w: %s", err, fault.Detail)
 	}
@@ -104,7 +105,7 @@ func TestSitesMeetAsSecurelyAsTheURLSays(t *testing.T) {
 		if err := os.WriteFile(private, authority, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		site, err := NewSite("us", "user=ann dbname=postgres host=db.test hostaddr=127.0.0.1 port="+port+" "+c.parameters)
+		site, err := postgres.NewSite("us", "user=ann dbname=postgres host=db.test hostaddr=127.0.0.1 port="+port+" "+c.parameters)
 		if err := cmp.Or(err, os.Remove(private)); err != nil {
 			t.Fatal(err)
 		}

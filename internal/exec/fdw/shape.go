@@ -1,21 +1,22 @@
-package postgres
+package fdw
 
 import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"strconv"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/planfront/planfront/core/live"
 	"github.com/planfront/planfront/core/sitesql"
+	"github.com/planfront/planfront/internal/exec"
+	"github.com/planfront/planfront/internal/postgres"
 )
 
 // shape is what another site must know of a filled stage to pull it.
 type shape struct {
-	columns            []storedColumn
-	rows, bytes, pages int64
+	columns      []storedColumn
+	bytes, pages int64
 	// needs are the types and collations among the columns that not every site has alike.
 	needs live.Names
 }
@@ -39,8 +40,8 @@ func (c storedColumn) definition() string {
 }
 
 // describe adds the queries that fill in the shape.
-func (s *shape) describe(b *script, table string) {
-	b.read("select attname n, format_type(t.oid, atttypmod) t, typcategory <> 'A' and typarray <> 0 s, "+
+func (s *shape) describe(b *postgres.Batch, table string) {
+	b.Read("select attname n, format_type(t.oid, atttypmod) t, typcategory <> 'A' and typarray <> 0 s, "+
 		"case when t.oid > 9999 or attcollation not in (0, 100) then concat_ws(',', t.oid, atttypmod, attcollation) end o "+
 		"from pg_attribute join pg_type t on t.oid = atttypid where attrelid = '"+table+"'::regclass and attnum > 0 order by attnum",
 		func(result *pgconn.ResultReader) error {
@@ -50,19 +51,12 @@ func (s *shape) describe(b *script, table string) {
 			}
 			return nil
 		})
-	b.read(fmt.Sprintf("select pg_table_size('%s') b, pg_relation_size('%[1]s') / current_setting('block_size')::int p", table),
-		func(result *pgconn.ResultReader) error {
-			if result.NextRow() {
-				// Both are bigint.
-				s.bytes, _ = strconv.ParseInt(string(result.Values()[0]), 10, 64)
-				s.pages, _ = strconv.ParseInt(string(result.Values()[1]), 10, 64)
-			}
-			return nil
-		})
+	b.Read(fmt.Sprintf("select pg_table_size('%s') b, pg_relation_size('%[1]s') / current_setting('block_size')::int p", table),
+		postgres.Numbers(&s.bytes, &s.pages))
 }
 
 // resolve looks closer at the columns that ask for it. A domain travels as its base type, which the reader is likelier to have.
-func (s *shape) resolve(ctx context.Context, h *host) error {
+func (s *shape) resolve(ctx context.Context, h *postgres.Host) error {
 	queries := []string{"select set_config('search_path', 'pg_catalog', true)"}
 	var columns []*storedColumn
 	for i := range s.columns {
@@ -73,7 +67,7 @@ func (s *shape) resolve(ctx context.Context, h *host) error {
 	if columns == nil {
 		return nil
 	}
-	answers, err := h.ask(ctx, queries...)
+	answers, err := h.Ask(ctx, queries...)
 	if err != nil {
 		return err
 	}
@@ -84,12 +78,13 @@ func (s *shape) resolve(ctx context.Context, h *host) error {
 			Type, Collation *live.Name
 		}
 		if err := json.Unmarshal([]byte(answers[i+1]), &base); err != nil {
-			return fmt.Errorf("site %q: the type of column %q%w", h.Name, c.name, errChanged)
+			return fmt.Errorf("site %q: the type of column %q%w", h.Name, c.name, exec.ErrChanged)
 		}
 		if base.Nested {
-			return unfit("column %q is an array of a domain over an array, which cannot cross sites; make it text in a view WITH (security_barrier) at its site", c.name)
+			return exec.Unfit("column %q is an array of a domain over an array, which cannot cross sites; make it text in a view WITH (security_barrier) at its site", c.name)
 		}
-		if c.sqlType, c.scalar = base.SQL, base.Scalar; base.Type != nil {
+		c.sqlType, c.scalar = base.SQL, base.Scalar
+		if base.Type != nil {
 			s.needs.Types = append(s.needs.Types, *base.Type)
 		}
 		if base.Collation != nil {
@@ -101,13 +96,13 @@ func (s *shape) resolve(ctx context.Context, h *host) error {
 }
 
 // checkTypes fails unless the columns mean the same at both sites.
-func (s *shape) checkTypes(ctx context.Context, from, to *host) error {
+func (s *shape) checkTypes(ctx context.Context, from, to *postgres.Host) error {
 	if s.needs.Types == nil && s.needs.Collations == nil {
 		return nil
 	}
 	objects := live.NewObjects()
-	for _, h := range []*host{from, to} {
-		answers, err := h.ask(ctx, live.ObjectsQuery(s.needs))
+	for _, h := range []*postgres.Host{from, to} {
+		answers, err := h.Ask(ctx, live.ObjectsQuery(s.needs))
 		if err == nil {
 			err = objects.Add(h.Name, answers[0])
 		}
@@ -116,7 +111,7 @@ func (s *shape) checkTypes(ctx context.Context, from, to *host) error {
 		}
 	}
 	if err := objects.Crosses(s.needs, from.Name, to.Name); err != nil {
-		return unfitError{err}
+		return exec.Unfit("%w", err)
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-package main
+package exec
 
 import (
 	"errors"
@@ -7,36 +7,33 @@ import (
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/internal/postgres"
 )
 
-// outage is the sites that a run must do without.
-type outage struct {
-	down []*postgres.DownError
-}
+// outage is the sites that a query must do without.
+type outage []*DownError
 
 // newOutage starts with the scenario's sites that have no address.
-func newOutage(scenario api.Scenario, given []postgres.Site) (o outage) {
+func newOutage(scenario api.Scenario, given []string) (o outage) {
 	for _, site := range scenario.Sites {
-		if !slices.ContainsFunc(given, func(s postgres.Site) bool { return s.Name == site.Name }) {
-			o.down = append(o.down, postgres.NotGiven(site.Name))
+		if !slices.Contains(given, site.Name) {
+			o = append(o, notGiven(site.Name))
 		}
 	}
 	return o
 }
 
-func (o outage) sites() []string {
-	names := make([]string, len(o.down))
-	for i, down := range o.down {
-		names[i] = down.Site
+// of returns why a site is down, or nil.
+func (o outage) of(site string) *DownError {
+	if i := slices.IndexFunc(o, func(down *DownError) bool { return down.Site == site }); i >= 0 {
+		return o[i]
 	}
-	return names
+	return nil
 }
 
-func (o outage) isDown(site string) bool { return slices.Contains(o.sites(), site) }
+func (o outage) has(site string) bool { return o.of(site) != nil }
 
-// bearable fails if the query cannot be answered without the sites, whatever it reads.
-func (o outage) bearable(saved api.Scenario, client string, up []string) error {
+// checkFailover fails if the query cannot be answered without the sites, whatever it reads.
+func (o outage) checkFailover(saved api.Scenario, client string, up []string) error {
 	confined := func(t api.Table) bool {
 		return len(t.StayIn) > 0 || slices.ContainsFunc(t.Columns, func(c api.Column) bool { return len(c.StayIn) > 0 })
 	}
@@ -44,9 +41,9 @@ func (o outage) bearable(saved api.Scenario, client string, up []string) error {
 	switch {
 	case len(up) == 0:
 		return o.failure("no site is left to run the query")
-	case len(o.down) > 0 && len(saved.Tables) == 0:
+	case len(o) > 0 && len(saved.Tables) == 0:
 		return o.failure("without a scenario, it is not known which tables are there")
-	case o.isDown(client) && (slices.ContainsFunc(saved.Tables, confined) || slices.ContainsFunc(saved.Links, forbidden)):
+	case o.has(client) && (slices.ContainsFunc(saved.Tables, confined) || slices.ContainsFunc(saved.Links, forbidden)):
 		return o.failure("the scenario's constraints say what may reach that client, so no other site can stand in for it")
 	}
 	return nil
@@ -57,17 +54,17 @@ func (o outage) around(scenario api.Scenario) api.Scenario {
 	if scenario.Search.ReadOnly {
 		return scenario
 	}
-	return without(scenario, o.sites())
+	return without(scenario, o.has)
 }
 
 // without cuts sites off. They stay in the scenario, so that what only they hold matters only to a query that reads it.
-func without(scenario api.Scenario, sites []string) api.Scenario {
+func without(scenario api.Scenario, isCut func(site string) bool) api.Scenario {
 	scenario.Links = slices.DeleteFunc(slices.Clone(scenario.Links), func(l api.Link) bool {
-		return slices.Contains(sites, l.From) || slices.Contains(sites, l.To)
+		return isCut(l.From) || isCut(l.To)
 	})
 	for i, from := range scenario.Sites {
 		for _, to := range scenario.Sites[:i] {
-			if slices.Contains(sites, from.Name) || slices.Contains(sites, to.Name) {
+			if isCut(from.Name) || isCut(to.Name) {
 				scenario.Links = append(scenario.Links, api.Link{From: from.Name, To: to.Name, Forbidden: true})
 			}
 		}
@@ -77,11 +74,11 @@ func without(scenario api.Scenario, sites []string) api.Scenario {
 
 // explain puts a failure to plan without the sites in their terms, naming the query's tables that they alone hold.
 func (o outage) explain(scenario api.Scenario, code api.Code, err error) error {
-	if len(o.down) == 0 || code != api.Unreachable && code != api.Impossible {
+	if len(o) == 0 || code != api.Unreachable && code != api.Impossible {
 		return err
 	}
 	lost := func(sites []string) bool {
-		return len(sites) > 0 && !slices.ContainsFunc(sites, func(s string) bool { return !o.isDown(s) })
+		return len(sites) > 0 && !slices.ContainsFunc(sites, func(s string) bool { return !o.has(s) })
 	}
 	var reasons []string
 	for _, table := range scenario.Tables {
@@ -97,7 +94,7 @@ func (o outage) explain(scenario api.Scenario, code api.Code, err error) error {
 
 func (o outage) failure(reasons ...string) error {
 	var lines []string
-	for _, down := range o.down {
+	for _, down := range o {
 		lines = append(lines, down.Error())
 	}
 	return errors.New(strings.Join(append(lines, reasons...), "\n"))

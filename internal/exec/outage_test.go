@@ -1,4 +1,4 @@
-package main
+package exec
 
 import (
 	"errors"
@@ -9,7 +9,6 @@ import (
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
-	"github.com/planfront/planfront/internal/postgres"
 )
 
 func TestAnOutageLeavesTheLiveCopies(t *testing.T) {
@@ -23,14 +22,14 @@ func TestAnOutageLeavesTheLiveCopies(t *testing.T) {
 			{Name: "sale", Fragments: []api.Fragment{{Name: "a", Sites: []string{"us", "near"}}, {Name: "b", Sites: []string{"ap", "far"}}}},
 		},
 	}
-	o := newOutage(s, []postgres.Site{{Name: "eu"}, {Name: "near"}, {Name: "far"}})
+	o := newOutage(s, []string{"eu", "near", "far"})
 	s.SQL = "select l.* from log l join sale s on s.log_id = l.id order by l.id limit 3"
 	result, err := core.Optimize(t.Context(), o.around(s), core.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, plan := range draw.Choices(result) {
-		if slices.ContainsFunc(draw.Nodes(plan, result), func(n draw.Placed) bool { return o.isDown(n.Site) }) {
+		if slices.ContainsFunc(draw.Nodes(plan, result), func(n draw.Placed) bool { return o.has(n.Site) }) {
 			t.Errorf("a plan runs at a site that is down: %s", plan.Summary)
 		}
 	}

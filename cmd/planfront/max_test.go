@@ -23,17 +23,3 @@ func TestSetMax(t *testing.T) {
 		}
 	}
 }
-
-// Scaled to the front's range, the plans cost (0, 1), (0.25, 0.25) and (1, 0).
-func TestWeights(t *testing.T) {
-	result := &api.Result{Plans: []api.Plan{
-		{Cost: api.Cost{Latency: 1, Network: 9e9}}, {Cost: api.Cost{Latency: 2, Network: 3e9}}, {Cost: api.Cost{Latency: 5, Network: 1e9}},
-	}}
-	for choice, want := range map[string]int{
-		"latency": 0, "network": 2, "latency,network": 1, "latency=4,network": 0, "latency,network=4": 2, "latency=2,network,money=9": 1,
-	} {
-		if got, err := pick(result, choice); got != want || err != nil {
-			t.Errorf("%s: got %d and %v, want %d", choice, got, err, want)
-		}
-	}
-}

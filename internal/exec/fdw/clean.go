@@ -1,4 +1,4 @@
-package postgres
+package fdw
 
 import (
 	"context"
@@ -10,6 +10,9 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/planfront/planfront/core/sitesql"
+	"github.com/planfront/planfront/internal/exec"
+	"github.com/planfront/planfront/internal/parallel"
+	"github.com/planfront/planfront/internal/postgres"
 )
 
 // runID names a run's workspaces. It is also the key of an advisory lock that
@@ -26,7 +29,7 @@ func (id runID) hold() string { return fmt.Sprintf("select pg_advisory_lock_shar
 // runIDs reads the result of listWorkspaces.
 func runIDs(result *pgconn.Result) []runID {
 	var ids []runID
-	for _, name := range firstColumn(result) {
+	for _, name := range postgres.FirstColumn(result) {
 		if id, err := strconv.ParseInt(strings.TrimPrefix(name, sitesql.WorkspacePrefix), 16, 64); err == nil {
 			ids = append(ids, runID(id))
 		}
@@ -35,22 +38,22 @@ func runIDs(result *pgconn.Result) []runID {
 }
 
 // removeIfAbandoned drops a workspace and its foreign servers, unless its run is alive.
-func (id runID) removeIfAbandoned(ctx context.Context, s *session) (removed bool, err error) {
+func (id runID) removeIfAbandoned(ctx context.Context, s *postgres.Session) (removed bool, err error) {
 	workspace := id.workspace()
-	results, err := s.exec(ctx,
+	results, err := s.Exec(ctx,
 		fmt.Sprintf("select pg_try_advisory_xact_lock(%d) and to_regnamespace('%s') is not null", id, workspace),
 		fmt.Sprintf("select substring(srvname from '^%s_([0-9]{1,9})$') from pg_foreign_server where starts_with(srvname, '%[1]s')", workspace))
-	if err != nil || firstColumn(results[0])[0] != "t" {
+	if err != nil || postgres.FirstColumn(results[0])[0] != "t" {
 		return false, err
 	}
 	var servers []int
-	for _, text := range firstColumn(results[1]) {
+	for _, text := range postgres.FirstColumn(results[1]) {
 		if number, err := strconv.Atoi(text); err == nil {
 			servers = append(servers, number)
 		}
 	}
 	// Another site may still be pulling from it. A later sweep will do.
-	_, err = s.exec(ctx, append([]string{"set local lock_timeout = '5s'"}, workspace.Drop(servers)...)...)
+	_, err = s.Exec(ctx, append([]string{"set local lock_timeout = '5s'"}, workspace.Drop(servers)...)...)
 	return err == nil, err
 }
 
@@ -61,13 +64,13 @@ type Sweep struct {
 }
 
 // Clean removes what killed runs left at a site, as far as it belongs to the site's user.
-func Clean(ctx context.Context, site Site) (sweep Sweep, err error) {
-	s := &session{site: site, alive: ctx}
-	if err := s.open(ctx); err != nil {
+func Clean(ctx context.Context, site postgres.Site) (sweep Sweep, err error) {
+	s := site.Session(ctx)
+	if err := s.Open(ctx); err != nil {
 		return sweep, err
 	}
-	defer s.close()
-	results, err := s.exec(ctx, listWorkspaces)
+	defer s.Close()
+	results, err := s.Exec(ctx, listWorkspaces)
 	if err != nil {
 		return sweep, err
 	}
@@ -85,65 +88,46 @@ func Clean(ctx context.Context, site Site) (sweep Sweep, err error) {
 }
 
 // sweep removes what killed runs left at a site.
-func (r *run) sweep(ctx context.Context, m *member, ids []runID) {
+func (e *execution) sweep(ctx context.Context, m *member, ids []runID) {
 	for _, id := range ids {
-		if id == r.id {
+		if id == e.id {
 			continue
 		}
 		removed, err := id.removeIfAbandoned(ctx, m.workers[0])
 		if err != nil {
-			r.notice(fmt.Sprintf("cannot remove %s, which an earlier run left: %v", id.workspace(), err))
+			e.Warn(fmt.Sprintf("cannot remove %s, which an earlier run left: %v", id.workspace(), err))
 		} else if removed {
-			r.notice(fmt.Sprintf("removed %s, which an earlier run left at site %q", id.workspace(), m.Name))
+			e.Warn(fmt.Sprintf("removed %s, which an earlier run left at site %q", id.workspace(), m.Name))
 		}
 	}
 }
 
-// tearDown drops the workspaces. After a failure it also finds out which sites
-// went down, and returns a *DownError for each.
-func (r *run) tearDown(failed bool) error {
-	return each(r.members, func(m *member) error {
-		if !m.touched && !failed {
+// TearDown drops the workspaces. A site where that cannot even be tried has gone down.
+func (e *execution) TearDown(diagnose bool) error {
+	return parallel.Each(e.members, func(m *member) error {
+		if !m.touched && !diagnose {
 			return nil
 		}
 		// A session's transaction, or its postgres_fdw's, could hold what is to be dropped.
-		s := m.anchor
+		s := m.Leader
 		for i, worker := range m.workers {
-			if i == 0 && worker.conn != nil {
+			if i == 0 && worker.Opened() {
 				s = worker
 			} else {
-				worker.close()
+				worker.Close()
 			}
 		}
-		err := r.dropWorkspace(m, s)
-		if err != nil && m.touched {
-			r.notice(fmt.Sprintf("the schema %s may be left at site %q; planfront clean removes it", r.id.workspace(), m.Name))
+		statements := []string{"set local lock_timeout = '30s'", "set local client_min_messages = warning"}
+		if m.touched {
+			statements = append(statements, e.workspace.Drop(e.Sources(m.Name))...)
 		}
-		if _, down := errors.AsType[*DownError](err); down {
+		err := s.CleanUp(statements...)
+		if err != nil && m.touched {
+			e.Warn(fmt.Sprintf("the schema %s may be left at site %q; planfront clean removes it", e.workspace, m.Name))
+		}
+		if _, down := errors.AsType[*exec.DownError](err); down {
 			return err
 		}
 		return nil
 	})
-}
-
-// idle is the status of a session outside any transaction.
-const idle = 'I'
-
-func (r *run) dropWorkspace(m *member, s *session) error {
-	statements := []string{"set local lock_timeout = '30s'", "set local client_min_messages = warning"}
-	if m.touched {
-		statements = append(statements, r.id.workspace().Drop(r.Sources(m.Name))...)
-	}
-	s.turn.Lock()
-	defer s.turn.Unlock()
-	if s.conn.TxStatus() != idle {
-		_, _ = s.execInTurn(m.alive, "rollback") // A session that is lost fails again below.
-	}
-	_, err := s.execInTurn(m.alive, statements...)
-	if err != nil && s.conn.IsClosed() {
-		if err = s.open(m.alive); err == nil {
-			_, err = s.execInTurn(m.alive, statements...)
-		}
-	}
-	return err
 }

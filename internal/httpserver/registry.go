@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// crowd is all clients of a server. It decides who has to go when room is short.
-type crowd struct {
+// registry is all clients of a server. It decides who has to go when room is short.
+type registry struct {
 	Limits
 	mu      sync.Mutex
 	clients map[*client]bool
@@ -15,45 +15,45 @@ type crowd struct {
 	bodies, answers int
 	// paused are the uploads that wait for memory, the newest last.
 	paused []*client
-	lead   lead
+	exempt exemptUpload
 }
 
-func (cr *crowd) locked(change func()) {
-	cr.mu.Lock()
-	defer cr.mu.Unlock()
+func (r *registry) locked(change func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	change()
 }
 
 // admit waits for a free place. It takes a silent client's, or after Limits.Grace that of the slowest.
 // Only clients who all wait for the server keep it waiting longer.
-func (cr *crowd) admit(socket *net.TCPConn) *client {
-	cr.mu.Lock()
-	defer cr.mu.Unlock()
-	for arrival := time.Now(); len(cr.clients) >= cr.Connections; {
-		if slowest := cr.slowest(anyone); slowest != nil && max(slowest.silence(), time.Since(arrival)) >= cr.Grace {
+func (r *registry) admit(socket *net.TCPConn) *client {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for arrival := time.Now(); len(r.clients) >= r.Connections; {
+		if slowest := r.slowest(anyone); slowest != nil && max(slowest.silence(), time.Since(arrival)) >= r.Grace {
 			slowest.drop()
 		} else {
-			cr.pause()
+			r.pause()
 		}
 	}
-	c := &client{Conn: socket, socket: socket, crowd: cr}
+	c := &client{Conn: socket, socket: socket, registry: r}
 	c.beginWait()
-	cr.clients[c] = true
+	r.clients[c] = true
 	return c
 }
 
 // pause lets go of the lock for a moment.
-func (cr *crowd) pause() {
-	cr.mu.Unlock()
-	defer cr.mu.Lock()
+func (r *registry) pause() {
+	r.mu.Unlock()
+	defer r.mu.Lock()
 	time.Sleep(pollInterval)
 }
 
-func (cr *crowd) dropSilent() {
-	cr.mu.Lock()
-	defer cr.mu.Unlock()
-	for c := range cr.clients {
-		if c.awaited() && c.silence() >= cr.Grace {
+func (r *registry) dropSilent() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for c := range r.clients {
+		if c.awaited() && c.silence() >= r.Grace {
 			c.drop()
 		}
 	}
@@ -63,9 +63,9 @@ func anyone(*client) int { return 1 }
 
 // slowest returns the client whose silence, times its weight, is longest. It
 // is nil if none with any weight keeps the server waiting.
-func (cr *crowd) slowest(weight func(*client) int) (slowest *client) {
+func (r *registry) slowest(weight func(*client) int) (slowest *client) {
 	longest := -1.0
-	for c := range cr.clients {
+	for c := range r.clients {
 		if !c.awaited() || weight(c) == 0 {
 			continue
 		}
@@ -76,7 +76,7 @@ func (cr *crowd) slowest(weight func(*client) int) (slowest *client) {
 	return slowest
 }
 
-func (cr *crowd) forget(c *client) {
-	cr.hold(c, 0, 0)
-	delete(cr.clients, c)
+func (r *registry) forget(c *client) {
+	r.hold(c, 0, 0)
+	delete(r.clients, c)
 }

@@ -1,0 +1,146 @@
+package exec
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/live"
+)
+
+// mostRetries bounds the attempts after a plan turned out not to fit its sites, or a table changed under it.
+const mostRetries = 5
+
+// query is what the attempts at one query have learnt.
+type query struct {
+	Runner
+	*observer
+	scenario api.Scenario
+	down     outage
+	unfit    []unfitPlan
+}
+
+// unfitPlan is a plan that its sites turned down.
+type unfitPlan struct {
+	stages []api.Stage
+	reason error
+}
+
+// attempt plans and runs a query in one set of snapshots.
+type attempt struct {
+	*query
+	sites *federation
+	today *live.Today
+}
+
+func (q *query) retry(ctx context.Context, out Output) (*Report, error) {
+	for retries := 0; ; {
+		report, tried, err := q.try(ctx, out)
+		switch {
+		case err == nil || !out.Retract():
+			return report, err
+		case q.lose(DownSites(err)):
+			continue
+		case tried == nil || retries == mostRetries:
+			return nil, err
+		case isUnfit(err):
+			q.unfit = append(q.unfit, unfitPlan{tried, err})
+		case !isChanged(err):
+			return nil, err
+		}
+		retries++
+		q.tell(Retrying{err})
+	}
+}
+
+// lose takes sites for down from now on, and reports whether any was not yet.
+func (q *query) lose(sites []*DownError) bool {
+	before := len(q.down)
+	for _, down := range sites {
+		if !q.down.has(down.Site) {
+			q.down = append(q.down, down)
+			q.warn(fmt.Sprintf("%v; planning without it", down))
+		}
+	}
+	return len(q.down) > before
+}
+
+// try makes one attempt. If that gets as far as starting a plan, it returns the stages.
+func (q *query) try(ctx context.Context, out Sink) (_ *Report, tried []api.Stage, _ error) {
+	started, names := time.Now(), q.Transport.Names()
+	sites, err := open(ctx, q.Transport, slices.DeleteFunc(slices.Clone(names), q.down.has))
+	if err != nil {
+		return nil, nil, err
+	}
+	defer sites.close()
+	q.lose(sites.down)
+	if err := q.down.checkFailover(q.scenario, names[0], sites.up); err != nil {
+		return nil, nil, err
+	}
+	a := &attempt{query: q, sites: sites}
+	if err := a.survey(ctx); err != nil {
+		return nil, nil, err
+	}
+	chosen, err := a.plan(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	q.tell(PlanStarted{chosen.name, chosen.report.Plan})
+	chosen.report.Scenario = a.today.Scenario
+	report, err := chosen.execute(ctx, out, started)
+	return report, chosen.Stages, err
+}
+
+// survey reads today's definitions of what the query names.
+func (a *attempt) survey(ctx context.Context) (err error) {
+	survey := live.Survey{
+		Up: a.sites.up, SearchPath: a.sites.client().Login().Settings["search_path"], Import: a.Import,
+		Ask: func(queries ...string) (map[string][]string, error) { return a.sites.ask(ctx, queries...) },
+	}
+	a.today, err = survey.Refresh(a.scenario)
+	if errors.As(err, new(*api.Error)) {
+		return ScenarioError{err}
+	}
+	return err
+}
+
+// plan returns the best of the plans that can run.
+func (a *attempt) plan(ctx context.Context) (choice, error) {
+	result, err := a.optimize(ctx, a.down.around(a.today.Scenario))
+	if err != nil {
+		return choice{}, a.explain(ctx, err)
+	}
+	for _, warning := range a.today.Warnings {
+		a.warn(warning)
+	}
+	chosen, err := a.choose(result)
+	// After two plans have failed, the rest of the front is likely to as well.
+	if !a.Pick.Exact() && (err != nil || len(a.unfit) > 1) {
+		if other, found := a.chooseOffTheFront(ctx); found {
+			return other, nil
+		}
+	}
+	return chosen, orInterrupted(ctx, err)
+}
+
+func (a *attempt) optimize(ctx context.Context, scenario api.Scenario) (*api.Result, error) {
+	scenario.Stages, scenario.Objectives = true, a.Pick.Objectives(scenario.Objectives)
+	return a.Planner.Optimize(ctx, scenario)
+}
+
+// explain improves on a failure to plan, which knows only the query's own tables, and nothing of the sites that are down.
+func (a *attempt) explain(ctx context.Context, err error) error {
+	cause, refused := errors.AsType[*api.Error](err)
+	if !refused {
+		return err
+	}
+	if cause.Code == api.UnknownTable && a.today.AddNearMisses() == nil {
+		_, again := a.optimize(ctx, a.today.Scenario)
+		err = cmp.Or(again, err)
+	}
+	return a.down.explain(a.today.Scenario, cause.Code, err)
+}

@@ -1,0 +1,83 @@
+package exec
+
+import (
+	"context"
+	"time"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/pgimport"
+	"github.com/planfront/planfront/internal/pick"
+)
+
+// Runner runs queries. It keeps no state, so it may run several at once.
+type Runner struct {
+	Transport Transport
+	// Planner, Pick and Import matter only to Query.
+	Planner Planner
+	Pick    pick.Pick
+	// Import has what the user declares of same-named tables.
+	Import pgimport.Options
+	// Analyze also counts the rows of each stage's joins.
+	Analyze bool
+	// Observe, unless nil, hears of a query's events, one at a time.
+	Observe func(Event)
+}
+
+// Planner is core's functions of these names, with the host's own limits, progress or cache.
+type Planner interface {
+	Optimize(ctx context.Context, scenario api.Scenario) (*api.Result, error)
+	Gathered(ctx context.Context, scenario api.Scenario) ([]api.Plan, error)
+}
+
+// Output is a Sink that holds its first rows back, so that an attempt that fails early can be followed by another.
+type Output interface {
+	Sink
+	// Retract forgets all that it has been given, and reports false if it is too late for that.
+	Retract() bool
+}
+
+// Report tells of the attempt that succeeded.
+type Report struct {
+	// Scenario is the one that was planned on, with today's definitions.
+	Scenario api.Scenario
+	Plan     api.Plan
+	// Stages has the true size of each of the plan's.
+	Stages []Measured
+	// SetUp is the time to connect, plan and set up, Run that from there to the last row, and TearDown that of removing what was made.
+	SetUp, Run, TearDown time.Duration
+}
+
+// KnownRows returns what Analyze counted, for a scenario.
+func (r *Report) KnownRows() (known []api.KnownRows) {
+	for i, stage := range r.Plan.Stages {
+		for j, rows := range r.Stages[i].Counts {
+			known = append(known, api.KnownRows{Tables: stage.Counts[j].Tables, Rows: float64(rows)})
+		}
+	}
+	return known
+}
+
+// Query plans a scenario's query on the sites as they are now, runs it in the same snapshots, and writes its rows to out.
+// Whatever happens, it removes what it made from every site that it can reach. If ctx ends first, the error is ctx's.
+func (r Runner) Query(ctx context.Context, scenario api.Scenario, out Output) (*Report, error) {
+	q := &query{Runner: r, observer: &observer{observe: r.Observe}, scenario: scenario, down: newOutage(scenario, r.Transport.Names())}
+	return q.retry(ctx, out)
+}
+
+// Stages runs stages that are known to fit the sites, once. If a site went down, the error holds a *DownError for it.
+func (r Runner) Stages(ctx context.Context, stages []api.Stage, out Sink) (*Report, error) {
+	started, names := time.Now(), r.Transport.Names()
+	sites, err := open(ctx, r.Transport, names)
+	if err != nil {
+		return nil, err
+	}
+	defer sites.close()
+	if _, err := sites.find(names[0]); err != nil {
+		return nil, err
+	}
+	run, err := r.newRun(sites, api.Plan{Stages: stages}, nil, &observer{observe: r.Observe})
+	if err != nil {
+		return nil, err
+	}
+	return run.execute(ctx, out, started)
+}
