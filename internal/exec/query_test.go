@@ -125,7 +125,7 @@ func TestFailoverNamesTheTableWithoutACopy(t *testing.T) {
 	s.stop("far")
 	want(t, "error", s.query(t, countOrders), `cannot reach site "near": it was stopped
 cannot reach site "far": it was stopped
-table "public.orders" has no replica at a live site`)
+table "orders" has no replica at a live site`)
 	want(t, "a query that does without them", s.query(t, "table region"), "<nil>")
 }
 

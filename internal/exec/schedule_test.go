@@ -159,7 +159,7 @@ func TestEveryInputIsCounted(t *testing.T) {
 
 func TestJoinsAreCountedOnlyWhenAskedFor(t *testing.T) {
 	stages := bushy()
-	stages[2].Counts = []api.Count{{Tables: []string{"a", "b"}}}
+	stages[2].Counts = []api.Count{{KnownRows: api.KnownRows{Tables: []string{"a", "b"}}}}
 	for analyze, known := range map[bool]string{false: "[]", true: "[{[a b] 7}]"} {
 		report, err := exec.Runner{Transport: newFake(t, "eu", "us", "ap"), Analyze: analyze}.Stages(t.Context(), stages, new(output))
 		if err != nil {
