@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/planner"
+	"github.com/planfront/planfront/core/internal/ops/allocate"
 )
 
 // Allocate spreads a plan of the scenario's front over the nodes of a grid, and
@@ -14,11 +14,11 @@ import (
 // The errors are those of Optimize. Progress hears of the search for the plan.
 // With a Store, a request that differs only in its failures and recovery is not allocated again.
 func Allocate(ctx context.Context, request api.AllocateRequest, options Options) (*api.AllocateResult, error) {
-	return planner.Allocate(ctx, options.Store.shared(), request, options.Limits.OrDefault(), options.Progress)
+	return allocate.Run(ctx, request, options.Limits.OrDefault(), options.Store.shared(), options.Progress)
 }
 
 // GenerateGrid returns the scenario that an AllocateRequest's Generate stands for.
 // A fault in the spec is an *api.Error.
 func GenerateGrid(spec api.GridSpec, limits api.Limits) (api.Scenario, error) {
-	return planner.GenerateGrid(spec, limits.OrDefault())
+	return allocate.GenerateGrid(spec, limits.OrDefault())
 }

@@ -2,11 +2,11 @@ package core
 
 import (
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/planner"
+	"github.com/planfront/planfront/core/internal/scenario"
 )
 
 // Catalog lists the tables and views that a query in the scenario may name, as
 // an editor would offer them. It does not read the query, and its errors are those of Optimize.
-func Catalog(scenario api.Scenario, limits api.Limits) (*api.Catalog, error) {
-	return planner.Describe(scenario, limits.OrDefault())
+func Catalog(s api.Scenario, limits api.Limits) (*api.Catalog, error) {
+	return scenario.Describe(s, limits.OrDefault())
 }

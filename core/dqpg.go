@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/planner"
+	"github.com/planfront/planfront/core/internal/ops/dqpg"
 )
 
 // DQPG (distributed query plan generation) chooses the replica that supplies
@@ -13,5 +13,5 @@ import (
 //
 // Its errors are those of Optimize. It reports generations, but no early fronts.
 func DQPG(ctx context.Context, scenario api.Scenario, options Options) (*api.Result, error) {
-	return planner.DQPG(ctx, scenario, options.Limits.OrDefault(), options.Progress)
+	return dqpg.Run(ctx, scenario, options.Limits.OrDefault(), options.Progress)
 }

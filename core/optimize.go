@@ -11,7 +11,7 @@ import (
 	"context"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/planner"
+	"github.com/planfront/planfront/core/internal/ops/optimize"
 )
 
 // Options are what the caller decides, as opposed to the request. The zero value is ready to use.
@@ -30,11 +30,11 @@ type Options struct {
 //
 // A fault in the scenario is an *api.Error. If ctx ends first, the error is ctx's.
 func Optimize(ctx context.Context, scenario api.Scenario, options Options) (*api.Result, error) {
-	return planner.OptimizeWith(ctx, options.Store.shared(), scenario, options.Limits.OrDefault(), options.Progress)
+	return optimize.Run(ctx, scenario, options.Limits.OrDefault(), options.Store.shared(), options.Progress)
 }
 
 // Gathered returns, for each site, the quickest plan that runs all but its scans there. One of those may
 // run when none of the front can, as only its site has a function, a type or a collation. Errors are as Optimize's.
 func Gathered(ctx context.Context, scenario api.Scenario, options Options) ([]api.Plan, error) {
-	return planner.Gathered(ctx, scenario, options.Limits.OrDefault())
+	return optimize.Gathered(ctx, scenario, options.Limits.OrDefault())
 }

@@ -141,12 +141,18 @@ type Node struct {
 	End float64 `json:"end"`
 	// Critical marks the chain of operators that sets the latency.
 	Critical bool `json:"critical,omitzero"`
+	// Reducer is SemijoinReducer on the operators that it adds: the stage that keeps
+	// one input of the join, the ref to that, its keys, and the semijoin with those.
+	Reducer string `json:"reducer,omitzero"`
 	// Warp marks the top of a sub-plan that was taken from the caller's store of
 	// earlier work. The plan is the same as it would be without a store.
 	Warp bool `json:"warp,omitzero"`
 	// Inputs feed the operator.
 	Inputs []*Node `json:"inputs,omitzero"`
 }
+
+// SemijoinReducer names the reducer that fetches only the rows of a join's input that match the other's keys.
+const SemijoinReducer = "semijoin"
 
 // Operator is a node of a query's tree before it has sites and methods.
 type Operator struct {

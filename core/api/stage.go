@@ -13,6 +13,8 @@ type Stage struct {
 	Site string `json:"site"`
 	// SQL is one SELECT. Its columns have different names, except in a plan's last stage.
 	SQL string `json:"sql"`
+	// Columns are those of SQL, in order. There are none if its rows only count, or if the scenario does not declare them.
+	Columns []StageColumn `json:"columns,omitzero"`
 	// Inputs names the earlier stages that SQL reads, at this site or at others.
 	Inputs []string `json:"inputs,omitzero"`
 	// Session lists the values of the client's session that SQL and Counts read.
@@ -28,6 +30,14 @@ type Stage struct {
 	Collates bool `json:"collates,omitzero"`
 	// Counts measure the stage's joins, for a scenario's KnownRows.
 	Counts []Count `json:"counts,omitzero"`
+}
+
+// StageColumn is a column of a stage's rows.
+type StageColumn struct {
+	Name string `json:"name"`
+	// Type is pg_type's name with any modifier, as in "int4", "numeric(12,2)" or "text[]". A domain
+	// has its base type's. It is empty where the planner does not know it.
+	Type string `json:"type,omitzero"`
 }
 
 // SessionValue is a value such as now() or current_user, which is the client's

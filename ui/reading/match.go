@@ -10,9 +10,6 @@ import (
 	"github.com/planfront/planfront/core/draw"
 )
 
-// keptAlias is what the planner calls the stage from which a semijoin takes its keys.
-const keptAlias = "kept"
-
 // task is what an operator does, wherever and however it does it. Two plans' operators match if their tasks are equal.
 type task struct {
 	op, kind string
@@ -39,7 +36,8 @@ func (o *operator) joins() bool { return o.Op == "join" && !o.reduces }
 func operators(nodes []draw.Placed) []*operator {
 	all, stages := make([]*operator, len(nodes)), map[string]*operator{}
 	for i, n := range nodes {
-		if all[i] = (&operator{Placed: n}); n.Parent >= 0 {
+		all[i] = &operator{Placed: n}
+		if n.Parent >= 0 {
 			all[n.Parent].inputs = append(all[n.Parent].inputs, all[i])
 		}
 		if n.ID != "" && n.Op != "ref" {
@@ -58,15 +56,14 @@ func (o *operator) identify(stages map[string]*operator) {
 		return
 	}
 	o.task = task{op: o.Op, kind: o.Kind}
+	o.reduces = o.Reducer != ""
 	sources := o.inputs
 	switch {
 	case o.Op == "ref" && stages[o.ID] != nil:
-		o.reduces, sources = o.Alias == keptAlias, []*operator{stages[o.ID]}
-	case o.Op == "stage":
-		o.reduces = o.Alias == keptAlias
-	case o.Kind == "semi" && len(o.inputs) == 2 && len(o.inputs[1].inputs) == 1 && o.inputs[1].inputs[0].Alias == keptAlias:
+		sources = []*operator{stages[o.ID]}
+	case o.Op == "join" && o.reduces:
 		// The keys only thin the rows out: their tables are joined further up.
-		o.reduces, o.inputs[1].reduces, sources = true, true, o.inputs[:1]
+		sources = o.inputs[:1]
 	}
 	if o.reduces {
 		o.task.kind = "reducer"

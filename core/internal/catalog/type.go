@@ -1,5 +1,7 @@
 package catalog
 
+import "strconv"
+
 // Type is a PostgreSQL type. The zero Type is unknown. A domain is replaced by its base type.
 type Type struct {
 	// Name is pg_type's name for it, such as "int4", "varchar" or "timestamptz".
@@ -60,4 +62,19 @@ func (t Type) Width() float64 {
 		return 4 * variable
 	}
 	return variable
+}
+
+// Declaration returns the name with its modifier, as in "numeric(12,2)" or "text[]". It is empty for the unknown type.
+func (t Type) Declaration() string {
+	name := t.Name
+	switch {
+	case t.Scale != 0:
+		name += "(" + strconv.Itoa(t.Length) + "," + strconv.Itoa(t.Scale) + ")"
+	case t.Length != 0:
+		name += "(" + strconv.Itoa(t.Length) + ")"
+	}
+	if t.Array && t.Known() {
+		name += "[]"
+	}
+	return name
 }

@@ -13,7 +13,7 @@ func TestCatalogStopsWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	for _, s := range []api.Scenario{{Schema: "create table t (a int)"}, {Tables: []api.Table{{Name: "t", CSV: "a\n1"}}}} {
-		if _, _, err := scenario.CatalogContext(ctx, s, api.Limits{}); !errors.Is(err, context.Canceled) {
+		if _, err := scenario.Load(ctx, s, api.Limits{}, nil); !errors.Is(err, context.Canceled) {
 			t.Errorf("%+v gave %v", s, err)
 		}
 	}

@@ -14,11 +14,11 @@ import (
 // name its guesses, except those about one table: these are flagged on the
 // table, because they matter only if the query reads it.
 func Catalog(s api.Scenario, limits api.Limits) (*catalog.Catalog, []string, error) {
-	return CatalogContext(context.Background(), s, limits)
+	return build(context.Background(), s, limits)
 }
 
-// CatalogContext is Catalog that stops between statements and between tables once ctx ends.
-func CatalogContext(ctx context.Context, s api.Scenario, limits api.Limits) (*catalog.Catalog, []string, error) {
+// build stops between statements and between tables once ctx ends.
+func build(ctx context.Context, s api.Scenario, limits api.Limits) (*catalog.Catalog, []string, error) {
 	limits = limits.OrDefault()
 	b := &builder{catalog: &catalog.Catalog{}, limits: limits, siteIDs: map[string]catalog.SiteID{}, types: map[string]catalog.Type{}}
 	b.addNetwork(s)

@@ -18,19 +18,19 @@ func checkValues(path string, given api.Column, t catalog.Type) *api.Error {
 	if !t.Numeric() && !t.Temporal() {
 		return nil
 	}
-	c := &checker{}
+	c := &Checker{}
 	for i, common := range given.CommonValues {
-		c.rank(element(path+".common_values", i)+".value", &common.Value, t)
+		c.rank(Element(path+".common_values", i)+".value", &common.Value, t)
 	}
 	if c.rank(path+".min", given.Min, t) > c.rank(path+".max", given.Max, t) {
-		c.invalid(path+".min", fmt.Sprintf("min %s is greater than max %s", *given.Min, *given.Max))
+		c.Invalid(path+".min", fmt.Sprintf("min %s is greater than max %s", *given.Min, *given.Max))
 	}
 	previous := math.NaN()
 	for i, bound := range given.Histogram {
-		at := element(path+".histogram", i)
+		at := Element(path+".histogram", i)
 		rank := c.rank(at, &bound, t)
 		if previous > rank {
-			c.invalid(at, fmt.Sprintf("the bounds must rise, but %s follows %s", bound, given.Histogram[i-1]))
+			c.Invalid(at, fmt.Sprintf("the bounds must rise, but %s follows %s", bound, given.Histogram[i-1]))
 		}
 		previous = rank
 	}
@@ -38,7 +38,7 @@ func checkValues(path string, given api.Column, t catalog.Type) *api.Error {
 }
 
 // rank returns a number that orders values, or NaN, which is neither below nor above any.
-func (c *checker) rank(path string, value *api.Value, t catalog.Type) float64 {
+func (c *Checker) rank(path string, value *api.Value, t catalog.Type) float64 {
 	if value == nil {
 		return math.NaN()
 	}
@@ -48,12 +48,12 @@ func (c *checker) rank(path string, value *api.Value, t catalog.Type) float64 {
 		return number
 	}
 	if t.Numeric() {
-		c.invalid(path, fmt.Sprintf("%q is not a number, as the column's values are; write it like 1234.5", text))
+		c.Invalid(path, fmt.Sprintf("%q is not a number, as the column's values are; write it like 1234.5", text))
 		return math.NaN()
 	}
 	day, err := time.Parse(time.DateOnly, text[:min(len(text), len(time.DateOnly))])
 	if err != nil {
-		c.invalid(path, fmt.Sprintf("%q is not a date in the form year-month-day; write it like 2025-01-31", text))
+		c.Invalid(path, fmt.Sprintf("%q is not a date in the form year-month-day; write it like 2025-01-31", text))
 	}
 	// An offset from UTC or an era can put a later day first.
 	if err != nil || t.Name == "timestamptz" || strings.HasSuffix(text, "BC") {

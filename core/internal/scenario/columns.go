@@ -15,7 +15,7 @@ import (
 func (b *builder) addColumns(list string, table *catalog.Table, columns []api.Column, declares bool) *api.Error {
 	described := map[*catalog.Column]bool{}
 	for i, given := range columns {
-		path := element(list, i)
+		path := Element(list, i)
 		var column *catalog.Column
 		if !declares {
 			column = findColumn(table, given.Name)
@@ -77,7 +77,7 @@ func namedColumns(list string, table *catalog.Table, names []string) ([]*catalog
 			continue
 		}
 		if !table.Open {
-			return nil, unknownColumn(element(list, i), table, name)
+			return nil, unknownColumn(Element(list, i), table, name)
 		}
 		columns[i] = appendColumn(table, name)
 	}

@@ -31,15 +31,15 @@ const (
 	msPerSecond    = 1000
 )
 
-// sitesOf returns the listed sites or, if there is no list, those that the rest
+// Sites returns the listed sites or, if there is no list, those that the rest
 // of the scenario names.
-func sitesOf(s api.Scenario) []api.Site {
+func Sites(s api.Scenario) []api.Site {
 	if len(s.Sites) > 0 {
 		return s.Sites
 	}
 	names := []string{s.Client}
 	for _, table := range s.Tables {
-		names = append(names, storedAt(table)...)
+		names = append(names, StoredAt(table)...)
 	}
 	for _, link := range s.Links {
 		names = append(names, link.From, link.To)
@@ -57,6 +57,14 @@ func sitesOf(s api.Scenario) []api.Site {
 	return sites
 }
 
+// Links returns the network of a checked scenario without working out any route, and the graph
+// that can. The warnings name its guesses.
+func Links(s api.Scenario) (catalog.Network, *routing.Graph, []string) {
+	b := &builder{catalog: &catalog.Catalog{}, siteIDs: map[string]catalog.SiteID{}}
+	graph := b.addSites(s)
+	return b.catalog.Network, graph, b.warnings
+}
+
 func (b *builder) addNetwork(s api.Scenario) {
 	graph := b.addSites(s)
 	b.catalog.Network.Routes = routes(graph, len(b.siteIDs))
@@ -66,7 +74,7 @@ func (b *builder) addNetwork(s api.Scenario) {
 func (b *builder) addSites(s api.Scenario) *routing.Graph {
 	network := &b.catalog.Network
 	var names []string
-	for i, site := range sitesOf(s) {
+	for i, site := range Sites(s) {
 		b.siteIDs[site.Name] = catalog.SiteID(i)
 		names = append(names, site.Name)
 		network.Sites = append(network.Sites, catalog.Site{
@@ -94,12 +102,12 @@ func (b *builder) addSites(s api.Scenario) *routing.Graph {
 
 	graph, links := b.graph(s)
 	if slices.Contains(s.Objectives, api.TCC) {
-		b.warnOfCostsPerByte(sitesOf(s), links)
+		b.warnOfCostsPerByte(Sites(s), links)
 		return graph
 	}
 	b.warnOfLinks(links)
 	if slices.Contains(s.Objectives, api.Money) {
-		b.warnOfPrices(sitesOf(s), links)
+		b.warnOfPrices(Sites(s), links)
 	}
 	return graph
 }

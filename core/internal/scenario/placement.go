@@ -9,40 +9,40 @@ import (
 	"github.com/planfront/planfront/core/internal/catalog"
 )
 
-func (c *checker) fragments(path string, table api.Table) {
+func (c *Checker) fragments(path string, table api.Table) {
 	if len(table.Fragments) > 0 && len(table.Sites) > 0 {
-		c.invalid(path+".sites", "a table with fragments has no sites of its own; list them on each fragment")
+		c.Invalid(path+".sites", "a table with fragments has no sites of its own; list them on each fragment")
 	}
 	c.shards(path, table.Fragments)
 	names, conditions := map[string]bool{}, map[string]bool{}
 	for i, fragment := range table.Fragments {
-		at, condition := element(path+".fragments", i), strings.TrimSpace(fragment.Where)
-		c.newName(at+".name", "fragment", fragment.Name, names)
+		at, condition := Element(path+".fragments", i), strings.TrimSpace(fragment.Where)
+		c.NewName(at+".name", "fragment", fragment.Name, names)
 		switch {
 		case condition != "" && conditions[condition]:
-			c.invalid(at+".where", "another fragment has the same condition; for replicas, list several sites on one fragment")
+			c.Invalid(at+".where", "another fragment has the same condition; for replicas, list several sites on one fragment")
 		case len(fragment.Sites) == 0:
-			c.invalid(at+".sites", "the fragment has no site")
+			c.Invalid(at+".sites", "the fragment has no site")
 		}
 		conditions[condition] = true
 		c.replicas(at+".sites", fragment.Sites)
-		c.within(at, "rows", fragment.Rows, 0, mostRows)
+		c.Within(at, "rows", fragment.Rows, 0, MostRows)
 	}
 	if claimed, unsized := claimedRows(table.Fragments); table.Rows != nil && len(table.Fragments) > 0 {
 		if slack := *table.Rows * roundingSlack; claimed > *table.Rows+slack || unsized == 0 && claimed < *table.Rows-slack {
-			c.invalid(path+".rows", fmt.Sprintf("the table has %.0f rows, but its fragments have %.0f", *table.Rows, claimed))
+			c.Invalid(path+".rows", fmt.Sprintf("the table has %.0f rows, but its fragments have %.0f", *table.Rows, claimed))
 		}
 	}
 }
 
 // shards checks that a fragment without a condition is alone at its sites, where nothing could tell its rows from others.
-func (c *checker) shards(path string, fragments []api.Fragment) {
+func (c *Checker) shards(path string, fragments []api.Fragment) {
 	held := map[string]api.Fragment{}
 	for i, fragment := range fragments {
 		for _, site := range fragment.Sites {
 			other, taken := held[site]
 			if taken && other.Name != fragment.Name && (strings.TrimSpace(other.Where) == "" || strings.TrimSpace(fragment.Where) == "") {
-				c.invalid(element(path+".fragments", i)+".sites", fmt.Sprintf(
+				c.Invalid(Element(path+".fragments", i)+".sites", fmt.Sprintf(
 					"site %q holds both %q and %q, but a fragment without a condition is all that the table has at its sites", site, other.Name, fragment.Name))
 			}
 			held[site] = fragment
@@ -52,24 +52,25 @@ func (c *checker) shards(path string, fragments []api.Fragment) {
 
 // stayIn checks a table's or a column's list. Where values are stored is never
 // guessed, since a wrong guess would make a forbidden plan look allowed.
-func (c *checker) stayIn(path string, allowed []string, table api.Table) {
+func (c *Checker) stayIn(path string, allowed []string, table api.Table) {
 	if allowed == nil {
 		return
 	}
 	c.replicas(path, allowed)
-	stored := storedAt(table)
+	stored := StoredAt(table)
 	switch i := slices.IndexFunc(stored, func(site string) bool { return !slices.Contains(allowed, site) }); {
 	case len(allowed) == 0:
-		c.invalid(path, "stay_in lists no site; leave it out to allow every site")
+		c.Invalid(path, "stay_in lists no site; leave it out to allow every site")
 	case len(stored) == 0:
-		c.invalid(path, "stay_in needs the table's sites or fragments to be listed")
+		c.Invalid(path, "stay_in needs the table's sites or fragments to be listed")
 	case i >= 0:
-		c.invalid(path, fmt.Sprintf("the table is stored at %q, which stay_in leaves out", stored[i]))
+		c.Invalid(path, fmt.Sprintf("the table is stored at %q, which stay_in leaves out", stored[i]))
 	}
 }
 
-// storedAt returns the sites of a table's replicas or fragments, with repeats.
-func storedAt(table api.Table) []string {
+// StoredAt returns the sites of a table's replicas or fragments, with repeats.
+// StoredAt returns the sites that hold a table or any fragment of it.
+func StoredAt(table api.Table) []string {
 	sites := slices.Clone(table.Sites)
 	for _, fragment := range table.Fragments {
 		sites = append(sites, fragment.Sites...)
@@ -90,10 +91,10 @@ func claimedRows(fragments []api.Fragment) (claimed, unsized float64) {
 
 // place sets where a table's rows are and may go, and its size if the fragments tell it.
 func (b *builder) place(path string, table *catalog.Table, given api.Table) {
-	table.Sites, table.StayIn = b.ids(storedAt(given)), b.ids(given.StayIn)
+	table.Sites, table.StayIn = b.ids(StoredAt(given)), b.ids(given.StayIn)
 	for i, fragment := range given.Fragments {
 		table.Fragments = append(table.Fragments, &catalog.Fragment{
-			Name: fragment.Name, Where: strings.TrimSpace(fragment.Where), Path: element(path+".fragments", i) + ".where", Sites: b.ids(fragment.Sites),
+			Name: fragment.Name, Where: strings.TrimSpace(fragment.Where), Path: Element(path+".fragments", i) + ".where", Sites: b.ids(fragment.Sites),
 		})
 	}
 	claimed, unsized := claimedRows(given.Fragments)

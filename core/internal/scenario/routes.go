@@ -44,6 +44,13 @@ func (b *builder) graph(s api.Scenario) (*routing.Graph, []api.LinkQuality) {
 	return routing.New(sites, links, unlisted), qualities
 }
 
+// QualityOf returns a route's figures as a scenario states them.
+func QualityOf(route catalog.Route) api.LinkQuality {
+	return api.LinkQuality{
+		Mbps: new(route.BytesPerSecond * bitsPerByte / mega), LatencyMS: new(route.RoundTripSeconds * msPerSecond), USDPerGB: new(route.USDPerByte * giga),
+	}
+}
+
 func hop(link api.LinkQuality) catalog.Route {
 	return catalog.Route{
 		Connected:        true,

@@ -40,7 +40,7 @@ func (b *builder) addTables(ctx context.Context, tables []api.Table) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		path := element("tables", i)
+		path := Element("tables", i)
 		table, err := b.tableFor(given, d)
 		if err != nil {
 			err.Path = path + ".name"
@@ -201,7 +201,7 @@ func addKeyAndIndexes(path string, table *catalog.Table, given api.Table) *api.E
 		table.AddIndex(catalog.Index{Name: table.Name.Object + "_pkey", Columns: key, Ordered: true})
 	}
 	for i, names := range given.Indexes {
-		columns, err := namedColumns(element(path+".indexes", i), table, names)
+		columns, err := namedColumns(Element(path+".indexes", i), table, names)
 		if err != nil {
 			return err
 		}

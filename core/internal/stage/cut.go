@@ -6,62 +6,60 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/planfront/planfront/core/internal/base/bitset"
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/opt/algebra"
+	"github.com/planfront/planfront/core/internal/opt/cost"
+	"github.com/planfront/planfront/core/internal/opt/physical"
 )
 
-// part is a tree that runs at one site. Its Refs read earlier parts, by index.
+// part is a stage before it is SQL. Its tree's Refs read earlier parts, by index.
 type part struct {
-	Placement
-	tree     *algebra.Node
-	columns  []algebra.ColumnID
-	summary  string
-	measures []measure
+	site    catalog.SiteID
+	output  cost.Flow
+	tree    *algebra.Node
+	columns []algebra.ColumnID
+	summary string
+	counts  []count
 }
 
-// measure is a tree within a part whose size is worth knowing.
-type measure struct {
-	Placement
+// count is a tree within a part whose size is worth knowing.
+type count struct {
+	node *physical.Node
 	tree *algebra.Node
 }
 
 type cutter struct {
-	query      *algebra.Query
-	placements map[*algebra.Node]Placement
-	network    *catalog.Network
+	query   *algebra.Query
+	network *catalog.Network
 	// atClient is set when all parts are to be one statement at the client.
 	atClient bool
 
 	parts []part
-	// shared holds the part and the tree of each of the query's own stages.
-	shared map[algebra.CTEID]int
-	trees  map[algebra.CTEID]*algebra.Node
-	err    error
+	// ctes holds each of the plan's.
+	ctes map[algebra.CTEID]cte
+	err  error
 }
 
-func body(root *algebra.Node) *algebra.Node {
-	if with, ok := root.Op.(*algebra.With); ok {
-		return root.Inputs[len(with.CTEs)]
-	}
-	return root
+type cte struct {
+	part    int
+	logical *algebra.Node
 }
 
-// split fills parts, and returns the one that yields the result.
-func (c *cutter) split(root *algebra.Node) part {
-	c.shared, c.trees = map[algebra.CTEID]int{}, map[algebra.CTEID]*algebra.Node{}
-	if with, ok := root.Op.(*algebra.With); ok {
-		for i, stage := range with.CTEs {
-			c.shared[stage.ID], c.trees[stage.ID] = c.share(c.part(root.Inputs[i], bitset.Of(stage.Columns...))), root.Inputs[i]
-		}
+// cut returns the parts of a plan, and the one that yields the result.
+func cut(plan *physical.Plan, atClient bool) (*cutter, part) {
+	c := &cutter{query: plan.Query, network: plan.Network, atClient: atClient, ctes: map[algebra.CTEID]cte{}}
+	x := &exchanger{plan: plan, overlaps: !atClient, locals: map[*physical.Node]localWork{}}
+	for _, n := range plan.Materialized() {
+		c.ctes[n.Op.(*physical.Materialize).CTE.ID] = cte{c.share(c.part(x.made(n), n.Columns)), n.Logical}
 	}
+	root := x.made(plan.Root.Source())
 	// The client reads the result straight from its site, if a link leads there.
-	last := part{Placement: c.placementOf(body(root)), summary: theResult}
-	if client := c.network.Client; last.Site != client && (c.atClient || len(c.network.Routes[last.Site][client].Via) > 0) {
-		last.Site = client
+	if client := c.network.Client; root.Site != client && (atClient || len(c.network.Routes[root.Site][client].Via) > 0) {
+		root = physical.Send(root, client, c.network)
 	}
-	last.tree = c.within(&last, body(root), c.query.OutputSet())
-	return last
+	last := part{site: root.Site, output: root.Output, summary: theResult}
+	last.tree = c.within(&last, root)
+	return c, last
 }
 
 // share adds a part, unless it only takes in another whose columns its readers can use as they are.
@@ -74,20 +72,9 @@ func (c *cutter) share(p part) int {
 	return c.add(p)
 }
 
-// placementOf keeps a limit with the rows that it cuts short.
-func (c *cutter) placementOf(n *algebra.Node) Placement {
-	p := c.placements[n]
-	if _, isLimit := n.Op.(*algebra.Limit); isLimit && len(n.Subqueries()) == 0 && !n.Dependent() {
-		if _, placed := c.placements[n.Inputs[0]]; placed {
-			p.Site = c.placementOf(n.Inputs[0]).Site
-		}
-	}
-	return p
-}
-
-func (c *cutter) part(n *algebra.Node, needed algebra.ColumnSet) part {
-	p := part{Placement: c.placementOf(n), columns: slices.Collect(needed.All()), summary: c.summary(n)}
-	p.tree = c.local(&p, n, needed)
+func (c *cutter) part(n *physical.Node, columns algebra.ColumnSet) part {
+	p := part{site: n.Site, output: n.Output, columns: slices.Collect(columns.All()), summary: c.summary(n.Logical)}
+	p.tree = c.within(&p, n)
 	return p
 }
 
@@ -101,55 +88,44 @@ func (c *cutter) add(p part) int {
 	return len(c.parts) - 1
 }
 
-// within returns the tree as a part runs it, with a Ref for whatever comes from elsewhere.
-func (c *cutter) within(p *part, n *algebra.Node, needed algebra.ColumnSet) *algebra.Node {
-	if placement, placed := c.placements[n]; placed && (c.placementOf(n).Site != p.Site || placement.Ahead && !c.atClient && c.storable(needed)) {
-		return c.fetched(n, needed, p.Site)
+// within returns the tree that a part runs for a node, with a Ref for whatever comes from elsewhere.
+func (c *cutter) within(p *part, n *physical.Node) *algebra.Node {
+	switch n.Op.(type) {
+	case *physical.Exchange:
+		return c.received(n)
+	case *physical.Ref:
+		ref := *n.Logical.Op.(*algebra.Ref)
+		ref.CTE = algebra.CTEID(c.ctes[ref.CTE].part)
+		return algebra.New(&ref)
 	}
-	return c.local(p, n, needed)
-}
-
-// storable reports whether a table is certain to be able to hold the columns, as it cannot hold a record.
-func (c *cutter) storable(columns algebra.ColumnSet) bool {
-	return !slices.ContainsFunc(slices.Collect(columns.All()), func(id algebra.ColumnID) bool { return !c.query.Columns[id].Type.Known() })
-}
-
-// local is within for a node that the part itself runs.
-func (c *cutter) local(p *part, n *algebra.Node, needed algebra.ColumnSet) *algebra.Node {
-	if ref, ok := n.Op.(*algebra.Ref); ok {
-		local := *ref
-		local.CTE = algebra.CTEID(c.shared[ref.CTE])
-		return algebra.New(&local)
+	if c.atClient && c.filtersByKeyList(n) {
+		return c.byKeyList(p, n)
 	}
-	if c.atClient && p.Site != c.network.Client && c.filtersByKeyList(n) {
-		return c.byKeyList(p, n, needed)
+	earlier, tree := len(p.counts), n.Logical
+	if len(n.Inputs) > 0 {
+		tree = tree.MapChildrenAt(func(i int) *algebra.Node { return c.within(p, n.Inputs[i]) })
 	}
-	earlier := len(p.measures)
-	inputs := make([]*algebra.Node, len(n.Inputs))
-	for i, input := range n.Inputs {
-		inputs[i] = c.within(p, input, n.Needs(i, needed))
-	}
-	local := n.WithInputs(inputs...).MapSubqueries(func(s *algebra.Subquery) *algebra.Node { return c.within(p, s.Root, bitset.Of(s.Columns...)) })
-	if placement := c.placements[n]; placement.Tables != nil {
+	if n.Estimate.Aliases != nil {
 		// Only the largest joins are counted, as counting runs them again.
-		p.measures = append(p.measures[:earlier], measure{placement, local})
+		p.counts = append(p.counts[:earlier], count{n, tree})
 	}
-	return local
+	return tree
 }
 
-// fetched makes a part of a tree, and returns what stands for it at another site.
-func (c *cutter) fetched(n *algebra.Node, needed algebra.ColumnSet, to catalog.SiteID) *algebra.Node {
-	if n.Dependent() {
+// received makes a part of an exchange's input, and returns what stands for it at the other end.
+func (c *cutter) received(exchange *physical.Node) *algebra.Node {
+	n := exchange.Source()
+	if n.Logical.Dependent() {
 		c.err = cmp.Or(c.err, errors.New("a subquery or recursion would cross the network for each row"))
 	}
 	// A table keeps no order, and gives a literal a type. So the reader sorts again, and adds the literals.
-	order := &algebra.Sort{Keys: n.SortedBy()}
+	order := &algebra.Sort{Keys: n.Logical.SortedBy()}
 	sortColumns := algebra.New(order).Reads()
-	literals := untypedItems(n, needed.Without(sortColumns))
-	source := c.part(n, needed.Union(sortColumns).Without(algebra.New(&algebra.Project{Items: literals}).Output()))
+	literals := untypedItems(n.Logical, n.Columns.Without(sortColumns))
+	source := c.part(n, n.Columns.Union(sortColumns).Without(algebra.New(&algebra.Project{Items: literals}).Output()))
 	if !c.atClient {
-		for _, via := range c.network.Routes[source.Site][to].Via {
-			source = part{Placement: Placement{Site: via, Rows: source.Rows, Bytes: source.Bytes}, tree: c.read(source), columns: source.columns, summary: source.summary}
+		for _, via := range exchange.Op.(*physical.Exchange).Via {
+			source = part{site: via, output: source.output, tree: c.read(source), columns: source.columns, summary: source.summary}
 		}
 	}
 	local := c.read(source)
@@ -161,7 +137,7 @@ func (c *cutter) fetched(n *algebra.Node, needed algebra.ColumnSet, to catalog.S
 
 // read adds a part and returns a Ref to it. A part that would only copy another at its site is left out.
 func (c *cutter) read(p part) *algebra.Node {
-	if ref, ok := p.tree.Op.(*algebra.Ref); ok && c.parts[ref.CTE].Site == p.Site && len(p.columns) == len(c.parts[ref.CTE].columns) {
+	if ref, ok := p.tree.Op.(*algebra.Ref); ok && c.parts[ref.CTE].site == p.site && len(p.columns) == len(c.parts[ref.CTE].columns) {
 		return p.tree
 	}
 	return algebra.New(&algebra.Ref{CTE: algebra.CTEID(c.add(p)), Columns: p.columns, Sources: p.columns})

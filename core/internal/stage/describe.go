@@ -1,10 +1,9 @@
 package stage
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/planfront/planfront/core/internal/base/textutil"
 	"github.com/planfront/planfront/core/internal/opt/algebra"
 )
 
@@ -14,15 +13,10 @@ const theResult = "the result"
 func (c *cutter) summary(n *algebra.Node) string {
 	const mostNamed = 3
 	tables := c.tablesUnder(n, nil, map[algebra.CTEID]bool{})
-	switch last := len(tables) - 1; {
-	case last < 0:
+	if len(tables) == 0 {
 		return noun(n)
-	case last >= mostNamed:
-		return fmt.Sprintf("%s of %s and %d more", noun(n), strings.Join(tables[:mostNamed-1], ", "), len(tables)-mostNamed+1)
-	case last > 0:
-		return noun(n) + " of " + strings.Join(tables[:last], ", ") + " and " + tables[last]
 	}
-	return noun(n) + " of " + tables[0]
+	return noun(n) + " of " + textutil.List(tables, mostNamed)
 }
 
 // tablesUnder leaves out the tables that only filter others.
@@ -35,7 +29,7 @@ func (c *cutter) tablesUnder(n *algebra.Node, tables []string, seen map[algebra.
 		}
 	case *algebra.Ref:
 		if !seen[op.CTE] {
-			seen[op.CTE], inputs = true, []*algebra.Node{c.trees[op.CTE]}
+			seen[op.CTE], inputs = true, []*algebra.Node{c.ctes[op.CTE].logical}
 		}
 	case *algebra.Join:
 		if op.Kind == algebra.Semi || op.Kind == algebra.Anti {

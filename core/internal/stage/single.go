@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/opt/algebra"
+	"github.com/planfront/planfront/core/internal/opt/physical"
 	"github.com/planfront/planfront/core/internal/sql/unparse"
 )
 
@@ -17,21 +17,20 @@ import (
 // postgres_fdw sends to its site whole.
 //
 // Rows may only flow to the client, except for the keys of a semijoin reducer.
-func Single(q *algebra.Query, root *algebra.Node, placements map[*algebra.Node]Placement, network *catalog.Network) ([]api.Stage, error) {
-	c := &cutter{query: q, placements: placements, network: network, atClient: true}
-	last := c.split(root)
-	with := algebra.New(&algebra.With{})
+func Single(plan *physical.Plan) ([]api.Stage, error) {
+	q, network, root := plan.Query, plan.Network, plan.Logical()
+	c, last := cut(plan, true)
+	var with algebra.With
+	var trees []*algebra.Node
 	for i, p := range c.parts {
-		op := with.Op.(*algebra.With)
-		name := "from_" + strings.ToLower(network.Sites[p.Site].Name)
-		op.CTEs, with.Inputs = append(op.CTEs, algebra.CTE{ID: algebra.CTEID(i), Name: name, Columns: p.columns}), append(with.Inputs, p.tree)
+		name := "from_" + strings.ToLower(network.Sites[p.site].Name)
+		with.CTEs, trees = append(with.CTEs, algebra.CTE{ID: algebra.CTEID(i), Name: name, Columns: p.columns}), append(trees, p.tree)
 	}
-	with.Inputs = append(with.Inputs, last.tree)
 	f := newFitter(q, root, network, true)
-	fit := f.fit(with, network.Client)
+	fit := f.fit(algebra.New(&with, append(trees, last.tree)...), network.Client)
 	return []api.Stage{{
-		Name: "result", Site: network.Sites[network.Client].Name, SQL: unparse.SQL(q, fit.tree), Summary: theResult,
-		Rows: last.Rows, Bytes: last.Bytes, Collates: fit.collates,
+		Name: resultName, Site: network.Sites[network.Client].Name, SQL: unparse.SQL(q, fit.tree), Columns: resultColumns(q), Summary: theResult,
+		Rows: last.output.TotalRows(), Bytes: last.output.TotalBytes(), Collates: fit.collates,
 	}}, cmp.Or(c.err, f.err, c.throughForeignTables(root, fit.collates))
 }
 
@@ -39,11 +38,7 @@ func Single(q *algebra.Query, root *algebra.Node, placements map[*algebra.Node]P
 func (c *cutter) throughForeignTables(root *algebra.Node, collates bool) error {
 	const remedy = `; leave out "read_only"`
 	n, client := c.network, c.network.Client
-	for node := range root.Walk() {
-		scan, ok := node.Op.(*algebra.Scan)
-		if !ok {
-			continue
-		}
+	for _, scan := range root.Scans() {
 		if t := scan.Table; t.Name.Site != "" || t.FirstShard() != nil || scan.Site != "" && !slices.Contains(t.Sites, client) {
 			return fmt.Errorf("one name at the client cannot stand for the rows of %s"+remedy, t.FullName())
 		}
@@ -61,22 +56,18 @@ func (c *cutter) throughForeignTables(root *algebra.Node, collates bool) error {
 }
 
 // filtersByKeyList reports whether n is a semijoin with keys from the client.
-func (c *cutter) filtersByKeyList(n *algebra.Node) bool {
-	op, isJoin := n.Op.(*algebra.Join)
-	if !isJoin || op.Kind != algebra.Semi || c.placementOf(n.Inputs[1]).Site != c.network.Client {
-		return false
-	}
-	_, placed := c.placements[n.Inputs[1]]
-	return placed
+func (c *cutter) filtersByKeyList(n *physical.Node) bool {
+	join, isJoin := n.Logical.Op.(*algebra.Join)
+	return isJoin && join.Kind == algebra.Semi && n.Inputs[1].Crosses() && n.Inputs[1].Source().Site == c.network.Client
 }
 
 // byKeyList writes a semijoin as "key = any (array(select ...))", the one form that postgres_fdw
 // sends along. It tests each equality alone, which only lets through more rows for the join above to drop.
-func (c *cutter) byKeyList(p *part, n *algebra.Node, needed algebra.ColumnSet) *algebra.Node {
-	left, keys := c.within(p, n.Inputs[0], n.Needs(0, needed)), c.fetched(n.Inputs[1], n.Needs(1, nil), p.Site)
+func (c *cutter) byKeyList(p *part, n *physical.Node) *algebra.Node {
+	left, keys := c.within(p, n.Inputs[0]), c.received(n.Inputs[1])
 	var tests []*algebra.Expr
-	for _, e := range n.Op.(*algebra.Join).Conditions {
-		own, key, ok := e.Sides(n.Inputs[0].Output(), n.Inputs[1].Output())
+	for _, e := range n.Logical.Op.(*algebra.Join).Conditions {
+		own, key, ok := e.Sides(n.Inputs[0].Logical.Output(), n.Inputs[1].Logical.Output())
 		// ARRAY() over arrays would flatten them.
 		if !ok || e.Name != "=" || key.Kind != algebra.ColumnRef || key.Type.Array {
 			continue

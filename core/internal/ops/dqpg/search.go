@@ -17,8 +17,8 @@ import (
 // tickSteps is the work between two reports of progress: a few milliseconds.
 const tickSteps = 200_000
 
-// Options say how to search.
-type Options struct {
+// options say how to search.
+type options struct {
 	// Method is NSGA2, GA or Exact. Auto is Exact where that takes no more work than NSGA2.
 	Method    api.Method
 	Evolution evolve.Settings
@@ -28,30 +28,30 @@ type Options struct {
 	Progress func(api.Progress)
 }
 
-// Plan is a selection with its costs.
-type Plan struct {
+// plan is a selection with its costs.
+type plan struct {
 	Tour []Stop
 	Cost pareto.Vector
 	// Front counts from zero for the plans that no other beats.
 	Front int
 }
 
-// Named returns a cost with its two objectives named.
-func Named(cost pareto.Vector) api.Cost { return api.Cost{TCC: &cost[TCC], TPC: &cost[TPC]} }
+// named returns a cost with its two objectives named.
+func named(cost pareto.Vector) api.Cost { return api.Cost{TCC: &cost[TCC], TPC: &cost[TPC]} }
 
 type searcher struct {
 	*Problem
-	Options
+	options
 	ctx             context.Context
 	best            shortlist
 	steps, nextTick int64
 }
 
-// Run returns the best of the selections that the method tried, one per pair of
+// selectSites returns the best of the selections that the method tried, one per pair of
 // costs. There are none if each broke a constraint. It fails with the context's
 // error or, if the method is Exact, with search.ErrBudget.
-func Run(ctx context.Context, problem *Problem, options Options) ([]Plan, api.SearchReport, error) {
-	s := &searcher{Problem: problem, Options: options, ctx: ctx, best: shortlist{top: options.Top}}
+func selectSites(ctx context.Context, problem *Problem, o options) ([]plan, api.SearchReport, error) {
+	s := &searcher{Problem: problem, options: o, ctx: ctx, best: shortlist{top: o.Top}}
 	if s.Method == api.Auto {
 		if s.Method = api.NSGA2; s.selections() <= float64(min(s.Evolution.Evaluations(), s.Budget/s.mostSteps())) {
 			s.Method = api.Exact
@@ -89,7 +89,7 @@ func (s *searcher) try(selection []catalog.SiteID) (evolve.Fitness, error) {
 	fitness := s.fitness(tour)
 	s.steps += s.tourSteps(len(tour))
 	if fitness.Violation == 0 {
-		s.steps += s.best.offer(Plan{Tour: tour, Cost: fitness.Cost})
+		s.steps += s.best.offer(plan{Tour: tour, Cost: fitness.Cost})
 	}
 	if s.steps >= s.nextTick {
 		s.nextTick = s.steps + tickSteps
@@ -144,7 +144,7 @@ func (s *searcher) evolve() (generations int, err error) {
 		},
 	}
 	if s.Progress != nil {
-		problem.Observe = func(g evolve.Generation) { s.report(g.Progress(Named)) }
+		problem.Observe = func(g evolve.Generation) { s.report(g.Progress(named)) }
 	}
 	if s.Method == api.GA {
 		return evolve.GA(problem, s.Evolution)

@@ -17,27 +17,28 @@ type shortlist struct {
 }
 
 type entry struct {
-	Plan
+	plan
 	beaten int
 }
 
 // covers reports whether a is no worse than b on both costs.
-func covers(a, b *Plan) bool {
+func covers(a, b *plan) bool {
 	return !pareto.Less(b.Cost[TCC], a.Cost[TCC]) && !pareto.Less(b.Cost[TPC], a.Cost[TPC])
 }
 
 // offer considers a plan unless an earlier one has the same costs. It returns the steps taken.
-func (l *shortlist) offer(plan Plan) int64 {
-	offered, most := entry{Plan: plan}, max(1, l.top)
+func (l *shortlist) offer(p plan) int64 {
+	offered, most := entry{plan: p}, max(1, l.top)
 	for i := range l.entries {
-		if kept := &l.entries[i].Plan; covers(kept, &plan) {
-			if offered.beaten++; offered.beaten == most || covers(&plan, kept) {
+		if kept := &l.entries[i].plan; covers(kept, &p) {
+			offered.beaten++
+			if offered.beaten == most || covers(&p, kept) {
 				return int64(i / comparisonsPerStep)
 			}
 		}
 	}
 	for i := range l.entries {
-		if covers(&plan, &l.entries[i].Plan) {
+		if covers(&p, &l.entries[i].plan) {
 			l.entries[i].beaten++
 		}
 	}
@@ -47,27 +48,28 @@ func (l *shortlist) offer(plan Plan) int64 {
 
 // ranked returns the top plans by front and then by the sum of their costs or,
 // if no number is asked for, the first front by rising TCC.
-func (l *shortlist) ranked() []Plan {
-	plans := make([]Plan, len(l.entries))
+func (l *shortlist) ranked() []plan {
+	plans := make([]plan, len(l.entries))
 	for i, e := range l.entries {
-		plans[i] = e.Plan
+		plans[i] = e.plan
 	}
-	slices.SortStableFunc(plans, func(a, b Plan) int {
+	slices.SortStableFunc(plans, func(a, b plan) int {
 		return cmp.Or(compare(a.Cost[TCC], b.Cost[TCC]), compare(a.Cost[TPC], b.Cost[TPC]))
 	})
 	if l.top == 0 {
 		return plans
 	}
 	// In this order a plan joins the first front whose latest plan does not beat it.
-	var latest []*Plan
+	var latest []*plan
 	for i := range plans {
-		plan := &plans[i]
-		if plan.Front = slices.IndexFunc(latest, func(other *Plan) bool { return !covers(other, plan) }); plan.Front < 0 {
-			plan.Front, latest = len(latest), append(latest, nil)
+		p := &plans[i]
+		p.Front = slices.IndexFunc(latest, func(other *plan) bool { return !covers(other, p) })
+		if p.Front < 0 {
+			p.Front, latest = len(latest), append(latest, nil)
 		}
-		latest[plan.Front] = plan
+		latest[p.Front] = p
 	}
-	slices.SortStableFunc(plans, func(a, b Plan) int {
+	slices.SortStableFunc(plans, func(a, b plan) int {
 		return cmp.Or(a.Front-b.Front, compare(a.Cost[TCC]+a.Cost[TPC], b.Cost[TCC]+b.Cost[TPC]))
 	})
 	return plans[:min(len(plans), l.top)]

@@ -15,11 +15,11 @@ func TestShortlistRanksAsIfItKeptEverything(t *testing.T) {
 		var left []pareto.Vector
 		for range 150 {
 			cost := pareto.Vector{float64(random.IntN(25)), float64(random.IntN(25)) * 1.001}
-			if list.offer(Plan{Cost: cost}); !slices.Contains(left, cost) {
+			if list.offer(plan{Cost: cost}); !slices.Contains(left, cost) {
 				left = append(left, cost)
 			}
 		}
-		var want []Plan
+		var want []plan
 		for number := 0; len(left) > 0; number++ {
 			var front, beaten []pareto.Vector
 			for _, c := range left {
@@ -31,11 +31,11 @@ func TestShortlistRanksAsIfItKeptEverything(t *testing.T) {
 			}
 			slices.SortFunc(front, func(a, b pareto.Vector) int { return compare(a[TCC]+a[TPC], b[TCC]+b[TPC]) })
 			for _, c := range front {
-				want = append(want, Plan{Cost: c, Front: number})
+				want = append(want, plan{Cost: c, Front: number})
 			}
 			left = beaten
 		}
-		if got := list.ranked(); !slices.EqualFunc(got, want[:list.top], func(a, b Plan) bool { return a.Cost == b.Cost && a.Front == b.Front }) {
+		if got := list.ranked(); !slices.EqualFunc(got, want[:list.top], func(a, b plan) bool { return a.Cost == b.Cost && a.Front == b.Front }) {
 			t.Fatalf("trial %d:\n got %v\nwant %v", trial, got, want[:list.top])
 		}
 	}

@@ -1,3 +1,8 @@
+// Package joinindex advises on join indexes.
+//
+// A join index is a table with one row for each row of a join, which holds a key of each of
+// the two tables. The adviser proposes one for each of a workload's joins, has the queries
+// planned with and without, chooses the best set and writes its DDL.
 package joinindex
 
 import (
@@ -12,6 +17,7 @@ import (
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/base/suggest"
 	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/opt"
 	"github.com/planfront/planfront/core/internal/opt/algebra"
 	"github.com/planfront/planfront/core/internal/opt/pareto"
 	"github.com/planfront/planfront/core/internal/scenario"
@@ -25,17 +31,19 @@ type Workload struct {
 	Frequencies []float64
 	Objective   api.Objective
 	Options     api.AdviceOptions
-	// Optimize plans one query. Every saving is the difference between two of its results.
-	Optimize func(context.Context, api.Scenario) (*api.Result, error)
 }
 
-// mostOffers bounds the joins that are weighed.
-const mostOffers = 20
+const (
+	// mostOffers bounds the joins that are weighed.
+	mostOffers = 20
+	// budget is about the most work that the adviser spends on searches.
+	budget = 4 * opt.DefaultBudget
+)
 
 type adviser struct {
 	Workload
 	limits    api.Limits
-	catalog   *catalog.Catalog
+	catalog   *scenario.Loaded
 	writes    map[catalog.Name]float64
 	refreshes float64
 	storage   float64
@@ -51,9 +59,9 @@ type adviser struct {
 	warnings         []string
 }
 
-// Advise weighs an index for each of a workload's weightiest joins, in about so many steps of search.
-// The chosen ones come first.
-func Advise(ctx context.Context, w Workload, steps int64, limits api.Limits) (advice []api.JoinIndexAdvice, warnings []string, err error) {
+// Advise weighs an index for each of a workload's weightiest joins. The chosen ones come first.
+// Every saving is the difference between two results of optimize. Limits must have no zero field.
+func Advise(ctx context.Context, w Workload, limits api.Limits) (advice []api.JoinIndexAdvice, warnings []string, err error) {
 	a, err := newAdviser(ctx, w, limits)
 	if err != nil {
 		return nil, nil, err
@@ -64,6 +72,7 @@ func Advise(ctx context.Context, w Workload, steps int64, limits api.Limits) (ad
 	if a.storage == 0 {
 		return []api.JoinIndexAdvice{}, []string{"no join indexes are weighed, because advice.storage_mb is 0"}, nil
 	}
+	steps := min(budget, limits.Budget)
 	// Half is kept for the choice among the offers.
 	a.mostSteps = steps / 2
 	if err := a.weighAll(ctx); err != nil {
@@ -80,7 +89,7 @@ func Advise(ctx context.Context, w Workload, steps int64, limits api.Limits) (ad
 }
 
 func newAdviser(ctx context.Context, w Workload, limits api.Limits) (*adviser, error) {
-	if err := scenario.CheckAdvice(w.Options); err != nil {
+	if err := check(w.Options); err != nil {
 		return nil, err
 	}
 	s := &w.Scenario
@@ -89,7 +98,7 @@ func newAdviser(ctx context.Context, w Workload, limits api.Limits) (*adviser, e
 		// Its chance finds would pass for savings.
 		s.Search.Method = api.Auto
 	}
-	cat, _, err := scenario.CatalogContext(ctx, *s, limits)
+	cat, err := scenario.Load(ctx, *s, limits, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -131,10 +140,10 @@ func (a *adviser) readWrites() error {
 
 // readNames notes what exists already.
 func (a *adviser) readNames(ctx context.Context) error {
-	declared, err := Declared(ctx, a.Scenario.JoinIndexes, a.catalog, a.limits)
+	declared, err := a.catalog.JoinIndexes(ctx, a.Scenario.JoinIndexes)
 	for _, index := range declared {
 		a.names[index.Pairs.Name.Object] = true
-		if !slices.ContainsFunc(index.Conditions, func(e *algebra.Expr) bool { return !dependable(index.Definition, e) }) {
+		if !slices.ContainsFunc(index.Conditions, func(e *algebra.Expr) bool { return !immutable(index.Definition, e) }) {
 			a.declared = append(a.declared, spellings(index.Definition, index.TableJoin, func(*algebra.Expr) bool { return true })...)
 		}
 	}
@@ -162,7 +171,8 @@ func (a *adviser) weighAll(ctx context.Context) error {
 		a.warn("no join index is weighed for a table without a primary key, or another key that is NOT NULL: %s", strings.Join(a.keyless, ", "))
 	}
 	for i, c := range candidates {
-		if err = errSpent; len(a.offers) < min(mostOffers, scenario.MostJoinIndexes-len(a.Scenario.JoinIndexes)) {
+		err = errSpent
+		if len(a.offers) < min(mostOffers, scenario.MostJoinIndexes-len(a.Scenario.JoinIndexes)) {
 			err = a.weigh(ctx, c)
 		}
 		if errors.Is(err, errSpent) {
@@ -192,7 +202,8 @@ func (a *adviser) choose(ctx context.Context) (set, error) {
 	})
 	c := &choice{storage: a.storage}
 	for i, o := range a.offers {
-		if c.bytes, c.upkeep = append(c.bytes, o.DiskBytes), append(c.upkeep, o.Upkeep); o.Upkeep < o.mostSaving {
+		c.bytes, c.upkeep = append(c.bytes, o.DiskBytes), append(c.upkeep, o.Upkeep)
+		if o.Upkeep < o.mostSaving {
 			c.open |= only(i)
 		}
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/opt/algebra"
 	"github.com/planfront/planfront/core/internal/opt/rewrite"
-	"github.com/planfront/planfront/core/internal/sql/bind"
 )
 
 // candidate is a join index that might be advised.
@@ -44,7 +43,7 @@ func (a *adviser) candidates(ctx context.Context) ([]*candidate, error) {
 	var proposed []*candidate
 	made := map[[2]*catalog.Table][]occurrence{}
 	for i, text := range a.Queries {
-		q, _, err := bind.Query(text, a.catalog, a.limits)
+		q, _, err := a.catalog.Bind(text)
 		if err != nil {
 			return nil, err
 		}
@@ -98,7 +97,7 @@ func (a *adviser) propose(proposed []*candidate, q *algebra.Query, found rewrite
 // narrowestKey returns columns that identify each of the table's rows, the primary key among equals, or nil.
 func narrowestKey(table *catalog.Table) []*catalog.Column {
 	keys := slices.DeleteFunc(append([][]*catalog.Column{table.PrimaryKey}, table.Keys...), func(key []*catalog.Column) bool {
-		return len(key) == 0 || slices.ContainsFunc(key, nullable)
+		return len(key) == 0 || slices.ContainsFunc(key, func(c *catalog.Column) bool { return !c.NotNull })
 	})
 	if len(keys) == 0 {
 		return nil
@@ -116,8 +115,8 @@ func widthOf(columns []*catalog.Column) (width float64) {
 // longestStem leaves a name room for a number, and for the suffixes of what the DDL creates beside the index.
 const longestStem = catalog.LongestName - len("_pairs_999_remote_999")
 
-// christen gives a candidate's table a name that nothing else has, and names its columns.
-func (a *adviser) christen(c *candidate) {
+// giveName gives a candidate's table a name that nothing else has, and names its columns.
+func (a *adviser) giveName(c *candidate) {
 	c.name = unused(stem(c.tables[0].Name.Object, c.tables[1].Name.Object)+"_pairs", func(name string) bool {
 		return a.names[name] || a.names[name+writerSuffix]
 	})

@@ -38,7 +38,7 @@ const largestCondition = 200
 // for a table with itself from both sides, with the preferred one first. There are none if none passes.
 func spellings(q *algebra.Query, found rewrite.TableJoin, test func(*algebra.Expr) bool) []*join {
 	found.Conditions = slices.DeleteFunc(slices.Clone(found.Conditions), func(e *algebra.Expr) bool {
-		return !test(e) || e.Size() > largestCondition || !dependable(q, e)
+		return !test(e) || e.Size() > largestCondition || !immutable(q, e)
 	})
 	if len(found.Conditions) == 0 {
 		return nil

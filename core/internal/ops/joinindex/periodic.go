@@ -101,7 +101,7 @@ func (c *candidate) mayGather(site catalog.SiteID) bool {
 				columns = append(columns, c.fragments.Columns[id].Stored)
 			}
 		}
-		if slices.ContainsFunc(columns, func(column *catalog.Column) bool { return column == nil || !allows(confinedTo(table, column), site) }) {
+		if slices.ContainsFunc(columns, func(column *catalog.Column) bool { return column == nil || !table.MayReach(column, site) }) {
 			return false
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/explain"
+	"github.com/planfront/planfront/core/internal/ops/optimize"
 )
 
 // errSpent says that the adviser has done all the work that it may.
@@ -35,7 +37,7 @@ func (a *adviser) cheapest(ctx context.Context, s api.Scenario) (*api.Plan, erro
 	if a.spent() {
 		return nil, errSpent
 	}
-	result, err := a.Optimize(ctx, s)
+	result, err := optimize.Run(ctx, s, a.limits, nil, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +59,7 @@ func (a *adviser) try(ctx context.Context, query string, offers []*offer) (outco
 		if err != nil {
 			return outcome{}, err
 		}
-		a.outcomes[t] = outcome{plan.Cost.Of(a.Objective), Used(plan.Tree)}
+		a.outcomes[t] = outcome{plan.Cost.Of(a.Objective), explain.JoinIndexes(plan.Tree)}
 	}
 	a.steps += stepsPerRecall
 	return a.outcomes[t], nil

@@ -9,9 +9,9 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/opt"
 	"github.com/planfront/planfront/core/internal/opt/cost"
 	"github.com/planfront/planfront/core/internal/opt/pareto"
-	"github.com/planfront/planfront/core/internal/sql/bind"
 )
 
 // offer is a candidate at a site, with what it would cost and save there.
@@ -27,7 +27,7 @@ const mostSites = 3
 
 // sitesFor returns where an index could be: with both its tables if it can, since only there is it always fresh.
 func (a *adviser) sitesFor(c *candidate) []catalog.SiteID {
-	client, sites := a.catalog.Network.Client, commonSites(c.tables)
+	client, sites := a.catalog.Network.Client, c.tables[0].SitesWith(c.tables[1])
 	if len(sites) == 0 && !a.Options.FreshOnly {
 		sites = slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.tables[0].Sites, c.tables[1].Sites))))
 	}
@@ -42,7 +42,7 @@ func (a *adviser) sitesFor(c *candidate) []catalog.SiteID {
 
 // weigh adds a candidate to the offers, at its best site, if it can be built anywhere.
 func (a *adviser) weigh(ctx context.Context, c *candidate) error {
-	a.christen(c)
+	a.giveName(c)
 	rows, err := a.sizeOf(ctx, c)
 	if err != nil {
 		return err
@@ -73,11 +73,11 @@ func (a *adviser) sizeOf(ctx context.Context, c *candidate) (float64, error) {
 	if !c.equates {
 		a.warn(`the size of the join index %s is a rough guess, as its join has no equality; count the rows of its sql and set "pairs" in "advice"`, c.name)
 	}
-	q, _, err := bind.Query(c.sql(), a.catalog, a.limits)
+	q, _, err := a.catalog.Bind(c.sql())
 	if err != nil {
 		return 0, err
 	}
-	return estimated(ctx, q)
+	return opt.Rows(ctx, q)
 }
 
 // mostPairs is the most rows that a scenario can give a table.
@@ -92,7 +92,7 @@ func (a *adviser) offerAt(ctx context.Context, c *candidate, pairs cost.Table, s
 	if o.Build, err = a.costAt(ctx, site, c.sql(), cost.StorePairs(pairs)); err != nil {
 		return nil, err
 	}
-	if slices.Contains(commonSites(c.tables), site) {
+	if slices.Contains(c.tables[0].SitesWith(c.tables[1]), site) {
 		c.keepByTriggers(&o.JoinIndexAdvice)
 		err = a.priceWrites(ctx, o, pairs, site)
 	} else {

@@ -9,7 +9,6 @@ import (
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/opt/pareto"
 	"github.com/planfront/planfront/core/internal/opt/rewrite"
-	"github.com/planfront/planfront/core/internal/planner"
 )
 
 // task is a candidate kept at one site.
@@ -27,27 +26,26 @@ type alternative struct {
 }
 
 // store plans a candidate's table at a site. It returns nil if no plan keeps to the constraints.
-func (w *workload) store(c *candidate, at catalog.SiteID) (*task, *planner.Temporary, error) {
+func (w *workload) store(c *candidate, at catalog.SiteID) (*task, *temporary, error) {
 	q := c.definition.Clone()
 	if _, err := rewrite.Apply(w.ctx, q); err != nil {
 		return nil, nil, err
 	}
-	stored, err := w.batch.Temporary(w.ctx, q, at, c.grouped)
+	stored, err := w.planTable(q, at, c.grouped)
 	if err != nil {
 		return nil, nil, unlessImpossible(err)
 	}
-	stored.Table.Name = catalog.Name{Object: "shared"}
-	return &task{candidate: c, table: stored.Table, cost: stored.Cost}, stored, nil
+	return &task{candidate: c, table: stored.table, cost: stored.cost}, stored, nil
 }
 
 // plan plans a query that reads some tables. It returns nil if no plan keeps to the constraints.
-func (w *workload) plan(q *query, reads []read) (*planner.Statement, error) {
+func (w *workload) plan(q *query, reads []read) (*statement, error) {
 	w.meter.spend(int64(len(q.whole.Columns)))
 	r, err := q.reading(w.ctx, reads)
 	if err != nil {
 		return nil, err
 	}
-	statement, err := w.batch.Query(w.ctx, r.Query, r.temporary)
+	statement, err := w.planQuery(r.Query, r.temporary)
 	return statement, unlessImpossible(err)
 }
 
@@ -72,8 +70,8 @@ func (w *workload) try(c cluster) error {
 		if err != nil {
 			return err
 		}
-		if i == 0 && t != nil && stored.Site() != sites[0] {
-			sites = append(sites, stored.Site())
+		if i == 0 && t != nil && stored.site() != sites[0] {
+			sites = append(sites, stored.site())
 		}
 		if home := c.uses[0].home(sites); !slices.Contains(sites, home) {
 			sites = append(sites, home)
@@ -100,8 +98,8 @@ func (w *workload) offer(t *task) error {
 			return err
 		}
 		own := q.plans[0].cost
-		if left -= q.frequency * own; statement != nil && pareto.Less(statement.Cost, own) {
-			gaining, gain = append(gaining, alternative{reads, statement.Cost}), gain+q.frequency*(own-statement.Cost)
+		if left -= q.frequency * own; statement != nil && pareto.Less(statement.cost, own) {
+			gaining, gain = append(gaining, alternative{reads, statement.cost}), gain+q.frequency*(own-statement.cost)
 		}
 	}
 	if pareto.Less(t.cost, gain) {
@@ -137,8 +135,8 @@ func (w *workload) combine(q *query) error {
 			if err != nil {
 				return err
 			}
-			if statement != nil && pareto.Less(statement.Cost, min(base.cost, single.cost)) {
-				q.plans = append(q.plans, alternative{reads, statement.Cost})
+			if statement != nil && pareto.Less(statement.cost, min(base.cost, single.cost)) {
+				q.plans = append(q.plans, alternative{reads, statement.cost})
 			}
 		}
 	}

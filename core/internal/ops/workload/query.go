@@ -10,7 +10,6 @@ import (
 	"github.com/planfront/planfront/core/internal/opt/algebra"
 	"github.com/planfront/planfront/core/internal/opt/estimate"
 	"github.com/planfront/planfront/core/internal/opt/rewrite"
-	"github.com/planfront/planfront/core/internal/sql/bind"
 )
 
 // query is one of the workload's.
@@ -42,7 +41,7 @@ func (w *workload) bindAll() error {
 		if err := w.ctx.Err(); err != nil {
 			return err
 		}
-		bound, warnings, err := bind.Query(text, w.catalog, w.limits)
+		bound, warnings, err := w.catalog.Bind(text)
 		if err != nil {
 			return inQuery(i, err)
 		}
@@ -93,26 +92,28 @@ func setInferredAside(q *algebra.Query, inferred map[*catalog.Table][]*catalog.C
 
 // planAlone rewrites a query, and finds its own best plan.
 func (w *workload) planAlone(q *query) error {
-	written := q.own.Clone()
+	bound := q.own.Clone()
 	if _, err := rewrite.Apply(w.ctx, q.own); err != nil {
 		return err
 	}
-	if q.whole = q.own.Clone(); len(written.Fragments) > 0 {
-		q.whole, written.Fragments = written, nil
+	q.whole = q.own.Clone()
+	if len(bound.Fragments) > 0 {
+		q.whole, bound.Fragments = bound, nil
 		if _, err := rewrite.Apply(w.ctx, q.whole); err != nil {
 			return err
 		}
 		q.whole.Fragments = q.own.Fragments
 	}
-	statement, err := w.batch.Query(w.ctx, q.own, nil)
+	statement, err := w.planQuery(q.own, nil)
 	if err != nil {
 		return inQuery(q.position, err)
 	}
-	q.own, q.plans = nil, []alternative{{cost: statement.Cost}}
+	q.own, q.plans = nil, []alternative{{cost: statement.cost}}
+	written := statement.written()
 	q.alone = api.WorkloadQuery{
-		SQL: statement.SQL(), Tree: statement.Tree(), Reads: []string{}, Frequency: q.frequency, Separate: statement.Cost, Shared: statement.Cost,
+		SQL: written.SQL, Tree: written.Tree, Reads: []string{}, Frequency: q.frequency, Separate: statement.cost, Shared: statement.cost,
 	}
-	w.warn(statement.Warnings()...)
+	w.warn(statement.problem.Warnings()...)
 	return nil
 }
 

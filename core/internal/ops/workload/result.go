@@ -9,7 +9,6 @@ import (
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/opt/cost"
 	"github.com/planfront/planfront/core/internal/opt/pareto"
-	"github.com/planfront/planfront/core/internal/planner"
 )
 
 // result writes the picked plans out. A table was defined for all the uses that might read it, so it
@@ -78,11 +77,11 @@ func narrowed(picked [][]read) (narrow [][]read, differs bool) {
 // write plans the tables, and the queries that read them, under their final names. It returns nil if one has no plan.
 func (w *workload) write(picked [][]read) (*api.WorkloadResult, error) {
 	network := &w.catalog.Network
-	result := &api.WorkloadResult{Cost: api.WorkloadCost{Objective: w.batch.Objective}, Shared: []api.SharedResult{}, Client: network.Sites[network.Client].Name}
+	result := &api.WorkloadResult{Cost: api.WorkloadCost{Objective: w.objective}, Shared: []api.SharedResult{}, Client: network.Sites[network.Client].Name}
 	for _, site := range network.Sites {
 		result.Sites = append(result.Sites, site.Name)
 	}
-	tasks, stem := tasksOf(picked), tableStem(w.catalog, w.request.Queries)
+	tasks, stem := tasksOf(picked), tableStem(w.catalog.Catalog, w.request.Queries)
 	named := make([]*task, len(tasks))
 	for i, t := range tasks {
 		own, stored, err := w.store(t.candidate, t.table.Sites[0])
@@ -110,7 +109,8 @@ func (w *workload) write(picked [][]read) (*api.WorkloadResult, error) {
 			if statement == nil {
 				return nil, err
 			}
-			written.SQL, written.Tree, written.Shared = statement.SQL(), statement.Tree(), statement.Cost
+			plan := statement.written()
+			written.SQL, written.Tree, written.Shared = plan.SQL, plan.Tree, statement.cost
 			markRefs(written.Tree, written.Reads)
 		}
 		result.Queries = append(result.Queries, written)
@@ -120,14 +120,15 @@ func (w *workload) write(picked [][]read) (*api.WorkloadResult, error) {
 	return result, nil
 }
 
-func describe(t *task, stored *planner.Temporary, sites []string) api.SharedResult {
-	name, rows := t.table.Name.Object, stored.Tree()
+func describe(t *task, stored *temporary, sites []string) api.SharedResult {
+	name, plan := t.table.Name.Object, stored.written()
+	rows := plan.Tree
 	return api.SharedResult{
 		Name: name, Summary: t.summary(), Cost: t.cost,
-		SQL: fmt.Sprintf("create temporary table %s as\n%s;\nanalyze %s.%s;\n", name, stored.SQL(), temporarySchema, name),
+		SQL: fmt.Sprintf("create temporary table %s as\n%s;\nanalyze %s.%s;\n", name, plan.SQL, temporarySchema, name),
 		Tree: &api.Node{
 			Label: api.Label{Op: "stage", Alias: name}, ID: name, Method: string(cost.Materialize), Site: sites[t.table.Sites[0]],
-			Rows: rows.Rows, Bytes: rows.Bytes, Estimate: rows.Estimate, Start: rows.End, End: rows.End + stored.Seconds, Critical: true, Inputs: []*api.Node{rows},
+			Rows: rows.Rows, Bytes: rows.Bytes, Estimate: rows.Estimate, Start: rows.End, End: rows.End + stored.seconds, Critical: true, Inputs: []*api.Node{rows},
 		},
 	}
 }

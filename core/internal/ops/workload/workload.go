@@ -7,18 +7,17 @@ import (
 	"slices"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/ops/joinindex"
+	"github.com/planfront/planfront/core/internal/opt"
 	"github.com/planfront/planfront/core/internal/opt/estimate"
 	"github.com/planfront/planfront/core/internal/opt/evolve"
-	"github.com/planfront/planfront/core/internal/opt/search"
-	"github.com/planfront/planfront/core/internal/planner"
+	"github.com/planfront/planfront/core/internal/opt/rewrite"
 	"github.com/planfront/planfront/core/internal/scenario"
 )
 
 const (
 	// defaultBudget is for all the queries together: a few seconds.
-	defaultBudget = 6 * search.DefaultBudget
+	defaultBudget = 6 * opt.DefaultBudget
 	// plansPerQuery divides a query's share of the budget among the searches for its plans.
 	plansPerQuery = 4
 	// quickCombinations is the most picks for which Auto tries them all.
@@ -31,18 +30,21 @@ type workload struct {
 	ctx     context.Context
 	request *api.WorkloadRequest
 	limits  api.Limits
-	catalog *catalog.Catalog
-	batch   *planner.Batch
-	meter   *meter
-	queries []*query
+	catalog *scenario.Loaded
+	// perStatement is the scenario under which each query and table is planned, for its least cost on the objective.
+	perStatement api.Scenario
+	objective    api.Objective
+	joinIndexes  []*rewrite.JoinIndex
+	meter        *meter
+	queries      []*query
 	// tasks are the candidates that could pay, out of all that were planned.
 	tasks      []*task
 	candidates int
 	warnings   []string
 }
 
-// Plan plans a workload. Limits must have no zero field; progress may be nil.
-func Plan(ctx context.Context, request api.WorkloadRequest, limits api.Limits, progress func(api.Progress)) (*api.WorkloadResult, error) {
+// Run plans a workload. Limits must have no zero field; progress may be nil.
+func Run(ctx context.Context, request api.WorkloadRequest, limits api.Limits, progress func(api.Progress)) (*api.WorkloadResult, error) {
 	w, err := prepare(ctx, &request, limits, progress)
 	if err != nil {
 		return nil, err
@@ -70,39 +72,38 @@ func Plan(ctx context.Context, request api.WorkloadRequest, limits api.Limits, p
 }
 
 func (w *workload) advise() ([]api.JoinIndexAdvice, error) {
-	s, frequencies := w.request.Scenario, make([]float64, len(w.queries))
-	s.Search.Method, s.Search.Budget = api.Auto, w.batch.Budget
-	for i, q := range w.queries {
-		frequencies[i] = q.frequency
+	asked := joinindex.Workload{Scenario: w.perStatement, Queries: w.request.Queries, Objective: w.objective, Options: w.request.Advice}
+	for _, q := range w.queries {
+		asked.Frequencies = append(asked.Frequencies, q.frequency)
 	}
-	advice, warnings, err := planner.Advise(w.ctx, s, w.request.Queries, frequencies, w.batch.Objective, w.request.Advice, w.limits)
+	advice, warnings, err := joinindex.Advise(w.ctx, asked, w.limits)
 	w.warn(warnings...)
 	return advice, err
 }
 
 // prepare checks a request, and plans each query on its own.
 func prepare(ctx context.Context, request *api.WorkloadRequest, limits api.Limits, progress func(api.Progress)) (*workload, error) {
-	if err := scenario.CheckWorkload(*request, limits); err != nil {
+	if err := check(*request, limits); err != nil {
 		return nil, err
 	}
-	cat, warnings, err := scenario.CatalogContext(ctx, request.Scenario, limits)
+	cat, err := scenario.Load(ctx, request.Scenario, limits, nil)
 	if err != nil {
 		return nil, err
 	}
 	m := &meter{ctx: ctx, progress: progress, method: cmp.Or(request.Search.Method, api.GA), budget: cmp.Or(request.Search.Budget, min(defaultBudget, limits.Budget))}
 	w := &workload{ctx: ctx, request: request, limits: limits, catalog: cat, meter: m, warnings: []string{}}
-	w.batch = &planner.Batch{
-		Scenario: &request.Scenario, Network: &cat.Network, Objective: append(slices.Clone(request.Objectives), api.Work)[0],
-		Budget: max(1, min(search.DefaultBudget, m.budget/int64(plansPerQuery*len(request.Queries)))), MaxBytes: limits.SearchBytes, Spend: m.spend,
-	}
-	w.warn(warnings...)
+	w.objective, w.perStatement = append(slices.Clone(request.Objectives), api.Work)[0], request.Scenario
+	s := &w.perStatement
+	s.Objectives, s.KnownRows = []api.Objective{w.objective}, nil
+	s.Search.Method, s.Search.Budget = api.Auto, max(1, min(opt.DefaultBudget, m.budget/int64(plansPerQuery*len(request.Queries))))
+	w.warn(cat.Warnings...)
 	if len(request.KnownRows) > 0 {
 		w.warn("known_rows had no effect: it speaks of one query's aliases and filters")
 	}
 	if err := w.bindAll(); err != nil {
 		return nil, err
 	}
-	if w.batch.JoinIndexes, err = joinindex.Declared(ctx, request.JoinIndexes, cat, limits); err != nil {
+	if w.joinIndexes, err = cat.JoinIndexes(ctx, request.JoinIndexes); err != nil {
 		return nil, err
 	}
 	for _, q := range w.queries {

@@ -12,7 +12,8 @@ import (
 	"testing"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/planner"
+	"github.com/planfront/planfront/core/internal/ops/optimize"
+	"github.com/planfront/planfront/core/internal/scenario"
 )
 
 func shop(queries ...string) api.WorkloadRequest {
@@ -43,7 +44,7 @@ func spread(r api.WorkloadRequest) api.WorkloadRequest {
 
 func plan(t *testing.T, r api.WorkloadRequest) *api.WorkloadResult {
 	t.Helper()
-	result, err := Plan(t.Context(), r, api.DefaultLimits(), nil)
+	result, err := Run(t.Context(), r, api.DefaultLimits(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -69,7 +70,7 @@ func TestCostsAddUpAndApartIsOptimize(t *testing.T) {
 		for i, q := range result.Queries {
 			s := r.Scenario
 			s.SQL = r.Queries[i]
-			alone, err := planner.Optimize(t.Context(), s, api.DefaultLimits(), nil)
+			alone, err := optimize.Run(t.Context(), s, api.DefaultLimits(), nil, nil)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -224,7 +225,7 @@ func TestASmallBudgetStillPlans(t *testing.T) {
 func TestCancelling(t *testing.T) {
 	for _, inGA := range []bool{false, true} {
 		ctx, cancel := context.WithCancel(t.Context())
-		_, err := Plan(ctx, randomWorkload(rand.New(rand.NewPCG(1, 2))), api.DefaultLimits(), func(p api.Progress) {
+		_, err := Run(ctx, randomWorkload(rand.New(rand.NewPCG(1, 2))), api.DefaultLimits(), func(p api.Progress) {
 			if (p.Workload != nil) == inGA {
 				cancel()
 			}
@@ -263,7 +264,7 @@ func TestFaults(t *testing.T) {
 			r.Tables[0].StayIn = []string{"us"}
 		}),
 	} {
-		_, err := Plan(t.Context(), r, api.DefaultLimits(), nil)
+		_, err := Run(t.Context(), r, api.DefaultLimits(), nil)
 		fault, ok := errors.AsType[*api.Error](err)
 		if !ok || !strings.HasPrefix(fmt.Sprintf("%s %s %d:%d %s", fault.Code, fault.Path, fault.Line, fault.Column, fault.Message), want) {
 			t.Errorf("want %s, but got %#v", want, err)
@@ -271,9 +272,9 @@ func TestFaults(t *testing.T) {
 	}
 }
 
-func TestSplit(t *testing.T) {
+func TestSplitQueries(t *testing.T) {
 	const script = "\uFEFFselect ';'; -- frequency: 2.5\r\n;\n\\timing\n-- Frequency: 3\ncreate view v as select 1; select $$;$$ from v;\ndrop view v; select 3 -- end\n"
-	got, err := Split(script, api.DefaultLimits())
+	got, err := scenario.SplitQueries(script, api.DefaultLimits())
 	want := []api.ScriptQuery{
 		{SQL: "\uFEFFselect ';'; -- frequency: 2.5\r\n;", Frequency: 2.5, Line: 1, Column: 1},
 		{SQL: "\\timing\n-- Frequency: 3\ncreate view v as select 1; select $$;$$ from v;\ndrop view v;", Frequency: 3, Line: 3, Column: 1},
@@ -283,10 +284,10 @@ func TestSplit(t *testing.T) {
 		t.Fatalf("got %#v, %v", got, err)
 	}
 	plan(t, api.WorkloadRequest{Queries: []string{got[0].SQL, got[1].SQL, got[2].SQL}})
-	if _, err := Split("select 1;\nselect 2; -- frequency: often", api.DefaultLimits()); fmt.Sprint(err) != `sql:2:25: a frequency must be a number above 0, but is "often"` {
+	if _, err := scenario.SplitQueries("select 1;\nselect 2; -- frequency: often", api.DefaultLimits()); fmt.Sprint(err) != `sql:2:25: a frequency must be a number above 0, but is "often"` {
 		t.Errorf("got %v", err)
 	}
-	if got, _ := Split("-- nothing\n", api.DefaultLimits()); len(got) != 0 {
+	if got, _ := scenario.SplitQueries("-- nothing\n", api.DefaultLimits()); len(got) != 0 {
 		t.Errorf("got %v", got)
 	}
 }

@@ -149,6 +149,15 @@ func (n *Node) Children() []*Node {
 	return children
 }
 
+// MapChildrenAt is MapChildren for a function of each child's position among Children.
+func (n *Node) MapChildrenAt(f func(i int) *Node) *Node {
+	inputs, subqueries := make([]*Node, len(n.Inputs)), n.Subqueries()
+	for i := range inputs {
+		inputs[i] = f(i)
+	}
+	return n.WithInputs(inputs...).MapSubqueries(func(s *Subquery) *Node { return f(len(inputs) + slices.Index(subqueries, s)) })
+}
+
 // MapChildren returns the node with f applied to each of Children.
 func (n *Node) MapChildren(f func(*Node) *Node) *Node {
 	return n.MapInputs(f).MapSubqueries(func(s *Subquery) *Node { return f(s.Root) })

@@ -7,12 +7,12 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/base/golden"
+	"github.com/planfront/planfront/core/internal/explain"
 	"github.com/planfront/planfront/core/internal/opt/algebra"
 	"github.com/planfront/planfront/core/internal/opt/estimate"
 	"github.com/planfront/planfront/core/internal/opt/rewrite"
 	"github.com/planfront/planfront/core/internal/scenario"
 	"github.com/planfront/planfront/core/internal/sql/bind"
-	"github.com/planfront/planfront/core/internal/sql/unparse"
 	"github.com/planfront/planfront/e2e/sql/generate"
 )
 
@@ -63,7 +63,7 @@ func TestReductions(t *testing.T) {
 		}
 		for _, alternative := range alternatives {
 			fmt.Fprintln(got, strings.Join(alternative.Rules, ", ")+":")
-			tree, _ := unparse.Rewrites(q, alternative.Root, nil)
+			tree, _ := explain.Rewrites(q, alternative.Root, nil)
 			printTree(got, tree, "  ")
 		}
 	})

@@ -11,6 +11,7 @@ import (
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/base/golden"
 	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/explain"
 	"github.com/planfront/planfront/core/internal/opt/algebra"
 	"github.com/planfront/planfront/core/internal/opt/rewrite"
 	"github.com/planfront/planfront/core/internal/sql/bind"
@@ -58,7 +59,7 @@ func rewritten(t *testing.T, sql string) (*algebra.Query, []rewrite.Firing) {
 func TestTrees(t *testing.T) {
 	golden.Run(t, "testdata/trees.txt", func(t *testing.T, sql string, got *strings.Builder) {
 		q, steps := rewritten(t, sql)
-		tree, rewrites := unparse.Rewrites(q, q.Root, steps)
+		tree, rewrites := explain.Rewrites(q, q.Root, steps)
 		for _, step := range rewrites {
 			if step.Rule != "prune-columns" {
 				fmt.Fprintf(got, "%s: %s\n", step.Rule, step.Reason)

@@ -76,11 +76,11 @@ func (w *writer) expose(alias string, columns []algebra.ColumnID, names []string
 // systemColumns are the names that no table's own column may have.
 var systemColumns = []string{"ctid", "tableoid", "xmin", "xmax", "cmin", "cmax"}
 
-// namesOf gives each column a name of its own, which a table could store it under.
-func (w *writer) namesOf(columns []algebra.ColumnID) []string {
+// ColumnNames gives each column a name of its own, which a table could store it under.
+func ColumnNames(q *algebra.Query, columns []algebra.ColumnID) []string {
 	taken, names := namespace{}, make([]string, len(columns))
 	for i, id := range columns {
-		name := w.query.Columns[id].Name
+		name := q.Columns[id].Name
 		if slices.Contains(systemColumns, name) {
 			name += "_"
 		}
@@ -113,7 +113,7 @@ func (w *writer) derived(b *block) *block {
 	if b.phase != combined {
 		columns = slices.Collect(b.needed.Union(b.volatile).All())
 	}
-	names := w.namesOf(columns)
+	names := ColumnNames(w.query, columns)
 	text := w.statement(b, columns, names)
 	alias := w.aliases.claim("sub")
 	w.expose(alias, columns, names)

@@ -58,7 +58,7 @@ func (w *writer) rows(op *algebra.Values) *block {
 
 // named returns a block that reads a FROM item, naming its columns by position.
 func (w *writer) named(item, wanted string, columns []algebra.ColumnID) *block {
-	alias, names := w.aliases.claim(wanted), w.namesOf(columns)
+	alias, names := w.aliases.claim(wanted), ColumnNames(w.query, columns)
 	w.expose(alias, columns, names)
 	return &block{from: item + " " + quote.Name(alias) + " (" + quote.List(names) + ")"}
 }
@@ -98,7 +98,7 @@ func (w *writer) readCTE(name, wantedAlias string, columns []algebra.ColumnID, n
 // recursive writes the CTE inside a derived table, where it sees the same outer columns as the operator.
 func (w *writer) recursive(n *algebra.Node, op *algebra.Recursive) *block {
 	outer := w.recursions[op.Name]
-	inner := cte{name: w.relations.claim(op.Name), names: w.namesOf(op.Columns)}
+	inner := cte{name: w.relations.claim(op.Name), names: ColumnNames(w.query, op.Columns)}
 	w.recursions[op.Name] = inner
 	body := w.branches(n, &op.SetOp, nil)
 	w.recursions[op.Name] = outer

@@ -32,7 +32,7 @@ func SQL(q *algebra.Query, root *algebra.Node) string {
 // stages as a table of that name. It yields the given columns, as Refs to it expect.
 func Part(q *algebra.Query, root *algebra.Node, stored []algebra.CTE, columns []algebra.ColumnID) string {
 	w := newWriter(q, root, stored...)
-	return w.laidOut(w.tree(root, columns, w.namesOf(columns)))
+	return w.laidOut(w.tree(root, columns, ColumnNames(w.query, columns)))
 }
 
 // LastPart is Part for the part that yields the query's outputs.
@@ -81,7 +81,7 @@ func newWriter(q *algebra.Query, root *algebra.Node, stored ...algebra.CTE) *wri
 		case *algebra.Ref:
 			if i := slices.IndexFunc(stored, func(stage algebra.CTE) bool { return stage.ID == op.CTE }); i >= 0 {
 				stage := stored[i]
-				w.relations[stage.Name], w.stages[stage.ID] = 1, cte{name: stage.Name, columns: stage.Columns, names: w.namesOf(stage.Columns)}
+				w.relations[stage.Name], w.stages[stage.ID] = 1, cte{name: stage.Name, columns: stage.Columns, names: ColumnNames(w.query, stage.Columns)}
 			}
 		}
 	}
@@ -89,7 +89,7 @@ func newWriter(q *algebra.Query, root *algebra.Node, stored ...algebra.CTE) *wri
 }
 
 func (w *writer) stage(stage algebra.CTE, tree *algebra.Node) string {
-	written := cte{name: w.relations.claim(stage.Name), columns: stage.Columns, names: w.namesOf(stage.Columns)}
+	written := cte{name: w.relations.claim(stage.Name), columns: stage.Columns, names: ColumnNames(w.query, stage.Columns)}
 	w.stages[stage.ID] = written
 	return quote.Name(written.name) + " as materialized " + nested(w.tree(tree, written.columns, written.names))
 }

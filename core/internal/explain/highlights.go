@@ -1,0 +1,113 @@
+package explain
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/base/textutil"
+	"github.com/planfront/planfront/core/internal/opt/cost"
+)
+
+// namedTables is the most tables that a phrase lists.
+const namedTables = 3
+
+// highlight is one thing that a plan does, with the bytes that it concerns.
+type highlight struct {
+	phrase string
+	bytes  float64
+}
+
+// collector collects a plan's highlights.
+type collector struct {
+	transfers, local []highlight
+	// tables names the tables seen so far. Those under a node are the latest.
+	tables []string
+	// spread is set when operators run at more than one site.
+	spread bool
+}
+
+// highlights returns phrases for what a plan does, the most telling first: its
+// transfers, then its joins and index scans. There is always at least one.
+func highlights(root *api.Node, client string) []string {
+	var c collector
+	c.visit(root, client)
+	largestFirst := func(a, b highlight) int { return cmp.Compare(b.bytes, a.bytes) }
+	slices.SortStableFunc(c.transfers, largestFirst)
+	slices.SortStableFunc(c.local, largestFirst)
+	if !c.spread {
+		c.transfers = []highlight{{phrase: "simply runs the query at " + root.Site}}
+	}
+	var phrases []string
+	for _, h := range slices.Concat(c.transfers, c.local) {
+		phrases = append(phrases, h.phrase)
+	}
+	return phrases
+}
+
+func (c *collector) visit(n *api.Node, consumer string) {
+	first := len(c.tables)
+	for _, input := range n.Inputs {
+		c.visit(input, n.Site)
+		c.spread = c.spread || input.Site != n.Site
+	}
+	if len(n.Inputs) == 0 && n.Reducer == "" {
+		c.tables = append(c.tables, cmp.Or(n.Table, n.Alias, n.Op))
+	}
+	if len(c.tables) == first {
+		return
+	}
+	tables := textutil.List(distinct(c.tables[first:]), namedTables)
+	if n.Site != consumer {
+		c.transfers = append(c.transfers, highlight{shipping(n, tables, consumer), n.Bytes})
+	}
+	switch {
+	case n.Op == "join":
+		c.local = append(c.local, highlight{"joins " + tables + " at " + n.Site, n.Bytes})
+	case n.Op == "scan" && n.Method != string(cost.TableScan):
+		c.local = append(c.local, highlight{"reads " + tables + " through an index at " + n.Site, n.Bytes})
+	}
+}
+
+// distinct drops repeats, such as a table's fragments, as far as a phrase can show them.
+func distinct(tables []string) []string {
+	if len(tables) > 10*namedTables {
+		return tables
+	}
+	var names []string
+	for _, name := range tables {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// shipping says what is done to rows before they cross the network.
+func shipping(n *api.Node, tables, to string) string {
+	verb := lastVerb(n)
+	if n.Op == "join" && n.Reducer == api.SemijoinReducer {
+		return "fetches only the matching rows of " + tables + " from " + n.Site
+	}
+	if verb == "" {
+		return "ships " + tables + " from " + n.Site + " to " + to
+	}
+	return verb + " " + tables + " at " + n.Site + " before shipping to " + to
+}
+
+// lastVerb returns a verb for the last notable operator at n's site, or "".
+func lastVerb(n *api.Node) string {
+	switch {
+	case n.Op == "join":
+		return "joins"
+	case n.Op == "aggregate":
+		return "aggregates"
+	case n.Op == "limit", n.Method == string(cost.TopN):
+		return "takes the first rows of"
+	case n.Op == "filter", n.Op == "scan" && n.Detail != "":
+		return "filters"
+	case len(n.Inputs) > 0 && n.Inputs[0].Site == n.Site:
+		return lastVerb(n.Inputs[0])
+	}
+	return ""
+}

@@ -1,0 +1,39 @@
+package explain
+
+import (
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+	"github.com/planfront/planfront/core/internal/opt/cost"
+	"github.com/planfront/planfront/core/internal/opt/physical"
+	"github.com/planfront/planfront/core/internal/sql/unparse"
+)
+
+// Writer writes the plans of one front out. It spells each join order only once, as many plans share theirs.
+type Writer struct {
+	labels     map[*physical.Node]api.Label
+	statements map[string]string
+}
+
+// NewWriter returns a writer that has seen no plan.
+func NewWriter() *Writer {
+	return &Writer{labels: map[*physical.Node]api.Label{}, statements: map[string]string{}}
+}
+
+// Plan returns a plan's cost, tree, reducers and statement. Summarize adds its sentence.
+func (w *Writer) Plan(plan *physical.Plan) api.Plan {
+	statement, known := w.statements[plan.Shape]
+	if !known {
+		statement = unparse.SQL(plan.Query, plan.Logical())
+		w.statements[plan.Shape] = statement
+	}
+	return api.Plan{Cost: cost.Named(plan.Cost), Tree: w.tree(plan), SQL: statement, Reducers: plan.Reducers}
+}
+
+func (w *Writer) label(q *algebra.Query, n *physical.Node) api.Label {
+	label, known := w.labels[n]
+	if !known {
+		label = Label(q, n)
+		w.labels[n] = label
+	}
+	return label
+}

@@ -1,0 +1,130 @@
+package explain
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/opt/pareto"
+	"github.com/planfront/planfront/core/internal/opt/physical"
+)
+
+// treeWriter turns one plan into a tree with times. An Exchange shows there
+// only as a node whose site is not its parent's, and a Materialize as the first of its readers.
+type treeWriter struct {
+	*Writer
+	plan *physical.Plan
+	// shown holds each Materialize that the tree has spelled out.
+	shown map[*physical.Node]shownCTE
+	// awaited holds the nodes that a Materialize waits for, which may be met before their parent is.
+	awaited map[*physical.Node]*api.Node
+	// waitsFor holds the node that each one must wait longest for.
+	waitsFor map[*api.Node]*api.Node
+}
+
+type shownCTE struct {
+	node *api.Node
+	// ready is when its rows can be read.
+	ready float64
+}
+
+func (w *Writer) tree(plan *physical.Plan) *api.Node {
+	t := &treeWriter{
+		Writer: w, plan: plan, shown: map[*physical.Node]shownCTE{}, awaited: map[*physical.Node]*api.Node{}, waitsFor: map[*api.Node]*api.Node{},
+	}
+	tree := t.node(plan.Root.Source())
+	tree.End += t.send(tree, plan.Root)
+	for n := tree; n != nil; n = t.waitsFor[n] {
+		n.Critical = true
+	}
+	keepTopWarps(tree, false)
+	return tree
+}
+
+func (t *treeWriter) node(delivered *physical.Node) *api.Node {
+	n := delivered.Source()
+	node := t.describe(n)
+	switch n.Op.(type) {
+	case *physical.Ref:
+		t.read(node, n.Inputs[0])
+	case *physical.Semijoin:
+		// The keys have waited for the other input.
+		node.Inputs = []*api.Node{t.await(n.Inputs[0]), t.node(n.Inputs[1])}
+		t.startAfter(node, node.Inputs[1])
+	default:
+		for _, input := range n.Inputs {
+			node.Inputs = append(node.Inputs, t.node(input))
+		}
+		t.startAfter(node, node.Inputs...)
+	}
+	node.End += n.Seconds + t.send(node, delivered)
+	return node
+}
+
+// send names the sites that a node's rows pass, and returns the seconds that they travel.
+func (t *treeWriter) send(node *api.Node, delivered *physical.Node) float64 {
+	exchange, ok := delivered.Op.(*physical.Exchange)
+	if !ok {
+		return 0
+	}
+	for _, relay := range exchange.Via {
+		node.Via = append(node.Via, t.plan.Network.Sites[relay].Name)
+	}
+	return delivered.Seconds
+}
+
+func (t *treeWriter) await(n *physical.Node) *api.Node {
+	if t.awaited[n] == nil {
+		t.awaited[n] = t.node(n)
+	}
+	return t.awaited[n]
+}
+
+// startAfter sets both of a node's times to when the last of some others has ended.
+func (t *treeWriter) startAfter(n *api.Node, earlier ...*api.Node) {
+	for _, other := range earlier {
+		if t.waitsFor[n] == nil || pareto.Less(n.Start, other.End) {
+			t.waitsFor[n] = other
+		}
+		n.Start = max(n.Start, other.End)
+	}
+	n.End = n.Start
+}
+
+// read makes the first reader of a Materialize stand for it, and later ones refer to that. The reader ends when the rows are ready.
+func (t *treeWriter) read(reader *api.Node, stored *physical.Node) {
+	if first, shown := t.shown[stored]; shown {
+		reader.ID, reader.Start, reader.End, t.waitsFor[reader] = first.node.ID, first.ready, first.ready, first.node
+		return
+	}
+	reader.Op, reader.Method, reader.Inputs = "stage", string(stored.Method), []*api.Node{t.node(stored.Inputs[0])}
+	t.startAfter(reader, reader.Inputs...)
+	if after := stored.Op.(*physical.Materialize).After; after != nil {
+		t.startAfter(reader, t.await(after))
+	}
+	reader.End += stored.Seconds
+	reader.ID = strconv.Itoa(len(t.shown) + 1)
+	t.shown[stored] = shownCTE{reader, reader.End}
+}
+
+func (t *treeWriter) describe(n *physical.Node) *api.Node {
+	node := &api.Node{
+		Label: t.label(t.plan.Query, n), Method: string(n.Method), Index: n.Index, Site: t.plan.Network.Sites[n.Site].Name,
+		Rows: n.Output.TotalRows(), Bytes: n.Output.TotalBytes(), Estimate: n.Estimate.Basis, Reducer: n.Reducer, Warp: n.Warp,
+	}
+	if n.Estimate.Predicted != nil {
+		node.Predicted = new(*n.Estimate.Predicted * n.Output.Runs)
+	}
+	if n.Output.Runs > 1 {
+		node.Estimate += fmt.Sprintf("; the total of %.4g runs", n.Output.Runs)
+	}
+	return node
+}
+
+// keepTopWarps unmarks what lies inside a reused sub-plan.
+func keepTopWarps(n *api.Node, inside bool) {
+	for _, input := range n.Inputs {
+		keepTopWarps(input, inside || n.Warp)
+	}
+	n.Warp = n.Warp && !inside
+}

@@ -1,0 +1,87 @@
+package allocate
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/base/bitset"
+	"github.com/planfront/planfront/core/internal/base/textutil"
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/catalog/routing"
+	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
+	"github.com/planfront/planfront/core/internal/opt/search"
+	"github.com/planfront/planfront/core/internal/scenario"
+)
+
+const (
+	// defaultFailuresPerHour is about one crash in six weeks.
+	defaultFailuresPerHour = 0.001
+	secondsPerHour         = 3600
+)
+
+// newGrid returns the nodes and links of a checked scenario. The warnings name its guesses.
+func newGrid(s api.Scenario) (*grid.Grid, []string) {
+	network, graph, warnings := scenario.Links(s)
+	g, guessed := &grid.Grid{Network: network, Graph: graph}, false
+	for _, site := range scenario.Sites(s) {
+		perHour := cmp.Or(site.FailuresPerHour, new(defaultFailuresPerHour))
+		g.FailuresPerSecond, guessed = append(g.FailuresPerSecond, *perHour/secondsPerHour), guessed || site.FailuresPerHour == nil
+	}
+	if guessed {
+		warnings = append(warnings, fmt.Sprintf(`sites without "failures_per_hour" are assumed to crash once in %.0f hours`, 1/defaultFailuresPerHour))
+	}
+	return g, warnings
+}
+
+// siteMap leads from the sites that a query was planned on to the whole grid.
+type siteMap struct {
+	graph *routing.Graph
+	// nodes is indexed by site, and firsts, which are the representatives, by node.
+	nodes, firsts []grid.Node
+}
+
+func newSiteMap(planned *catalog.Network, g *grid.Grid, firsts []grid.Node) siteMap {
+	m := siteMap{graph: g.Graph, firsts: firsts}
+	for n, site := range g.Sites {
+		if len(m.nodes) < len(planned.Sites) && planned.Sites[len(m.nodes)].Name == site.Name {
+			m.nodes = append(m.nodes, grid.Node(n))
+		}
+	}
+	return m
+}
+
+// zone returns the nodes that are like some sites in what they may hold.
+func (m *siteMap) zone(sites search.Sites) *routing.Zone {
+	if sites == nil {
+		return nil
+	}
+	allowed, nodes := bitset.Set[grid.Node]{}, bitset.Set[grid.Node]{}
+	for site := range sites.All() {
+		allowed.Add(m.firsts[m.nodes[site]])
+	}
+	for n, first := range m.firsts {
+		if allowed.Has(first) {
+			nodes.Add(grid.Node(n))
+		}
+	}
+	return m.graph.Zone(nodes)
+}
+
+// warnOfIslands names the nodes that the client has no route to.
+func (a *allocation) warnOfIslands() {
+	reached := make([]bool, len(a.Sites))
+	reached[a.Client] = true
+	for n := range a.Nearest(a.Client, nil) {
+		reached[n] = true
+	}
+	var cutOff []string
+	for n := range grid.Node(len(reached)) {
+		if !reached[n] {
+			cutOff = append(cutOff, a.quoted(n))
+		}
+	}
+	if cutOff != nil {
+		a.warn(fmt.Sprintf("the grid is disconnected: no links lead from the client %s to %s", a.quoted(a.Client), textutil.List(cutOff, 6)))
+	}
+}

@@ -1,0 +1,143 @@
+package allocate
+
+import (
+	"math"
+	"slices"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/base/bitset"
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+	"github.com/planfront/planfront/core/internal/opt/cost"
+	"github.com/planfront/planfront/core/internal/opt/physical"
+	"github.com/planfront/planfront/core/internal/opt/search"
+)
+
+// draft is a pipeline in the making.
+type draft struct {
+	site catalog.SiteID
+	// labels end with that of the pipeline's own operator.
+	labels   []api.Label
+	demand   cost.Demand
+	confined search.Sites
+	replicas search.Sites
+	data     api.Label
+	// inputs become the phases.
+	inputs []stream
+	// workers is the most that the work can be split among, or zero for one.
+	workers int
+	// building is the CPU time of the first phase, if that is not in proportion to its bytes.
+	building  float64
+	broadcast bool
+}
+
+func (d *draft) take(label api.Label, n *physical.Node) {
+	d.labels, d.confined = append(d.labels, label), search.Both(d.confined, n.Confined)
+	d.demand.CPU += n.Demand.CPU * n.Output.Runs
+	d.demand.Disk += n.Demand.Disk * n.Output.Runs
+	d.demand.Held, d.demand.Spills = max(d.demand.Held, n.Demand.Held), max(d.demand.Spills, n.Demand.Spills)
+}
+
+// split decides whether several workers can share a node's work and still give its rows.
+func (d *draft) split(n *physical.Node) {
+	if len(d.labels) > 1 || len(d.inputs) == 0 {
+		return
+	}
+	if _, materializes := n.Op.(*physical.Materialize); materializes {
+		d.workers = math.MaxInt
+	}
+	switch op := n.Relational().(type) {
+	case *algebra.Filter, *algebra.Project:
+		// Each worker needs the whole of each subquery.
+		if len(d.inputs) > 1 {
+			d.inputs, d.workers, d.broadcast = []stream{slices.Concat(d.inputs[1:]...), d.inputs[0]}, math.MaxInt, true
+		}
+	case *algebra.Join:
+		if len(d.inputs) == 2 {
+			d.splitJoin(n, op)
+		}
+	case *algebra.Aggregate:
+		if len(d.inputs) == 1 && len(op.Keys) > 0 && op.Sets == nil {
+			d.workers = int(min(n.Output.Rows, math.MaxInt32))
+		}
+	case *algebra.SetOp:
+		d.workers = int(min(n.Output.Rows, math.MaxInt32))
+	}
+}
+
+// splitJoin partitions both inputs by a key. Without one, each worker gets all of the input that it holds.
+//
+//	a.x = b.x               -- partitioned
+//	a.x < b.x               -- b is broadcast
+//	a.x not in (select ...) -- broadcast too, as a NULL there concerns every worker
+func (d *draft) splitJoin(n *physical.Node, op *algebra.Join) {
+	left, right := n.Inputs[0], n.Inputs[1]
+	keyed := slices.ContainsFunc(op.Conditions, func(e *algebra.Expr) bool {
+		_, _, across := e.Sides(left.Logical.Output(), right.Logical.Output())
+		return across && e.Equality() == e && !e.Has(algebra.Volatile)
+	})
+	flows := []cost.Flow{left.Output, right.Output}
+	// A left row without a match must be at just one worker.
+	if !keyed && op.Kind != algebra.Inner || !cost.Smaller(&flows[0], &flows[1]) {
+		slices.Reverse(flows)
+		slices.Reverse(d.inputs)
+	}
+	d.building = cost.Building(flows[0], n.Method)
+	if keyed || op.Kind != algebra.Full {
+		d.workers, d.broadcast = math.MaxInt, !keyed
+	}
+}
+
+// addPipeline finishes a draft, and returns its output.
+func (w *jobWriter) addPipeline(d *draft, n *physical.Node) stream {
+	index := len(w.pipelines)
+	pipeline := grid.Pipeline{Planned: w.nodes[d.site], MostWorkers: max(1, d.workers), Held: d.demand.Held, Spills: d.demand.Spills, Disk: d.demand.Disk}
+	sent := partition{grid.Edge{From: index, Bytes: n.Output.TotalBytes()}, n.Confined}
+	if len(d.inputs) == 0 {
+		sent.CPU, sent.Disk = d.demand.CPU, d.demand.Disk
+		if d.replicas == nil {
+			d.replicas = bitset.Of(d.site, w.plan.Network.Client) // it reads no table
+		}
+	}
+	for site := range d.replicas.All() {
+		pipeline.Replicas = append(pipeline.Replicas, w.nodes[site])
+	}
+	for i, cpu := range d.phaseSeconds() {
+		pipeline.Phases = append(pipeline.Phases, w.phase(cpu, d.inputs[i]))
+		pipeline.Phases[i].Broadcast = d.broadcast && i == 0
+		for _, s := range d.inputs[i] {
+			d.confined = search.Both(d.confined, s.confined)
+		}
+	}
+	pipeline.Zone = w.zone(d.confined)
+	for _, label := range d.labels {
+		w.operators = append(w.operators, operator{Label: label, pipelines: []int{index}, parts: []float64{1}})
+	}
+	w.pipelines, w.heads, w.data = append(w.pipelines, pipeline), append(w.heads, len(w.operators)-1), append(w.data, d.data)
+	return stream{sent}
+}
+
+// phaseSeconds divides the draft's CPU time among its inputs.
+func (d *draft) phaseSeconds() []float64 {
+	if building := min(d.building, d.demand.CPU); building > 0 {
+		return []float64{building, d.demand.CPU - building}
+	}
+	seconds, total := make([]float64, len(d.inputs)), slices.Concat(d.inputs...).bytes()
+	for i, input := range d.inputs {
+		seconds[i] = d.demand.CPU / float64(len(d.inputs))
+		if total > 0 {
+			seconds[i] = d.demand.CPU * (input.bytes() / total)
+		}
+	}
+	return seconds
+}
+
+func (w *jobWriter) phase(cpu float64, in stream) grid.Phase {
+	phase := grid.Phase{CPU: cpu, RoundTrips: cost.TransferRoundTrips}
+	for _, s := range in {
+		s.Zone = w.zone(s.confined)
+		phase.Edges = append(phase.Edges, s.Edge)
+	}
+	return phase
+}

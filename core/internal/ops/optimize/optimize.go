@@ -1,0 +1,120 @@
+// Package optimize takes a scenario through the whole pipeline.
+//
+//	scenario ─▶ catalog ─▶ bind ─▶ opt.Prepare ─▶ Search ─▶ physical plans ─▶ explain, stage
+//
+// The operations that start from a scenario's plans call its parts: Prepare, Search and Result.
+package optimize
+
+import (
+	"context"
+	"slices"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/explain"
+	"github.com/planfront/planfront/core/internal/opt"
+	"github.com/planfront/planfront/core/internal/scenario"
+	"github.com/planfront/planfront/core/internal/warp"
+)
+
+// Run plans a scenario. Limits must have no zero field; store and progress may be nil.
+func Run(ctx context.Context, s api.Scenario, limits api.Limits, store *warp.Store, progress func(api.Progress)) (*api.Result, error) {
+	if err := scenario.Check(s, limits); err != nil {
+		return nil, err
+	}
+	q, err := Prepare(ctx, s, limits, store)
+	if err != nil {
+		return nil, err
+	}
+	return q.run(ctx, progress)
+}
+
+// Gathered returns, for each site, the quickest plan that runs all but its scans there.
+func Gathered(ctx context.Context, s api.Scenario, limits api.Limits) ([]api.Plan, error) {
+	if err := scenario.Check(s, limits); err != nil {
+		return nil, err
+	}
+	q, err := Prepare(ctx, s, limits, nil)
+	if err != nil {
+		return nil, err
+	}
+	q.options.Baselines, q.baselineNames = q.Problem.Sites(), nil
+	for _, site := range q.options.Baselines {
+		q.baselineNames = append(q.baselineNames, "run at "+q.common.Sites[site])
+	}
+	result, err := q.run(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	return result.Baselines, nil
+}
+
+// Query is a scenario's query, ready to be searched.
+type Query struct {
+	Problem *opt.Problem
+
+	options opt.Options
+	// baselineNames follows options.Baselines.
+	baselineNames []string
+	// common holds the fields of the result that do not depend on the search.
+	common api.Result
+}
+
+// Prepare readies a scenario that has passed its check.
+func Prepare(ctx context.Context, s api.Scenario, limits api.Limits, store *warp.Store) (*Query, error) {
+	loaded, err := scenario.Load(ctx, s, limits, store)
+	if err != nil {
+		return nil, err
+	}
+	bound, queryWarnings, err := loaded.Bind(s.SQL)
+	if err != nil {
+		return nil, err
+	}
+	problem, err := opt.Prepare(ctx, opt.Input{Query: bound, Network: &loaded.Network, Scenario: &s})
+	if err != nil {
+		return nil, err
+	}
+	q := &Query{
+		Problem:       problem,
+		options:       opt.Options{Limits: limits, Store: store, Baselines: []catalog.SiteID{loaded.Network.Client, problem.Biggest()}},
+		baselineNames: []string{"ship everything to the client", "run at the biggest site"},
+		common:        api.Result{Objectives: problem.Objectives(), Warnings: []string{}},
+	}
+	if q.options.JoinIndexes, err = loaded.JoinIndexes(ctx, s.JoinIndexes); err != nil {
+		return nil, err
+	}
+	for _, site := range loaded.Network.Sites {
+		q.common.Sites = append(q.common.Sites, site.Name)
+	}
+	q.common.Client = q.common.Sites[loaded.Network.Client]
+	q.common.Query, q.common.Rewrites = explain.Rewrites(bound, problem.Written, problem.Firings)
+	q.Warn(slices.Concat(loaded.Warnings, queryWarnings, problem.Warnings())...)
+	if s.Stages {
+		q.common.Basis = basis(&s, bound, loaded.Catalog, limits)
+	}
+	return q, ctx.Err()
+}
+
+// Warn adds to the result's warnings.
+func (q *Query) Warn(warnings ...string) { q.common.Warnings = append(q.common.Warnings, warnings...) }
+
+// Search returns a front of at least one plan. Progress may be nil.
+func (q *Query) Search(ctx context.Context, progress func(api.Progress)) (*opt.Front, error) {
+	if progress != nil {
+		q.options.Progress = func(report api.Progress, early *opt.Front) {
+			if early != nil {
+				report.Early, _ = q.Outline(ctx, early) // the search sees a cancellation itself
+			}
+			progress(report)
+		}
+	}
+	return q.Problem.Search(ctx, q.options)
+}
+
+func (q *Query) run(ctx context.Context, progress func(api.Progress)) (*api.Result, error) {
+	front, err := q.Search(ctx, progress)
+	if err != nil {
+		return nil, err
+	}
+	return q.Result(ctx, front)
+}

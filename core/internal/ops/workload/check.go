@@ -1,0 +1,46 @@
+package workload
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/scenario"
+)
+
+// check reports the first fault that can be found without reading any SQL.
+func check(r api.WorkloadRequest, limits api.Limits) error {
+	c := &scenario.Checker{}
+	switch {
+	case strings.TrimSpace(r.SQL) != "":
+		c.Invalid("sql", `a workload takes a list of "queries" in place of "sql"`)
+	case len(r.Queries) == 0:
+		c.Invalid("queries", "there are no queries to plan")
+	case len(r.Queries) > limits.Queries:
+		c.Fail(api.LimitExceeded, "queries", fmt.Sprintf("the workload has %d queries; the limit queries is %d", len(r.Queries), limits.Queries))
+	case len(r.Frequencies) > 0 && len(r.Frequencies) != len(r.Queries):
+		c.Invalid("frequencies", fmt.Sprintf("there must be one frequency for each of the %d queries, but there are %d", len(r.Queries), len(r.Frequencies)))
+	case r.Max != api.Max{}:
+		c.Fail(api.Unsupported, "max", "workload cannot keep to max; optimize can")
+	}
+	bytes := 0
+	for i, text := range r.Queries {
+		bytes += len(text)
+		if strings.TrimSpace(text) == "" {
+			c.Invalid(scenario.Element("queries", i), fmt.Sprintf("query %d is empty", i+1))
+		}
+	}
+	if bytes > limits.SQLBytes {
+		c.Fail(api.LimitExceeded, "queries", fmt.Sprintf("the queries have %d bytes together; the limit sql_bytes is %d", bytes, limits.SQLBytes))
+	}
+	for i, frequency := range r.Frequencies {
+		if !(frequency > 0 && frequency <= scenario.LargestAmount) {
+			c.Invalid(scenario.Element("frequencies", i), fmt.Sprintf("a frequency must be above 0 and at most %g, but is %g", float64(scenario.LargestAmount), frequency))
+		}
+	}
+	if err := c.Err(); err != nil {
+		return err
+	}
+	r.SQL = r.Queries[0]
+	return scenario.CheckWith(r.Scenario, limits, api.Objectives(), []api.Method{api.GA, api.Exact, api.Auto})
+}
