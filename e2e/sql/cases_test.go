@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/e2e/sql/generate"
 )
 
 // TestCases runs the queries of testdata/*.sql on the schema in generate/schema.sql.
@@ -18,6 +19,7 @@ import (
 //	flat     no subquery is left to run per row
 //	inner    no outer join is left
 //	ordered  the order of the rows counts
+//	single   no table has copies, between which a foreign key would not hold
 //	+RULE    that rewrite rule applies
 //	-RULE    it does not
 func TestCases(t *testing.T) {
@@ -49,7 +51,7 @@ func readFile(t *testing.T, path string) string {
 var outerJoin = regexp.MustCompile(`\b(left|right|full) join\b`)
 
 func runCase(t *testing.T, databases []database, query string, tags []string) {
-	v := check(t.Context(), databases, query, slices.Contains(tags, "ordered"), 1)
+	v := check(t.Context(), databases, generate.Query{SQL: query, Ordered: slices.Contains(tags, "ordered")}, 1, !slices.Contains(tags, "single"))
 	if v.rejected != nil {
 		t.Fatalf("PostgreSQL rejects the case: %v", v.rejected)
 	}
@@ -58,7 +60,7 @@ func runCase(t *testing.T, databases []database, query string, tags []string) {
 	}
 	for _, tag := range tags {
 		switch tag {
-		case "ordered":
+		case "ordered", "single":
 		case "flat":
 			if anyNode(v.plans, isApply) {
 				t.Errorf("a subquery still runs per row:\n%s", v.plans[0].SQL)

@@ -39,8 +39,9 @@ type verdict struct {
 }
 
 // check plans a query under three sets of statistics, sites and fragments, and then without its schema,
-// and runs every plan on every data set.
-func check(ctx context.Context, databases []database, query string, ordered bool, seed uint64) verdict {
+// and runs every plan on every data set. Copies lets a table be at several sites.
+func check(ctx context.Context, databases []database, q generate.Query, seed uint64, copies bool) verdict {
+	query, ordered := q.SQL, q.Ordered
 	v := verdict{rules: map[string]bool{}}
 	c := comparison{databases: databases, ordered: ordered, passed: map[string]nesting{}}
 	for _, d := range databases {
@@ -52,7 +53,11 @@ func check(ctx context.Context, databases []database, query string, ordered bool
 	}
 	random := rand.New(rand.NewPCG(seed, 2))
 	placed := func(fragmented float64) api.Scenario {
-		return generate.Scenario(query, generate.Placement(random, fragmented), random)
+		placement := generate.Placement(random, fragmented)
+		if !copies {
+			dropCopies(placement)
+		}
+		return generate.Scenario(query, placement, random)
 	}
 	for _, s := range []api.Scenario{placed(0), placed(0.2), placed(0.8), {SQL: query}} {
 		var result *api.Result
@@ -69,6 +74,15 @@ func check(ctx context.Context, databases []database, query string, ordered bool
 	}
 	v.statements = len(c.passed)
 	return v
+}
+
+func dropCopies(tables []api.Table) {
+	for i, table := range tables {
+		tables[i].Sites = table.Sites[:min(len(table.Sites), 1)]
+		for j, fragment := range table.Fragments {
+			table.Fragments[j].Sites = fragment.Sites[:1]
+		}
+	}
 }
 
 func (v *verdict) record(s api.Scenario, result *api.Result) {

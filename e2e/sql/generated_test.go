@@ -19,7 +19,7 @@ var (
 
 func TestGenerated(t *testing.T) {
 	applied := runCampaign(t, *queryCount, "queries", func(databases []database, q generate.Query, seed uint64) verdict {
-		return check(t.Context(), databases, q.SQL, q.Ordered, seed)
+		return check(t.Context(), databases, q, seed, true)
 	})
 	// The rarest rule applies to about one query in a hundred.
 	const enoughForEveryRule = 400

@@ -14,19 +14,19 @@ select c.id from clerk c left join sale s on s.clerk_id = c.id where s.item_id i
 select c.id, s.qty from clerk c left join sale s on s.clerk_id = c.id where s.item_id not in (select item_id from stock where qty > 99);
 -- having-drops-padding inner
 select s.item_id, count(*) from clerk c left join sale s on s.clerk_id = c.id group by s.item_id having s.item_id > 1;
--- foreign-key inner
+-- foreign-key inner single
 select i.id, h.city from item i left join shop h on h.id = i.shop_id;
--- foreign-keys-in-a-chain inner
+-- foreign-keys-in-a-chain inner single
 select k.qty, h.city from stock k left join item i on i.id = k.item_id left join shop h on h.id = i.shop_id;
--- composite-foreign-key inner
+-- composite-foreign-key inner single
 select d.due, k.qty from delivery d left join stock k on k.shop_id = d.shop_id and k.item_id = d.item_id where d.item_id > 0;
--- composite-foreign-key-with-a-null -outer-to-inner
+-- composite-foreign-key-with-a-null -outer-to-inner single
 select d.due, k.qty from delivery d left join stock k on k.shop_id = d.shop_id and k.item_id = d.item_id;
--- foreign-key-to-a-filtered-parent -outer-to-inner
+-- foreign-key-to-a-filtered-parent -outer-to-inner single
 select i.id, h.city from item i left join shop h on h.id = i.shop_id and h.rent > 2;
--- foreign-key-from-a-padded-child -outer-to-inner
+-- foreign-key-from-a-padded-child -outer-to-inner single
 select s.qty, h.city from sale s left join item i on i.id = s.item_id left join shop h on h.id = i.shop_id;
--- foreign-key-from-a-rollup -outer-to-inner
+-- foreign-key-from-a-rollup -outer-to-inner single
 select g.shop_id, h.city from (select shop_id from item group by rollup (shop_id)) g left join shop h on h.id = g.shop_id;
 -- unread-join-on-a-key +remove-join
 select c.id from clerk c left join shop h on h.id = c.shop_id;
