@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/ops/allocate/job"
 	"github.com/planfront/planfront/core/internal/ops/optimize"
 	"github.com/planfront/planfront/core/internal/warp"
 )
@@ -47,7 +48,7 @@ func Run(ctx context.Context, r api.AllocateRequest, limits api.Limits, store *w
 	if r.Plan > len(found.Plans) {
 		return nil, &api.Error{Code: api.InvalidValue, Path: "plan", Message: fmt.Sprintf("there is no plan %d; the last on the front is %d", r.Plan, len(found.Plans))}
 	}
-	a := &allocation{request: r, limits: limits, store: store, job: newJob(found.Plans[r.Plan-1], g, representatives(r.Scenario))}
+	a := &allocation{request: r, limits: limits, store: store, Job: job.New(found.Plans[r.Plan-1], g, representatives(r.Scenario))}
 	a.result = api.AllocateResult{Simulated: true, Plan: r.Plan, Client: front.Client, Warnings: warnings}
 	for _, written := range front.Plans {
 		a.result.Front = append(a.result.Front, written.Summary)

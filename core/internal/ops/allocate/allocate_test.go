@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/ops/allocate/job"
 	"github.com/planfront/planfront/core/internal/ops/optimize"
 )
 
@@ -46,15 +47,15 @@ func splitOf(t *testing.T, s api.Scenario, op string) string {
 		t.Fatal(err)
 	}
 	g, _ := newGrid(s)
-	j := newJob(front.Plans[0], g, representatives(s))
-	index := slices.IndexFunc(j.heads, func(head int) bool { return j.operators[head].Op == op })
+	j := job.New(front.Plans[0], g, representatives(s))
+	index := slices.IndexFunc(j.Heads, func(head int) bool { return j.Operators[head].Op == op })
 	switch {
 	case index < 0:
 		return "missing"
-	case j.pipelines[index].MostWorkers == 1:
+	case j.Pipelines[index].MostWorkers == 1:
 		return "whole"
-	case j.pipelines[index].Phases[0].Broadcast:
-		return "broadcasts " + j.data[j.pipelines[index].Phases[0].Edges[0].From].Table
+	case j.Pipelines[index].Phases[0].Broadcast:
+		return "broadcasts " + j.Data[j.Pipelines[index].Phases[0].Edges[0].From].Table
 	}
 	return "partitioned"
 }

@@ -12,11 +12,11 @@ import (
 	"github.com/planfront/planfront/core/internal/ops/allocate/sim"
 )
 
-func (j *job) quoted(n grid.Node) string { return strconv.Quote(j.Sites[n].Name) }
+func (a *allocation) quoted(n grid.Node) string { return strconv.Quote(a.Sites[n].Name) }
 
 // title names a pipeline in a sentence.
-func (j *job) title(pipeline int) string {
-	switch op := j.operators[j.heads[pipeline]]; {
+func (a *allocation) title(pipeline int) string {
+	switch op := a.Operators[a.Heads[pipeline]]; {
 	case op.Op == "scan":
 		return "the scan of " + tableName(op.Label)
 	case op.Op == "join" && op.Detail != "":
@@ -39,7 +39,7 @@ func (a *allocation) stop(s *sim.Stop) *api.GridStop {
 	case sim.WorkerLost:
 		stop.Cause, stop.Message = api.WorkerLost, fmt.Sprintf("node %s failed with its part of %s, and there is no standby or restart", node, a.title(s.Pipeline))
 	case sim.DataLost:
-		stop.Cause, stop.Message = api.DataLost, fmt.Sprintf("base data is lost: node %s failed, and no replica of %s is left", node, tableName(a.data[s.Pipeline]))
+		stop.Cause, stop.Message = api.DataLost, fmt.Sprintf("base data is lost: node %s failed, and no replica of %s is left", node, tableName(a.Data[s.Pipeline]))
 	case sim.NoNodeLeft:
 		stop.Cause, stop.Message = api.NoNodeLeft, fmt.Sprintf("node %s failed, and no node is left that can take over %s", node, a.title(s.Pipeline))
 	case sim.ClientLost:

@@ -25,7 +25,7 @@ func (a *allocation) write(layout *grid.Layout, run *sim.Run) {
 	t, c := &r.Traffic, run.Counts
 	t.Orders, t.Checkpoints, t.Acknowledgements = c.Orders, c.Checkpoints, c.Acknowledgements
 	t.Heartbeats, t.Batches, t.Dropped, t.Bytes = c.Heartbeats, c.Batches, c.Repeated+c.Stale, run.Bytes
-	for _, workers := range layout.Allocation[:len(a.heads)] {
+	for _, workers := range layout.Allocation[:len(a.Heads)] {
 		for _, w := range workers {
 			t.Orders++
 			if w.Standby != grid.NoNode {
@@ -50,15 +50,15 @@ func (a *allocation) writeTasks(run *sim.Run) []int {
 			spans[worker] = append(spans[worker], span)
 		}
 	}
-	firsts := make([]int, len(a.heads))
-	for number, op := range a.operators {
-		for at, pipeline := range op.pipelines {
-			if a.heads[pipeline] == number {
+	firsts := make([]int, len(a.Heads))
+	for number, op := range a.Operators {
+		for at, pipeline := range op.Pipelines {
+			if a.Heads[pipeline] == number {
 				firsts[pipeline] = len(a.result.Tasks)
 			}
 			for i, w := range run.Final[pipeline] {
-				task := api.GridTask{Label: op.Label, Operator: number + 1, Site: a.Sites[w.Node].Name, Share: w.Share * op.parts[at], Epoch: run.Epochs[pipeline][i]}
-				task.Start, task.End = period(spans[[2]int{pipeline, i}], op.rides, run.Seconds)
+				task := api.GridTask{Label: op.Label, Operator: number + 1, Site: a.Sites[w.Node].Name, Share: w.Share * op.Parts[at], Epoch: run.Epochs[pipeline][i]}
+				task.Start, task.End = period(spans[[2]int{pipeline, i}], op.Rides, run.Seconds)
 				if w.Standby != grid.NoNode {
 					task.Standby = new(a.Sites[w.Standby].Name)
 				}
@@ -83,11 +83,11 @@ func period(spans []sim.Span, sending bool, last float64) (start, end float64) {
 func (a *allocation) writeSpans(run *sim.Run, firstTasks []int) {
 	a.result.Spans = []api.GridSpan{}
 	for _, span := range run.Spans {
-		if span.Pipeline == len(a.heads) || span.Start == span.End {
+		if span.Pipeline == len(a.Heads) || span.Start == span.End {
 			continue
 		}
-		activity, joins := api.GridRun, a.operators[a.heads[span.Pipeline]].Op == "join"
-		switch phases := len(a.pipelines[span.Pipeline].Phases); {
+		activity, joins := api.GridRun, a.Operators[a.Heads[span.Pipeline]].Op == "join"
+		switch phases := len(a.Pipelines[span.Pipeline].Phases); {
 		case phases == 0:
 			activity = api.GridScan
 		case span.Phase == sim.Sending:
@@ -122,8 +122,8 @@ func (a *allocation) writeSites() {
 			Name: site.Name, Speed: site.Speed, MemoryMB: site.MemoryBytes / bytesPerMB, FailuresPerHour: a.FailuresPerSecond[n] * secondsPerHour,
 		})
 	}
-	for pipeline, data := range a.data {
-		for _, n := range a.pipelines[pipeline].Replicas {
+	for pipeline, data := range a.Data {
+		for _, n := range a.Pipelines[pipeline].Replicas {
 			a.result.Sites[n].Stores = a.result.Sites[n].Stores || data.Table != ""
 		}
 	}

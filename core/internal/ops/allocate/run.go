@@ -9,6 +9,7 @@ import (
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/ops/allocate/assign"
 	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
+	"github.com/planfront/planfront/core/internal/ops/allocate/job"
 	"github.com/planfront/planfront/core/internal/ops/allocate/sim"
 	"github.com/planfront/planfront/core/internal/opt"
 	"github.com/planfront/planfront/core/internal/warp"
@@ -25,7 +26,7 @@ const (
 
 // allocation is a request for allocate on its way to the result.
 type allocation struct {
-	job
+	job.Job
 	request api.AllocateRequest
 	limits  api.Limits
 	store   *warp.Store
@@ -110,7 +111,7 @@ func (a *allocation) placeOnce(ctx context.Context) (*grid.Layout, error) {
 	}
 	key := warp.KeyOf("allocation", a.request.Scenario, a.request.Plan, a.request.Allocation, a.limits)
 	if kept, found := warp.Get[keptAllocation](a.store, key); found {
-		layout := grid.NewLayout(a.Grid, a.pipelines)
+		layout := grid.NewLayout(a.Grid, a.Pipelines)
 		layout.Allocation, a.result.Traffic = kept.Allocation, kept.traffic
 		return layout, nil
 	}
@@ -122,15 +123,15 @@ func (a *allocation) placeOnce(ctx context.Context) (*grid.Layout, error) {
 }
 
 func (a *allocation) place(ctx context.Context) (*grid.Layout, error) {
-	planned := grid.NewLayout(a.Grid, a.pipelines)
+	planned := grid.NewLayout(a.Grid, a.Pipelines)
 	assign.SpreadScans(planned)
 	if pipeline := planned.Misfit(); pipeline >= 0 {
-		return nil, opt.Impossible("links", "no route takes the rows of %s on without leaving the nodes that they must stay in", a.title(min(pipeline, len(a.heads)-1)))
+		return nil, opt.Impossible("links", "no route takes the rows of %s on without leaving the nodes that they must stay in", a.title(min(pipeline, len(a.Heads)-1)))
 	}
 	if a.request.Allocation == api.AllocateExhaustive {
 		// A phase of a tiny grid takes about so many events.
 		const eventsPerPhase = 300
-		if layouts := assign.Layouts(planned); layouts*eventsPerPhase*float64(len(a.pipelines)) > a.eventLimit() {
+		if layouts := assign.Layouts(planned); layouts*eventsPerPhase*float64(len(a.Pipelines)) > a.eventLimit() {
 			message := fmt.Sprintf(`there are %.3g allocations, too many to simulate each; use "ira", or fewer nodes and joins`, min(layouts, 1e300))
 			return nil, &api.Error{Code: api.BudgetExceeded, Path: "allocation", Message: message}
 		}
@@ -150,13 +151,13 @@ func (a *allocation) protect(layout *grid.Layout) (*grid.Layout, error) {
 	}
 	protected, exposed := assign.Protect(layout)
 	for _, pipeline := range exposed {
-		switch s, at := &a.pipelines[pipeline], a.quoted(layout.Allocation[pipeline][0].Node); {
+		switch s, at := &a.Pipelines[pipeline], a.quoted(layout.Allocation[pipeline][0].Node); {
 		case !s.Pinned() && s.Zone != nil:
 			return nil, opt.Impossible("standby", tooFew+"%s runs at %s, and stay_in leaves no other node that can take it over", a.title(pipeline), at)
 		case !s.Pinned():
 			return nil, opt.Impossible("standby", tooFew+"%s runs at %s, and links join no other node to its inputs and its output", a.title(pipeline), at)
 		case a.request.Standby && len(s.Phases) > 0:
-			a.warn(fmt.Sprintf("%s has no standby, as it reads %s, which no other node can supply", a.title(pipeline), tableName(a.data[pipeline])))
+			a.warn(fmt.Sprintf("%s has no standby, as it reads %s, which no other node can supply", a.title(pipeline), tableName(a.Data[pipeline])))
 		}
 	}
 	return protected, nil

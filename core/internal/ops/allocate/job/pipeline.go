@@ -1,4 +1,4 @@
-package allocate
+package job
 
 import (
 	"math"
@@ -90,8 +90,8 @@ func (d *draft) splitJoin(n *physical.Node, op *algebra.Join) {
 }
 
 // addPipeline finishes a draft, and returns its output.
-func (w *jobWriter) addPipeline(d *draft, n *physical.Node) stream {
-	index := len(w.pipelines)
+func (w *writer) addPipeline(d *draft, n *physical.Node) stream {
+	index := len(w.Pipelines)
 	pipeline := grid.Pipeline{Planned: w.nodes[d.site], MostWorkers: max(1, d.workers), Held: d.demand.Held, Spills: d.demand.Spills, Disk: d.demand.Disk}
 	sent := partition{grid.Edge{From: index, Bytes: n.Output.TotalBytes()}, n.Confined}
 	if len(d.inputs) == 0 {
@@ -112,9 +112,9 @@ func (w *jobWriter) addPipeline(d *draft, n *physical.Node) stream {
 	}
 	pipeline.Zone = w.zone(d.confined)
 	for _, label := range d.labels {
-		w.operators = append(w.operators, operator{Label: label, pipelines: []int{index}, parts: []float64{1}})
+		w.Operators = append(w.Operators, Operator{Label: label, Pipelines: []int{index}, Parts: []float64{1}})
 	}
-	w.pipelines, w.heads, w.data = append(w.pipelines, pipeline), append(w.heads, len(w.operators)-1), append(w.data, d.data)
+	w.Pipelines, w.Heads, w.Data = append(w.Pipelines, pipeline), append(w.Heads, len(w.Operators)-1), append(w.Data, d.data)
 	return stream{sent}
 }
 
@@ -133,7 +133,7 @@ func (d *draft) phaseSeconds() []float64 {
 	return seconds
 }
 
-func (w *jobWriter) phase(cpu float64, in stream) grid.Phase {
+func (w *writer) phase(cpu float64, in stream) grid.Phase {
 	phase := grid.Phase{CPU: cpu, RoundTrips: cost.TransferRoundTrips}
 	for _, s := range in {
 		s.Zone = w.zone(s.confined)

@@ -1,4 +1,6 @@
-package allocate
+// Package job fuses the operators of a physical plan into the pipelines that a grid runs,
+// and decides which of those several workers can share.
+package job
 
 import (
 	"math"
@@ -14,24 +16,24 @@ import (
 	"github.com/planfront/planfront/core/internal/opt/search"
 )
 
-// job is a plan as pipelines on a grid, with the way back to its operators.
-type job struct {
+// Job is a plan as pipelines on a grid, with the way back to its operators.
+type Job struct {
 	*grid.Grid
-	pipelines grid.Job
-	operators []operator
-	// heads holds the index in operators of each pipeline's own, and data the scan that pins it.
-	heads []int
-	data  []api.Label
+	Pipelines grid.Job
+	Operators []Operator
+	// Heads holds the index in Operators of each pipeline's own, and Data the scan that pins it.
+	Heads []int
+	Data  []api.Label
 }
 
-// operator is a node of the plan, and the pipelines whose workers run it.
-type operator struct {
+// Operator is a node of the plan, and the pipelines whose workers run it.
+type Operator struct {
 	api.Label
-	pipelines []int
-	// parts holds each pipeline's part of the operator's rows.
-	parts []float64
-	// rides is set when it works on rows as they are sent.
-	rides bool
+	Pipelines []int
+	// Parts holds each pipeline's part of the operator's rows.
+	Parts []float64
+	// Rides is set when it works on rows as they are sent.
+	Rides bool
 }
 
 // stream is the output of a plan's node, from one pipeline or from the several of a union.
@@ -42,26 +44,27 @@ type partition struct {
 	confined search.Sites
 }
 
-type jobWriter struct {
-	job
+type writer struct {
+	Job
 	siteMap
 	plan *physical.Plan
 	// materialized holds the output of each Materialize that has its pipeline.
 	materialized map[*physical.Node]stream
 }
 
-func newJob(plan *physical.Plan, g *grid.Grid, representatives []grid.Node) job {
-	w := &jobWriter{job: job{Grid: g}, siteMap: newSiteMap(plan.Network, g, representatives), plan: plan, materialized: map[*physical.Node]stream{}}
+// New returns the job of a plan. Representatives has, for each node, the first that is in the same stay_in lists.
+func New(plan *physical.Plan, g *grid.Grid, representatives []grid.Node) Job {
+	w := &writer{Job: Job{Grid: g}, siteMap: newSiteMap(plan.Network, g, representatives), plan: plan, materialized: map[*physical.Node]stream{}}
 	delivery := w.phase(0, w.stream(plan.Root))
 	delivery.RoundTrips = cost.DeliveryRoundTrips
-	w.pipelines = append(w.pipelines, grid.Pipeline{Phases: []grid.Phase{delivery}, Planned: g.Client, Replicas: []grid.Node{g.Client}, MostWorkers: 1})
-	return w.job
+	w.Pipelines = append(w.Pipelines, grid.Pipeline{Phases: []grid.Phase{delivery}, Planned: g.Client, Replicas: []grid.Node{g.Client}, MostWorkers: 1})
+	return w.Job
 }
 
-func (w *jobWriter) label(n *physical.Node) api.Label { return explain.Label(w.plan.Query, n) }
+func (w *writer) label(n *physical.Node) api.Label { return explain.Label(w.plan.Query, n) }
 
 // stream adds the pipelines that make a node's rows. The plan's exchanges do not count, as every edge between pipelines is one.
-func (w *jobWriter) stream(n *physical.Node) stream {
+func (w *writer) stream(n *physical.Node) stream {
 	n = n.Source()
 	if known, ok := w.materialized[n]; ok {
 		return known
@@ -92,7 +95,7 @@ func isSemijoin(n *physical.Node) bool {
 }
 
 // gather adds a node to a draft, with all that must run inside it: an index that it probes, or work that it repeats.
-func (w *jobWriter) gather(d *draft, n *physical.Node) {
+func (w *writer) gather(d *draft, n *physical.Node) {
 	for i, input := range n.Inputs {
 		if n.Method == cost.IndexLookup && i == 1 || input.Correlated {
 			w.gather(d, input.Source())
@@ -111,7 +114,7 @@ func (w *jobWriter) gather(d *draft, n *physical.Node) {
 }
 
 // rides reports whether a node can work on its input's rows wherever they are.
-func (w *jobWriter) rides(n *physical.Node, d *draft) bool {
+func (w *writer) rides(n *physical.Node, d *draft) bool {
 	if len(d.labels) > 1 || len(d.inputs) == 0 || n.Method != cost.Streaming {
 		return false
 	}
@@ -124,12 +127,12 @@ func (w *jobWriter) rides(n *physical.Node, d *draft) bool {
 	// Anything else but a reader must see all the rows.
 	_, reads := n.Op.(*physical.Ref)
 	all := slices.Concat(d.inputs...)
-	return reads || len(all) == 1 && w.pipelines[all[0].From].MostWorkers == 1
+	return reads || len(all) == 1 && w.Pipelines[all[0].From].MostWorkers == 1
 }
 
 // ride spreads an operator's work and output over the partitions of its input.
-func (w *jobWriter) ride(label api.Label, in stream, cpu float64, n *physical.Node) stream {
-	rider, total := operator{Label: label, rides: true}, in.bytes()
+func (w *writer) ride(label api.Label, in stream, cpu float64, n *physical.Node) stream {
+	rider, total := Operator{Label: label, Rides: true}, in.bytes()
 	in = slices.Clone(in)
 	for i := range in {
 		s, part := &in[i], 1/float64(len(in))
@@ -137,12 +140,12 @@ func (w *jobWriter) ride(label api.Label, in stream, cpu float64, n *physical.No
 			part = s.Bytes / total
 		}
 		s.CPU, s.Bytes, s.confined = s.CPU+cpu*part, n.Output.TotalBytes()*part, either(s.confined, n.Confined)
-		if !slices.Contains(rider.pipelines, s.From) {
-			rider.pipelines, rider.parts = append(rider.pipelines, s.From), append(rider.parts, 0)
+		if !slices.Contains(rider.Pipelines, s.From) {
+			rider.Pipelines, rider.Parts = append(rider.Pipelines, s.From), append(rider.Parts, 0)
 		}
-		rider.parts[slices.Index(rider.pipelines, s.From)] += part
+		rider.Parts[slices.Index(rider.Pipelines, s.From)] += part
 	}
-	w.operators = append(w.operators, rider)
+	w.Operators = append(w.Operators, rider)
 	return in
 }
 
@@ -162,7 +165,7 @@ func (s stream) bytes() (total float64) {
 }
 
 // reducedInputs adds the pipelines of a semijoin reducer, and returns the inputs of its join.
-func (w *jobWriter) reducedInputs(join *physical.Node, side int) []stream {
+func (w *writer) reducedInputs(join *physical.Node, side int) []stream {
 	stored, semijoin := join.Inputs[1-side].Inputs[0], join.Inputs[side].Source()
 	reduced, keys := semijoin.Inputs[0].Source(), *semijoin.Inputs[1].Source()
 	inputs := make([]stream, 2)
