@@ -32,7 +32,7 @@ func build(ctx context.Context, s api.Scenario, limits api.Limits) (*catalog.Cat
 	if err := b.addTables(ctx, s.Tables); err != nil {
 		return nil, nil, err
 	}
-	if err := b.settleSites(); err != nil {
+	if err := b.assignSites(); err != nil {
 		return nil, nil, err
 	}
 	if cat.SearchPath != nil {

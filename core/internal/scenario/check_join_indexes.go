@@ -26,7 +26,8 @@ func (c *Checker) joinIndexes(indexes []api.JoinIndex, limits api.Limits) {
 		if strings.TrimSpace(index.SQL) == "" {
 			c.Invalid(path+".sql", "the join index has no query")
 		}
-		if textBytes += len(index.SQL); textBytes > limits.SQLBytes {
+		textBytes += len(index.SQL)
+		if textBytes > limits.SQLBytes {
 			c.Fail(api.LimitExceeded, path+".sql", fmt.Sprintf("the join indexes have at least %d bytes of SQL; the limit sql_bytes is %d", textBytes, limits.SQLBytes))
 		}
 		c.Within(path, "rows", index.Rows, 0, mostJoinRows)

@@ -33,7 +33,8 @@ func (c *Checker) tables(tables []api.Table, limits api.Limits) {
 			}
 			c.columnList(Element(path+".indexes", j), index)
 		}
-		if sampleBytes += len(table.CSV); sampleBytes > limits.SchemaBytes {
+		sampleBytes += len(table.CSV)
+		if sampleBytes > limits.SchemaBytes {
 			c.Fail(api.LimitExceeded, path+".csv",
 				fmt.Sprintf("the sample data has at least %d bytes; the limit schema_bytes is %d", sampleBytes, limits.SchemaBytes))
 		}

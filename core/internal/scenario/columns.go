@@ -73,7 +73,8 @@ func unknownColumn(path string, table *catalog.Table, name string) *api.Error {
 func namedColumns(list string, table *catalog.Table, names []string) ([]*catalog.Column, *api.Error) {
 	columns := make([]*catalog.Column, len(names))
 	for i, name := range names {
-		if columns[i] = findColumn(table, name); columns[i] != nil {
+		columns[i] = findColumn(table, name)
+		if columns[i] != nil {
 			continue
 		}
 		if !table.Open {
@@ -90,7 +91,8 @@ func (b *builder) setType(column *catalog.Column, name string) *api.Error {
 	}
 	t, known := b.types[name]
 	if !known {
-		if t, known = parse.TypeText(name, b.limits); !known {
+		t, known = parse.TypeText(name, b.limits)
+		if !known {
 			return invalid(fmt.Sprintf("%q is not a PostgreSQL type name", name))
 		}
 		b.types[name] = t

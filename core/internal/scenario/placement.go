@@ -103,8 +103,8 @@ func (b *builder) place(path string, table *catalog.Table, given api.Table) {
 	}
 }
 
-// settleSites places the tables that no entry has placed, and checks that no site has two relations of one name.
-func (b *builder) settleSites() *api.Error {
+// assignSites places the tables that no entry has placed, and checks that no site has two relations of one name.
+func (b *builder) assignSites() *api.Error {
 	network, held := &b.catalog.Network, map[catalog.Name]catalog.Name{}
 	for _, view := range b.catalog.Views {
 		held[view.Name.Qualified()] = view.Name

@@ -19,7 +19,8 @@ func (b *builder) graph(s api.Scenario) (*routing.Graph, []api.LinkQuality) {
 		if seen[[2]catalog.SiteID{link.From, link.To}] {
 			return
 		}
-		if seen[[2]catalog.SiteID{link.From, link.To}] = true; !given.Forbidden {
+		seen[[2]catalog.SiteID{link.From, link.To}] = true
+		if !given.Forbidden {
 			quality := api.LinkQuality{
 				Mbps:        cmp.Or(given.Mbps, fallback.Mbps),
 				LatencyMS:   cmp.Or(given.LatencyMS, fallback.LatencyMS),

@@ -110,7 +110,8 @@ func (b *builder) newTable(name catalog.Name, given api.Table, d *directory) *ca
 	table.LooseNames = true
 	table.Open = len(given.Columns) == 0 && given.CSV == ""
 	b.catalog.Tables = append(b.catalog.Tables, table)
-	if d.undeclared++; d.undeclared <= mostNearMisses {
+	d.undeclared++
+	if d.undeclared <= mostNearMisses {
 		if near := textutil.Nearest(given.Name, d.names); near != "" {
 			b.warn(fmt.Sprintf(`"tables" describes %q, which the schema does not declare; did you mean %q?`, given.Name, near))
 		}

@@ -53,7 +53,8 @@ type searcher struct {
 func selectSites(ctx context.Context, problem *Problem, o options) ([]plan, api.SearchReport, error) {
 	s := &searcher{Problem: problem, options: o, ctx: ctx, best: shortlist{top: o.Top}}
 	if s.Method == api.Auto {
-		if s.Method = api.NSGA2; s.selections() <= float64(min(s.Evolution.Evaluations(), s.Budget/s.mostSteps())) {
+		s.Method = api.NSGA2
+		if s.selections() <= float64(min(s.Evolution.Evaluations(), s.Budget/s.mostSteps())) {
 			s.Method = api.Exact
 		}
 	}
@@ -128,7 +129,8 @@ func (s *searcher) enumerate() error {
 // advance counts through the replicas as an odometer does, and reports whether any selection was left.
 func (p *Problem) advance(digits []int) bool {
 	for table := range digits {
-		if digits[table] = (digits[table] + 1) % len(p.Tables[table].Replicas); digits[table] != 0 {
+		digits[table] = (digits[table] + 1) % len(p.Tables[table].Replicas)
+		if digits[table] != 0 {
 			return true
 		}
 	}

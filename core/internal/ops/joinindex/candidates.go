@@ -83,7 +83,8 @@ func (a *adviser) propose(proposed []*candidate, q *algebra.Query, found rewrite
 		}
 		c := &candidate{join: joins[0], fragments: q}
 		for side, table := range c.tables {
-			if c.keys[side] = narrowestKey(table); c.keys[side] == nil && !slices.Contains(a.keyless, table.Name.String()) {
+			c.keys[side] = narrowestKey(table)
+			if c.keys[side] == nil && !slices.Contains(a.keyless, table.Name.String()) {
 				a.keyless = append(a.keyless, table.Name.String())
 			}
 		}

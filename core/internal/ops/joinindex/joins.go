@@ -65,7 +65,8 @@ func spell(q *algebra.Query, found rewrite.TableJoin) *join {
 		for id := range algebra.ColumnsOf(found.Conditions...).Intersection(columns).All() {
 			stored := q.Columns[id].Stored
 			renamed[id] = own.Read(own.AddColumn(algebra.Column{Relation: j.aliases[side], Name: stored.Name, Type: stored.Type, Stored: stored}))
-			if j.read[side] = append(j.read[side], stored); side == 0 {
+			j.read[side] = append(j.read[side], stored)
+			if side == 0 {
 				left.Add(renamed[id].Column)
 			}
 		}
@@ -123,7 +124,8 @@ func isEquality(e *algebra.Expr) bool { return e.Kind == algebra.Infix && e.Name
 // aliasesOf returns the tables' initials if those tell them apart.
 func aliasesOf(tables [2]*catalog.Table) (aliases [2]string) {
 	for side, table := range tables {
-		if aliases[side] = strings.ToLower(table.Name.Object[:1]); aliases[side] < "a" || aliases[side] > "z" || aliases[0] == aliases[1] {
+		aliases[side] = strings.ToLower(table.Name.Object[:1])
+		if aliases[side] < "a" || aliases[side] > "z" || aliases[0] == aliases[1] {
 			return [2]string{"a", "b"}
 		}
 	}

@@ -82,7 +82,8 @@ func (f *foreignTables) hops(from catalog.SiteID) int {
 
 func (f *foreignTables) imported(table *catalog.Table, from catalog.SiteID) string {
 	schema, server, name := quote.Name(f.name+"_remote_"+strconv.Itoa(len(f.schemas)+1)), f.server(from), table.Name.Qualified()
-	if f.schemas = append(f.schemas, schema); !slices.Contains(f.servers, server) {
+	f.schemas = append(f.schemas, schema)
+	if !slices.Contains(f.servers, server) {
 		f.servers = append(f.servers, server)
 	}
 	f.imports += statements(

@@ -98,7 +98,8 @@ func (w *workload) offer(t *task) error {
 			return err
 		}
 		own := q.plans[0].cost
-		if left -= q.frequency * own; statement != nil && pareto.Less(statement.cost, own) {
+		left -= q.frequency * own
+		if statement != nil && pareto.Less(statement.cost, own) {
 			gaining, gain = append(gaining, alternative{reads, statement.cost}), gain+q.frequency*(own-statement.cost)
 		}
 	}
@@ -127,7 +128,8 @@ func (w *workload) combine(q *query) error {
 			if slices.ContainsFunc(base.reads, func(r read) bool { return r.clashes(added.use, r.of.grouped && added.of.grouped) }) {
 				continue
 			}
-			if tried++; tried > mostCombined || w.meter.exhausted() {
+			tried++
+			if tried > mostCombined || w.meter.exhausted() {
 				return nil
 			}
 			reads := append(slices.Clip(base.reads), added)

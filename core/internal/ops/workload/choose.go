@@ -86,11 +86,13 @@ func (c *choice) exhaust(m *meter) ([]int, error) {
 		for pick, o := range c.options[q] {
 			added := o.cost
 			for _, task := range o.tasks {
-				if needs[task]++; needs[task] == 1 {
+				needs[task]++
+				if needs[task] == 1 {
 					added += c.tasks[task]
 				}
 			}
-			if picks[q] = pick; !visit(q+1, sofar+added) {
+			picks[q] = pick
+			if !visit(q+1, sofar+added) {
 				return false
 			}
 			for _, task := range o.tasks {

@@ -21,7 +21,8 @@ func (c *choice) genes(m *meter) evolve.Choices {
 	problem := evolve.Choices{
 		Start: make([]int, len(c.options)),
 		Cost: func(picks []int) (float64, error) {
-			if m.spend(int64(geneSteps*len(picks) + len(c.tasks)/8)); m.exhausted() {
+			m.spend(int64(geneSteps*len(picks) + len(c.tasks)/8))
+			if m.exhausted() {
 				return 0, errExhausted
 			}
 			return c.cost(picks), nil
@@ -77,7 +78,8 @@ func (c *choice) improve(picks, order []int, m *meter) {
 				loss += c.options[q][without[q]].cost - c.options[q][pick].cost
 			}
 		}
-		if paid[task] = pareto.Less(c.tasks[task], loss); !paid[task] {
+		paid[task] = pareto.Less(c.tasks[task], loss)
+		if !paid[task] {
 			trial, without = without, trial
 		}
 	}

@@ -87,7 +87,7 @@ func byColumns(conditions []condition) (tests []*algebra.Expr) {
 // guarded keeps an aggregate from evaluating what might overflow on rows that fail the guard.
 func guarded(call *algebra.Expr, guard []*algebra.Expr) *algebra.Expr {
 	return call.MapArgs(func(arg *algebra.Expr) *algebra.Expr {
-		if harmless(call) || arg.Untyped() {
+		if cannotFail(call) || arg.Untyped() {
 			return arg
 		}
 		return algebra.When(guard, arg)

@@ -29,7 +29,8 @@ func label(r *region, leaves leafSet, joining, hints []condition) labelling {
 	classes := l.split(func(i int) string { return r.leaves[i].shape + string(r.leaves[i].kind) })
 	for l.rounds = 1; classes < leaves.len(); l.rounds++ {
 		before := classes
-		if classes = l.split(func(i int) string { return l.seenFrom(i, joining) }); classes == before {
+		classes = l.split(func(i int) string { return l.seenFrom(i, joining) })
+		if classes == before {
 			first := l.firstTied(hints)
 			classes = l.split(func(i int) string { return strconv.FormatBool(i != first) })
 		}

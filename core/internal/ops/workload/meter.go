@@ -22,13 +22,15 @@ const reportSteps = 200_000
 func (m *meter) allow(parts int64) { m.limit = m.steps + (m.budget-m.steps)/parts }
 
 func (m *meter) spend(steps int64) {
-	if m.steps += steps; m.steps-m.reported >= reportSteps {
+	m.steps += steps
+	if m.steps-m.reported >= reportSteps {
 		m.report(nil)
 	}
 }
 
 func (m *meter) report(generation *api.WorkloadProgress) {
-	if m.reported = m.steps; m.progress != nil {
+	m.reported = m.steps
+	if m.progress != nil {
 		report := api.Progress{Method: m.method, Steps: m.steps, Budget: max(m.budget, m.steps), Workload: generation}
 		if generation != nil {
 			report.Generation = generation.Generation

@@ -20,8 +20,8 @@ type query struct {
 	own, whole *algebra.Query
 	estimator  *estimate.Estimator
 	regions    []*region
-	// risky is set when a condition could fail on rows that the query's filters drop.
-	risky bool
+	// mayFail is set when a condition could fail on rows that the query's filters drop.
+	mayFail bool
 	// plans starts with the query's own best.
 	plans []alternative
 	// alone is that plan written out.
@@ -48,7 +48,8 @@ func (w *workload) bindAll() error {
 		for range bound.Root.Walk() {
 			operators++
 		}
-		if columns += len(bound.Columns); operators > operatorsPerTable*w.limits.Tables || columns > columnsPerTable*w.limits.Tables {
+		columns += len(bound.Columns)
+		if operators > operatorsPerTable*w.limits.Tables || columns > columnsPerTable*w.limits.Tables {
 			const format = "with their views and stars expanded, the first %d queries have more than the limit of %d operators or %d columns in all"
 			return &api.Error{Code: api.LimitExceeded, Path: "queries", Message: fmt.Sprintf(format, i+1, operatorsPerTable*w.limits.Tables, columnsPerTable*w.limits.Tables)}
 		}
@@ -124,7 +125,8 @@ func inQuery(position int, err error) error {
 		return err
 	}
 	named := *fault
-	if named.Message = fmt.Sprintf("query %d: %s", position+1, fault.Message); fault.Path == string(api.InSQL) || fault.Path == "" {
+	named.Message = fmt.Sprintf("query %d: %s", position+1, fault.Message)
+	if fault.Path == string(api.InSQL) || fault.Path == "" {
 		named.Path = fmt.Sprintf("queries[%d]", position)
 	}
 	return &named

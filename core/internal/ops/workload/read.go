@@ -28,7 +28,7 @@ type reader struct {
 
 // reading returns the query with some of its uses replaced, ready to be planned.
 func (q *query) reading(ctx context.Context, reads []read) (*reader, error) {
-	r := &reader{Query: q.whole.Clone(), risky: q.risky, reads: map[*algebra.Node][]read{}, temporary: map[*catalog.Table]estimate.Contents{}}
+	r := &reader{Query: q.whole.Clone(), risky: q.mayFail, reads: map[*algebra.Node][]read{}, temporary: map[*catalog.Table]estimate.Contents{}}
 	for _, one := range reads {
 		top := one.region.root
 		if slices.ContainsFunc(reads, func(other read) bool { return other.region == one.region && other.of.grouped }) {

@@ -108,7 +108,7 @@ func (r *region) gather(n *algebra.Node) {
 	if joins && join.Kind != algebra.Inner {
 		// A filter on the right side is one more condition of the join.
 		l := &leaf{tree: n.Inputs[1], kind: join.Kind}
-		if filter, ok := l.tree.Op.(*algebra.Filter); ok && all(filter.Conditions, harmless) {
+		if filter, ok := l.tree.Op.(*algebra.Filter); ok && all(filter.Conditions, cannotFail) {
 			l.tree, l.on = l.tree.Inputs[0], appendConditions(nil, filter.Conditions)
 		}
 		l.on, r.leaves = appendConditions(l.on, join.Conditions), append(r.leaves, l)
@@ -132,7 +132,8 @@ func (r *region) describe(conditions []condition) {
 		c := &conditions[i]
 		var own bool
 		c.reads, own = r.leavesOf(c.Expr)
-		if c.shareable = own && c.reads != 0 && harmless(c.Expr); c.shareable && c.Equality() == c.Expr && c.reads.len() == 2 {
+		c.shareable = own && c.reads != 0 && cannotFail(c.Expr)
+		if c.shareable && c.Equality() == c.Expr && c.reads.len() == 2 {
 			left, _ := r.leavesOf(c.Args[0])
 			right, _ := r.leavesOf(c.Args[1])
 			c.link = left.len() == 1 && right.len() == 1

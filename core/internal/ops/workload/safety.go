@@ -26,11 +26,11 @@ func portable(e *algebra.Expr) bool {
 	})
 }
 
-// harmless reports whether an expression is portable, and can also be evaluated on rows that its query never sees.
-func harmless(e *algebra.Expr) bool { return portable(e) && !e.Has(algebra.MayFail) }
+// cannotFail reports whether an expression is portable, and can also be evaluated on rows that its query never sees.
+func cannotFail(e *algebra.Expr) bool { return portable(e) && !e.Has(algebra.MayFail) }
 
-// risky reports whether a query has a condition that could fail if it were tested before the ones that guard it.
-func risky(q *algebra.Query) bool {
+// mayFail reports whether a query has a condition that could fail if it were tested before the ones that guard it.
+func mayFail(q *algebra.Query) bool {
 	var unsafe algebra.ColumnSet
 	var conditions []*algebra.Expr
 	for n := range q.Root.Walk() {
@@ -38,13 +38,14 @@ func risky(q *algebra.Query) bool {
 		case *algebra.Filter:
 			conditions = append(conditions, op.Conditions...)
 		case *algebra.Join:
-			if conditions = append(conditions, n.Exprs()...); op.Kind == algebra.Single || op.Kind == algebra.Mark {
+			conditions = append(conditions, n.Exprs()...)
+			if op.Kind == algebra.Single || op.Kind == algebra.Mark {
 				unsafe.Add(op.Result)
 			}
 		default:
 			// PostgreSQL may test a condition on a computed column where it is computed.
 			for _, id := range n.Defines() {
-				if _, computes := op.(*algebra.Project); computes && !all(n.Exprs(), harmless) || len(n.Inputs) > 1 {
+				if _, computes := op.(*algebra.Project); computes && !all(n.Exprs(), cannotFail) || len(n.Inputs) > 1 {
 					unsafe.Add(id)
 				}
 			}

@@ -17,8 +17,8 @@ type form struct {
 	names map[algebra.ColumnID]string
 }
 
-// surveyor finds the regions of one query.
-type surveyor struct {
+// regionFinder finds the regions of one query.
+type regionFinder struct {
 	*query
 	words dictionary
 	// groupings holds the aggregate above each input that has one.
@@ -29,12 +29,12 @@ type surveyor struct {
 	rereads map[algebra.Source]bool
 }
 
-func survey(q *query, words dictionary) {
-	s := &surveyor{query: q, words: words, groupings: map[*algebra.Node]*algebra.Node{}, rereads: q.whole.Root.Rereads()}
+func findRegions(q *query, words dictionary) {
+	s := &regionFinder{query: q, words: words, groupings: map[*algebra.Node]*algebra.Node{}, rereads: q.whole.Root.Rereads()}
 	root := q.whole.Root
 	if with, ok := root.Op.(*algebra.With); ok {
-		for i, stage := range with.CTEs {
-			s.region(root.Inputs[i], bitset.Of(stage.Columns...))
+		for i, cte := range with.CTEs {
+			s.region(root.Inputs[i], bitset.Of(cte.Columns...))
 		}
 		root = root.Inputs[len(with.CTEs)]
 	}
@@ -42,7 +42,7 @@ func survey(q *query, words dictionary) {
 }
 
 // region records the region under n, and those nested in it.
-func (s *surveyor) region(n *algebra.Node, needed algebra.ColumnSet) *region {
+func (s *regionFinder) region(n *algebra.Node, needed algebra.ColumnSet) *region {
 	r := flatten(n)
 	r.query, r.needed, r.grouping = s.query, needed, s.groupings[n]
 	exprs := exprsOf(r.conditions)
@@ -65,7 +65,7 @@ func (s *surveyor) region(n *algebra.Node, needed algebra.ColumnSet) *region {
 	return r
 }
 
-func (s *surveyor) subqueries(e *algebra.Expr) {
+func (s *regionFinder) subqueries(e *algebra.Expr) {
 	for part := range e.Walk() {
 		if part.Kind == algebra.Nested {
 			s.region(part.Subquery.Root, bitset.Of(part.Subquery.Columns...))
@@ -75,11 +75,11 @@ func (s *surveyor) subqueries(e *algebra.Expr) {
 
 // storable leaves out what a table would not keep: an order, or a literal's lack of a type.
 // A projection is left to its query, which shares the input instead.
-func (s *surveyor) storable(n *algebra.Node) bool {
+func (s *regionFinder) storable(n *algebra.Node) bool {
 	return !isProject(n) && n.SortedBy() == nil && !n.Output().Intersects(s.untyped)
 }
 
-func (s *surveyor) leaf(n *algebra.Node, needed algebra.ColumnSet) form {
+func (s *regionFinder) leaf(n *algebra.Node, needed algebra.ColumnSet) form {
 	switch op := n.Op.(type) {
 	case *algebra.Scan:
 		// A shared result may come from another copy than the query's second read of the same rows.
@@ -113,7 +113,7 @@ func (s *surveyor) leaf(n *algebra.Node, needed algebra.ColumnSet) form {
 	}
 	join, joins := n.Op.(*algebra.Join)
 	hasShape := func(f form) bool { return f.shape != "" }
-	if len(inputs) == 0 || !all(inputs, hasShape) || !all(n.Exprs(), harmless) || !n.Free().Empty() || joins && (n.Lateral() || join.Kind == algebra.Single) {
+	if len(inputs) == 0 || !all(inputs, hasShape) || !all(n.Exprs(), cannotFail) || !n.Free().Empty() || joins && (n.Lateral() || join.Kind == algebra.Single) {
 		return form{}
 	}
 	return s.withOutputs(s.operator(n, inputs))
@@ -137,7 +137,7 @@ func scanForm(q *algebra.Query, op *algebra.Scan, words dictionary) form {
 }
 
 // withOutputs makes the columns part of a shape.
-func (s *surveyor) withOutputs(f form) form {
+func (s *regionFinder) withOutputs(f form) form {
 	if f.shape != "" {
 		f.shape = s.words.short(f.shape + set(slices.Collect(maps.Values(f.names))))
 	}
@@ -145,8 +145,8 @@ func (s *surveyor) withOutputs(f form) form {
 }
 
 // formOf returns the form of a whole region.
-func (s *surveyor) formOf(r *region) form {
-	fits := func(c condition) bool { return harmless(c.Expr) }
+func (s *regionFinder) formOf(r *region) form {
+	fits := func(c condition) bool { return cannotFail(c.Expr) }
 	if len(r.leaves) > mostLeaves || !r.root.Free().Empty() || !all(r.conditions, fits) ||
 		!all(r.leaves, func(l *leaf) bool { return l.shape != "" && all(l.on, fits) }) {
 		return form{}
@@ -160,7 +160,7 @@ func (s *surveyor) formOf(r *region) form {
 }
 
 // operator returns the form of a node over inputs of the given forms.
-func (s *surveyor) operator(n *algebra.Node, inputs []form) form {
+func (s *regionFinder) operator(n *algebra.Node, inputs []form) form {
 	names, shapes := map[algebra.ColumnID]string{}, []string(nil)
 	for i, input := range inputs {
 		shapes = append(shapes, input.shape)

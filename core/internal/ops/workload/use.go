@@ -81,11 +81,11 @@ func (u *use) prepare() {
 	if r.grouping == nil {
 		return
 	}
-	split, ok := rewrite.SplitGrouping(r.query.whole, r.grouping, columns, later, harmless)
+	split, ok := rewrite.SplitGrouping(r.query.whole, r.grouping, columns, later, cannotFail)
 	// Only where the filters alone decide the query's rows can they guard an argument that might overflow.
 	guarded := r.everything().within(u.leaves) && len(later) == 0
 	if ok && all(split.Partial, func(item algebra.Item) bool {
-		return portable(item.Expr) && item.Expr.Columns().SubsetOf(columns) && (guarded || harmless(item.Expr))
+		return portable(item.Expr) && item.Expr.Columns().SubsetOf(columns) && (guarded || cannotFail(item.Expr))
 	}) {
 		u.split = &split
 	}

@@ -124,8 +124,8 @@ func (w *workload) findPlans() error {
 	for _, q := range w.queries {
 		// Such a tree only approximates its query, so no SQL can be written from a part of it.
 		if q.whole.Verbatim == "" {
-			q.estimator, q.risky = estimate.Over(q.whole, nil), risky(q.whole)
-			survey(q, words)
+			q.estimator, q.mayFail = estimate.Over(q.whole, nil), mayFail(q.whole)
+			findRegions(q, words)
 		}
 	}
 	addParents(w.queries, words)

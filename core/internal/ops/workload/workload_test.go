@@ -141,7 +141,7 @@ func TestShapesIgnoreHowAJoinIsWritten(t *testing.T) {
 	}
 	words, shapes := dictionary{}, []string(nil)
 	for _, q := range w.queries {
-		survey(q, words)
+		findRegions(q, words)
 		shapes = append(shapes, q.regions[len(q.regions)-1].leaves[0].shape)
 	}
 	if shapes = slices.Compact(shapes); len(shapes) != 2 || slices.Contains(shapes, "") {
