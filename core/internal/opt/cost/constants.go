@@ -33,10 +33,10 @@ const (
 
 // Transfers.
 const (
-	// stageRoundTrips start a stage, open a transaction and a cursor for its rows, read them, and close both.
-	stageRoundTrips = 6
-	// resultRoundTrips ask for the result, which the client reads straight from its site.
-	resultRoundTrips = 1
+	// TransferRoundTrips start a stage, open a transaction and a cursor for its rows, read them, and close both.
+	TransferRoundTrips = 6
+	// DeliveryRoundTrips ask for the result, which the client reads straight from its site.
+	DeliveryRoundTrips = 1
 	// shipByte is the CPU time, at each end, to store a byte and turn it into text or back.
 	shipByte = 30e-9
 )

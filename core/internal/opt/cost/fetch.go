@@ -4,6 +4,7 @@ import "github.com/planfront/planfront/core/internal/catalog"
 
 // Fetch is a semijoin reduction. A join keeps one input at its own site, sends
 // that input's distinct keys to the site of the other, and gets back only the rows that match.
+// Its flows have one run, since repeated runs never cross the network.
 type Fetch struct {
 	Keys, Matches Flow
 	// Send is asked of the join's site, to keep its input and find the keys. Match is asked of the other.

@@ -125,6 +125,3 @@ func Store(rows Flow) Demand {
 	d.Held, d.Spills = rows.held(), rows.held()
 	return d
 }
-
-// Storing returns the seconds to put rows into a table and read them back, on the reference machine.
-func Storing(rows Flow) float64 { return rows.TotalBytes() * shipByte }

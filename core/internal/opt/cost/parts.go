@@ -1,12 +1,6 @@
 package cost
 
-// These are the parts of a transfer and of a join, for a caller that spreads one operator over several sites.
-
-// The round trips before a transfer's first byte arrives.
-const (
-	TransferRoundTrips = stageRoundTrips
-	DeliveryRoundTrips = resultRoundTrips
-)
+// These are parts of a transfer and of a join, for callers that schedule the parts themselves.
 
 // Shipping returns the CPU seconds at each end of a transfer, on the reference machine.
 func Shipping(bytes float64) float64 { return bytes * shipByte }
@@ -21,3 +15,6 @@ func Building(held Flow, method Method) float64 {
 	}
 	return held.TotalRows() * passRow
 }
+
+// Storing returns the seconds to put rows into a table and read them back, on the reference machine.
+func Storing(rows Flow) float64 { return rows.TotalBytes() * shipByte }
