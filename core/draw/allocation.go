@@ -50,17 +50,6 @@ func pathGroup(paths []string) Shape {
 	return g
 }
 
-// crashes returns when each node that crashed did so.
-func (v *GridView) crashes() map[string]float64 {
-	at := map[string]float64{}
-	for _, event := range slices.Backward(v.Result.Events) {
-		if event.Kind == api.GridCrash {
-			at[event.Site] = event.At
-		}
-	}
-	return at
-}
-
 // Network draws the grid: who works, who stands by and what flows at the moment.
 func (v *GridView) Network() Picture {
 	places := map[string]point{}
@@ -227,11 +216,13 @@ func (v *GridView) Describe(marker GridMarker) string {
 			standbys = append(standbys, clip(*task.Standby, 24))
 		}
 	}
-	if at, crashes := v.crashes()[marker.Name]; crashes && at <= v.Now {
-		facts = append(facts, "Crashed at "+seconds(at))
-	} else if len(doing) > 1 {
+	crash := slices.IndexFunc(v.Result.Events, func(e api.GridEvent) bool { return e.Kind == api.GridCrash && e.Site == marker.Name })
+	switch {
+	case crash >= 0 && v.Result.Events[crash].At <= v.Now:
+		facts = append(facts, "Crashed at "+seconds(v.Result.Events[crash].At))
+	case len(doing) > 1:
 		facts = append(facts, doing[len(doing)-1]+", and "+strconv.Itoa(len(doing)-1)+" more")
-	} else {
+	default:
 		facts = append(facts, doing...)
 	}
 	if standbys != nil {

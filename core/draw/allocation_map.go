@@ -100,7 +100,8 @@ func markedSites(result *api.AllocateResult) map[string]bool {
 		mark(span.Site)
 	}
 	for _, task := range result.Tasks {
-		if mark(task.Site); task.Standby != nil {
+		mark(task.Site)
+		if task.Standby != nil {
 			mark(*task.Standby)
 		}
 	}

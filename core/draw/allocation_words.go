@@ -43,7 +43,8 @@ func GridOperators(result *api.AllocateResult) []GridOperator {
 		for ; count < len(rest) && rest[count].Operator == rest[0].Operator; count++ {
 			task := &rest[count]
 			start, end = min(start, task.Start), max(end, task.End)
-			if workers = append(workers, clip(task.Site, 24)); task.Standby != nil {
+			workers = append(workers, clip(task.Site, 24))
+			if task.Standby != nil {
 				workers[count] += " (" + clip(*task.Standby, 24) + ")"
 			}
 		}

@@ -1,10 +1,67 @@
 package draw
 
 import (
+	"encoding/csv"
+	"math"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/planfront/planfront/core/api"
 )
+
+// FrontCSV returns a row for each plan and baseline, with its costs in base
+// units, as CSV that is safe to open in a spreadsheet.
+func FrontCSV(result *api.Result) string {
+	records := [][]string{{"plan", "on_front", "knee", "latency_s", "work_s", "network_bytes", "money_usd", "rows", "robustness", "reducers", "summary"}}
+	knee := Knee(result)
+	for i, plan := range Choices(result) {
+		record := []string{inertCell(PlanName(result, i)), strconv.FormatBool(i < len(result.Plans)), strconv.FormatBool(i == knee)}
+		for _, objective := range api.Objectives() {
+			record = append(record, figure(plan.Cost.Of(objective)))
+		}
+		robustness := ""
+		if plan.Robustness != nil {
+			robustness = figure(*plan.Robustness)
+		}
+		records = append(records, append(record, robustness, inertCell(strings.Join(plan.Reducers, " ")), inertCell(Printable(plan.Summary))))
+	}
+	return csvText(records)
+}
+
+// SkylineCSV returns a skyline's answers as CSV that is safe to open in a spreadsheet.
+func SkylineCSV(result *api.SkylineResult) string {
+	header := []string{"id", "site", "skyline_probability"}
+	for _, column := range result.Columns {
+		header = append(header, inertCell(column))
+	}
+	records := [][]string{header}
+	for _, answer := range result.Answers {
+		record := []string{inertCell(answer.ID), inertCell(answer.Site), figure(answer.Probability)}
+		for _, value := range answer.Values {
+			record = append(record, SkylineValue(value))
+		}
+		records = append(records, record)
+	}
+	return csvText(records)
+}
+
+// SkylineValue writes one of an answer's values in full, with an exponent only where it is extreme.
+func SkylineValue(value float64) string {
+	if size := math.Abs(value); size >= 1e21 || size > 0 && size < 1e-9 {
+		return strconv.FormatFloat(value, 'e', -1, 64)
+	}
+	return strconv.FormatFloat(value, 'f', -1, 64)
+}
+
+func csvText(records [][]string) string {
+	var b strings.Builder
+	_ = csv.NewWriter(&b).WriteAll(records) // A Builder never fails.
+	return b.String()
+}
+
+// figure keeps twelve digits, which drops the rounding errors of a long sum or product.
+func figure(value float64) string { return strconv.FormatFloat(value, 'g', 12, 64) }
 
 // inertCell puts an apostrophe before what a spreadsheet would run as a formula: at
 // the start, and after a semicolon, tab or line end, where some locales start a new cell.

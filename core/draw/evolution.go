@@ -76,19 +76,18 @@ func (e Evolution) Hypervolume() Picture {
 	first, shown, last := e.Generations[0], e.Generations[e.Shown], e.Generations[len(e.Generations)-1]
 	end := float64(max(e.Planned, last.Generation, mostTicks))
 	margin := max((last.Hypervolume-first.Hypervolume)*0.08, cmp.Or(last.Hypervolume, 1)*0.015) // keeps the ticks apart in three digits
-	g := grid{height: evolutionHeight, x: scale{high: end * 1.02, ticks: evenTicks(0, end)}, y: scale{low: first.Hypervolume - margin, high: last.Hypervolume + margin}}
+	g := grid{height: evolutionHeight, x: scale{high: end * 1.02, ticks: wholeTicks(end)}, y: scale{low: first.Hypervolume - margin, high: last.Hypervolume + margin}}
 	g.y.ticks = evenTicks(max(g.y.low, 0), g.y.high)
-	g.x.ticks = slices.DeleteFunc(g.x.ticks, func(tick float64) bool { return tick != float64(int(tick)) })
 	g.y.ticks = slices.DeleteFunc(g.y.ticks, func(tick float64) bool { return tick > 1+1e-9 })
 	at := func(p api.Progress) point { return g.at(float64(p.Generation), p.Hypervolume) }
-	steps := []string{"M", at(first).String()}
+	commands := []string{"M", at(first).String()}
 	for _, generation := range Sampled(e.Generations, pointsInPath) {
-		steps = append(steps, "L", at(generation).String())
+		commands = append(commands, "L", at(generation).String())
 	}
-	area := path(append(slices.Clip(steps), "V", number(g.up(0)), "H", number(at(first).x), "Z")...)
+	area := path(append(slices.Clip(commands), "V", number(g.up(0)), "H", number(at(first).x), "Z")...)
 	shapes := append(g.lines("Generation", "Hypervolume", Count, Fraction),
 		area.filled(accent()).with("fill-opacity", "0.08"),
-		path(steps...).stroked(accent(), 2).with("class", "curve", "stroke-linejoin", "round"),
+		path(commands...).stroked(accent(), 2).with("class", "curve", "stroke-linejoin", "round"),
 		circle(at(shown), 5).filled(accent()).stroked(paper(), 1.5))
 	return Picture{
 		Title: "Hypervolume from " + Fraction(first.Hypervolume) + " to " + Fraction(last.Hypervolume) + " over " + Counted(float64(last.Generation), "generation"),

@@ -72,7 +72,7 @@ type plot struct {
 
 // dots draws the front: its line, then its plans with the selected one on top.
 func (p plot) dots() []Shape {
-	var steps []string
+	var commands []string
 	var dimmed, hollow, filled, selected []Shape
 	lowest := math.Inf(1)
 	for _, index := range p.thinned() {
@@ -83,10 +83,10 @@ func (p plot) dots() []Shape {
 		dot, layer := circle(at, radius-0.5).filled(paper()).stroked(accent(), 1.5), &hollow
 		if cost := p.plans[index].Cost.Of(p.view.Y.Objective); cost < lowest {
 			lowest, dot, layer = cost, circle(at, radius+0.5).filled(accent()).stroked(paper(), 1), &filled
-			if len(steps) == 0 {
-				steps = append(steps, "M", at.String())
+			if len(commands) == 0 {
+				commands = append(commands, "M", at.String())
 			}
-			steps = append(steps, "H", number(at.x), "V", number(at.y))
+			commands = append(commands, "H", number(at.x), "V", number(at.y))
 		}
 		class := "point"
 		if !Within(p.plans[index].Cost, p.view.Limits) {
@@ -99,8 +99,8 @@ func (p plot) dots() []Shape {
 			*layer = append(*layer, dot)
 		}
 	}
-	if len(steps) > 0 {
-		dimmed = slices.Insert(dimmed, 0, path(steps...).stroked(accent(), 1.5).with("stroke-opacity", "0.4", "pointer-events", "none"))
+	if len(commands) > 0 {
+		dimmed = slices.Insert(dimmed, 0, path(commands...).stroked(accent(), 1.5).with("stroke-opacity", "0.4", "pointer-events", "none"))
 	}
 	return slices.Concat(dimmed, hollow, filled, selected)
 }
@@ -163,8 +163,8 @@ func (p plot) tooltip(index int) []string {
 			lines = append(lines, string(objective)+": "+Quantity(objective, p.plans[index].Cost.Of(objective)))
 		}
 	}
-	if figure := Robustness(p.plans[index]); figure != "" {
-		lines = append(lines, "robustness: "+figure)
+	if robustness := Robustness(p.plans[index]); robustness != "" {
+		lines = append(lines, "robustness: "+robustness)
 	}
 	return lines
 }

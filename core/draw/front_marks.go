@@ -51,9 +51,7 @@ func callout(at point, side float64, label string, paint Paint) []Shape {
 }
 
 // outlined keeps a label legible over lines, and lets clicks pass through it.
-func outlined(label Shape) Shape {
-	return label.stroked(paper(), 3).with("paint-order", "stroke", "stroke-linejoin", "round", "pointer-events", "none")
-}
+func outlined(label Shape) Shape { return legible(label).with("pointer-events", "none") }
 
 // choices returns the plans that the view shows, which keep their indexes in Choices.
 func (v FrontView) choices(result *api.Result) []api.Plan {

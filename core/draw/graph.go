@@ -25,8 +25,8 @@ func Mermaid(plan api.Plan, result *api.Result) string {
 		}
 		fmt.Fprintf(&b, "  %s %s %s\n", nodeID(i), arrow, nodeID(n.Parent))
 		fmt.Fprintf(&b, "  style %s fill:%[2]s22,stroke:%[2]s\n", nodeID(i), SitePaint(result, n.Site).Hex)
-		if stage := stageOf(n, nodes); stage >= 0 {
-			fmt.Fprintf(&b, "  %s -.-> %s\n", nodeID(stage), nodeID(i))
+		if cte := cteOf(n, nodes); cte >= 0 {
+			fmt.Fprintf(&b, "  %s -.-> %s\n", nodeID(cte), nodeID(i))
 		}
 	}
 	return b.String()
@@ -51,8 +51,8 @@ func DOT(plan api.Plan, result *api.Result) string {
 			look = fmt.Sprintf("color=%q, style=dashed, label=\" %s\"", colour, edgeLabel(n))
 		}
 		fmt.Fprintf(&b, "  %s -> %s [%s, penwidth=%s]\n", nodeID(i), nodeID(n.Parent), look, number(edgeWidth(n.Bytes, most)/2))
-		if stage := stageOf(n, nodes); stage >= 0 {
-			fmt.Fprintf(&b, "  %s -> %s [style=dotted, constraint=false]\n", nodeID(stage), nodeID(i))
+		if cte := cteOf(n, nodes); cte >= 0 {
+			fmt.Fprintf(&b, "  %s -> %s [style=dotted, constraint=false]\n", nodeID(cte), nodeID(i))
 		}
 	}
 	return b.String() + "}\n"
@@ -74,16 +74,16 @@ func nodeID(index int) string {
 	return "n" + strconv.Itoa(index)
 }
 
-// stageOf returns the index of the stage that a ref reads, or -1.
-func stageOf(ref Placed, nodes []Placed) int {
+// cteOf returns the index of the CTE that a ref reads, or -1.
+func cteOf(ref Placed, nodes []Placed) int {
 	if ref.Op != "ref" {
 		return -1
 	}
-	return slices.IndexFunc(nodes, func(n Placed) bool { return n.ID == ref.ID && stageName(n.Node) != "" })
+	return slices.IndexFunc(nodes, func(n Placed) bool { return n.ID == ref.ID && cteName(n.Node) != "" })
 }
 
 func graphLabel(n Placed, escape func(string) string, lineBreak string) string {
-	lines := nonEmpty(Title(n.Node)+" at "+n.Site, clip(detail(n.Node), detailColumns/2), output(n.Node), Prediction(n.Node), stageName(n.Node))
+	lines := nonEmpty(Title(n.Node)+" at "+n.Site, clip(detail(n.Node), detailColumns/2), output(n.Node), Prediction(n.Node), cteName(n.Node))
 	for i, line := range lines {
 		lines[i] = escape(line)
 	}

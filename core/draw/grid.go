@@ -96,7 +96,7 @@ func (s space) other(costs []api.Cost) []Shape {
 	sorted := slices.SortedFunc(slices.Values(costs), func(a, b api.Cost) int {
 		return cmp.Or(cmp.Compare(s.place(a).x, s.place(b).x), cmp.Compare(s.place(b).y, s.place(a).y))
 	})
-	var squares, steps []string
+	var squares, commands []string
 	lowest, side, stroke := math.Inf(-1), 12.0, 1.4
 	if len(costs) > 16 {
 		side, stroke = 7, 1.1
@@ -104,15 +104,16 @@ func (s space) other(costs []api.Cost) []Shape {
 	square := "h " + number(side) + " v " + number(side) + " h " + number(-side) + " Z"
 	for _, cost := range Sampled(sorted, pointsInPath) {
 		at := s.place(cost)
-		if squares = append(squares, "M", at.plus(-side/2, -side/2).String(), square); len(steps) == 0 {
-			steps = []string{"M", at.String()}
+		squares = append(squares, "M", at.plus(-side/2, -side/2).String(), square)
+		if len(commands) == 0 {
+			commands = []string{"M", at.String()}
 		}
 		if at.y > lowest {
-			lowest, steps = at.y, append(steps, "H", number(at.x), "V", number(at.y))
+			lowest, commands = at.y, append(commands, "H", number(at.x), "V", number(at.y))
 		}
 	}
 	return []Shape{
-		path(steps...).stroked(rival(), 1.2).with("stroke-dasharray", "3 3", "stroke-opacity", "0.7"),
+		path(commands...).stroked(rival(), 1.2).with("stroke-dasharray", "3 3", "stroke-opacity", "0.7"),
 		path(squares...).stroked(rival(), stroke).with("class", "other"),
 	}
 }

@@ -100,8 +100,8 @@ func detail(n *api.Node) string {
 	return words(n.Detail, "using", n.Index)
 }
 
-// stageName marks the node that refs read.
-func stageName(n *api.Node) string {
+// cteName marks the node that refs read.
+func cteName(n *api.Node) string {
 	if n.ID == "" || n.Op == "ref" {
 		return ""
 	}
@@ -183,7 +183,8 @@ func clip(text string, width int) string {
 	}
 	used := 0
 	for i, r := range text {
-		if used += runeColumns(r); used >= width {
+		used += runeColumns(r)
+		if used >= width {
 			return strings.TrimRight(text[:i], " ") + "…"
 		}
 	}

@@ -99,8 +99,8 @@ func outlineMark(c *card, result *api.Result, numbered bool) []Shape {
 	}
 	shapes = append(shapes, mark.filled(SitePaint(result, c.node.Site)).with("class", class, "data-op", c.op, "data-site", clip(c.node.Site, 400)).
 		picks(c.index, c.title+" at "+c.node.Site, c.detail, output(c.node.Node), reuse(c.node.Node), note))
-	if label = cmp.Or(label, site); label != "" {
-		shapes = append(shapes, text(c.top.plus(0, 3.5), 10, siteText(), label).anchored("middle").with("pointer-events", "none"))
+	if written := cmp.Or(label, site); written != "" {
+		shapes = append(shapes, text(c.top.plus(0, 3.5), 10, siteText(), written).anchored("middle").with("pointer-events", "none"))
 	}
 	return shapes
 }

@@ -54,11 +54,11 @@ func (p parallel) crossing(axis int, cost api.Cost) point {
 }
 
 func (p parallel) course(cost api.Cost) []string {
-	steps := []string{"M"}
+	commands := []string{"M"}
 	for axis := range p.scales {
-		steps = append(steps, p.crossing(axis, cost).String())
+		commands = append(commands, p.crossing(axis, cost).String())
 	}
-	return steps
+	return commands
 }
 
 func (p parallel) axes() []Shape {
@@ -144,11 +144,11 @@ func (p parallel) line(index int, within bool) Shape {
 func (p parallel) crowd(costs []api.Cost, paint Paint) []Shape {
 	var shapes []Shape
 	for some := range slices.Chunk(Sampled(costs, linesInPath*pathsInCrowd), linesInPath) {
-		var steps []string
+		var commands []string
 		for _, cost := range some {
-			steps = append(steps, p.course(cost)...)
+			commands = append(commands, p.course(cost)...)
 		}
-		shapes = append(shapes, path(steps...).stroked(paint, 0.6).with("class", "crowd", "stroke-opacity", "0.2", "pointer-events", "none"))
+		shapes = append(shapes, path(commands...).stroked(paint, 0.6).with("class", "crowd", "stroke-opacity", "0.2", "pointer-events", "none"))
 	}
 	return shapes
 }

@@ -31,7 +31,8 @@ func TestLimitsDimTheSamePlansInBothPictures(t *testing.T) {
 		for _, e := range root.ofClass("dimmed") {
 			dimmed = append(dimmed, e.attr(attr))
 		}
-		if slices.Sort(dimmed); strings.Join(dimmed, "") != "01678" || root.having("aria-current")[0].attr(attr) != "3" {
+		slices.Sort(dimmed)
+		if strings.Join(dimmed, "") != "01678" || root.having("aria-current")[0].attr(attr) != "3" {
 			t.Errorf("%s dims %v", picture.Title, dimmed)
 		}
 		if got := [...]int{len(root.ofClass("limit")), len(root.ofClass("knee")), len(root.ofClass("pinned"))}; got != [...]int{2, 1, 1} {

@@ -177,6 +177,11 @@ func evenTicks(low, high float64) []float64 {
 	return ticks
 }
 
+// wholeTicks is evenTicks for a count from zero.
+func wholeTicks(high float64) []float64 {
+	return slices.DeleteFunc(evenTicks(0, high), func(tick float64) bool { return tick != math.Floor(tick) })
+}
+
 // tightScale has no margins or ticks. Values that are all the same lie at its middle.
 func tightScale(values []float64, log bool) scale {
 	least, most := positiveRange(values)

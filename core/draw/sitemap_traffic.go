@@ -16,7 +16,7 @@ type Traffic struct {
 }
 
 // PlanTraffic lists a plan's traffic, which adds up to its network cost. As in
-// that cost, relayed bytes count once, and so do the inputs of a shared stage.
+// that cost, relayed bytes count once, and so do the inputs of a CTE.
 func PlanTraffic(plan api.Plan, result *api.Result) []Traffic {
 	var all []Traffic
 	for _, n := range Nodes(plan, result) {

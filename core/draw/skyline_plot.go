@@ -1,7 +1,6 @@
 package draw
 
 import (
-	"math"
 	"strconv"
 
 	"github.com/planfront/planfront/core/api"
@@ -62,16 +61,16 @@ func (p SkylinePlot) region(g grid) Shape {
 	}
 	x := func(units int) string { return number(across(fromWorse(units, SkylineAreaWidth, p.X))) }
 	y := func(units int) string { return number(g.up(fromWorse(units, SkylineAreaHeight, p.Y))) }
-	steps, last := []string{"M", x(0), y(0)}, 0
+	commands, last := []string{"M", x(0), y(0)}, 0
 	for i, height := range p.Pruned {
 		if height != last {
-			steps, last = append(steps, "H", x(i), "V", y(height)), height
+			commands, last = append(commands, "H", x(i), "V", y(height)), height
 		}
 	}
 	if last > 0 {
-		steps = append(steps, "H", x(len(p.Pruned)), "V", y(0))
+		commands = append(commands, "H", x(len(p.Pruned)), "V", y(0))
 	}
-	return path(append(steps, "Z")...)
+	return path(append(commands, "Z")...)
 }
 
 // tickLabel drops the rounding error of a tick, and shortens a long one.
@@ -130,28 +129,23 @@ func SkylineCurves(curves []SkylineCurve, chosen api.SkylineMethod, rows int) Pi
 		}
 	}
 	top := float64(max(answers, mostTicks))
-	g := grid{height: frontHeight, x: logScale(least, max(most, 10*least)), y: scale{high: top * 1.08}}
-	for _, tick := range evenTicks(0, top) {
-		if tick == math.Floor(tick) {
-			g.y.ticks = append(g.y.ticks, tick)
-		}
-	}
+	g := grid{height: frontHeight, x: logScale(least, max(most, 10*least)), y: scale{high: top * 1.08, ticks: wholeTicks(top)}}
 	at := func(tuples, found int) point { return g.at(float64(max(tuples, 1)), float64(found)) }
 	all := at(rows, 0)
 	shapes := append(g.lines("Tuples sent (log scale)", "Answers", Count, Count),
 		line(all, point{all.x, plotTop}).stroked(muted(), 1).with("stroke-dasharray", "2 3"),
 		text(point{all.x, plotTop - 5}, 11, muted(), "all rows").anchored("middle"))
 	for _, c := range curves {
-		steps, found := []string{"M", point{plotLeft, all.y}.String()}, 0
+		commands, found := []string{"M", point{plotLeft, all.y}.String()}, 0
 		for _, step := range c.Steps {
 			corner := at(step[0], step[1])
-			steps, found = append(steps, "H", number(corner.x), "V", number(corner.y)), step[1]
+			commands, found = append(commands, "H", number(corner.x), "V", number(corner.y)), step[1]
 		}
 		end, width := at(c.Traffic.Tuples, found), 1.5
 		if c.Method == chosen {
 			width = 2.5
 		}
-		curve := path(append(steps, "H", number(end.x))...).stroked(SkylinePaint(c.Method), width).with("data-method", string(c.Method), "stroke-linejoin", "round")
+		curve := path(append(commands, "H", number(end.x))...).stroked(SkylinePaint(c.Method), width).with("data-method", string(c.Method), "stroke-linejoin", "round")
 		if c.Method == api.SkylineAuto {
 			curve = curve.with("stroke-dasharray", "2 5") // It mostly lies on the curve of the method that it picks.
 		}

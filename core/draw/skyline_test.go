@@ -28,7 +28,8 @@ func TestSkylineCSVHoldsNoFormula(t *testing.T) {
 			Columns: []string{"=x", "y"},
 			Answers: []api.SkylineAnswer{{ID: id, Site: "eu", Probability: 0.30000000000000004, Values: []float64{-1234567.5, 1e-30}}},
 		})
-		if want = "id,site,skyline_probability,'=x,y\n" + want + ",eu,0.3,-1234567.5,1e-30\n"; got != want {
+		want = "id,site,skyline_probability,'=x,y\n" + want + ",eu,0.3,-1234567.5,1e-30\n"
+		if got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

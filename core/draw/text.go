@@ -32,7 +32,7 @@ func Text(plan api.Plan, result *api.Result) string {
 		if n.Warp {
 			branch = strings.TrimRight(branch, "─═ ") + "╌ "
 		}
-		facts = strings.Join(nonEmpty(facts, Prediction(n.Node), stageName(n.Node), reuse(n.Node)), "; ")
+		facts = strings.Join(nonEmpty(facts, Prediction(n.Node), cteName(n.Node), reuse(n.Node)), "; ")
 		line := Printable(Title(n.Node)+" at "+n.Site+" ("+facts+")") + "  " + clip(detail(n.Node), detailColumns)
 		b.WriteString(indents[n.Parent] + branch + strings.TrimRight(line, " ") + "\n")
 		indents[i] = indents[n.Parent] + below

@@ -216,12 +216,11 @@ func (t *timeline) row(row []int) []Shape {
 	// The band takes the clicks that miss a thin bar.
 	band := Shape{Tag: "rect"}.with("class", "band", "y", number(top+1), "width", "100%", "height", number(rowHeight-1), "rx", "4").filled(accent())
 	band.Pick = &row[0]
+	opacity := "0"
 	if t.selected(row) {
-		band = band.with("fill-opacity", "0.12")
-	} else {
-		band = band.with("fill-opacity", "0")
+		opacity = "0.12"
 	}
-	shapes := []Shape{legible(name), band}
+	shapes := []Shape{legible(name), band.with("fill-opacity", opacity)}
 	if len(row) > 1 {
 		y := top + barTop + barHeight/2
 		shapes = append(shapes, t.span(first.Start, y, t.nodes[row[len(row)-1]].End, y).stroked(wire(), 3))

@@ -106,7 +106,11 @@ type treePainter struct {
 
 func (p treePainter) picture(root *card, title string) Picture {
 	cards, width, height := arrange(root)
-	shapes := reuseLinks(cards)
+	return Picture{Title: title, Width: width, Height: height, Shapes: p.paint(reuseLinks(cards), cards)}
+}
+
+// paint appends the edges of some arranged cards, and then the cards.
+func (p treePainter) paint(shapes []Shape, cards []*card) []Shape {
 	for _, c := range cards {
 		for i := range c.inputs {
 			shapes = append(shapes, p.edge(c, i)...)
@@ -115,7 +119,7 @@ func (p treePainter) picture(root *card, title string) Picture {
 	for _, c := range cards {
 		shapes = append(shapes, p.card(c))
 	}
-	return Picture{Title: title, Width: width, Height: height, Shapes: shapes}
+	return shapes
 }
 
 const thinnestEdge = 1.5
@@ -170,8 +174,9 @@ func (p treePainter) transfer(sender *card, from, to point, width float64) []Sha
 	if math.Abs(from.x-to.x) < textWidth(Bytes(sender.node.Bytes), 10.5)+12 {
 		middle.x += labelWidth/2 + wing + 4
 	}
-	pill, label := box(middle.plus(-labelWidth/2, -8), labelWidth, 16, 8), text(middle.plus(0, 3.7), 10.5, ink(), size).anchored("middle").bold()
-	if pill = pill.filled(paper()).stroked(paint, 1); sender.flags.Transfer != "" {
+	pill := box(middle.plus(-labelWidth/2, -8), labelWidth, 16, 8).filled(paper()).stroked(paint, 1)
+	label := text(middle.plus(0, 3.7), 10.5, ink(), size).anchored("middle").bold()
+	if sender.flags.Transfer != "" {
 		pill, label = pill.filled(ink()), label.filled(paper()).with("class", "flag")
 	}
 	return []Shape{
@@ -181,22 +186,22 @@ func (p treePainter) transfer(sender *card, from, to point, width float64) []Sha
 	}
 }
 
-// reuseLinks joins each ref to its stage, where both are in view.
+// reuseLinks joins each ref to its CTE, where both are in view.
 func reuseLinks(cards []*card) []Shape {
-	stages := map[string]*card{}
+	ctes := map[string]*card{}
 	for _, c := range cards {
-		if c.node != nil && stageName(c.node.Node) != "" {
-			stages[c.node.ID] = c
+		if c.node != nil && cteName(c.node.Node) != "" {
+			ctes[c.node.ID] = c
 		}
 	}
 	var links []Shape
 	for _, c := range cards {
-		if c.node == nil || c.op != "ref" || stages[c.node.ID] == nil {
+		if c.node == nil || c.op != "ref" || ctes[c.node.ID] == nil {
 			continue
 		}
-		stage := stages[c.node.ID]
-		side := math.Copysign(cardWidth/2, c.top.x-stage.top.x)
-		from, to := stage.top.plus(side, stage.height()/2), c.top.plus(-side, c.height()/2)
+		cte := ctes[c.node.ID]
+		side := math.Copysign(cardWidth/2, c.top.x-cte.top.x)
+		from, to := cte.top.plus(side, cte.height()/2), c.top.plus(-side, c.height()/2)
 		link := path("M", from.String(), "C", from.plus(side/3, 0).String(), to.plus(-side/3, 0).String(), to.String())
 		links = append(links, link.stroked(muted(), 1.5).with("class", "reuse", "stroke-dasharray", "1 4", "stroke-linecap", "round"))
 	}

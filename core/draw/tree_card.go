@@ -75,8 +75,8 @@ func (p treePainter) frame(c *card) []Shape {
 	shapes = append(shapes, outline(0).filled(paper()), border)
 	if c.node != nil {
 		shapes = append(shapes, tag(clip(c.node.Site, 11), -1, paint, siteText())...)
-		if stage := stageName(c.node.Node); stage != "" {
-			shapes = append(shapes, tag(clip(stage, 11), 1, muted(), paper())...)
+		if cte := cteName(c.node.Node); cte != "" {
+			shapes = append(shapes, tag(clip(cte, 11), 1, muted(), paper())...)
 		} else if c.warp() {
 			shapes = append(shapes, tag(reuse(c.node.Node), 1, accent(), paper())...)
 		}

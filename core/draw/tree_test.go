@@ -33,7 +33,8 @@ func TestCardsNeverOverlapAndFoldingLosesNoCount(t *testing.T) {
 		cards, width, height := arrange(all[0])
 		accounted := 0
 		for i, c := range cards {
-			if accounted++; c.folded {
+			accounted++
+			if c.folded {
 				accounted += c.size - 1
 			}
 			if c.top.x < cardWidth/2 || c.top.x > width-cardWidth/2 || c.top.y+c.height() > height {

@@ -85,9 +85,9 @@ func Workload(result *api.WorkloadResult, view WorkloadView) Picture {
 		if len(refs) == 0 {
 			continue
 		}
-		stage := *shared.Tree
-		stage.ID, stage.Detail = "", "for "+Counted(float64(len(shared.Readers)), "reader")
-		root := cardsOf(&stage, stage.Site, -1)
+		top := *shared.Tree
+		top.ID, top.Detail = "", "for "+Counted(float64(len(shared.Readers)), "reader")
+		root := cardsOf(&top, top.Site, -1)
 		root.title = "Compute " + shared.Name + " once"
 		byX := func(a, b *card) int { return cmp.Compare(a.top.x, b.top.x) }
 		slices.SortStableFunc(refs, byX)
@@ -99,18 +99,10 @@ func Workload(result *api.WorkloadResult, view WorkloadView) Picture {
 			links = append(links, sharedEdge(from, queries.height-treeMargin, ref)...)
 		}
 	}
-	cards := slices.Concat(queries.cards, stored.cards)
-	for _, c := range cards {
-		for i := range c.inputs {
-			links = append(links, painter.edge(c, i)...)
-		}
-	}
-	for _, c := range cards {
-		links = append(links, painter.card(c))
-	}
 	return Picture{
 		Title: "Plans of " + strconv.Itoa(len(view.Queries)) + " of the queries, and the shared results that they read",
-		Width: max(queries.width, stored.width) + treeMargin, Height: max(queries.height, stored.height), Shapes: links,
+		Width: max(queries.width, stored.width) + treeMargin, Height: max(queries.height, stored.height),
+		Shapes: painter.paint(links, slices.Concat(queries.cards, stored.cards)),
 	}
 }
 

@@ -63,15 +63,14 @@ func WorkloadHistory(history []api.WorkloadProgress, objective api.Objective) Pi
 	first, last := history[0], history[len(history)-1]
 	most := slices.MaxFunc(history, func(a, b api.WorkloadProgress) int { return cmp.Compare(a.Mean, b.Mean) }).Mean
 	end, top := float64(max(last.Generation, mostTicks)), cmp.Or(most, 1)*1.05
-	g := grid{height: workloadChartHeight, x: scale{high: end * 1.02, ticks: evenTicks(0, end)}, y: scale{high: top, ticks: evenTicks(0, top)}}
-	g.x.ticks = slices.DeleteFunc(g.x.ticks, func(tick float64) bool { return tick != float64(int(tick)) })
+	g := grid{height: workloadChartHeight, x: scale{high: end * 1.02, ticks: wholeTicks(end)}, y: scale{high: top, ticks: evenTicks(0, top)}}
 	curve := func(of func(api.WorkloadProgress) float64) Shape {
-		var steps []string
+		var commands []string
 		for _, p := range history {
-			steps = append(steps, "L", g.at(float64(p.Generation), of(p)).String())
+			commands = append(commands, "L", g.at(float64(p.Generation), of(p)).String())
 		}
-		steps[0] = "M"
-		return path(steps...).with("stroke-linejoin", "round")
+		commands[0] = "M"
+		return path(commands...).with("stroke-linejoin", "round")
 	}
 	quantity := func(value float64) string { return Quantity(objective, value) }
 	shapes := append(g.lines("Generation", ObjectiveName(objective), Count, quantity),

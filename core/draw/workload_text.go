@@ -18,7 +18,8 @@ func QueryOpening(sql string) string {
 	var text []string
 	for line := range strings.Lines(sql) {
 		comment, isComment := strings.CutPrefix(strings.TrimSpace(line), "--")
-		if comment = strings.TrimSpace(comment); !isComment {
+		comment = strings.TrimSpace(comment)
+		if !isComment {
 			text = append(text, strings.Fields(line)...)
 		} else if text == nil && comment != "" && !strings.HasPrefix(strings.ToLower(comment), "frequency:") {
 			return clip(comment, columns)

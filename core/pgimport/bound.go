@@ -28,7 +28,8 @@ func boundLists(bound string) [][]string {
 	var lists [][]string
 	quoted, start := false, -1
 	for i, r := range bound {
-		if quoted = quoted != (r == '\''); quoted {
+		quoted = quoted != (r == '\'')
+		if quoted {
 			continue
 		}
 		switch {

@@ -34,12 +34,12 @@ func (m *merger) unitePairs(all []*relation, same func(a, b *relation) bool) (ch
 	return changed
 }
 
-// untilSettled repeats a step over each name's relations, because one name's copies can reveal another's.
-func (m *merger) untilSettled(step func(all []*relation) (changed bool)) {
+// toFixedPoint repeats a function over each name's relations, because one name's copies can reveal another's.
+func (m *merger) toFixedPoint(unite func(all []*relation) (changed bool)) {
 	for again := true; again; {
 		again = false
 		for _, n := range m.names {
-			again = step(m.relations[n]) || again
+			again = unite(m.relations[n]) || again
 		}
 	}
 }

@@ -86,7 +86,8 @@ func (m *merger) typedName(n name) string {
 func (m *merger) typedNames() []string {
 	var names []string
 	for _, n := range m.names {
-		if names = append(names, entryName(n.Schema, n.Name)); slices.Contains(m.searchPath, n.Schema) {
+		names = append(names, entryName(n.Schema, n.Name))
+		if slices.Contains(m.searchPath, n.Schema) {
 			names = append(names, entryName(n.Name))
 		}
 	}
@@ -125,7 +126,7 @@ func (m *merger) uniteDeclared() {
 			}
 		}
 	}
-	m.untilSettled(func(all []*relation) bool {
+	m.toFixedPoint(func(all []*relation) bool {
 		return m.unitePairs(all, func(a, b *relation) bool { return m.declared[a.name] != sharded && samePartition(a, b) })
 	})
 }

@@ -21,7 +21,8 @@ func (m *merger) describe(t *table) api.Table {
 			part = bestKnown(f.parts)
 			described.Rows = part.Rows
 		}
-		if entry.Fragments = append(entry.Fragments, described); !slices.Contains(parts, part) {
+		entry.Fragments = append(entry.Fragments, described)
+		if !slices.Contains(parts, part) {
 			parts = append(parts, part)
 		}
 	}

@@ -139,9 +139,9 @@ func (m *merger) withAbsent(fragments []*fragment, all []*relation) []*fragment 
 	return fragments
 }
 
-// byPromise returns the fragments that the user wrote by hand, if no other site has the table.
+// bySaved returns the fragments that the user wrote by hand, if no other site has the table.
 // With all sites absent, those that came from partitions count as well.
-func (m *merger) byPromise(all []*relation) []*fragment {
+func (m *merger) bySaved(all []*relation) []*fragment {
 	saved := m.savedFragments(all[0].name)
 	if every(saved, isShard) || every(saved, isDerived) && all[0].live() {
 		return nil

@@ -26,26 +26,26 @@ func roundHistogram(bounds []api.Value, share float64, common []api.CommonValue,
 	if len(spread) == 0 || math.IsInf(spread[len(spread)-1].value-spread[0].value, 0) {
 		return nil
 	}
-	buckets := int(min(mostValues, math.Round(spread.total()*rows)/crowd))
+	buckets := int(min(mostValues, math.Round(spread.total()*rows)/leastGroup))
 	if buckets < 1 {
 		return nil
 	}
 	exact := spread.quantiles(buckets)
-	steps := slices.Compact(slices.Clone(exact))
-	last := len(steps) - 1
+	distinct := slices.Compact(slices.Clone(exact))
+	last := len(distinct) - 1
 	if last == 0 {
 		return nil
 	}
 	round := make([]api.Value, len(exact))
 	for i, x := range exact {
 		// Equal bounds are a frequent value, which the buckets around them blur.
-		switch at, _ := slices.BinarySearch(steps, x); at {
+		switch at, _ := slices.BinarySearch(distinct, x); at {
 		case 0:
-			round[i] = scale.roundest(x, x-outerSlack*(steps[1]-x), x)
+			round[i] = scale.roundest(x, x-outerSlack*(distinct[1]-x), x)
 		case last:
-			round[i] = scale.roundest(x, x, x+outerSlack*(x-steps[last-1]))
+			round[i] = scale.roundest(x, x, x+outerSlack*(x-distinct[last-1]))
 		default:
-			round[i] = scale.roundest(x, x-innerSlack*(x-steps[at-1]), x+innerSlack*(steps[at+1]-x))
+			round[i] = scale.roundest(x, x-innerSlack*(x-distinct[at-1]), x+innerSlack*(distinct[at+1]-x))
 		}
 	}
 	return round

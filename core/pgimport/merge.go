@@ -35,7 +35,7 @@ func (m *merger) merge(all []*relation) []*table {
 	}
 	m.noteAccess(all)
 	if t := m.asOne(all); t != nil {
-		m.noteSpread(t)
+		m.noteDrift(t)
 		return []*table{t}
 	}
 	var tables []*table
@@ -58,7 +58,7 @@ func (m *merger) asOne(all []*relation) *table {
 		return m.replicas(all)
 	}
 	if fragments == nil {
-		fragments = m.byPromise(all)
+		fragments = m.bySaved(all)
 	}
 	if fragments == nil {
 		fragments = m.byShard(all)
@@ -73,7 +73,7 @@ func (m *merger) asOne(all []*relation) *table {
 	if heldByAll(fragments, all) {
 		return m.replicas(all)
 	}
-	return m.spread(all, fragments, partitions != nil)
+	return m.fragmented(all, fragments, partitions != nil)
 }
 
 func (m *merger) replicas(all []*relation) *table {
@@ -84,8 +84,8 @@ func (m *merger) replicas(all []*relation) *table {
 	return t
 }
 
-// spread returns a table of fragments. Keys hold across sites only if they include what the table is partitioned by.
-func (m *merger) spread(all []*relation, fragments []*fragment, byPartition bool) *table {
+// fragmented returns a table of fragments. Keys hold across sites only if they include what the table is partitioned by.
+func (m *merger) fragmented(all []*relation, fragments []*fragment, byPartition bool) *table {
 	t := m.newTable(all)
 	t.fragments = fragments
 	// Nothing is known of the rows that only absent sites hold.
@@ -158,8 +158,8 @@ func (m *merger) noteAccess(all []*relation) {
 	}
 }
 
-// noteSpread warns of declared copies that do not look it.
-func (m *merger) noteSpread(t *table) {
+// noteDrift warns of declared copies that do not look it.
+func (m *merger) noteDrift(t *table) {
 	// Row counts are estimates, and replicas are analyzed at different times.
 	const mostDrift = 1.2
 	var rows []float64

@@ -31,7 +31,8 @@ func (n name) String() string { return quote.Path(n.path()...) }
 func entryName(parts ...string) string {
 	quoted := make([]string, len(parts))
 	for i, part := range parts {
-		if quoted[i] = quote.Name(part); strings.ContainsFunc(part, unicode.IsControl) {
+		quoted[i] = quote.Name(part)
+		if strings.ContainsFunc(part, unicode.IsControl) {
 			quoted[i] = `"` + strings.ReplaceAll(part, `"`, `""`) + `"`
 		}
 	}

@@ -16,7 +16,7 @@ type Namesake struct {
 	Sites []string
 	// Rows is nil when unknown.
 	Rows *float64
-	// View marks a view, which may be settled by declaring the tables that it reads.
+	// View marks a view, which may need no declaration once the tables that it reads have one.
 	View bool
 }
 

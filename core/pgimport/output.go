@@ -78,7 +78,8 @@ func readOutput(text string) (*database, *api.Error) {
 	text = strings.TrimPrefix(text, textutil.ByteOrderMark)
 	start, value := 0, text
 	if !isReformatted(text) {
-		if start = valueStart(text); start < 0 {
+		start = valueStart(text)
+		if start < 0 {
 			return nil, invalid(`this is not the output of the query that "planfront import --sql" prints`)
 		}
 		value = firstLine(text[start:])

@@ -11,8 +11,8 @@ import (
 const (
 	// A column is a category if it has at most mostCategories values, which have leastAverage rows each on average.
 	mostCategories, leastAverage = 250, 10
-	// crowd is how many rows must share a common value, or a histogram's bucket, for it to single out none.
-	crowd = 20
+	// leastGroup is how many rows must share a common value, or a histogram's bucket, for it to single out none.
+	leastGroup = 20
 )
 
 // Private returns the scenario with only those of its columns' values that Scenario keeps by default.
@@ -47,7 +47,8 @@ func privateColumn(c api.Column, rows float64, mayBeOrdered bool) api.Column {
 	uncommon := 1 - valueOf(c.NullFraction)
 	for _, v := range common {
 		// An e-mail address names a person, however few the table has.
-		if uncommon -= v.Fraction; category && math.Round(v.Fraction*rows) >= crowd && !strings.Contains(string(v.Value), "@") {
+		uncommon -= v.Fraction
+		if category && math.Round(v.Fraction*rows) >= leastGroup && !strings.Contains(string(v.Value), "@") {
 			c.CommonValues = append(c.CommonValues, v)
 		} else {
 			hidden = append(hidden, v)

@@ -19,7 +19,7 @@ var source string
 // no text that singles out a row.
 func Query() string {
 	return strings.NewReplacer(
-		":most_categories", strconv.Itoa(mostCategories), ":least_average", strconv.Itoa(leastAverage), ":crowd", strconv.Itoa(crowd),
+		":most_categories", strconv.Itoa(mostCategories), ":least_average", strconv.Itoa(leastAverage), ":least_group", strconv.Itoa(leastGroup),
 	).Replace(sections("statistics", "private"))
 }
 

@@ -139,7 +139,7 @@ lateral (values (null), ((
                                         'bound_bytes', (select avg(octet_length(b)) from unnest(bounds) b)) as sample
                from unnest(vals, most_common_freqs) with ordinality u (val, f, i), lateral (
                  select category in ('N', 'D') or greatest(n_distinct, -n_distinct * rows) <= least(:most_categories, rows / :least_average)
-                        and round(f * rows) >= :crowd and val !~ '@' as shown) k
+                        and round(f * rows) >= :least_group and val !~ '@' as shown) k
 --end
 --if statistics
              ) s where schemaname = r.nspname and tablename = r.relname and p.attname = a.attname and inherited = (cardinality(members) > 1)

@@ -111,7 +111,8 @@ func (r result) placement(name string) string {
 		var fragments []string
 		separator := "|"
 		for _, f := range entry.Fragments {
-			if fragments = append(fragments, strings.Join(f.Sites, ",")); f.Where == "" {
+			fragments = append(fragments, strings.Join(f.Sites, ","))
+			if f.Where == "" {
 				separator = "+"
 			}
 		}

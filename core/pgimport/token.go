@@ -52,7 +52,8 @@ func identifier(token string) string {
 func foldCase(text string) string {
 	quoted := false
 	return strings.Map(func(r rune) rune {
-		if quoted = quoted != (r == '"'); !quoted && 'A' <= r && r <= 'Z' {
+		quoted = quoted != (r == '"')
+		if !quoted && 'A' <= r && r <= 'Z' {
 			return r - 'A' + 'a'
 		}
 		return r
@@ -64,7 +65,8 @@ func SplitList(list string) []string {
 	var entries []string
 	quoted, start := false, 0
 	for i, r := range list + "," {
-		if quoted = quoted != (r == '"'); r == ',' && !quoted || i == len(list) {
+		quoted = quoted != (r == '"')
+		if r == ',' && !quoted || i == len(list) {
 			if entry := strings.TrimSpace(list[start:i]); entry != "" {
 				entries = append(entries, entry)
 			}

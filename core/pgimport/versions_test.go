@@ -89,7 +89,8 @@ func testLocales(t *testing.T, oldest, newest *pgtest.Server) {
 		if got.Collation != c.collation || seen[got.Locale] != "" || strings.Contains(c.newest, "icu") && !strings.Contains(got.Locale, ".") {
 			t.Errorf("%s: got %+v, after %q", c.newest, got, seen)
 		}
-		if seen[got.Locale] = c.newest; c.oldest == "" {
+		seen[got.Locale] = c.newest
+		if c.oldest == "" {
 			continue
 		}
 		if old := describe(oldest, c.oldest); old.Locale != got.Locale || old.Collation != got.Collation {

@@ -74,7 +74,8 @@ func withoutQualifiers(query []string) []string {
 		case token == "(":
 			depth++
 		case token == ")":
-			if depth--; depth < subquery {
+			depth--
+			if depth < subquery {
 				subquery = 0
 			}
 		case subquery > 0:

@@ -112,14 +112,18 @@ type breeder[Gene any] struct {
 	random *rand.Rand
 }
 
-func run[Gene any](p Problem[Gene], s Settings, keyOf func(*pareto.Vector) pareto.Vector) (int, error) {
+func newBreeder[Gene any](p Problem[Gene], s Settings) *breeder[Gene] {
 	s.Mutation = cmp.Or(s.Mutation, new(1/float64(p.Genes)))
-	b := breeder[Gene]{p, s, rand.New(rand.NewPCG(uint64(s.Seed), 0))}
-	volume := volumeTracker{objectives: p.Objectives}
+	return &breeder[Gene]{p, s, rand.New(rand.NewPCG(uint64(s.Seed), 0))}
+}
+
+func run[Gene any](p Problem[Gene], s Settings, keyOf func(*pareto.Vector) pareto.Vector) (int, error) {
+	b, volume := newBreeder(p, s), volumeTracker{objectives: p.Objectives}
 	var parents []*individual[Gene]
+	var parent func() []Gene
 	for number := 0; number <= s.Generations; number++ {
 		pool := make([]*individual[Gene], 0, 2*s.Population)
-		for _, genome := range b.offspring(parents) {
+		for _, genome := range b.offspring(nil, parent, func() int { return 1 }) {
 			fitness, err := p.Evaluate(genome)
 			if err != nil {
 				return max(0, number-1), err
@@ -128,6 +132,7 @@ func run[Gene any](p Problem[Gene], s Settings, keyOf func(*pareto.Vector) paret
 		}
 		// Children come first so that they replace parents of equal cost, and the genes can drift across a plateau.
 		parents = survivors(append(pool, parents...), s.Population)
+		parent = func() []Gene { return b.tournament(parents) }
 		if p.Observe != nil {
 			costs := feasibleCosts(parents)
 			p.Observe(Generation{Number: number, Costs: costs, Hypervolume: volume.add(costs)})
@@ -146,16 +151,20 @@ func feasibleCosts[Gene any](population []*individual[Gene]) []pareto.Vector {
 	return costs
 }
 
-// offspring returns a population's worth of genomes, which are random when there are no parents.
-func (b *breeder[Gene]) offspring(parents []*individual[Gene]) [][]Gene {
-	var children [][]Gene
+// offspring adds genomes to some children until they make a population. They are bred from
+// what parent selects, crossing over at so many cuts, or are random if parent is nil.
+func (b *breeder[Gene]) offspring(children [][]Gene, parent func() []Gene, cuts func() int) [][]Gene {
 	for len(children) < b.Population {
-		if parents == nil {
+		if parent == nil {
 			children = append(children, b.draw())
 			continue
 		}
-		one, other := slices.Clone(b.tournament(parents)), slices.Clone(b.tournament(parents))
-		b.cross(one, other)
+		one, other := slices.Clone(parent()), slices.Clone(parent())
+		if b.Genes > 1 && b.random.Float64() < b.Crossover {
+			for range cuts() {
+				b.swapTails(one, other)
+			}
+		}
 		children = append(children, b.mutate(one), b.mutate(other))
 	}
 	return children[:b.Population]
@@ -178,13 +187,7 @@ func (b *breeder[Gene]) tournament(population []*individual[Gene]) []Gene {
 	return one.genome
 }
 
-// cross may exchange two genomes' genes from a random point on.
-func (b *breeder[Gene]) cross(one, other []Gene) {
-	if b.Genes > 1 && b.random.Float64() < b.Crossover {
-		b.swapTails(one, other)
-	}
-}
-
+// swapTails exchanges two genomes' genes from a random point on.
 func (b *breeder[Gene]) swapTails(one, other []Gene) {
 	for position := 1 + b.random.IntN(b.Genes-1); position < b.Genes; position++ {
 		one[position], other[position] = other[position], one[position]

@@ -134,7 +134,8 @@ func TestWithoutCrossoverOrMutationNothingNewAppears(t *testing.T) {
 func TestAnErrorEndsTheRun(t *testing.T) {
 	p, left, spent := zdt(zdt1), 35, errors.New("spent")
 	p.Evaluate = func([]float64) (Fitness, error) {
-		if left--; left < 0 {
+		left--
+		if left < 0 {
 			return Fitness{}, spent
 		}
 		return Fitness{}, nil
@@ -158,7 +159,8 @@ func TestFrontsMatchPeeling(t *testing.T) {
 			want := slices.DeleteFunc(slices.Clone(left), func(i int) bool {
 				return slices.ContainsFunc(left, func(j int) bool { return dominates(&points[j], &points[i]) })
 			})
-			if slices.Sort(front); !slices.Equal(front, want) {
+			slices.Sort(front)
+			if !slices.Equal(front, want) {
 				t.Fatalf("trial %d: front %d is %v, want %v", trial, number, front, want)
 			}
 			left = slices.DeleteFunc(left, func(i int) bool { return slices.Contains(want, i) })

@@ -1,7 +1,6 @@
 package evolve
 
 import (
-	"cmp"
 	"math/rand/v2"
 	"slices"
 	"sort"
@@ -34,18 +33,21 @@ const (
 // one or several points, and the best genome always survives. It returns that genome, the number of
 // generations that it completed, and the error that stopped it early.
 func Roulette(c Choices, s Settings) (best []int, generations int, err error) {
-	s.Mutation = cmp.Or(s.Mutation, new(1/float64(len(c.Options))))
-	b := breeder[int]{Settings: s, random: rand.New(rand.NewPCG(uint64(s.Seed), 0)), Problem: Problem[int]{
+	b := newBreeder(Problem[int]{
 		Genes: len(c.Options),
 		Draw:  func(random *rand.Rand, position int) int { return random.IntN(c.Options[position]) },
 		Mutate: func(random *rand.Rand, position, gene int) int {
 			return (gene + 1 + random.IntN(max(1, c.Options[position]-1))) % c.Options[position]
 		},
-	}}
+	}, s)
 	best = c.Start
-	var parents wheel
+	var parent func() []int
 	for number := 0; number <= s.Generations; number++ {
-		genomes := parents.breed(&b, best)
+		var elite [][]int
+		if best != nil {
+			elite = [][]int{best}
+		}
+		genomes := b.offspring(elite, parent, func() int { return 1 + b.random.IntN(mostCuts) })
 		costs, sum := make([]float64, len(genomes)), 0.0
 		for i, genome := range genomes {
 			if c.Improve != nil && number > 0 && i%improvedEvery == 1 {
@@ -56,8 +58,8 @@ func Roulette(c Choices, s Settings) (best []int, generations int, err error) {
 			}
 			sum += costs[i]
 		}
-		parents = newWheel(genomes, costs)
-		best = genomes[parents.best]
+		parents := newWheel(genomes, costs)
+		best, parent = genomes[parents.best], func() []int { return parents.spin(b.random) }
 		if c.Observe != nil {
 			c.Observe(number, costs[parents.best], sum/float64(len(costs)))
 		}
@@ -94,27 +96,5 @@ func newWheel(genomes [][]int, costs []float64) wheel {
 }
 
 func (w *wheel) spin(random *rand.Rand) []int {
-	return slices.Clone(w.genomes[sort.SearchFloat64s(w.ends, random.Float64()*w.ends[len(w.ends)-1])])
-}
-
-// breed returns the next generation, led by the survivor. An empty wheel gives random genomes.
-func (w *wheel) breed(b *breeder[int], survivor []int) [][]int {
-	var children [][]int
-	if survivor != nil {
-		children = append(children, survivor)
-	}
-	for len(children) < b.Population {
-		if w.genomes == nil {
-			children = append(children, b.draw())
-			continue
-		}
-		one, other := w.spin(b.random), w.spin(b.random)
-		if b.Genes > 1 && b.random.Float64() < b.Crossover {
-			for range 1 + b.random.IntN(mostCuts) {
-				b.swapTails(one, other)
-			}
-		}
-		children = append(children, b.mutate(one), b.mutate(other))
-	}
-	return children[:b.Population]
+	return w.genomes[sort.SearchFloat64s(w.ends, random.Float64()*w.ends[len(w.ends)-1])]
 }

@@ -29,13 +29,11 @@ type cacheKeys struct {
 	sources []source
 }
 
+// source is zero for a group that is not cached, or that this search had cached already.
 type source uint8
 
 const (
-	// uncached groups are never looked up, and computed ones were not found.
-	uncached source = iota
-	computed
-	thisSearch
+	computed source = 1 + iota
 	earlierSearch
 )
 
@@ -64,13 +62,10 @@ func findCached[T any](k *cacheKeys, records *warp.Records[T], id int32) (record
 	if g := &k.groups[id]; g.first < g.end && k.sources[k.exprs[g.first].left] != computed && k.sources[k.exprs[g.first].right] != computed {
 		record, found = records.Find(k.key(id))
 	}
-	switch {
-	case record.Earlier:
-		k.sources[id] = earlierSearch
-	case found:
-		k.sources[id] = thisSearch
-	default:
+	if !found {
 		k.sources[id] = computed
+	} else if record.Earlier {
+		k.sources[id] = earlierSearch
 	}
 	return record, found
 }

@@ -51,7 +51,8 @@ func (c *cache) memo(operators []operator, orders []*joins.Orders, budget *budge
 		c.store.Put(key, t)
 		return m, nil
 	}
-	m := &memo{groups: make([]group, 1, groupsOf(operators, orders)), complete: true, replayed: t.joins}
+	groups, _ := memoSize(operators, orders)
+	m := &memo{groups: make([]group, 1, groups), complete: true, replayed: t.joins}
 	if err := m.addAll(operators, orders, budget); err != nil {
 		return nil, err
 	}

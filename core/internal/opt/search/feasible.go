@@ -1,8 +1,6 @@
 package search
 
-import (
-	"github.com/planfront/planfront/core/internal/opt/search/joins"
-)
+import "github.com/planfront/planfront/core/internal/opt/search/joins"
 
 // findFeasible looks for any plan at all when restrictions ruled out every order and site that
 // the search chose by cost. It takes all sites, and orders that put off confining their rows.

@@ -58,24 +58,19 @@ func newMemo(operators []operator, orders []*joins.Orders, reducing bool, budget
 
 // emptyMemo returns a memo with room for the plans of the operators.
 func emptyMemo(operators []operator, orders []*joins.Orders) *memo {
-	exprs := 2 * len(operators)
-	for _, o := range orders {
-		if o != nil {
-			exprs += len(o.Splits)
-		}
-	}
-	return &memo{groups: make([]group, 1, groupsOf(operators, orders)), exprs: make([]expression, 0, exprs+exprs/4), complete: true}
+	groups, exprs := memoSize(operators, orders)
+	return &memo{groups: make([]group, 1, groups), exprs: make([]expression, 0, exprs), complete: true}
 }
 
-// groupsOf estimates the groups of a memo.
-func groupsOf(operators []operator, orders []*joins.Orders) int {
-	groups := 1 + 2*len(operators)
+// memoSize estimates a memo's groups and expressions.
+func memoSize(operators []operator, orders []*joins.Orders) (groups, exprs int) {
+	groups, exprs = 1+2*len(operators), 2*len(operators)
 	for _, o := range orders {
 		if o != nil {
-			groups += len(o.Sets)
+			groups, exprs = groups+len(o.Sets), exprs+len(o.Splits)
 		}
 	}
-	return groups
+	return groups, exprs + exprs/4
 }
 
 func (m *memo) addAll(operators []operator, orders []*joins.Orders, budget *budget) error {

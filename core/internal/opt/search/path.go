@@ -78,25 +78,19 @@ type coster struct {
 	ready map[*Path]float64
 }
 
-func (c *coster) delivered(n *Path, to catalog.SiteID) cost.Vector {
-	var transfer cost.Vector
-	total := c.made(n)
-	c.model.Transfer(&transfer, &n.Output, n.Site, to)
-	cost.Then(&total, &total, &transfer)
-	return total
-}
-
 func (c *coster) made(n *Path) cost.Vector {
 	if ready, paid := c.ready[n]; paid {
 		return cost.Vector{cost.Latency: ready}
 	}
-	var total, own cost.Vector
+	var total, transfer, own cost.Vector
 	for i, input := range n.Inputs {
 		to := n.Site
 		if n.Fetch != nil && n.Fetch.Input == i {
 			to = n.Fetch.Site
 		}
-		delivered := c.delivered(input, to)
+		delivered := c.made(input)
+		c.model.Transfer(&transfer, &input.Output, input.Site, to)
+		cost.Then(&delivered, &delivered, &transfer)
 		cost.Combine(&total, &total, &delivered, &cost.Vector{})
 	}
 	c.model.Run(&own, &n.Demand, n.Output.Runs, n.Site)

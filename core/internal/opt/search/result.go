@@ -24,10 +24,8 @@ func (s *searcher) result() *Result {
 		r.Report.Method = s.heuristic
 	case Strict(s.Method):
 		r.Report.Method = s.Method
-	case bound == 1:
-		r.Report.Method = api.Exact
 	default:
-		r.Report.Method = api.Approximate
+		r.Report.Method = methodOf(bound)
 	}
 	// A plan just within Max may have been matched only by one just past it.
 	if s.bound != 0 && !math.IsInf(bound, 0) && (s.bound == 1 || s.Max == api.Max{}) {

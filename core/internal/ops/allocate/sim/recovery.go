@@ -31,18 +31,18 @@ func (s *simulation) noticed(n grid.Node, silent float64) float64 {
 
 // watch has the client expect a node's heartbeats from now on.
 func (s *simulation) watch(n grid.Node) {
-	watched := &s.nodes[n]
-	if watched.watched {
+	state := &s.nodes[n]
+	if state.watched {
 		return
 	}
-	watched.watched = true
+	state.watched = true
 	switch {
-	case math.IsInf(watched.crashAt, 1):
+	case math.IsInf(state.crashAt, 1):
 	case n == s.layout.Client:
-		s.at(watched.crashAt, func() { s.stop(ClientLost, n, len(s.pipelines)-1) })
+		s.at(state.crashAt, func() { s.stop(ClientLost, n, len(s.pipelines)-1) })
 	default:
-		s.at(max(s.now, s.noticed(n, max(s.now, watched.crashAt))), func() {
-			watched.missed = true
+		s.at(max(s.now, s.noticed(n, max(s.now, state.crashAt))), func() {
+			state.missed = true
 			s.traceEvent(Event{Kind: Missed, Node: n, Other: grid.NoNode})
 			s.recover(grid.NoNode)
 		})

@@ -3,8 +3,6 @@ package joins
 import (
 	"cmp"
 	"slices"
-
-	"github.com/planfront/planfront/core/internal/base/bitset"
 )
 
 // Decoder turns any ranking of a graph's links into a legal order, as Kruskal's
@@ -70,16 +68,10 @@ type forest struct {
 func (d *Decoder) newForest(ranked []int) *forest {
 	g := d.graph
 	f := &forest{
-		Orders: &Orders{Sets: make([]Set, g.tables, 2*g.tables), Splits: make([]Split, 0, g.tables), Deep: d.leftDeep},
-		graph:  g, above: make([]int32, 2*g.tables), waiting: slices.Clone(ranked), links: make([]int, 0, g.tables),
+		Orders: g.newOrders(2 * g.tables), graph: g, above: firstIDs(2 * g.tables), waiting: slices.Clone(ranked), links: make([]int, 0, g.tables),
 		steps: int64(g.tables + 4*len(ranked)),
 	}
-	for table := range g.tables {
-		f.Sets[table] = bitset.Of(table)
-	}
-	for set := range f.above {
-		f.above[set] = int32(set)
-	}
+	f.Splits, f.Deep = make([]Split, 0, g.tables), d.leftDeep
 	return f
 }
 

@@ -25,7 +25,7 @@ func (g *Graph) All(charge Meter) (*Orders, error) {
 	if g.partial {
 		return nil, ErrTooMany
 	}
-	o := g.newOrders()
+	o := g.newOrders(4 * g.tables)
 	o.Complete = true
 	switch n := g.tables; {
 	case n <= 64:

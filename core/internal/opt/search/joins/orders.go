@@ -30,8 +30,9 @@ type Split struct {
 	Hashable         bool
 }
 
-func (g *Graph) newOrders() *Orders {
-	o := &Orders{Sets: make([]Set, g.tables, 4*g.tables)}
+// newOrders returns the single tables, with room for so many sets.
+func (g *Graph) newOrders(sets int) *Orders {
+	o := &Orders{Sets: make([]Set, g.tables, sets)}
 	for table := range o.Sets {
 		o.Sets[table] = bitset.Of(table)
 	}

@@ -11,7 +11,7 @@ type subscription struct {
 
 // uniteProven unites the copies that the servers' own replication keeps.
 func (m *merger) uniteProven() {
-	m.untilSettled(func(all []*relation) bool {
+	m.toFixedPoint(func(all []*relation) bool {
 		changed := m.unitePairs(all, func(a, b *relation) bool {
 			return m.mirrors(a.db, b.db) || a.partitioned() && b.partitioned() && len(a.Partitions) > 0 && partsAreCopies(a, b)
 		})
