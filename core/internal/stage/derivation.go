@@ -123,7 +123,8 @@ func declared(t catalog.Type) collation {
 func (d *derivation) compute(items ...algebra.Item) {
 	for _, item := range items {
 		d.families[item.Column] = d.familyOf(item.Expr)
-		if d.columns[item.Column] = d.of(item.Expr); item.Expr.Untyped() {
+		d.columns[item.Column] = d.of(item.Expr)
+		if item.Expr.Untyped() {
 			d.columns[item.Column] = collation{}
 		}
 	}
@@ -135,7 +136,8 @@ func (d *derivation) pass(columns []algebra.ColumnID, sources ...[]algebra.Colum
 		for _, source := range sources {
 			passed, d.families[id] = passed.with(d.columns[source[i]]), max(d.families[id], d.familyOf(d.query.Read(source[i])))
 		}
-		if d.columns[id] = passed; !d.query.Columns[id].Type.MayHaveCollation() {
+		d.columns[id] = passed
+		if !d.query.Columns[id].Type.MayHaveCollation() {
 			d.columns[id] = noCollation
 		}
 	}

@@ -37,7 +37,7 @@ func (q *query) reading(ctx context.Context, reads []read) (*reader, error) {
 		r.reads[top] = append(r.reads[top], one)
 	}
 	r.Root = r.tree(r.Root)
-	return r, rewrite.Settle(ctx, r.Query)
+	return r, rewrite.Finish(ctx, r.Query)
 }
 
 func (r *reader) tree(n *algebra.Node) *algebra.Node {

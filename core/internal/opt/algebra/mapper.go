@@ -117,9 +117,9 @@ func (op WorkTable) mapped(m mapper) Operator {
 }
 
 func (op With) mapped(m mapper) Operator {
-	return &With{CTEs: each(op.CTEs, func(stage CTE) CTE {
-		stage.Columns = m.reads(stage.Columns)
-		return stage
+	return &With{CTEs: each(op.CTEs, func(cte CTE) CTE {
+		cte.Columns = m.reads(cte.Columns)
+		return cte
 	})}
 }
 

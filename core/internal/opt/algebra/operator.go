@@ -1,6 +1,10 @@
 package algebra
 
-import "github.com/planfront/planfront/core/internal/catalog"
+import (
+	"slices"
+
+	"github.com/planfront/planfront/core/internal/catalog"
+)
 
 // Operator is what a Node does with its inputs: a pointer to one of this file's types.
 type Operator interface {
@@ -267,28 +271,36 @@ type WorkTable struct {
 	Columns []ColumnID
 }
 
-// With computes shared stages once. Its inputs are the stages, each of which
+// With computes CTEs once. Its inputs are their trees, each of which
 // may read earlier ones, and then the query's body. It occurs only as the root.
 type With struct {
 	CTEs []CTE
 }
 
-// CTEID identifies a shared stage within a query.
+// Over returns the body below the CTEs with the given trees, or the body itself when there are none.
+func (w *With) Over(trees []*Node, body *Node) *Node {
+	if len(trees) == 0 {
+		return body
+	}
+	return New(w, append(slices.Clip(trees), body)...)
+}
+
+// CTEID identifies a CTE within a query.
 type CTEID int
 
 // CTE is a result that is computed once and read through Refs.
 type CTE struct {
 	ID   CTEID
 	Name string
-	// Columns are those of the stage's tree that Refs may read.
+	// Columns are those of the CTE's tree that Refs may read.
 	Columns []ColumnID
 }
 
-// Ref reads a shared stage. It has no input.
+// Ref reads a CTE. It has no input.
 type Ref struct {
 	CTE     CTEID
 	Alias   string
 	Columns []ColumnID
-	// Sources holds the stage's column for each of Columns.
+	// Sources holds the CTE's column for each of Columns.
 	Sources []ColumnID
 }

@@ -44,16 +44,16 @@ type region struct {
 
 // pair is a condition between two of a region's own leaves.
 type pair struct {
-	other    int
-	divisor  float64
-	evidence evidence
+	other   int
+	divisor float64
+	basis   basis
 }
 
 // condition is any other condition that needs no class.
 type condition struct {
-	needs    leafSet
-	divisor  float64
-	evidence evidence
+	needs   leafSet
+	divisor float64
+	basis   basis
 }
 
 // attachment is a join other than an inner one.
@@ -97,27 +97,27 @@ func (b *Block) Predicted(leaves bitset.Set[int]) (rows float64, replaced bool) 
 	if _, from := b.estimate(leaves); from != measured {
 		return 0, false
 	}
-	return b.columns.estimator.unaided().Block(b.root).Rows(leaves), true
+	return b.columns.estimator.ignoringKnown().Block(b.root).Rows(leaves), true
 }
 
-func (b *Block) estimate(leaves leafSet) (float64, evidence) {
+func (b *Block) estimate(leaves leafSet) (float64, basis) {
 	if rows, ok := b.known.find(leaves); ok {
 		return rows, measured
 	}
 	if leaves.Len() == 1 {
 		for leaf := range leaves.All() {
-			return b.leafRows[leaf], b.leaves[leaf].evidence
+			return b.leafRows[leaf], b.leaves[leaf].basis
 		}
 	}
 	t := tally{product: product{mantissa: 1}}
 	b.multiply(&t, b.top, leaves)
-	return t.value(), t.evidence
+	return t.value(), t.basis
 }
 
 // tally is an estimate under way.
 type tally struct {
 	product
-	evidence evidence
+	basis basis
 }
 
 // multiply multiplies t by the rows of those of the leaves that are in the region.
@@ -131,7 +131,7 @@ func (b *Block) multiply(t *tally, r *region, leaves leafSet) {
 	for i := range r.conditions {
 		if c := &r.conditions[i]; c.needs.SubsetOf(leaves) {
 			t.over(c.divisor)
-			t.evidence |= c.evidence
+			t.basis |= c.basis
 		}
 	}
 	for i := range r.attachments {
@@ -147,7 +147,7 @@ func (b *Block) multiplyWord(t *tally, base int, word uint64, leaves leafSet) {
 		for _, p := range b.pairs[leaf] {
 			if leaves.Has(p.other) {
 				t.over(p.divisor)
-				t.evidence |= p.evidence
+				t.basis |= p.basis
 			}
 		}
 	}
@@ -168,14 +168,14 @@ func (b *Block) attach(t *tally, a *attachment, leaves leafSet) {
 	}
 	if hasLeft && hasRight && a.needs.SubsetOf(leaves) {
 		t.times(min(a.rows(a.kind, left, right), maxRows))
-		t.evidence |= a.evidence
+		t.basis |= a.basis
 	} else {
 		t.times(left)
 		t.times(right)
 	}
 }
 
-// regionRows estimates a region on its own, and adds only its evidence to t.
+// regionRows estimates a region on its own, and adds only its basis to t.
 func (b *Block) regionRows(t *tally, r *region, leaves leafSet) float64 {
 	outer := t.product
 	t.product = product{mantissa: 1}

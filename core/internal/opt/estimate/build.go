@@ -32,7 +32,7 @@ type part struct {
 func (p part) relation() *relation {
 	leaves := leafRange(p.first, p.end)
 	r := p.view(p.first, p.end, 0)
-	r.rows, r.evidence = p.estimate(leaves)
+	r.rows, r.basis = p.estimate(leaves)
 	r.describe = func(id algebra.ColumnID) column { return p.within(leaves, id).padded(p.padding[p.leafOf[id]]) }
 	return r
 }
@@ -121,7 +121,7 @@ func (b *builder) view(first, end int, rows float64) *relation {
 	r := &relation{rows: rows, describe: b.describe}
 	for _, leaf := range b.leaves[first:end] {
 		r.output.AddAll(leaf.output)
-		r.anticipated = append(r.anticipated, leaf.anticipated...)
+		r.implied = append(r.implied, leaf.implied...)
 	}
 	return r
 }
@@ -129,7 +129,7 @@ func (b *builder) view(first, end int, rows float64) *relation {
 func (b *builder) describe(id algebra.ColumnID) column {
 	leaf := b.leafOf[id]
 	c := b.leaves[leaf].copyOf(id)
-	dependsOn := b.deciders(&c)
+	dependsOn := b.determinants(&c)
 	if equal := b.equated[c.same]; equal != nil {
 		c = fewest(equal).notNull().column
 	}
@@ -137,8 +137,8 @@ func (b *builder) describe(id algebra.ColumnID) column {
 	return c.padded(b.padding[leaf])
 }
 
-// deciders follows keys through equalities: an order's number decides its customer, and so the customer's name.
-func (b *builder) deciders(c *column) algebra.ColumnSet {
+// determinants follows keys through equalities: an order's number determines its customer, and so the customer's name.
+func (b *builder) determinants(c *column) algebra.ColumnSet {
 	if len(b.equated) == 0 {
 		return c.dependsOn
 	}
@@ -187,7 +187,7 @@ func (b *builder) addConditions(r *region, conditions []*algebra.Expr) {
 			// A condition on no leaf may be applied anywhere, so it counts only once all are joined.
 			needs = leafRange(r.first, r.end)
 		}
-		r.conditions = append(r.conditions, condition{needs, divisor, s.evidence})
+		r.conditions = append(r.conditions, condition{needs, divisor, s.basis})
 	}
 	for _, c := range g.classes() {
 		b.addClass(r, c)
@@ -202,9 +202,9 @@ func (b *builder) addClass(r *region, c *class) {
 		r.classes = append(r.classes, c)
 		return
 	}
-	p := pair{other: min(x.leaf, y.leaf), divisor: c.links[0].divisor, evidence: c.links[0].evidence}
+	p := pair{other: min(x.leaf, y.leaf), divisor: c.links[0].divisor, basis: c.links[0].basis}
 	if filled := x.filled * y.filled; filled < 1 {
-		p.divisor, p.evidence = min(p.divisor*inverse(filled), maxRows), p.evidence|nullFractions
+		p.divisor, p.basis = min(p.divisor*inverse(filled), maxRows), p.basis|nullFractions
 	}
 	later := max(x.leaf, y.leaf)
 	b.pairs[later] = append(b.pairs[later], p)

@@ -24,10 +24,10 @@ type member struct {
 
 // link is an equality between two members.
 type link struct {
-	a, b     int
-	divisor  float64
-	implied  bool
-	evidence evidence
+	a, b    int
+	divisor float64
+	implied bool
+	basis   basis
 }
 
 // sortLinks puts written equalities first, so that the implied ones change no
@@ -64,7 +64,7 @@ func (c *class) divide(t *tally, leaves leafSet) {
 			c.members[b].parent = a
 			trees--
 			t.over(l.divisor)
-			t.evidence |= l.evidence
+			t.basis |= l.basis
 			c.members[l.a].dropNulls(t)
 			c.members[l.b].dropNulls(t)
 		}
@@ -84,7 +84,7 @@ func (m *member) dropNulls(t *tally) {
 	if m.filled < 1 && !m.linked {
 		m.linked = true
 		t.times(m.filled)
-		t.evidence |= nullFractions
+		t.basis |= nullFractions
 	}
 }
 

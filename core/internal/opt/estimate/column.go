@@ -18,13 +18,13 @@ type column struct {
 	// other columns leave both alone, and lower kept: how many of those rows remain.
 	distinct, population, kept float64
 	// counted says where distinct came from.
-	counted evidence
+	counted basis
 	// common is sorted by value.
 	common []frequent
 	// bounds are the limits of equally full buckets: none, or at least two.
 	bounds []value
 	// bounded is histogram or extremes, whichever gave the bounds.
-	bounded evidence
+	bounded basis
 	// from and to are the part of the buckets, out of 0 to 1, that conditions have left.
 	from, to float64
 	// low and high, where set, enclose every value.
@@ -41,7 +41,7 @@ type identity struct {
 	same algebra.ColumnID
 	// source is the operator that defined origin.
 	source *algebra.Node
-	// dependsOn holds the same of each column whose value decides this one's, as a key's does.
+	// dependsOn holds the same of each column whose value determines this one's, as a key's does.
 	dependsOn algebra.ColumnSet
 	// keys are the combinations of several columns that origin is part of.
 	keys []*compositeKey

@@ -6,7 +6,7 @@ import "github.com/planfront/planfront/core/internal/opt/algebra"
 func (s *scope) compare(a *algebra.Expr, operator string, b *algebra.Expr) truth {
 	switch {
 	case isNull(a) || isNull(b):
-		s.evidence |= constantCondition
+		s.basis |= constantCondition
 		return truth{null: 1}
 	case a.IsRow() && b.IsRow() && len(a.Args) == len(b.Args) && len(a.Args) > 0:
 		return s.compareRows(a.Args, operator, b.Args)
@@ -67,12 +67,12 @@ func (s *scope) compareColumns(a *algebra.Expr, operator string, b *algebra.Expr
 		if algebra.Holds(operator, 1) {
 			x, y = y, x
 		}
-		var from evidence
+		var from basis
 		chance, from = x.below(y)
-		s.evidence |= from
+		s.basis |= from
 	}
 	if filled < 1 {
-		s.evidence |= nullFractions
+		s.basis |= nullFractions
 	}
 	return truth{filled * chance, 1 - filled}
 }

@@ -10,12 +10,12 @@ import (
 // test estimates a condition, and narrows the scope to the rows that meet it.
 func (s *scope) test(e *algebra.Expr) truth {
 	if v, ok := fold(e); ok && v.scale == logical {
-		s.evidence |= constantCondition
+		s.basis |= constantCondition
 		return truth{yes: v.number}
 	}
 	switch e.Kind {
 	case algebra.Null:
-		s.evidence |= constantCondition
+		s.basis |= constantCondition
 		return truth{null: 1}
 	case algebra.And:
 		return s.all(e.Args)
@@ -153,7 +153,7 @@ func (s *scope) nullTest(e *algebra.Expr, wantNull bool) truth {
 	if !c.nullsKnown {
 		nulls, from = max(nulls, defaultNulls), defaultSelectivity
 	}
-	s.evidence |= from
+	s.basis |= from
 	if !wantNull {
 		s.narrow(e, c.notNull().column)
 		return truth{yes: 1 - nulls}
@@ -181,7 +181,7 @@ func (s *scope) inFixed(e *algebra.Expr, list []*algebra.Expr, negated bool) tru
 	values, unknown, hasNull := constants(list, c.scale)
 	switch {
 	case negated && hasNull:
-		s.evidence |= constantCondition
+		s.basis |= constantCondition
 		return truth{null: 1 - c.oneOf(values, unknown).share}
 	case negated:
 		return s.choose(e, c, c.noneOf(values, unknown))
@@ -232,7 +232,7 @@ func (s *scope) quantified(e *algebra.Expr) truth {
 	operator, some, every := e.Name, e.Kind == algebra.AnyElement, e.Kind == algebra.AllElements
 	list, known := elements(e.Args[1])
 	if !known {
-		s.evidence |= defaultCount
+		s.basis |= defaultCount
 	}
 	switch {
 	case operator == "=" && some, operator == "<>" && every:

@@ -10,7 +10,8 @@ import (
 
 // describe returns the values that e takes in the scope's rows.
 func (s *scope) describe(e *algebra.Expr) *column {
-	if e = s.uncast(e); e.Kind == algebra.ColumnRef {
+	e = s.uncast(e)
+	if e.Kind == algebra.ColumnRef {
 		if c := s.column(e.Column); c != nil {
 			return c
 		}
@@ -95,7 +96,7 @@ func truthColumn(t truth, rows float64) column {
 
 // choice describes a CASE, which has as many values as its results together.
 func (s *scope) choice(e *algebra.Expr) column {
-	distinct, from := 0.0, evidence(0)
+	distinct, from := 0.0, basis(0)
 	for _, arg := range e.Results() {
 		result := s.describe(arg)
 		distinct, from = distinct+result.present(), from|result.counted
@@ -215,7 +216,7 @@ func coalesced(args []*column) column {
 	}
 	c.nullsKnown = c.nullsKnown || last.nullsKnown && last.nulls == 0
 	if v, ok := last.only(); ok && len(args) == 2 && filled > 0 {
-		if v, ok = v.on(c.scale); ok {
+		if v, ok := v.on(c.scale); ok {
 			c.common = merged(append(slices.Clone(c.common), frequent{v, filled}))
 			c.distinct, c.low, c.high = c.distinct+1, nil, nil
 		}

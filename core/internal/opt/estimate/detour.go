@@ -19,7 +19,7 @@ func (e *Estimator) Detour(q *algebra.Query, known []api.KnownRows, rejoined []R
 	if err != nil {
 		return nil, err
 	}
-	detour, own := blank(q, resolved), e.blocksOf(e.query.Root)
+	detour, own := newEstimator(q, resolved), e.blocksOf(e.query.Root)
 	// Only e knows what a temporary table holds.
 	for n := range q.Root.Walk() {
 		if _, isScan := n.Op.(*algebra.Scan); isScan && e.relations[n] != nil {
@@ -32,11 +32,11 @@ func (e *Estimator) Detour(q *algebra.Query, known []api.KnownRows, rejoined []R
 			i := slices.IndexFunc(own, func(b *Block) bool { return b.apart(r.Before) != nil })
 			if after := b.apart(r.After); after != nil && i >= 0 {
 				counterpart = own[i]
-				b.level(after, counterpart, counterpart.apart(r.Before))
+				b.calibrate(after, counterpart, counterpart.apart(r.Before))
 			}
 		}
 		if counterpart != nil {
-			b.level(leafRange(0, len(b.leaves)), counterpart, leafRange(0, len(counterpart.leaves)))
+			b.calibrate(leafRange(0, len(b.leaves)), counterpart, leafRange(0, len(counterpart.leaves)))
 		}
 	})
 	detour.visitAll()
@@ -72,8 +72,8 @@ func (b *Block) apart(columns algebra.ColumnSet) leafSet {
 	return nil
 }
 
-// level scales the rows of some leaves, and of all sets that hold them, to those of another block's leaves.
-func (b *Block) level(leaves leafSet, other *Block, theirs leafSet) {
+// calibrate scales the rows of some leaves, and of all sets that hold them, to those of another block's leaves.
+func (b *Block) calibrate(leaves leafSet, other *Block, theirs leafSet) {
 	have, _ := b.estimate(leaves)
 	want, _ := other.estimate(theirs)
 	if have > 0 && want > 0 {

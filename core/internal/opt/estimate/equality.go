@@ -8,7 +8,7 @@ func (s *scope) equate(x, y *column) float64 {
 	if len(x.common) == 0 || len(y.common) == 0 || x.scale != y.scale {
 		return s.domain(x, y)
 	}
-	s.evidence |= commonValues
+	s.basis |= commonValues
 	// Each direction takes all of one side's values to be among the other's, so the smaller is nearer.
 	return inverse(share(min(x.foundIn(y), y.foundIn(x)), (1-x.nulls)*(1-y.nulls)))
 }

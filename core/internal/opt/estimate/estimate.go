@@ -27,8 +27,8 @@ type Estimator struct {
 	relations map[*algebra.Node]*relation
 	blocks    map[*algebra.Node]*Block
 	// parts places each join of a block in that block.
-	parts  map[*algebra.Node]part
-	stages map[algebra.CTEID]*algebra.Node
+	parts map[*algebra.Node]part
+	ctes  map[algebra.CTEID]*algebra.Node
 	// workTables describes the first round of the innermost recursion of each name.
 	workTables map[string]workTable
 	// copied maps a column to one whose values it repeats.
@@ -47,25 +47,25 @@ func New(q *algebra.Query, known []api.KnownRows) (*Estimator, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := blank(q, resolved)
+	e := newEstimator(q, resolved)
 	e.visitAll()
 	return e, nil
 }
 
-func blank(q *algebra.Query, known *knownRows) *Estimator {
+func newEstimator(q *algebra.Query, known *knownRows) *Estimator {
 	e := &Estimator{
 		query:      q,
 		known:      known,
 		relations:  map[*algebra.Node]*relation{},
 		blocks:     map[*algebra.Node]*Block{},
 		parts:      map[*algebra.Node]part{},
-		stages:     map[algebra.CTEID]*algebra.Node{},
+		ctes:       map[algebra.CTEID]*algebra.Node{},
 		workTables: map[string]workTable{},
 		copied:     map[algebra.ColumnID]algebra.ColumnID{},
 	}
 	if with, ok := q.Root.Op.(*algebra.With); ok {
-		for i, stage := range with.CTEs {
-			e.stages[stage.ID] = q.Root.Inputs[i]
+		for i, cte := range with.CTEs {
+			e.ctes[cte.ID] = q.Root.Inputs[i]
 		}
 	}
 	return e
@@ -84,23 +84,23 @@ func (e *Estimator) visitAll() {
 // Rows returns the rows that n yields: at least one, unless known_rows says otherwise.
 func (e *Estimator) Rows(n *algebra.Node) float64 {
 	r := e.relation(n)
-	return reported(r.rows, r.evidence)
+	return reported(r.rows, r.basis)
 }
 
 // Basis says in a short phrase where Rows came from.
-func (e *Estimator) Basis(n *algebra.Node) string { return e.relation(n).evidence.String() }
+func (e *Estimator) Basis(n *algebra.Node) string { return e.relation(n).basis.String() }
 
 // Predicted returns what Rows would be without any known_rows, if an entry replaced it.
 func (e *Estimator) Predicted(n *algebra.Node) (rows float64, replaced bool) {
-	if e.relation(n).evidence != measured {
+	if e.relation(n).basis != measured {
 		return 0, false
 	}
-	return e.unaided().Rows(n), true
+	return e.ignoringKnown().Rows(n), true
 }
 
-func (e *Estimator) unaided() *Estimator {
+func (e *Estimator) ignoringKnown() *Estimator {
 	if e.withoutKnown == nil {
-		e.withoutKnown = blank(e.query, &knownRows{})
+		e.withoutKnown = newEstimator(e.query, &knownRows{})
 		e.withoutKnown.visitAll()
 	}
 	return e.withoutKnown
@@ -117,7 +117,7 @@ func (e *Estimator) Warnings() []string {
 	return append(e.guessWarnings(), e.known.warnings()...)
 }
 
-func reported(rows float64, from evidence) float64 {
+func reported(rows float64, from basis) float64 {
 	if from == measured {
 		return rows
 	}

@@ -229,7 +229,7 @@ func TestGroupsAndOtherOperators(t *testing.T) {
 	})
 }
 
-// Each of these would take 2^60 steps or more if an operand were estimated again for each use.
+// Each of these would take 2^60 calls or more if an operand were estimated again for each use.
 func TestNestedConditionsAreEstimatedOnce(t *testing.T) {
 	for _, form := range []string{"(@) is not distinct from vip", "(@) in (vip, score = 1)", "coalesce(@, vip) in (vip, not vip)", "(vip or @ and score > 1)"} {
 		condition := "vip"

@@ -48,7 +48,8 @@ func foldCall(e *algebra.Expr) (value, bool) {
 		return value{}, false
 	}
 	v, ok := fold(e.Args[0])
-	if v.text = strings.ToLower(v.text); e.Name == "upper" {
+	v.text = strings.ToLower(v.text)
+	if e.Name == "upper" {
 		v.text = strings.ToUpper(v.text)
 	}
 	return v, ok && v.scale == textual

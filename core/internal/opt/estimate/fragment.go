@@ -20,14 +20,14 @@ func (s *scope) given(predicate *algebra.Expr) {
 	trial.test(predicate)
 	for id := range predicate.Columns().Intersection(s.input.output).All() {
 		before, c := s.column(id), *trial.column(id)
-		if trial.column(id) == before || trial.evidence&defaultSelectivity != 0 {
+		if trial.column(id) == before || trial.basis&defaultSelectivity != 0 {
 			part := share(s.input.rows, before.population)
 			c.distinct, c.narrowing = max(1, before.distinct*part, float64(len(c.common))), before.narrowing*part
 		}
 		c.distinct, c.population, c.kept = min(c.distinct, max(1, s.input.rows)), s.input.rows, s.input.rows
 		s.narrow(s.estimator.query.Read(id), c)
 	}
-	s.evidence |= fragmentSize
+	s.basis |= fragmentSize
 }
 
 // fragmentAliases returns the aliases of the tree's fragment scans, in order.
@@ -56,7 +56,7 @@ func (e *Estimator) gathered(n *algebra.Node, op *algebra.SetOp) *relation {
 		return renamed(e.relation(n.Inputs[0]), op.Columns, op.Sources[0])
 	}
 	if e.unfragmented == nil {
-		e.unfragmented = blank(e.query, &knownRows{})
+		e.unfragmented = newEstimator(e.query, &knownRows{})
 		e.unfragmented.wholeTables, e.unfragmented.workTables = true, e.workTables
 	}
 	rows := 0.0

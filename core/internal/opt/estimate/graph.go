@@ -31,9 +31,9 @@ func (g *equalityGraph) add(e *algebra.Expr) bool {
 	if a == b {
 		return true
 	}
-	g.scope.evidence = 0
+	g.scope.basis = 0
 	divisor := g.scope.equate(g.columns[a], g.columns[b])
-	g.all.links = append(g.all.links, link{a, b, divisor, e.Traits&algebra.Implied != 0, g.scope.evidence})
+	g.all.links = append(g.all.links, link{a, b, divisor, e.Traits&algebra.Implied != 0, g.scope.basis})
 	return true
 }
 
@@ -129,7 +129,7 @@ func (g *equalityGraph) keyCorrections(classOf []int) []*class {
 			c = &class{}
 			byKey[name], corrections = c, append(corrections, c)
 		}
-		c.links = append(c.links, link{a: c.leafMember(p.leaves[0]), b: c.leafMember(p.leaves[1]), divisor: correction, evidence: keys})
+		c.links = append(c.links, link{a: c.leafMember(p.leaves[0]), b: c.leafMember(p.leaves[1]), divisor: correction, basis: keys})
 	}
 	return corrections
 }

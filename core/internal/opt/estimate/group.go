@@ -27,18 +27,18 @@ func groups(columns []*column, rows float64) float64 {
 	}))
 }
 
-// independent leaves out the columns that another one decides.
+// independent leaves out the columns that another one determines.
 func independent(columns []*column) []*column {
 	var kept []*column
 	for _, c := range columns {
-		if !slices.ContainsFunc(kept, func(other *column) bool { return other.decides(c) }) {
-			kept = append(slices.DeleteFunc(kept, c.decides), c)
+		if !slices.ContainsFunc(kept, func(other *column) bool { return other.determines(c) }) {
+			kept = append(slices.DeleteFunc(kept, c.determines), c)
 		}
 	}
 	return kept
 }
 
-func (c *column) decides(other *column) bool {
+func (c *column) determines(other *column) bool {
 	return c.same >= 0 && (c.same == other.same || other.dependsOn.Has(c.same))
 }
 
@@ -86,15 +86,18 @@ func (e *Estimator) aggregate(n *algebra.Node, op *algebra.Aggregate, input *rel
 		}
 		r.rows += rows
 	}
-	if r.evidence = s.evidence; len(op.Keys) == 0 {
-		r.evidence = oneRow
+	r.basis = s.basis
+	if len(op.Keys) == 0 {
+		r.basis = oneRow
 	}
 	keys := groupKeys(input, op)
 	r.describe = func(id algebra.ColumnID) column {
-		var c column
-		if i := slices.IndexFunc(op.Aggregates, func(item algebra.Item) bool { return item.Column == id }); i < 0 {
-			c = input.copyOf(id).groupedBy(r.rows).padded(1 - share(grouped[id], r.rows))
-		} else if c = s.aggregated(op.Aggregates[i].Expr, r.rows).definedBy(n, id); len(op.Keys) == 1 {
+		i := slices.IndexFunc(op.Aggregates, func(item algebra.Item) bool { return item.Column == id })
+		if i < 0 {
+			return input.copyOf(id).groupedBy(r.rows).padded(1 - share(grouped[id], r.rows)).partOf(keys)
+		}
+		c := s.aggregated(op.Aggregates[i].Expr, r.rows).definedBy(n, id)
+		if len(op.Keys) == 1 {
 			if key := input.copyOf(op.Keys[0]); key.same >= 0 {
 				c.dependsOn.Add(key.same)
 			}

@@ -67,7 +67,7 @@ func (h *hints) correct(t *tally, leaves leafSet) {
 	for i := first; i < min(first+mostTried, len(h.list)); i++ {
 		if known := &h.list[i]; known.leaves.SubsetOf(leaves) && h.cover(known.leaves) {
 			t.times(known.ratio)
-			t.evidence |= measuredPart
+			t.basis |= measuredPart
 		}
 	}
 }

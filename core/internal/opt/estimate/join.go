@@ -12,7 +12,7 @@ type matching struct {
 	selectivity float64
 	// left and right are the shares of each input's rows that have a match.
 	left, right float64
-	evidence    evidence
+	basis       basis
 }
 
 // rows returns the output of a join of so many rows.
@@ -51,9 +51,9 @@ func (m matching) padding(kind algebra.JoinKind, left, right float64) (ofLeft, o
 // beside returns the product of two relations.
 func beside(left, right *relation) *relation {
 	return &relation{
-		rows:        min(left.rows*right.rows, maxRows),
-		output:      left.output.Union(right.output),
-		anticipated: slices.Concat(left.anticipated, right.anticipated),
+		rows:    min(left.rows*right.rows, maxRows),
+		output:  left.output.Union(right.output),
+		implied: slices.Concat(left.implied, right.implied),
 		describe: func(id algebra.ColumnID) column {
 			if left.output.Has(id) {
 				return left.copyOf(id)
@@ -86,7 +86,7 @@ func (e *Estimator) match(left, right *relation, conditions []*algebra.Expr) mat
 		}
 		return found * atLeastOnce(rest, min(max(1, otherRows*selectivity/found), maxRows))
 	}
-	m := matching{selectivity * rest, matched(equated.left, equated.right, right.rows), matched(equated.right, equated.left, left.rows), s.evidence}
+	m := matching{selectivity * rest, matched(equated.left, equated.right, right.rows), matched(equated.right, equated.left, left.rows), s.basis}
 	if equated.nullMatches > 0 {
 		m.selectivity, m.left = either(m.selectivity, equated.nullMatches*rest), either(m.left, equated.nullMatches*rest)
 	}
@@ -140,7 +140,7 @@ func (q *equatedColumns) selectivity(s *scope) (pairs, overlap float64) {
 		overlap /= domains[i]
 	}
 	if correction, used := keyCorrection(q.left, q.right, divisors); used != nil {
-		s.evidence |= keys
+		s.basis |= keys
 		pairs /= correction
 		correction, _ = keyCorrection(q.left, q.right, domains)
 		overlap /= correction
@@ -170,12 +170,12 @@ func (e *Estimator) join(n *algebra.Node, op *algebra.Join) *relation {
 	if n.Lateral() && op.Kind != algebra.Inner {
 		s := e.scope(left)
 		m.left *= s.exists(n.Inputs[1], nil)
-		m.evidence |= s.evidence
+		m.basis |= s.basis
 	}
 	pair := beside(left, right)
-	r := pair.resized(m.rows(op.Kind, left.rows, right.rows), m.evidence)
+	r := pair.resized(m.rows(op.Kind, left.rows, right.rows), m.basis)
 	if op.Kind == algebra.Mark || op.Kind == algebra.Single {
-		r.evidence = inputRows
+		r.basis = inputRows
 	}
 	ofLeft, ofRight := m.padding(op.Kind, left.rows, right.rows)
 	r.describe = func(id algebra.ColumnID) column {

@@ -8,15 +8,15 @@ import (
 )
 
 func (e *Estimator) scan(n *algebra.Node, op *algebra.Scan) *relation {
-	r := &relation{rows: op.Table.Rows, evidence: tableSize}
+	r := &relation{rows: op.Table.Rows, basis: tableSize}
 	if op.Table.RowsGuessed {
-		r.evidence = defaultSize
+		r.basis = defaultSize
 	}
 	if op.Fragment != nil && !e.wholeTables {
-		r.rows, r.evidence = op.Fragment.Rows, fragmentSize|r.evidence&defaultSize
+		r.rows, r.basis = op.Fragment.Rows, fragmentSize|r.basis&defaultSize
 	}
 	if op.Sample != nil {
-		r.rows, r.evidence = r.rows*op.Sample.Fraction, r.evidence|sampleRate
+		r.rows, r.basis = r.rows*op.Sample.Fraction, r.basis|sampleRate
 	}
 	single, composite := e.declaredKeys(op)
 	r.describe = func(id algebra.ColumnID) column {
@@ -33,7 +33,7 @@ func (e *Estimator) scan(n *algebra.Node, op *algebra.Scan) *relation {
 
 func values(n *algebra.Node, op *algebra.Values) *relation {
 	rows := float64(len(op.Rows))
-	return &relation{rows: rows, evidence: literalRows, describe: func(id algebra.ColumnID) column {
+	return &relation{rows: rows, basis: literalRows, describe: func(id algebra.ColumnID) column {
 		position := slices.Index(op.Columns, id)
 		var listed []frequent
 		on := unknownScale
@@ -55,7 +55,7 @@ func values(n *algebra.Node, op *algebra.Values) *relation {
 
 func functionRows(n *algebra.Node, op *algebra.Function) *relation {
 	rows, from := setRows(op.Calls)
-	return &relation{rows: rows, evidence: max(from, literalRows), describe: func(id algebra.ColumnID) column {
+	return &relation{rows: rows, basis: max(from, literalRows), describe: func(id algebra.ColumnID) column {
 		c := unknownColumn(rows, rows)
 		if from == literalRows {
 			c.counted = distinctCounts
@@ -64,8 +64,8 @@ func functionRows(n *algebra.Node, op *algebra.Function) *relation {
 	}}
 }
 
-// setRows returns the rows that expressions yield side by side. The evidence is empty when none returns a set.
-func setRows(exprs []*algebra.Expr) (rows float64, from evidence) {
+// setRows returns the rows that expressions yield side by side. The basis is empty when none returns a set.
+func setRows(exprs []*algebra.Expr) (rows float64, from basis) {
 	for _, e := range exprs {
 		for call := range e.Walk() {
 			if call.Traits&algebra.ReturnsSet != 0 {
@@ -80,7 +80,7 @@ func setRows(exprs []*algebra.Expr) (rows float64, from evidence) {
 	return rows, from
 }
 
-func callRows(call *algebra.Expr) (float64, evidence) {
+func callRows(call *algebra.Expr) (float64, basis) {
 	switch {
 	case call.Name == "generate_series" && len(call.Args) >= 2:
 		if count, ok := seriesLength(call.Args); ok {

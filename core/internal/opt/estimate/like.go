@@ -98,7 +98,7 @@ func (c *column) like(text string, ignoreCase, negated bool) selection {
 }
 
 // likePart returns the share of the uncommon values that match.
-func (c *column) likePart(p pattern, matches func(value) bool, ignoreCase bool) (float64, evidence) {
+func (c *column) likePart(p pattern, matches func(value) bool, ignoreCase bool) (float64, basis) {
 	prefix, tail := p.prefix()
 	if len(tail) == 0 {
 		if _, common := c.find(value{text: prefix}); common {

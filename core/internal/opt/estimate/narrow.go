@@ -9,14 +9,14 @@ import (
 // selection is the rows of a column that pass a test.
 type selection struct {
 	// share is out of all rows, NULLs included.
-	share    float64
-	evidence evidence
+	share float64
+	basis basis
 	// column describes the rows that pass.
 	column column
 }
 
 // keep selects the common values that pass and a part of the rest.
-func (c *column) keep(passes func(value) bool, restPart float64, from evidence) selection {
+func (c *column) keep(passes func(value) bool, restPart float64, from basis) selection {
 	rest := c.rest()
 	s := selection{share: rest * restPart, column: *c}
 	s.column.common = nil
@@ -28,10 +28,10 @@ func (c *column) keep(passes func(value) bool, restPart float64, from evidence) 
 	}
 	distinct := float64(len(s.column.common))
 	if len(c.common) > 0 {
-		s.evidence = commonValues
+		s.basis = commonValues
 	}
 	if rest > 0 {
-		s.evidence |= from
+		s.basis |= from
 		distinct += c.restDistinct() * restPart
 	}
 	return s.holding(distinct)
@@ -41,7 +41,7 @@ func (c *column) keep(passes func(value) bool, restPart float64, from evidence) 
 func (s selection) holding(distinct float64) selection {
 	c := &s.column
 	if c.nulls > 0 {
-		s.evidence |= nullFractions
+		s.basis |= nullFractions
 	}
 	for i := range c.common {
 		c.common[i].fraction = share(c.common[i].fraction, s.share)
@@ -56,13 +56,13 @@ func (s selection) holding(distinct float64) selection {
 
 func (c *column) notNull() selection {
 	s := c.keep(func(value) bool { return true }, 1, 0)
-	s.evidence = nullFractions
+	s.basis = nullFractions
 	return s
 }
 
 // part selects a share of the values, without knowing which.
-func (c *column) part(part float64, from evidence) selection {
-	s := selection{share: (1 - c.nulls) * part, evidence: from, column: c.opaque()}
+func (c *column) part(part float64, from basis) selection {
+	s := selection{share: (1 - c.nulls) * part, basis: from, column: c.opaque()}
 	if part > defaultTruth {
 		// Most values remain, so their distribution still tells more than none.
 		s.column = *c
@@ -84,21 +84,22 @@ func (c *column) oneOf(values []value, unknown float64) selection {
 	}
 	for _, v := range values {
 		fraction, from := rest/max(c.restDistinct(), uncommon), c.counted
-		if i, found := c.find(v); found || rest == 0 && len(c.common) > 0 {
-			if from = commonValues; found {
-				fraction = c.common[i].fraction
-			}
-		} else if c.excludes(v) {
+		switch i, found := c.find(v); {
+		case found:
+			fraction, from = c.common[i].fraction, commonValues
+		case rest == 0 && len(c.common) > 0:
+			from = commonValues
+		case c.excludes(v):
 			fraction, from = 0, extremes
 		}
-		s.evidence |= from
+		s.basis |= from
 		if fraction > 0 {
 			s.share += fraction
 			s.column.scale, s.column.common = v.scale, append(s.column.common, frequent{v, fraction})
 		}
 	}
 	if unknown > 0 {
-		s.evidence |= c.counted
+		s.basis |= c.counted
 		s.share = min(s.share+(1-c.nulls)*unknown/c.distinct, 1-c.nulls)
 	}
 	s.column.counted = distinctCounts
@@ -109,7 +110,7 @@ func (c *column) oneOf(values []value, unknown float64) selection {
 func (c *column) noneOf(values []value, unknown float64) selection {
 	equal := c.oneOf(values, unknown)
 	if unknown > 0 {
-		return c.part(1-share(equal.share, 1-c.nulls), equal.evidence)
+		return c.part(1-share(equal.share, 1-c.nulls), equal.basis)
 	}
 	uncommon := 0.0
 	for _, f := range equal.column.common {
@@ -118,7 +119,7 @@ func (c *column) noneOf(values []value, unknown float64) selection {
 		}
 	}
 	unlisted := func(v value) bool { _, found := equal.column.find(v); return !found }
-	return c.keep(unlisted, 1-share(uncommon, c.restDistinct()), equal.evidence)
+	return c.keep(unlisted, 1-share(uncommon, c.restDistinct()), equal.basis)
 }
 
 // beyond selects the rows for which "row operator v" holds, for < <= > and >=.
@@ -148,7 +149,7 @@ func (c *column) beyond(operator string, v value) selection {
 }
 
 // unboundedPart judges a range of a column without bounds, by the limits that are known.
-func (c *column) unboundedPart(v value, passes func(value) bool, upper bool) (float64, evidence) {
+func (c *column) unboundedPart(v value, passes func(value) bool, upper bool) (float64, basis) {
 	near, far := c.high, c.low
 	if !upper {
 		near, far = far, near
@@ -180,7 +181,7 @@ func (c *column) cut(operator string, v value) float64 {
 }
 
 // below returns the chance that a value of c is less than one of other, neither being NULL.
-func (c *column) below(other *column) (float64, evidence) {
+func (c *column) below(other *column) (float64, basis) {
 	_, _, known := c.span()
 	_, _, otherKnown := other.span()
 	if !known || !otherKnown || c.scale != other.scale {
@@ -191,7 +192,7 @@ func (c *column) below(other *column) (float64, evidence) {
 	for _, point := range points {
 		less := c.beyond("<", point.value)
 		chance += point.fraction * less.share
-		from |= less.evidence
+		from |= less.basis
 	}
 	return share(chance, (1-c.nulls)*(1-other.nulls)), from
 }

@@ -18,7 +18,8 @@ func (p *product) over(x float64) { p.set(p.mantissa / x) }
 
 func (p *product) set(mantissa float64) {
 	const limit = 1e150
-	if p.mantissa = mantissa; mantissa > limit || mantissa < 1/limit {
+	p.mantissa = mantissa
+	if mantissa > limit || mantissa < 1/limit {
 		p.normalize()
 	}
 }

@@ -8,13 +8,13 @@ import (
 
 // relation is the estimated output of an operator.
 type relation struct {
-	rows     float64
-	evidence evidence
-	output   algebra.ColumnSet
+	rows   float64
+	basis  basis
+	output algebra.ColumnSet
 	// describe is asked once for each column of output that an estimate needs.
-	describe    func(algebra.ColumnID) column
-	described   map[algebra.ColumnID]*column
-	anticipated []anticipation
+	describe  func(algebra.ColumnID) column
+	described map[algebra.ColumnID]*column
+	implied   []impliedFilter
 }
 
 // column returns nil for a column that the relation lacks.
@@ -43,12 +43,12 @@ func (r *relation) copyOf(id algebra.ColumnID) column {
 }
 
 // resized returns a relation with r's columns and other rows.
-func (r *relation) resized(rows float64, from evidence) *relation {
-	return &relation{rows: rows, evidence: from, output: r.output, describe: r.copyOf, anticipated: r.anticipated}
+func (r *relation) resized(rows float64, from basis) *relation {
+	return &relation{rows: rows, basis: from, output: r.output, describe: r.copyOf, implied: r.implied}
 }
 
 // unchanged returns the relation of an operator that keeps every row of r.
-func (r *relation) unchanged() *relation { return r.resized(r.rows, r.evidence&measured) }
+func (r *relation) unchanged() *relation { return r.resized(r.rows, r.basis&measured) }
 
 // definedBy gives values that n creates their identity.
 func (c column) definedBy(n *algebra.Node, id algebra.ColumnID) column {
@@ -62,7 +62,7 @@ func (e *Estimator) relation(n *algebra.Node) *relation {
 		r = e.derive(n)
 		r.rows, r.output = min(r.rows, maxRows), n.Output()
 		if rows, ok := e.known.of(n); ok {
-			r.rows, r.evidence = rows, measured
+			r.rows, r.basis = rows, measured
 		}
 		e.relations[n] = r
 	}
@@ -78,7 +78,7 @@ func (e *Estimator) derive(n *algebra.Node) *relation {
 	case *algebra.Function:
 		return functionRows(n, op)
 	case *algebra.Ref:
-		return renamed(e.relation(e.stages[op.CTE]), op.Columns, op.Sources)
+		return renamed(e.relation(e.ctes[op.CTE]), op.Columns, op.Sources)
 	case *algebra.WorkTable:
 		first := e.workTables[op.Name]
 		return renamed(first.relation, op.Columns, first.columns)
@@ -108,7 +108,7 @@ func (e *Estimator) unary(n *algebra.Node, input *relation) *relation {
 	case *algebra.DistinctOn:
 		s := e.scope(input)
 		rows := s.groupsOf(op.Keys)
-		return input.resized(rows, s.evidence)
+		return input.resized(rows, s.basis)
 	case *algebra.Limit:
 		return limit(op, input)
 	default:
@@ -121,7 +121,7 @@ func (e *Estimator) filter(input *relation, conditions []*algebra.Expr) *relatio
 	// A query is written to find something, so its filters are taken to leave a row.
 	rows := max(input.rows*s.restrict(conditions), min(input.rows, 1))
 	return &relation{
-		rows: rows, evidence: s.evidence, output: input.output, anticipated: s.anticipated,
+		rows: rows, basis: s.basis, output: input.output, implied: s.implied,
 		describe: func(id algebra.ColumnID) column { return *s.column(id) },
 	}
 }
@@ -166,7 +166,7 @@ func limit(op *algebra.Limit, input *relation) *relation {
 
 // renamed returns r under other column numbers.
 func renamed(r *relation, columns, sources []algebra.ColumnID) *relation {
-	return &relation{rows: r.rows, evidence: r.evidence & measured, describe: func(id algebra.ColumnID) column {
+	return &relation{rows: r.rows, basis: r.basis & measured, describe: func(id algebra.ColumnID) column {
 		c := unknownColumn(r.rows, r.rows)
 		if i := slices.Index(columns, id); i < len(sources) {
 			c = r.copyOf(sources[i])

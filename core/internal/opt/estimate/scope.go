@@ -14,14 +14,14 @@ type scope struct {
 	// narrowed holds the columns that the conditions so far have changed.
 	narrowed map[algebra.ColumnID]*column
 	truths   map[*algebra.Expr]truth
-	// anticipated adds to the input's.
-	anticipated []anticipation
-	evidence    evidence
+	// implied adds to the input's.
+	implied []impliedFilter
+	basis   basis
 }
 
-// anticipation is an implied condition that narrowed no column, such as one
+// impliedFilter is an implied condition that narrowed no column, such as one
 // table's part of an OR over two. The condition it came from must not remove those rows again.
-type anticipation struct {
+type impliedFilter struct {
 	columns     algebra.ColumnSet
 	selectivity float64
 }
@@ -34,7 +34,7 @@ func (t truth) no() float64 { return clamp(1 - t.yes - t.null) }
 func (t truth) not() truth { return truth{t.no(), t.null} }
 
 func (e *Estimator) scope(input *relation) *scope {
-	return &scope{estimator: e, input: input, anticipated: slices.Clip(input.anticipated)}
+	return &scope{estimator: e, input: input, implied: slices.Clip(input.implied)}
 }
 
 // aside runs f and then undoes its narrowing, for conditions that need not hold in every row.
@@ -56,7 +56,8 @@ func (s *scope) column(id algebra.ColumnID) *column {
 
 // narrow records that e has the values of c from now on.
 func (s *scope) narrow(e *algebra.Expr, c column) {
-	if e = s.uncast(e); e.Kind != algebra.ColumnRef || s.column(e.Column) == nil {
+	e = s.uncast(e)
+	if e.Kind != algebra.ColumnRef || s.column(e.Column) == nil {
 		return
 	}
 	if s.narrowed == nil {
@@ -66,8 +67,8 @@ func (s *scope) narrow(e *algebra.Expr, c column) {
 }
 
 // rely records what an estimate about c rests on.
-func (s *scope) rely(c *column, from evidence) {
-	s.evidence |= from
+func (s *scope) rely(c *column, from basis) {
+	s.basis |= from
 	if from&c.counted&guessedDistinct != 0 && c.origin >= 0 {
 		s.estimator.guessed.Add(c.origin)
 	}
@@ -75,13 +76,13 @@ func (s *scope) rely(c *column, from evidence) {
 
 // choose applies a test of e's values that is NULL when they are.
 func (s *scope) choose(e *algebra.Expr, c *column, chosen selection) truth {
-	s.rely(c, chosen.evidence)
+	s.rely(c, chosen.basis)
 	s.narrow(e, chosen.column)
 	return truth{chosen.share, c.nulls}
 }
 
 func (s *scope) assume(yes float64) truth {
-	s.evidence |= defaultSelectivity
+	s.basis |= defaultSelectivity
 	return truth{yes: yes}
 }
 
@@ -119,13 +120,13 @@ func (s *scope) apply(condition *algebra.Expr) float64 {
 	columns := condition.Columns()
 	if condition.Traits&algebra.Implied != 0 {
 		// Every later OR is held against each of these.
-		const mostAnticipated = 100
-		if len(s.anticipated) < mostAnticipated {
-			s.anticipated = append(s.anticipated, anticipation{columns, yes})
+		const mostImplied = 100
+		if len(s.implied) < mostImplied {
+			s.implied = append(s.implied, impliedFilter{columns, yes})
 		}
 		return yes
 	}
-	for _, earlier := range s.anticipated {
+	for _, earlier := range s.implied {
 		if earlier.columns.SubsetOf(columns) {
 			yes = share(yes, earlier.selectivity)
 		}
@@ -145,6 +146,6 @@ func (s *scope) keyLookup() float64 {
 	if key == nil || !key.declared {
 		return 1
 	}
-	s.evidence |= keys
+	s.basis |= keys
 	return 1 / count
 }

@@ -24,7 +24,7 @@ func (e *Estimator) setOperation(n *algebra.Node, op *algebra.SetOp) *relation {
 		if !op.All {
 			s := e.scope(inputs[i])
 			rows = s.groupsOf(e.query.ReadAll(op.Sources[i]))
-			r.evidence |= s.evidence
+			r.basis |= s.basis
 		}
 		if i == 0 {
 			r.rows = rows
@@ -33,7 +33,7 @@ func (e *Estimator) setOperation(n *algebra.Node, op *algebra.SetOp) *relation {
 		}
 	}
 	if op.Kind != algebra.Union || !op.All {
-		r.evidence |= defaultSelectivity
+		r.basis |= defaultSelectivity
 	}
 	r.describe = func(id algebra.ColumnID) column {
 		position := slices.Index(op.Columns, id)
@@ -97,7 +97,7 @@ func (e *Estimator) recursion(n *algebra.Node, op *algebra.Recursive) *relation 
 		e.workTables[op.Name] = outer
 	}
 	rows = min(rows, maxRows)
-	return &relation{rows: rows, evidence: inputRows | defaultCount, describe: func(id algebra.ColumnID) column {
+	return &relation{rows: rows, basis: inputRows | defaultCount, describe: func(id algebra.ColumnID) column {
 		return unknownColumn(rows, rows).definedBy(n, id)
 	}}
 }

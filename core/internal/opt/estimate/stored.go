@@ -83,7 +83,7 @@ func (c *column) readBounds(stored *catalog.Column) {
 	}
 }
 
-func countDistinct(table *catalog.Table, stored *catalog.Column, c *column) (float64, evidence) {
+func countDistinct(table *catalog.Table, stored *catalog.Column, c *column) (float64, basis) {
 	filled := c.population * (1 - c.nulls)
 	unique := slices.ContainsFunc(table.Keys, func(key []*catalog.Column) bool { return len(key) == 1 && key[0] == stored })
 	switch {

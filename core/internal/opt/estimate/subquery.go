@@ -42,7 +42,7 @@ func (s *scope) exists(tree *algebra.Node, conditions []*algebra.Expr) float64 {
 	outer := s.input.unchanged()
 	outer.describe = func(id algebra.ColumnID) column { return *s.column(id) }
 	m := s.estimator.match(outer, s.estimator.relation(tree), conditions)
-	s.evidence |= m.evidence
+	s.basis |= m.basis
 	if len(conditions) == 0 {
 		return m.left
 	}

@@ -63,11 +63,11 @@ func (b *builder) within(leaves leafSet, id algebra.ColumnID) column {
 	}
 	if len(equal) < 2 {
 		c := joined(own, b.leafOf[id])
-		c.dependsOn = b.deciders(&own)
+		c.dependsOn = b.determinants(&own)
 		return *c
 	}
 	c := fewest(equal).notNull().column
-	c.dependsOn = b.deciders(&own)
+	c.dependsOn = b.determinants(&own)
 	return c
 }
 

@@ -18,7 +18,7 @@ type Contents struct {
 // Over is New for a query that reads temporary tables. It estimates each as the tree that
 // fills it, so that a query has the same rows whether it reads the table or does the work itself.
 func Over(q *algebra.Query, temporary map[*catalog.Table]Contents) *Estimator {
-	e := blank(q, &knownRows{})
+	e := newEstimator(q, &knownRows{})
 	for n := range q.Root.Walk() {
 		if scan, ok := n.Op.(*algebra.Scan); ok && temporary[scan.Table].Tree != nil {
 			e.relations[n] = e.temporary(n, scan, temporary[scan.Table])
@@ -30,7 +30,7 @@ func Over(q *algebra.Query, temporary map[*catalog.Table]Contents) *Estimator {
 
 // Filling is New for the query that fills a temporary table.
 func Filling(q *algebra.Query) *Estimator {
-	e := blank(q, &knownRows{})
+	e := newEstimator(q, &knownRows{})
 	e.relateCuts(q.Root)
 	e.visitAll()
 	return e
@@ -82,7 +82,7 @@ func (e *Estimator) temporary(n *algebra.Node, scan *algebra.Scan, contents Cont
 		e.relateCuts(contents.Tree)
 	}
 	r := renamed(e.relation(contents.Tree), scan.Columns, sources)
-	r.output, r.evidence = n.Output(), tableSize
+	r.output, r.basis = n.Output(), tableSize
 	describe := r.describe
 	// A scan may read one stored column under two numbers, as for both sides of a join's equality.
 	r.describe = func(id algebra.ColumnID) column {

@@ -11,11 +11,15 @@ import (
 // aggregateEarly groups some of a join's tables before they meet the others, by the columns still needed.
 // Where keys show that each early group ends up alone in its final one, the final grouping goes.
 //
+// Identity: group(k, f, A join B) = group(k, final f, group(k and the join columns, partial f, A) join B).
+// Precondition: each aggregate reads A alone and has two phases, or ignores duplicates; and nothing later tells
+// equal keys apart.
+//
 //	select c.region, sum(o.total) from orders o join customer c on c.id = o.customer_id group by c.region
 //	-- sums orders by customer_id, joins, and adds up the sums
 //	the same with count(distinct o.total)   -- stays, unless it groups by c.id
 //	the same with sum(o.qty * o.price)      -- may overflow, so it first drops the orders that have no customer
-var aggregateEarly = reduction{"aggregate-early", (*reducer).earlyGroupings}
+var aggregateEarly = reducer{"aggregate-early", (*explorer).earlyGroupings}
 
 const (
 	// mostAdded is how many tables are tried beside those that the aggregates read.
@@ -34,7 +38,7 @@ type earlyGrouping struct {
 	before, after float64
 }
 
-func (r *reducer) earlyGroupings(n *algebra.Node) []*algebra.Node {
+func (r *explorer) earlyGroupings(n *algebra.Node) []*algebra.Node {
 	g, ok := asGrouping(n)
 	if !ok {
 		return nil
@@ -64,7 +68,8 @@ func (r *reducer) earlyGroupings(n *algebra.Node) []*algebra.Node {
 		})
 		// A larger set of tables must gain more than the smaller ones already do.
 		outdone := func(other earlyGrouping) bool { return other.tables.SubsetOf(tables) && other.after < 2*early.after }
-		if early.tables = tables; ok && !slices.ContainsFunc(kept, outdone) {
+		early.tables = tables
+		if ok && !slices.ContainsFunc(kept, outdone) {
 			kept = append(kept, early)
 		}
 	}
@@ -107,7 +112,7 @@ func candidateTables(g grouping, inputs []*algebra.Node, conditions []movable) [
 	return slices.DeleteFunc(sets[:min(len(sets), mostTried)], func(set bitset.Set[int]) bool { return set.Len() == len(inputs) })
 }
 
-func (r *reducer) groupOptionalSide(g grouping) []*algebra.Node {
+func (r *explorer) groupOptionalSide(g grouping) []*algebra.Node {
 	left, right := g.input.Inputs[0], g.input.Inputs[1]
 	early, ok := r.groupEarly(g, right, []*algebra.Node{left}, conditionsOf(g.input), true, func(grouped *algebra.Node) *algebra.Node {
 		return g.input.WithInputs(left, grouped)
@@ -119,7 +124,7 @@ func (r *reducer) groupOptionalSide(g grouping) []*algebra.Node {
 }
 
 // groupEarly aggregates part, which rejoin then joins with the grouping's other inputs on the crossing conditions.
-func (r *reducer) groupEarly(g grouping, part *algebra.Node, others []*algebra.Node, crossing []*algebra.Expr, padded bool,
+func (r *explorer) groupEarly(g grouping, part *algebra.Node, others []*algebra.Node, crossing []*algebra.Expr, padded bool,
 	rejoin func(*algebra.Node) *algebra.Node,
 ) (earlyGrouping, bool) {
 	within := func(item algebra.Item) bool {
@@ -132,7 +137,8 @@ func (r *reducer) groupEarly(g grouping, part *algebra.Node, others []*algebra.N
 	}
 	mayFail := slices.ContainsFunc(slices.Concat(keysBelow, below), r.mayFailToCompute)
 	if mayFail {
-		if part = r.surviving(part, others, crossing); part == nil {
+		part = r.semijoinReduced(part, others, crossing)
+		if part == nil {
 			return earlyGrouping{}, false
 		}
 	}
@@ -153,17 +159,17 @@ func (r *reducer) groupEarly(g grouping, part *algebra.Node, others []*algebra.N
 		early.whole = r.withoutFinalGrouping(below, padded, grouped)
 		return early, true
 	}
-	h := halves{final: above}
+	p := phases{final: above}
 	for _, item := range below {
-		if !r.halve(&h, item) {
+		if !r.splitAggregate(&p, item) {
 			return early, false
 		}
 	}
 	if padded {
 		// A padded row counts once for count(*).
-		h.final = mapItems(h.final, func(e *algebra.Expr) *algebra.Expr { return e.Substitute(r.paddedCounts(h.partial)) })
+		p.final = mapItems(p.final, func(e *algebra.Expr) *algebra.Expr { return e.Substitute(r.paddedCounts(p.partial)) })
 	}
-	early.whole = h.over(g, grouped(h.partial))
+	early.whole = p.over(g, grouped(p.partial))
 	return early, true
 }
 
@@ -177,7 +183,7 @@ func skipsPadding(optional *algebra.Node) func(algebra.Item) bool {
 }
 
 // paddedCounts maps each count among the items to its value over a padded row, where its column is NULL.
-func (r *reducer) paddedCounts(items []algebra.Item) map[algebra.ColumnID]*algebra.Expr {
+func (r *explorer) paddedCounts(items []algebra.Item) map[algebra.ColumnID]*algebra.Expr {
 	values := map[algebra.ColumnID]*algebra.Expr{}
 	for _, item := range items {
 		if item.Expr.Name == "count" {
@@ -188,7 +194,7 @@ func (r *reducer) paddedCounts(items []algebra.Item) map[algebra.ColumnID]*algeb
 	return values
 }
 
-func (r *reducer) withoutFinalGrouping(aggregates []algebra.Item, padded bool, grouped func([]algebra.Item) *algebra.Node) *algebra.Node {
+func (r *explorer) withoutFinalGrouping(aggregates []algebra.Item, padded bool, grouped func([]algebra.Item) *algebra.Node) *algebra.Node {
 	if !padded {
 		return grouped(aggregates)
 	}
@@ -201,7 +207,7 @@ func (r *reducer) withoutFinalGrouping(aggregates []algebra.Item, padded bool, g
 }
 
 // nullSafe returns those of the final keys on which a proof of uniqueness also covers the groups of NULLs.
-func (r *reducer) nullSafe(joined *algebra.Node, final, early []algebra.ColumnID, padded bool) algebra.ColumnSet {
+func (r *explorer) nullSafe(joined *algebra.Node, final, early []algebra.ColumnID, padded bool) algebra.ColumnSet {
 	safe := r.notNull(joined)
 	if !padded {
 		safe.AddAll(bitset.Of(early...))
@@ -211,7 +217,7 @@ func (r *reducer) nullSafe(joined *algebra.Node, final, early []algebra.ColumnID
 
 // mayGroupBy reports whether the later expressions give the same for all rows with equal keys.
 // Without keys a grouping would yield a row even from none.
-func (r *reducer) mayGroupBy(keys []algebra.ColumnID, later []*algebra.Expr) bool {
+func (r *explorer) mayGroupBy(keys []algebra.ColumnID, later []*algebra.Expr) bool {
 	return len(keys) > 0 && all(keys, func(id algebra.ColumnID) bool { return family(r.q.Columns[id].Type) != "" }) &&
 		all(later, func(e *algebra.Expr) bool { return !inspected(e).Intersects(bitset.Of(keys...)) })
 }

@@ -39,9 +39,9 @@ func (r *rewriter) inBranch(op *algebra.SetOp, branch int) map[algebra.ColumnID]
 	return values
 }
 
-// gathered returns a UNION ALL that defines the given columns. Each branch is a
+// unionOf returns a UNION ALL that defines the given columns. Each branch is a
 // copy of one of the trees, all of which yield those columns.
-func (r *rewriter) gathered(columns []algebra.ColumnID, trees []*algebra.Node) *algebra.Node {
+func (r *rewriter) unionOf(columns []algebra.ColumnID, trees []*algebra.Node) *algebra.Node {
 	if len(trees) == 1 {
 		return trees[0]
 	}
@@ -58,9 +58,9 @@ func (r *rewriter) gathered(columns []algebra.ColumnID, trees []*algebra.Node) *
 	return algebra.New(op, branches...)
 }
 
-// scattered is the inverse of gathered: it returns each branch of a UNION ALL as
+// branchesOf is the inverse of unionOf: it returns each branch of a UNION ALL as
 // a tree that yields the union's own columns. It returns nil if their types differ.
-func (r *rewriter) scattered(n *algebra.Node) []*algebra.Node {
+func (r *rewriter) branchesOf(n *algebra.Node) []*algebra.Node {
 	op := unionAll(n)
 	if op == nil || !n.Output().SubsetOf(r.uniformColumns(op)) || slices.ContainsFunc(n.Inputs, yieldsUntyped) {
 		return nil

@@ -65,8 +65,9 @@ func (r *rewriter) inlinedAll(n *algebra.Node, items []algebra.Item) (_ *algebra
 		if !ok {
 			return e
 		}
-		var inlined *algebra.Expr
-		if inlined, ok = r.inlined(e, values); !ok {
+		inlined, fits := r.inlined(e, values)
+		if !fits {
+			ok = false
 			return e
 		}
 		return inlined
@@ -76,7 +77,8 @@ func (r *rewriter) inlinedAll(n *algebra.Node, items []algebra.Item) (_ *algebra
 
 // countLift counts a move of a projection that may fail.
 func (r *rewriter) countLift() {
-	if r.lifts++; r.lifts > mostLifts {
+	r.lifts++
+	if r.lifts > mostLifts {
 		r.refuse("too many subqueries below joins compute something that may fail; make some of them CTEs AS MATERIALIZED, or compute it in the outermost query")
 	}
 }
@@ -93,7 +95,8 @@ func (r *rewriter) fitsFragments(e *algebra.Expr, table *catalog.Table) bool {
 
 // countFragments counts fragments that the query reads.
 func (r *rewriter) countFragments(fragments int) {
-	if r.fragments += fragments; r.fragments > mostFragments {
+	r.fragments += fragments
+	if r.fragments > mostFragments {
 		r.refuse(fmt.Sprintf("the query reads more than the limit of %d fragments; filter on the columns that they are split by", mostFragments))
 	}
 }

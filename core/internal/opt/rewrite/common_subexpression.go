@@ -9,29 +9,33 @@ import (
 // commonSubexpression computes a grouping, window or set operation once when the query holds it twice.
 // Joins are not shared: each copy is worth more as part of the block of joins around it.
 //
+// Identity: Q(A, A) = with c as (A) Q(c, c).
+// Precondition: both have one fingerprint, are neither correlated nor volatile, and lie outside any recursion.
+//
 //	from revenue where total = (select max(total) from revenue)   -- the view's grouping runs once
 //	the same, with random() in the view                           -- runs twice, as written
 var commonSubexpression = rule{"common-subexpression", func(r *rewriter, root *algebra.Node) *algebra.Node {
-	s := &sharer{rewriter: r, uses: map[string]int{}, stageOf: map[string]sharedTree{}, with: &algebra.With{}}
+	s := &sharer{rewriter: r, uses: map[string]int{}, cteOf: map[string]sharedTree{}, with: &algebra.With{}}
 	s.shapes = map[algebra.Hash]int{}
 	for n := range root.Walk() {
 		if shareable(n) {
 			s.shapes[n.Shape()]++
 		}
 	}
-	if s.count(root); !s.repeats {
+	s.count(root)
+	if !s.repeats {
 		return root
 	}
 	body := root
 	if with, ok := root.Op.(*algebra.With); ok {
 		s.nextID = slices.MaxFunc(with.CTEs, func(a, b algebra.CTE) int { return int(a.ID - b.ID) }).ID + 1
-		for i, stage := range with.CTEs {
-			s.add(stage, s.share(root.Inputs[i]))
+		for i, cte := range with.CTEs {
+			s.add(cte, s.share(root.Inputs[i]))
 		}
 		body = root.Inputs[len(with.CTEs)]
 	}
 	body = s.share(body)
-	return algebra.New(s.with, append(s.trees, body)...)
+	return s.with.Over(s.trees, body)
 }}
 
 type sharer struct {
@@ -40,14 +44,14 @@ type sharer struct {
 	shapes  map[algebra.Hash]int
 	uses    map[string]int
 	repeats bool
-	stageOf map[string]sharedTree
-	// with and trees are the new root's stages, each after those it reads.
+	cteOf   map[string]sharedTree
+	// with and trees are the new root's CTEs, each after those it reads.
 	with   *algebra.With
 	trees  []*algebra.Node
 	nextID algebra.CTEID
 }
 
-// sharedTree is a stage with the columns it defines, in the order of its fingerprint.
+// sharedTree is a CTE with the columns it defines, in the order of its fingerprint.
 type sharedTree struct {
 	id      algebra.CTEID
 	defined []algebra.ColumnID
@@ -76,7 +80,8 @@ func (s *sharer) count(n *algebra.Node) {
 	}
 	if s.mayRepeat(n) {
 		fingerprint, _ := s.q.Fingerprint(n)
-		if s.uses[fingerprint]++; s.uses[fingerprint] > 1 {
+		s.uses[fingerprint]++
+		if s.uses[fingerprint] > 1 {
 			s.repeats = true
 			return
 		}
@@ -97,32 +102,32 @@ func (s *sharer) share(n *algebra.Node) *algebra.Node {
 	if s.uses[fingerprint] < 2 {
 		return n.MapChildren(s.share)
 	}
-	stage, exists := s.stageOf[fingerprint]
+	cte, exists := s.cteOf[fingerprint]
 	if !exists {
-		stage = s.newStage(n)
-		s.stageOf[fingerprint] = stage
+		cte = s.newCTE(n)
+		s.cteOf[fingerprint] = cte
 	}
-	ref := &algebra.Ref{CTE: stage.id, Alias: stageName}
+	ref := &algebra.Ref{CTE: cte.id, Alias: sharedName}
 	for i, id := range defined {
 		if n.Output().Has(id) {
-			ref.Columns, ref.Sources = append(ref.Columns, id), append(ref.Sources, stage.defined[i])
+			ref.Columns, ref.Sources = append(ref.Columns, id), append(ref.Sources, cte.defined[i])
 		}
 	}
 	return algebra.New(ref)
 }
 
-const stageName = "shared"
+const sharedName = "shared"
 
-func (s *sharer) newStage(n *algebra.Node) sharedTree {
+func (s *sharer) newCTE(n *algebra.Node) sharedTree {
 	s.because("The query computes the same result in more than one place, so it is computed once and shared.")
 	tree, _ := s.q.Copy(n)
 	_, defined := s.q.Fingerprint(tree)
-	stage := algebra.CTE{ID: s.nextID, Name: stageName, Columns: slices.Collect(tree.Output().All())}
+	cte := algebra.CTE{ID: s.nextID, Name: sharedName, Columns: slices.Collect(tree.Output().All())}
 	s.nextID++
-	s.add(stage, tree.MapChildren(s.share))
-	return sharedTree{stage.ID, defined}
+	s.add(cte, tree.MapChildren(s.share))
+	return sharedTree{cte.ID, defined}
 }
 
-func (s *sharer) add(stage algebra.CTE, tree *algebra.Node) {
-	s.with.CTEs, s.trees = append(s.with.CTEs, stage), append(s.trees, tree)
+func (s *sharer) add(cte algebra.CTE, tree *algebra.Node) {
+	s.with.CTEs, s.trees = append(s.with.CTEs, cte), append(s.trees, tree)
 }

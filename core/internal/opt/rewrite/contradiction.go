@@ -18,10 +18,11 @@ func contradictory(conditions []*algebra.Expr) bool {
 	whole := algebra.AllOf(conditions...)
 	size, work := whole.Size(), 0
 	for id := range whole.Columns().All() {
-		if work += size; work > mostWork {
+		work += size
+		if work > mostWork {
 			return false
 		}
-		t := trial{column: id}
+		t := assignment{column: id}
 		for part := range whole.Walk() {
 			_, literals := t.comparison(part)
 			t.cuts = append(t.cuts, literals...)
@@ -43,8 +44,8 @@ func contradictory(conditions []*algebra.Expr) bool {
 // mostWork bounds the parts of the conditions that are looked at, once for each range of each column.
 const mostWork = 2_000_000
 
-// trial gives one column a value, and knows nothing of the others.
-type trial struct {
+// assignment gives one column a value, and knows nothing of the others.
+type assignment struct {
 	column algebra.ColumnID
 	cuts   []literal
 	// value is 2i+1 for cut i, an even number for the ranges around the cuts, or null.
@@ -54,21 +55,21 @@ type trial struct {
 const null = -1
 
 // outcomes reports whether e may be true, and whether it may be false.
-func (t *trial) outcomes(e *algebra.Expr) (mayHold, mayFail bool) {
+func (t *assignment) outcomes(e *algebra.Expr) (mayBeTrue, mayBeFalse bool) {
 	switch {
 	case e.Kind == algebra.Not:
-		mayFail, mayHold = t.outcomes(e.Args[0])
-		return mayHold, mayFail
+		mayBeFalse, mayBeTrue = t.outcomes(e.Args[0])
+		return mayBeTrue, mayBeFalse
 	case e.Kind == algebra.And, e.Kind == algebra.Or:
-		allHold, allFail := true, true
+		allTrue, allFalse := true, true
 		for _, arg := range e.Args {
 			holds, fails := t.outcomes(arg)
-			allHold, allFail, mayHold, mayFail = allHold && holds, allFail && fails, mayHold || holds, mayFail || fails
+			allTrue, allFalse, mayBeTrue, mayBeFalse = allTrue && holds, allFalse && fails, mayBeTrue || holds, mayBeFalse || fails
 		}
 		if e.Kind == algebra.And {
-			return allHold, mayFail
+			return allTrue, mayBeFalse
 		}
-		return mayHold, allFail
+		return mayBeTrue, allFalse
 	case e.Kind == algebra.Postfix && (e.Name == algebra.IsNull || e.Name == algebra.IsNotNull) && t.isColumn(e.Args[0]):
 		holds := (t.value == null) == (e.Name == algebra.IsNull)
 		return holds, !holds
@@ -85,7 +86,7 @@ func (t *trial) outcomes(e *algebra.Expr) (mayHold, mayFail bool) {
 }
 
 // isColumn sees through the cast that PostgreSQL prints around a varchar.
-func (t *trial) isColumn(e *algebra.Expr) bool {
+func (t *assignment) isColumn(e *algebra.Expr) bool {
 	if e.Kind == algebra.Cast && e.Type.Name == "text" && family(e.Args[0].Type) == family(e.Type) {
 		e = e.Args[0]
 	}
@@ -93,7 +94,7 @@ func (t *trial) isColumn(e *algebra.Expr) bool {
 }
 
 // comparison reads e as "column operator any of literals". The literals are nil if it is not that.
-func (t *trial) comparison(e *algebra.Expr) (operator string, literals []literal) {
+func (t *assignment) comparison(e *algebra.Expr) (operator string, literals []literal) {
 	var column *algebra.Expr
 	var values []*algebra.Expr
 	switch {

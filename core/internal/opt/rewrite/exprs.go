@@ -89,7 +89,8 @@ func inlinable(e *algebra.Expr) bool {
 func inlining(e *algebra.Expr, values map[algebra.ColumnID]*algebra.Expr) (growth int, reads, ok bool) {
 	for id := range e.Reads() {
 		if value := values[id]; value != nil {
-			if growth, reads = growth+value.Size()-1, true; growth > largestInlined || !inlinable(value) {
+			growth, reads = growth+value.Size()-1, true
+			if growth > largestInlined || !inlinable(value) {
 				return 0, true, false
 			}
 		}

@@ -8,6 +8,9 @@ import (
 
 // factorOr takes what all terms of an OR require out of it, where it may serve as a join key.
 //
+// Identity: (p and q) or (p and r) = p and (q or r).
+// Precondition: no term is volatile, and p cannot fail if it overtakes a condition of the first term.
+//
 //	(a.k = b.k and a.x = 1) or (a.k = b.k and b.y = 2)   -- a.k = b.k and (a.x = 1 or b.y = 2)
 //	(y <> 0 and x / y > 1) or (y > 5 and x / y > 1)      -- stays, or the division loses its guard
 var factorOr = rule{"factor-or", bottomUp(func(r *rewriter, n *algebra.Node) *algebra.Node { return mapOrs(n, r.factor) })}

@@ -54,7 +54,8 @@ func (r *rewriter) mayYieldTooMany(s *algebra.Subquery) bool {
 func (r *rewriter) riskyColumns(root, until *algebra.Node) (risky algebra.ColumnSet) {
 	var tested algebra.ColumnSet
 	test := func(e *algebra.Expr, failsLater bool) {
-		if tested.AddAll(e.Columns()); failsLater || r.mayFailToEvaluate(e) {
+		tested.AddAll(e.Columns())
+		if failsLater || r.mayFailToEvaluate(e) {
 			risky.AddAll(e.Columns())
 		}
 	}

@@ -10,9 +10,13 @@ import (
 
 // fetchLate leaves wide columns out of a top-N, and fetches them by primary key for the rows that win.
 //
+// Identity: top(n, Q(T)) = top(n, Q(T without c)) join T on the primary key, sorted again.
+// Precondition: nothing below the limit reads c, and T's key reaches it.
+//
 //	select c.address from customer c join orders o on ... order by o.total limit 10
 //	-- carries c.id through the join and the sort, then reads ten addresses
-var fetchLate = reduction{"fetch-late", func(r *reducer, n *algebra.Node) []*algebra.Node {
+//	the same ordered by c.address   -- stays: the sort needs it
+var fetchLate = reducer{"fetch-late", func(r *explorer, n *algebra.Node) []*algebra.Node {
 	if _, isLimit := n.Op.(*algebra.Limit); !isLimit || r.rows(n.Inputs[0]) < worthwhile*r.rows(n) {
 		return nil
 	}
@@ -32,7 +36,7 @@ var fetchLate = reduction{"fetch-late", func(r *reducer, n *algebra.Node) []*alg
 const leastWidth = 32
 
 // fetchAfter returns the tree with a scan's unread columns joined on afterwards, if they are wide.
-func (r *reducer) fetchAfter(n *algebra.Node, scan *algebra.Scan) *algebra.Node {
+func (r *explorer) fetchAfter(n *algebra.Node, scan *algebra.Scan) *algebra.Node {
 	key := r.primaryKeyOf(scan)
 	if key == nil || !bitset.Of(scan.Columns...).Intersects(n.Output()) {
 		return n
@@ -64,7 +68,7 @@ func (r *reducer) fetchAfter(n *algebra.Node, scan *algebra.Scan) *algebra.Node 
 }
 
 // primaryKeyOf returns columns for the primary key of a scan's table, new ones where the scan has none.
-func (r *reducer) primaryKeyOf(scan *algebra.Scan) []algebra.ColumnID {
+func (r *explorer) primaryKeyOf(scan *algebra.Scan) []algebra.ColumnID {
 	if scan.Fragment != nil || !all(scan.Table.PrimaryKey, func(c *catalog.Column) bool { return family(c.Type) != "" }) {
 		return nil
 	}

@@ -10,10 +10,14 @@ import (
 // filterSubquery groups only the rows whose group can find a partner, by a semijoin
 // with a second read of the small table that the groups are joined with.
 //
+// Identity: A join group(k, B) on k = x is A join group(k, B semi join A on k = x) on k = x.
+// Precondition: the join drops groups without a partner, and a second read of A gives the same rows and cannot
+// fail.
+//
 //	part p join (select part_id, avg(qty) from item group by part_id) g on g.part_id = p.id where p.brand = 'X'
 //	-- averages only the items of brand X
 //	the same as a right join   -- stays: every group is kept
-var filterSubquery = reduction{"filter-subquery", func(r *reducer, n *algebra.Node) []*algebra.Node {
+var filterSubquery = reducer{"filter-subquery", func(r *explorer, n *algebra.Node) []*algebra.Node {
 	kind := joinKind(n)
 	if kind == "" || kind == algebra.Full || n.Lateral() {
 		return nil
@@ -42,7 +46,7 @@ var filterSubquery = reduction{"filter-subquery", func(r *reducer, n *algebra.No
 const leastFiltered = 4
 
 // onlyPartnered finds the grouping in n that has the key, and keeps the rows whose key occurs as partner in other.
-func (r *reducer) onlyPartnered(n *algebra.Node, key *algebra.Expr, other *algebra.Node, partner *algebra.Expr) *algebra.Node {
+func (r *explorer) onlyPartnered(n *algebra.Node, key *algebra.Expr, other *algebra.Node, partner *algebra.Expr) *algebra.Node {
 	deeper := func(input *algebra.Node) *algebra.Node {
 		if !input.Output().Has(key.Column) {
 			return input

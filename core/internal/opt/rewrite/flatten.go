@@ -48,7 +48,7 @@ func (r *rewriter) flatten(left *algebra.Node, op algebra.Join, right *algebra.N
 		op.Kind = algebra.Left
 		l.items, _ = partition(l.items, func(item algebra.Item) bool { return item.Column == op.Result })
 	} else if op.Kind == algebra.Single && len(l.items) > 0 {
-		l = d.settle(l, nil).lifted
+		l = d.toKeys(l, nil).lifted
 	}
 	written := algebra.New(&op, left, right)
 	if d.failed || d.couldFailAsJoin(l, written) {
@@ -82,15 +82,15 @@ func (d *decorrelator) couldFailAsJoin(l lifted, written *algebra.Node) bool {
 		// No SQL is written from a tree that is a guess, and without types nearly everything may fail.
 		return false
 	}
-	return d.exposed(l.node) || slices.ContainsFunc(slices.Concat(l.on, l.having), d.mayFailToEvaluate)
+	return d.mayFailUnguarded(l.node) || slices.ContainsFunc(slices.Concat(l.on, l.having), d.mayFailToEvaluate)
 }
 
-// exposed reports whether something in a lifted tree may fail on a row that no outer row asks for.
-func (d *decorrelator) exposed(n *algebra.Node) bool {
-	if input, isShielded := d.shielded[n]; isShielded {
-		return d.exposed(input)
+// mayFailUnguarded reports whether something in a lifted tree may fail on a row that no outer row asks for.
+func (d *decorrelator) mayFailUnguarded(n *algebra.Node) bool {
+	if input, isGuarded := d.guarded[n]; isGuarded {
+		return d.mayFailUnguarded(input)
 	}
-	return n.Has(algebra.MayFail) && (slices.ContainsFunc(n.Exprs(), d.mayFailToEvaluate) || slices.ContainsFunc(n.Inputs, d.exposed))
+	return n.Has(algebra.MayFail) && (slices.ContainsFunc(n.Exprs(), d.mayFailToEvaluate) || slices.ContainsFunc(n.Inputs, d.mayFailUnguarded))
 }
 
 func leftJoin(left, right *algebra.Node, on []*algebra.Expr) *algebra.Node {

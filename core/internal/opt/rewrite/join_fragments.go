@@ -9,9 +9,13 @@ import (
 // joinFragments joins each fragment of a table where it lies: with the like fragment
 // of a table that is split on the join's columns, and with smaller tables that are sent there.
 //
+// Identity: (F1 union all F2) join B = (F1 join B) union all (F2 join B).
+// Precondition: B gives the same rows at each read. A fragment of B stands for B only if the join equates the
+// columns of two equal predicates.
+//
 //	orders o join items i on i.region = o.region and ...   -- one join per region, if both are split by it
 //	the same on i.order_id = o.id alone                    -- not paired: a match could be anywhere
-var joinFragments = reduction{"join-fragments", func(r *reducer, n *algebra.Node) []*algebra.Node {
+var joinFragments = reducer{"join-fragments", func(r *explorer, n *algebra.Node) []*algebra.Node {
 	if len(r.q.Fragments) == 0 || joinKind(n) != algebra.Inner || !n.Reorderable() {
 		return nil
 	}
@@ -27,7 +31,7 @@ var joinFragments = reduction{"join-fragments", func(r *reducer, n *algebra.Node
 	}
 	var options []*algebra.Node
 	for _, broadcast := range []bool{false, true} {
-		j := fragmentJoin{reducer: r, fragments: r.fragmentsOf(largest), columns: largest.Output(), conditions: conditions, broadcast: broadcast, size: r.rows(largest)}
+		j := fragmentJoin{explorer: r, fragments: r.fragmentsOf(largest), columns: largest.Output(), conditions: conditions, broadcast: broadcast, size: r.rows(largest)}
 		j.outside = slices.DeleteFunc(slices.Clone(inputs), func(input *algebra.Node) bool { return input == largest })
 		if j.absorbAll() && (!broadcast || j.copiesRemote) {
 			options = append(options, j.whole())
@@ -41,15 +45,15 @@ type fragment struct {
 	tree *algebra.Node
 	// predicate reads the table's own columns, whichever of them the query needs. It is nil in a table with a shard, which may hold any row.
 	predicate *algebra.Expr
-	sites     places
+	sites     siteSet
 }
 
 func (f fragment) described() bool { return f.predicate != nil }
 
 // fragmentsOf returns the branches of a union that read-fragments made, or nil.
-func (r *reducer) fragmentsOf(n *algebra.Node) []fragment {
+func (r *explorer) fragmentsOf(n *algebra.Node) []fragment {
 	var fragments []fragment
-	for _, branch := range r.scattered(n) {
+	for _, branch := range r.branchesOf(n) {
 		stored, conditions := branch, []*algebra.Expr(nil)
 		if filter, ok := branch.Op.(*algebra.Filter); ok {
 			stored, conditions = branch.Inputs[0], filter.Conditions
@@ -70,7 +74,7 @@ func (r *reducer) fragmentsOf(n *algebra.Node) []fragment {
 
 // fragmentJoin moves a block's inputs into the branches of one fragmented table.
 type fragmentJoin struct {
-	*reducer
+	*explorer
 	fragments []fragment
 	// columns are those that every branch yields.
 	columns algebra.ColumnSet
@@ -116,11 +120,11 @@ func (j *fragmentJoin) partners(input *algebra.Node, on []*algebra.Expr) []*alge
 		return j.pairs(others, input, on)
 	}
 	// All branches must read the same copy, so one beside each fragment does not help.
-	shared := homes(input)
+	shared := commonSites(input)
 	for _, f := range j.fragments {
 		shared = shared.and(f.sites)
 	}
-	local := homes(input) == nil || !shared.none()
+	local := commonSites(input) == nil || !shared.none()
 	small := j.rows(input)*float64(len(j.fragments)) < j.size
 	if !repeatable(input) || !local && (!j.broadcast || !small) {
 		return nil
@@ -155,6 +159,6 @@ func (j *fragmentJoin) whole() *algebra.Node {
 	for i, f := range j.fragments {
 		trees[i] = f.tree
 	}
-	joined, _ := joinAll(append([]*algebra.Node{j.gathered(slices.Collect(j.columns.All()), trees)}, j.outside...), j.conditions)
+	joined, _ := joinAll(append([]*algebra.Node{j.unionOf(slices.Collect(j.columns.All()), trees)}, j.outside...), j.conditions)
 	return joined
 }

@@ -51,6 +51,10 @@ const (
 // Detours returns the ways to run a rewritten query through join indexes, for the search to cost.
 // An index stands in for those of a join's conditions that are its own, if all its others hold too.
 //
+// Identity: A join B on p = A join pairs on A.key join B on B.key, where pairs holds the keys of A join B on p.
+// Precondition: the query's conditions include all of p, none of its others may fail, and p rejects the rows that
+// an outer join pads.
+//
 //	a join b on a.k = b.k and a.x < b.y   -- a join pairs on ... join b on b.id = pairs.b_id and a.x < b.y
 //	a left join b on a.k = b.k            -- a left join (pairs join b on ...) on a.id = pairs.a_id
 //	a join b on a.k = b.k or a.x < b.y    -- has rows that an index on a.k = b.k lacks
@@ -77,8 +81,8 @@ func Detours(ctx context.Context, q *algebra.Query, indexes []*JoinIndex) []Deto
 // indexMatch is an index that fits a join.
 type indexMatch struct {
 	index *JoinIndex
-	// meeting numbers the join, which can use only one index.
-	meeting int
+	// edge numbers the join, which can use only one index.
+	edge int
 	// joined holds a column of each of the index's tables.
 	joined [2]algebra.ColumnID
 	// replaced are the join's conditions that the index answers.
@@ -87,14 +91,15 @@ type indexMatch struct {
 
 func (r *rewriter) indexMatches(indexes []*JoinIndex) []indexMatch {
 	var matches []indexMatch
-	for number, m := range r.meetings(r.q.Root) {
+	for number, m := range r.joinEdges(r.q.Root) {
 		for _, index := range indexes {
 			match, ok := r.fit(index, m)
 			if !ok {
 				m.sides[0], m.sides[1] = m.sides[1], m.sides[0]
 				match, ok = r.fit(index, m)
 			}
-			if match.meeting = number; ok {
+			match.edge = number
+			if ok {
 				matches = append(matches, match)
 			}
 			if len(matches) == mostUses || r.ctx.Err() != nil {
@@ -105,8 +110,8 @@ func (r *rewriter) indexMatches(indexes []*JoinIndex) []indexMatch {
 	return matches
 }
 
-// fit matches an index with a meeting whose sides are in the order of the index's tables.
-func (r *rewriter) fit(index *JoinIndex, m meeting) (match indexMatch, ok bool) {
+// fit matches an index with an edge whose sides are in the order of the index's tables.
+func (r *rewriter) fit(index *JoinIndex, m joinEdge) (match indexMatch, ok bool) {
 	if index.Tables != [2]*catalog.Table{m.sides[0].table, m.sides[1].table} {
 		return match, false
 	}
@@ -155,7 +160,7 @@ func combinations(matches []indexMatch, most int) [][]indexMatch {
 
 func onePerJoin(matches []indexMatch, mask uint) (set []indexMatch) {
 	for i, m := range matches {
-		if mask&(1<<i) != 0 && (set == nil || set[len(set)-1].meeting != m.meeting) {
+		if mask&(1<<i) != 0 && (set == nil || set[len(set)-1].edge != m.edge) {
 			set = append(set, m)
 		}
 	}
@@ -164,7 +169,7 @@ func onePerJoin(matches []indexMatch, mask uint) (set []indexMatch) {
 
 // detour fails if an earlier match has left a later one nothing to replace.
 func (r *rewriter) detour(matches []indexMatch) (d Detour, ok bool) {
-	r.root, r.steps = r.q.Root, nil
+	r.root, r.firings = r.q.Root, nil
 	for i, m := range matches {
 		var visit func(*algebra.Node) *algebra.Node
 		visit = func(n *algebra.Node) *algebra.Node {
@@ -177,7 +182,8 @@ func (r *rewriter) detour(matches []indexMatch) (d Detour, ok bool) {
 			}
 			return n.MapChildren(visit)
 		}
-		if r.root = visit(r.root); len(d.Uses) != i+1 {
+		r.root = visit(r.root)
+		if len(d.Uses) != i+1 {
 			return d, false
 		}
 	}

@@ -10,7 +10,7 @@ import (
 //
 // They pass filters, projections and inner joins freely. They pass an operator
 // that works on many rows at once only as equalities, whose inner columns then
-// become extra keys of that operator; see settle.
+// become extra keys of that operator; see toKeys.
 type decorrelator struct {
 	*rewriter
 	// left provides outer, the columns that the subquery reads.
@@ -19,14 +19,14 @@ type decorrelator struct {
 	// inspected are the outer columns of which the subquery could tell equal values apart.
 	inspected algebra.ColumnSet
 	reach     reach
-	// shielded maps each grouping that takes only the rows that match an outer one to the input of that semijoin.
-	shielded map[*algebra.Node]*algebra.Node
+	// guarded maps each grouping that takes only the rows that match an outer one to the input of that semijoin.
+	guarded map[*algebra.Node]*algebra.Node
 	// failed is set at the first obstacle. What is built after that is thrown away.
 	failed bool
 }
 
 func newDecorrelator(r *rewriter, left, right *algebra.Node, rows reach) *decorrelator {
-	d := &decorrelator{rewriter: r, left: left, outer: right.Free().Intersection(left.Output()), reach: rows, shielded: map[*algebra.Node]*algebra.Node{}}
+	d := &decorrelator{rewriter: r, left: left, outer: right.Free().Intersection(left.Output()), reach: rows, guarded: map[*algebra.Node]*algebra.Node{}}
 	if d.outer.Empty() {
 		return d
 	}
@@ -95,7 +95,8 @@ func (d *decorrelator) lift(n *algebra.Node) lifted {
 // restrict adds to l the conditions that must be lifted, and returns the others.
 func (d *decorrelator) restrict(l *lifted, conditions []*algebra.Expr) (staying []*algebra.Expr) {
 	for _, e := range conditions {
-		switch e = l.inline(e); {
+		e = l.inline(e)
+		switch {
 		case l.total:
 			l.having = append(slices.Clip(l.having), e)
 		case d.correlated(e):
@@ -146,11 +147,13 @@ func (d *decorrelator) liftJoin(n *algebra.Node, op *algebra.Join) lifted {
 		left.node = n.WithInputs(left.node, right)
 		return left
 	}
-	s := d.settle(left, reads)
-	n = s.over(n.WithInputs(s.node, right.Substitute(s.standIns)))
-	if s.node = n; n.Lateral() && !d.failed {
+	s := d.toKeys(left, reads)
+	n = s.over(n.WithInputs(s.node, right.Substitute(s.substitutes)))
+	s.node = n
+	if n.Lateral() && !d.failed {
 		joined, items := d.flatten(n.Inputs[0], *n.Op.(*algebra.Join), n.Inputs[1], askedRows)
-		if d.refuseIf(joined == nil); joined != nil {
+		d.refuseIf(joined == nil)
+		if joined != nil {
 			s.node = algebra.Compute(joined, items...)
 		}
 	}
@@ -160,7 +163,7 @@ func (d *decorrelator) liftJoin(n *algebra.Node, op *algebra.Join) lifted {
 // partial returns l in a form that is not total.
 func (d *decorrelator) partial(l lifted) lifted {
 	if l.total {
-		return d.settle(l, nil).lifted
+		return d.toKeys(l, nil).lifted
 	}
 	return l
 }

@@ -9,9 +9,9 @@ import (
 // These operators work on many rows at once. Each takes the correlation's keys as
 // keys of its own, and so does for all outer rows what it did for one.
 
-// under settles the input of a unary operator, and returns the operator restated over it.
-func (d *decorrelator) under(n *algebra.Node) (settled, algebra.Operator) {
-	s := d.settle(d.lift(n.Inputs[0]), n.Reads())
+// under applies toKeys to the input of a unary operator, and returns the operator restated over it.
+func (d *decorrelator) under(n *algebra.Node) (keyedTree, algebra.Operator) {
+	s := d.toKeys(d.lift(n.Inputs[0]), n.Reads())
 	return s, s.over(n).Op
 }
 
@@ -24,7 +24,8 @@ func (d *decorrelator) liftAggregate(n *algebra.Node) lifted {
 		d.refuseIf(len(set) == 0 || slices.ContainsFunc(s.keys, func(key algebra.ColumnID) bool { return slices.Contains(op.Keys, key) }))
 		grouped.Sets = append(grouped.Sets, withKeys(s.keys, set))
 	}
-	if s.total = op.Scalar(); s.total {
+	s.total = op.Scalar()
+	if s.total {
 		grouped.Aggregates = nil
 		for _, item := range op.Aggregates {
 			perGroup := d.column(d.q.Columns[item.Column].Name, item.Expr)
@@ -32,12 +33,12 @@ func (d *decorrelator) liftAggregate(n *algebra.Node) lifted {
 			s.items = append(s.items, algebra.Item{Column: item.Column, Expr: d.orValueOfNoRows(perGroup)})
 		}
 	}
-	s.node = d.shield(algebra.New(grouped, s.node), s.on)
+	s.node = d.guardGrouping(algebra.New(grouped, s.node), s.on)
 	return s.lifted
 }
 
-// shield keeps from a grouping that may fail the rows that match no outer row.
-func (d *decorrelator) shield(n *algebra.Node, on []*algebra.Expr) *algebra.Node {
+// guardGrouping keeps from a grouping that may fail the rows that match no outer row.
+func (d *decorrelator) guardGrouping(n *algebra.Node, on []*algebra.Expr) *algebra.Node {
 	if d.failed || d.reach != matchedRows || d.q.Verbatim != "" || !slices.ContainsFunc(n.Exprs(), d.mayFailToEvaluate) {
 		return n
 	}
@@ -49,13 +50,13 @@ func (d *decorrelator) shield(n *algebra.Node, on []*algebra.Expr) *algebra.Node
 	if !d.mayCopy(outer) {
 		return n
 	}
-	matched := d.surviving(n.Inputs[0], []*algebra.Node{outer}, on)
+	matched := d.semijoinReduced(n.Inputs[0], []*algebra.Node{outer}, on)
 	if matched == nil {
 		return n
 	}
-	shielded := n.WithInputs(matched)
-	d.shielded[shielded] = n.Inputs[0]
-	return shielded
+	guarded := n.WithInputs(matched)
+	d.guarded[guarded] = n.Inputs[0]
+	return guarded
 }
 
 // orValueOfNoRows reads an aggregate whose group may be missing.
@@ -118,7 +119,7 @@ func (d *decorrelator) liftLimit(n *algebra.Node, op *algebra.Limit) lifted {
 	if op.WithTies {
 		name = "rank"
 	}
-	s := d.settle(l, nil)
+	s := d.toKeys(l, nil)
 	number := d.column(name, &algebra.Expr{Kind: algebra.Call, Name: name, Type: algebra.Bigint})
 	window := &algebra.Window{Functions: []algebra.WindowFunction{{Item: number, Partition: d.q.ReadAll(s.keys), Order: order}}}
 	var within []*algebra.Expr
@@ -142,15 +143,15 @@ func (d *decorrelator) liftSetOp(n *algebra.Node, op *algebra.SetOp) lifted {
 	}
 	inputs := make([]*algebra.Node, len(n.Inputs))
 	for i, input := range n.Inputs {
-		s := d.settle(d.lift(input), reads)
+		s := d.toKeys(d.lift(input), reads)
 		if d.failed {
 			return lifted{node: n}
 		}
 		sources := slices.Clone(op.Sources[i])
 		for id := range reads.All() {
-			sources = append(sources, s.standIns[id].Column)
+			sources = append(sources, s.substitutes[id].Column)
 		}
-		inputs[i], keyed.Sources = algebra.Where(s.node, withoutTautologies(substituteAll(s.on, s.standIns))...), append(keyed.Sources, sources)
+		inputs[i], keyed.Sources = algebra.Where(s.node, withoutTautologies(substituteAll(s.on, s.substitutes))...), append(keyed.Sources, sources)
 	}
 	l := lifted{node: algebra.New(keyed, inputs...)}
 	notNull := d.notNull(l.node)

@@ -8,10 +8,13 @@ import (
 
 // limitEarly repeats a top-N below the operators that lose none of its rows.
 //
+// Identity: top(n, A left join B) = top(n, top(n, A) left join B), and likewise for each branch of a UNION ALL.
+// Precondition: n is a literal without ties, the order reads A alone, and the join keeps every row of A.
+//
 //	from a left join b on ... order by a.x limit 10   -- joins only a's first ten
 //	from t order by x limit 10                        -- takes ten from each fragment
 //	from a join b on ... order by a.x limit 10        -- stays, unless the join follows a foreign key
-var limitEarly = reduction{"limit-early", func(r *reducer, n *algebra.Node) []*algebra.Node {
+var limitEarly = reducer{"limit-early", func(r *explorer, n *algebra.Node) []*algebra.Node {
 	op, isLimit := n.Op.(*algebra.Limit)
 	if !isLimit || op.WithTies {
 		return nil
@@ -21,7 +24,7 @@ var limitEarly = reduction{"limit-early", func(r *reducer, n *algebra.Node) []*a
 	if !counted || skips != (op.Offset != nil) {
 		return nil
 	}
-	first := topN{reducer: r, count: count + offset}
+	first := topN{explorer: r, count: count + offset}
 	sorted := n.Inputs[0]
 	var limited *algebra.Node
 	if sort, ok := sorted.Op.(*algebra.Sort); ok {
@@ -36,7 +39,7 @@ var limitEarly = reduction{"limit-early", func(r *reducer, n *algebra.Node) []*a
 }}
 
 type topN struct {
-	*reducer
+	*explorer
 	count int
 }
 
@@ -57,11 +60,11 @@ func (t topN) below(n *algebra.Node, keys []algebra.SortKey) *algebra.Node {
 			}
 		}
 	case *algebra.SetOp:
-		if branches := t.scattered(n); branches != nil && t.rows(n) >= worthwhile*float64(t.count*len(branches)) {
+		if branches := t.branchesOf(n); branches != nil && t.rows(n) >= worthwhile*float64(t.count*len(branches)) {
 			for i, branch := range branches {
 				branches[i] = t.first(branch, keys)
 			}
-			return t.gathered(op.Columns, branches)
+			return t.unionOf(op.Columns, branches)
 		}
 	}
 	return n

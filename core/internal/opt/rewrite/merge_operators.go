@@ -9,6 +9,11 @@ import (
 
 // mergeOperators makes one operator of two of a kind, as stacked views leave them.
 //
+// Identity: filter(q, filter(p, A)) = filter(p and q, A), and the like for projections, sorts, limits and
+// DISTINCT.
+// Precondition: filters and projections are not volatile; limits are literals without ties, the upper without an
+// offset.
+//
 //	select * from (select * from t where a > 0) s where b > 0   -- one filter
 //	select * from (select * from t where random() < 0.1) s where b > 0   -- stays two
 var mergeOperators = rule{"merge-operators", bottomUp((*rewriter).merge)}

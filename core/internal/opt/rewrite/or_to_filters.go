@@ -7,6 +7,10 @@ import (
 // orToFilters filters each side of a join by what an OR across both requires of it.
 // The OR itself stays.
 //
+// Identity: (p1 and q1) or (p2 and q2) implies p1 or p2.
+// Precondition: every term has such a part, which reads one input alone and cannot fail; the join may drop rows of
+// that input.
+//
 //	(a.x = 1 and b.y = 2) or (a.x = 3 and b.y = 4)   -- adds a.x = 1 or a.x = 3, and the like for b
 //	(a.x = 1 and b.y = 2) or b.y = 4                 -- adds nothing for a
 var orToFilters = rule{"or-to-filters", bottomUp((*rewriter).filterByOr)}
@@ -26,7 +30,8 @@ func (r *rewriter) filterByOr(n *algebra.Node) *algebra.Node {
 
 // filterInputs descends through inner joins, and adds to each of their inputs what the ORs require of it.
 func (r *rewriter) filterInputs(n *algebra.Node, ors []movable) *algebra.Node {
-	if _, ors = partition(ors, avoiding(n.Output())); ors == nil {
+	_, ors = partition(ors, avoiding(n.Output()))
+	if ors == nil {
 		return n
 	}
 	if joinKind(n) == algebra.Inner {

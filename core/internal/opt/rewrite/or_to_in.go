@@ -6,6 +6,9 @@ import (
 
 // orToIn gathers an OR's equalities on one column into a list, which an index can serve.
 //
+// Identity: x = a or x = b is x in (a, b).
+// Precondition: x is a column, and each literal compares with it in a list as it does alone.
+//
 //	k = 1 or k = 4 or k in (7, 9)   -- k in (1, 4, 7, 9)
 //	r = 0.1 or r = 0.2              -- stays if r is a real: IN would round the literals to reals
 var orToIn = rule{"or-to-in", bottomUp(func(r *rewriter, n *algebra.Node) *algebra.Node { return mapOrs(n, r.gather) })}

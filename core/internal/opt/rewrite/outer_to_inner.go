@@ -8,6 +8,9 @@ import (
 
 // outerToInner drops an outer join's padding where no padded row survives, or none arises.
 //
+// Identity: filter(p, A left join B) = filter(p, A join B), and likewise for each side of a full join.
+// Precondition: p cannot be true when B's columns are NULL; or the join follows a foreign key to all of B.
+//
 //	a left join b on a.k = b.k where b.x > 0                -- inner: NULL > 0 is not true
 //	child left join parent on child.fk = parent.id          -- inner if fk is a NOT NULL foreign key
 //	a left join b on a.k = b.k where coalesce(b.x, 1) > 0   -- stays

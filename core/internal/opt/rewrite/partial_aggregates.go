@@ -28,7 +28,8 @@ func asGrouping(n *algebra.Node) (g grouping, ok bool) {
 		values := valuesOf(project.Items)
 		fold := func(e *algebra.Expr) *algebra.Expr {
 			inlined, fits := inline(e, values)
-			if ok = ok && fits; !fits || isGroupingCall(e) {
+			ok = ok && fits
+			if !fits || isGroupingCall(e) {
 				return e
 			}
 			return inlined
@@ -47,31 +48,31 @@ func ignoresDuplicates(e *algebra.Expr) bool {
 	return slices.Contains([]string{"min", "max", "bool_and", "bool_or", "every"}, e.Name) && e.Traits == 0
 }
 
-// halves is a list of aggregates in two steps: partial ones over parts of each
+// phases is a list of aggregates in two phases: partial ones over parts of each
 // group, final ones over those, and then the items that finish them.
-type halves struct {
+type phases struct {
 	partial, final, finish []algebra.Item
 }
 
-// over returns the final step of a grouping whose input holds the partial aggregates.
-func (h halves) over(g grouping, input *algebra.Node) *algebra.Node {
-	return algebra.Compute(algebra.New(&algebra.Aggregate{Keys: g.Keys, Sets: g.Sets, Aggregates: h.final}, input), h.finish...)
+// over returns the final phase of a grouping whose input holds the partial aggregates.
+func (p phases) over(g grouping, input *algebra.Node) *algebra.Node {
+	return algebra.Compute(algebra.New(&algebra.Aggregate{Keys: g.Keys, Sets: g.Sets, Aggregates: p.final}, input), p.finish...)
 }
 
 var numeric = catalog.Type{Name: "numeric"}
 
-// halve adds an aggregate to h, unless its value and type cannot be had in two steps.
-func (r *rewriter) halve(h *halves, item algebra.Item) bool {
+// splitAggregate adds an aggregate to p, unless its value and type cannot be had in two phases.
+func (r *rewriter) splitAggregate(p *phases, item algebra.Item) bool {
 	e := item.Expr
 	partly := func(name string, t catalog.Type) *algebra.Expr {
 		call := *e
 		call.Name, call.Type = name, t
-		h.partial = append(h.partial, r.column("partial_"+name, &call))
-		return r.q.Read(h.partial[len(h.partial)-1].Column)
+		p.partial = append(p.partial, r.column("partial_"+name, &call))
+		return r.q.Read(p.partial[len(p.partial)-1].Column)
 	}
 	total := func(parts *algebra.Expr) *algebra.Expr {
-		h.final = append(h.final, r.column("total_"+strings.TrimPrefix(r.q.Columns[parts.Column].Name, "partial_"), aggregateCall("sum", parts, numeric)))
-		return r.q.Read(h.final[len(h.final)-1].Column)
+		p.final = append(p.final, r.column("total_"+strings.TrimPrefix(r.q.Columns[parts.Column].Name, "partial_"), aggregateCall("sum", parts, numeric)))
+		return r.q.Read(p.final[len(p.final)-1].Column)
 	}
 	var finished *algebra.Expr
 	switch {
@@ -79,7 +80,7 @@ func (r *rewriter) halve(h *halves, item algebra.Item) bool {
 		return false
 	case ignoresDuplicates(e), e.Name == "sum" && (e.Type == numeric || e.Type.Name == "float8"):
 		final := aggregateCall(e.Name, partly(e.Name, e.Type), e.Type)
-		h.final = append(h.final, algebra.Item{Column: item.Column, Expr: final})
+		p.final = append(p.final, algebra.Item{Column: item.Column, Expr: final})
 		return true
 	case e.Name == "count":
 		finished = asBigint(algebra.Coalesce(total(partly("count", algebra.Bigint)), algebra.Integer(0)))
@@ -96,7 +97,7 @@ func (r *rewriter) halve(h *halves, item algebra.Item) bool {
 	default:
 		return false
 	}
-	h.finish = append(h.finish, algebra.Item{Column: item.Column, Expr: finished})
+	p.finish = append(p.finish, algebra.Item{Column: item.Column, Expr: finished})
 	return true
 }
 

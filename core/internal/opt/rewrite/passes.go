@@ -38,32 +38,32 @@ func withNeeds(f func(*rewriter, *algebra.Node, algebra.ColumnSet) *algebra.Node
 			}
 			return n.WithInputs(inputs...).MapSubqueries(func(s *algebra.Subquery) *algebra.Node { return visit(s.Root, bitset.Of(s.Columns...)) })
 		}
-		with, hasStages := root.Op.(*algebra.With)
-		if !hasStages {
+		with, hasCTEs := root.Op.(*algebra.With)
+		if !hasCTEs {
 			return visit(root, r.q.OutputSet())
 		}
-		// A stage's readers all come after it.
-		stages, inputs := slices.Clone(with.CTEs), slices.Clone(root.Inputs)
-		inputs[len(stages)] = visit(inputs[len(stages)], r.q.OutputSet())
-		for i := range slices.Backward(stages) {
-			stages[i].Columns, _ = partition(stages[i].Columns, readByRefs.Has)
-			inputs[i] = visit(inputs[i], bitset.Of(stages[i].Columns...))
+		// A CTE's readers all come after it.
+		ctes, inputs := slices.Clone(with.CTEs), slices.Clone(root.Inputs)
+		inputs[len(ctes)] = visit(inputs[len(ctes)], r.q.OutputSet())
+		for i := range slices.Backward(ctes) {
+			ctes[i].Columns, _ = partition(ctes[i].Columns, readByRefs.Has)
+			inputs[i] = visit(inputs[i], bitset.Of(ctes[i].Columns...))
 		}
-		return algebra.New(&algebra.With{CTEs: stages}, inputs...)
+		return algebra.New(&algebra.With{CTEs: ctes}, inputs...)
 	}
 }
 
-// withoutUnreadStages drops the stages whose last reader a rule has removed.
-func withoutUnreadStages(root *algebra.Node) *algebra.Node {
-	with, hasStages := root.Op.(*algebra.With)
-	if !hasStages {
+// withoutUnreadCTEs drops the CTEs whose last reader a rule has removed.
+func withoutUnreadCTEs(root *algebra.Node) *algebra.Node {
+	with, hasCTEs := root.Op.(*algebra.With)
+	if !hasCTEs {
 		return root
 	}
 	var read bitset.Set[algebra.CTEID]
-	stages, inputs := slices.Clone(with.CTEs), slices.Clone(root.Inputs)
+	ctes, inputs := slices.Clone(with.CTEs), slices.Clone(root.Inputs)
 	for i, tree := range slices.Backward(root.Inputs) {
 		if i < len(with.CTEs) && !read.Has(with.CTEs[i].ID) {
-			stages, inputs = slices.Delete(stages, i, i+1), slices.Delete(inputs, i, i+1)
+			ctes, inputs = slices.Delete(ctes, i, i+1), slices.Delete(inputs, i, i+1)
 			continue
 		}
 		for n := range tree.Walk() {
@@ -72,8 +72,5 @@ func withoutUnreadStages(root *algebra.Node) *algebra.Node {
 			}
 		}
 	}
-	if len(stages) == 0 {
-		return inputs[0]
-	}
-	return algebra.New(&algebra.With{CTEs: stages}, inputs...)
+	return (&algebra.With{CTEs: ctes}).Over(inputs[:len(ctes)], inputs[len(ctes)])
 }

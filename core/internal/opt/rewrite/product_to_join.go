@@ -8,6 +8,9 @@ import (
 
 // productToJoin turns a filter over a product into a join.
 //
+// Identity: filter(p, A cross join B) = A join B on p.
+// Precondition: p reads both sides, is not volatile and has no subquery.
+//
 //	from a, b where a.k = b.k              -- from a join b on a.k = b.k
 //	from a, b where a.k = b.k + random()   -- stays a filter
 var productToJoin = rule{"product-to-join", bottomUp(func(r *rewriter, n *algebra.Node) *algebra.Node {

@@ -6,6 +6,9 @@ import (
 
 // pruneColumns drops the columns that nothing reads, so that they are neither computed nor sent.
 //
+// Identity: an operator that defines a column which nothing above reads is the operator without it.
+// Precondition: the column is not volatile, nor a key of a grouping or of a set operation other than UNION ALL.
+//
 //	select a from (select a, b, sum(c) from t group by a, b) s      -- drops the sum and c, but groups by b
 //	select a from (select a, b from t union select a, b from u) s   -- keeps b, which tells rows apart
 var pruneColumns = rule{"prune-columns", withNeeds((*rewriter).prune)}

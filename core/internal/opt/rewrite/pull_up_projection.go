@@ -9,6 +9,9 @@ import (
 // pullUpProjection lifts computed columns from between two joins, so that the search can reorder across them.
 // It lifts one that may fail as far as PostgreSQL does, which computes it only for the rows that need it.
 //
+// Identity: project(x, A) join B = project(x, A join B), with x written out in the conditions.
+// Precondition: x is not volatile, and on a padded side it is NULL when A's columns are.
+//
 //	from a join (select b.x + c.y as z from b join c using (k)) s on a.z = s.z   -- one block of three tables
 //	from a join (select k, 1 / x as z from b) s using (k)                        -- divides only for rows that match
 //	from a left join (select 1 as z from b join c using (k)) s on true           -- stays: z must be NULL without a match

@@ -9,6 +9,10 @@ import (
 
 // pushDown tests each condition as early as the answer allows.
 //
+// Identity: filter(p, op(A)) = op(filter(p, A)).
+// Precondition: p is not volatile, and op keeps or drops together all the rows of A that make one of its own: p
+// reads only the keys of a grouping, or only a side of a join that is never padded. Nothing passes a limit.
+//
 //	select * from (select k, count(*) from t group by k) s where k = 1   -- before grouping
 //	select * from (select k from t order by k limit 9) s where k = 1     -- stays above the limit
 var pushDown = rule{"push-down", func(r *rewriter, root *algebra.Node) *algebra.Node { return r.push(root, nil) }}
@@ -76,7 +80,7 @@ func (r *rewriter) push(n *algebra.Node, pending []movable) *algebra.Node {
 	var passed []movable
 	var staying []*algebra.Expr
 	if len(pending) > 0 {
-		below := r.gate(n)
+		below := r.passesBelow(n)
 		for _, m := range pending {
 			if moved, ok := below(m); ok {
 				passed = append(passed, moved)
@@ -96,8 +100,8 @@ func inOrder(written, a, b []*algebra.Expr) []*algebra.Expr {
 	return append(kept, added...)
 }
 
-// gate returns a function that gives a condition as it reads under a unary operator, if it can go there.
-func (r *rewriter) gate(n *algebra.Node) func(movable) (movable, bool) {
+// passesBelow returns a function that gives a condition as it reads under a unary operator, if it can go there.
+func (r *rewriter) passesBelow(n *algebra.Node) func(movable) (movable, bool) {
 	switch op := n.Op.(type) {
 	case *algebra.Sort:
 		return func(m movable) (movable, bool) {

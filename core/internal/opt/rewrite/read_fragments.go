@@ -10,6 +10,9 @@ import (
 // readFragments reads a fragmented table as the union of those fragments that its filter does not rule out.
 // It comes late, as a union has no keys for the other rules to use.
 //
+// Identity: filter(p, T) = filter(p, F1) union all filter(p, F2) and so on.
+// Precondition: a fragment is left out only if p contradicts its predicate. A shard has none, and is always read.
+//
 //	from orders where region = 'eu'          -- reads the fragment "region = 'eu'" alone
 //	from orders where lower(region) = 'eu'   -- reads them all
 var readFragments = rule{"read-fragments", func(r *rewriter, root *algebra.Node) *algebra.Node {
@@ -42,7 +45,8 @@ func (r *rewriter) fragmented(n *algebra.Node) *algebra.Node {
 	for _, f := range scan.Table.Fragments {
 		stored, given := r.fragmentScan(scan, f)
 		branch := algebra.Where(stored, slices.Concat(given, conditions[:inside], safe)...)
-		if all = append(all, branch); f.Shard() || !contradictory(conditionsOf(branch)) {
+		all = append(all, branch)
+		if f.Shard() || !contradictory(conditionsOf(branch)) {
 			live = append(live, branch)
 		}
 	}
@@ -55,18 +59,20 @@ func (r *rewriter) fragmented(n *algebra.Node) *algebra.Node {
 		live = all[:1]
 	}
 	r.countFragments(len(live))
-	return algebra.Where(r.gathered(scan.Columns, live), risky...).MapSubqueries(func(s *algebra.Subquery) *algebra.Node { return r.fragmented(s.Root) })
+	return algebra.Where(r.unionOf(scan.Columns, live), risky...).MapSubqueries(func(s *algebra.Subquery) *algebra.Node { return r.fragmented(s.Root) })
 }
 
 // fragmentScan returns a scan of one fragment, and the condition that selects its rows. A shard needs none.
 func (r *rewriter) fragmentScan(whole *algebra.Scan, f *catalog.Fragment) (*algebra.Node, []*algebra.Expr) {
 	scan, values := *whole, map[algebra.ColumnID]*algebra.Expr{}
-	if scan.Fragment = f; f.Shard() {
+	scan.Fragment = f
+	if f.Shard() {
 		return algebra.New(&scan), nil
 	}
 	for id := range r.q.Fragments[f].Columns().All() {
 		own := r.columnOf(&scan, r.q.Columns[id].Stored)
-		if values[id] = r.q.Read(own); !slices.Contains(scan.Columns, own) {
+		values[id] = r.q.Read(own)
+		if !slices.Contains(scan.Columns, own) {
 			scan.Columns = append(slices.Clip(scan.Columns), own)
 		}
 	}

@@ -11,14 +11,14 @@ import (
 // Alternative is another tree with the query's answer, which may send less between sites.
 type Alternative struct {
 	Root *algebra.Node
-	// Rules names the reductions that led to it.
+	// Rules names the reducers that led to it.
 	Rules []string
 }
 
 // Reductions returns a few alternatives to a rewritten query's tree, for the search to cost.
-// Unlike a rule, a reduction pays only for some sizes and placements, so it consults rows.
+// Unlike a rule, a reducer pays only for some sizes and placements, so it consults rows.
 func Reductions(q *algebra.Query, rows func(*algebra.Node) float64) []Alternative {
-	r := &reducer{rewriter: &rewriter{ctx: context.Background(), q: q}, rows: rows}
+	r := &explorer{rewriter: &rewriter{ctx: context.Background(), q: q}, rows: rows}
 	trees := []Alternative{{Root: q.Root}}
 	trees = append(trees, r.offers(joinFragments, trees, 2)...)
 	trees = append(trees, r.offers(filterSubquery, trees, 2)...)
@@ -36,28 +36,30 @@ func Reductions(q *algebra.Query, rows func(*algebra.Node) float64) []Alternativ
 	return append(trees, r.offers(fetchLate, trees, 2)...)[1:]
 }
 
-// reduction offers replacements for a node, the most promising first.
-type reduction struct {
+// reducer offers replacements for a node, the most promising first.
+type reducer struct {
 	name    string
-	options func(*reducer, *algebra.Node) []*algebra.Node
+	options func(*explorer, *algebra.Node) []*algebra.Node
 }
 
-type reducer struct {
+// explorer is a rewriter that may also consult estimates.
+type explorer struct {
 	*rewriter
 	rows func(*algebra.Node) float64
 }
 
-// worthwhile is the factor by which a reduction must be expected to cut rows.
+// worthwhile is the factor by which a reducer must be expected to cut rows.
 const worthwhile = 1.25
 
 // offers returns up to a number of trees that each differ from one of the given ones in one node.
-func (r *reducer) offers(by reduction, trees []Alternative, most int) []Alternative {
+func (r *explorer) offers(by reducer, trees []Alternative, most int) []Alternative {
 	var offers []Alternative
 	for _, tree := range slices.Backward(trees) {
 		for _, n := range reducible(tree.Root) {
 			r.root = tree.Root
 			for _, option := range by.options(r, n) {
-				if offers = append(offers, r.replaced(tree, by, n, option)); len(offers) == most {
+				offers = append(offers, r.replaced(tree, by, n, option))
+				if len(offers) == most {
 					return offers
 				}
 			}
@@ -66,8 +68,8 @@ func (r *reducer) offers(by reduction, trees []Alternative, most int) []Alternat
 	return offers
 }
 
-// everywhere takes a reduction's first option at each node that has one.
-func (r *reducer) everywhere(by reduction, tree Alternative) Alternative {
+// everywhere takes a reducer's first option at each node that has one.
+func (r *explorer) everywhere(by reducer, tree Alternative) Alternative {
 	candidates, changed := reducible(tree.Root), false
 	var visit func(*algebra.Node) *algebra.Node
 	visit = func(n *algebra.Node) *algebra.Node {
@@ -85,7 +87,7 @@ func (r *reducer) everywhere(by reduction, tree Alternative) Alternative {
 	return tree
 }
 
-func (r *reducer) replaced(tree Alternative, by reduction, old, replacement *algebra.Node) Alternative {
+func (r *explorer) replaced(tree Alternative, by reducer, old, replacement *algebra.Node) Alternative {
 	var visit func(*algebra.Node) *algebra.Node
 	visit = func(n *algebra.Node) *algebra.Node {
 		if n == old {
@@ -93,7 +95,7 @@ func (r *reducer) replaced(tree Alternative, by reduction, old, replacement *alg
 		}
 		return n.MapChildren(visit)
 	}
-	r.root, r.steps, r.budget = visit(tree.Root), nil, budget{size: r.size}
+	r.root, r.firings, r.budget = visit(tree.Root), nil, budget{size: r.size}
 	r.run(pushDown, pullUpProjection, mergeOperators, pruneColumns)
 	if r.refusal != nil {
 		return tree
@@ -108,7 +110,7 @@ func (r *reducer) replaced(tree Alternative, by reduction, old, replacement *alg
 // reducible returns the nodes that may be reduced: those that run once, on tables that no one site holds.
 func reducible(root *algebra.Node) []*algebra.Node {
 	var nodes []*algebra.Node
-	known := map[*algebra.Node]places{}
+	known := map[*algebra.Node]siteSet{}
 	var visit func(*algebra.Node)
 	visit = func(n *algebra.Node) {
 		if isRecursive(n) || !n.Free().Empty() {
@@ -116,7 +118,7 @@ func reducible(root *algebra.Node) []*algebra.Node {
 		}
 		switch n.Op.(type) {
 		case *algebra.Aggregate, *algebra.Limit, *algebra.Join:
-			if !n.Has(algebra.Volatile) && (len(n.Inputs) == 2 || homesAmong(n, known).none()) {
+			if !n.Has(algebra.Volatile) && (len(n.Inputs) == 2 || commonSitesCached(n, known).none()) {
 				nodes = append(nodes, n)
 			}
 		}
@@ -131,12 +133,12 @@ func reducible(root *algebra.Node) []*algebra.Node {
 // mostReducible bounds the nodes that are tried, the topmost first, as each try looks at all below it.
 const mostReducible = 200
 
-// places are sites; nil stands for all of them.
-type places []catalog.SiteID
+// siteSet is some sites; nil stands for all of them.
+type siteSet []catalog.SiteID
 
-func (p places) none() bool { return p != nil && len(p) == 0 }
+func (p siteSet) none() bool { return p != nil && len(p) == 0 }
 
-func (p places) and(other places) places {
+func (p siteSet) and(other siteSet) siteSet {
 	if p == nil {
 		return other
 	} else if other == nil {
@@ -145,10 +147,10 @@ func (p places) and(other places) places {
 	return slices.DeleteFunc(slices.Clone(p), func(site catalog.SiteID) bool { return !slices.Contains(other, site) })
 }
 
-// homes returns the sites that hold every table of the tree.
-func homes(n *algebra.Node) places { return homesAmong(n, map[*algebra.Node]places{}) }
+// commonSites returns the sites that hold every table of the tree.
+func commonSites(n *algebra.Node) siteSet { return commonSitesCached(n, map[*algebra.Node]siteSet{}) }
 
-func homesAmong(n *algebra.Node, known map[*algebra.Node]places) places {
+func commonSitesCached(n *algebra.Node, known map[*algebra.Node]siteSet) siteSet {
 	sites, found := known[n]
 	if found {
 		return sites
@@ -157,7 +159,7 @@ func homesAmong(n *algebra.Node, known map[*algebra.Node]places) places {
 		sites = scan.Sites()
 	}
 	for _, child := range n.Children() {
-		sites = sites.and(homesAmong(child, known))
+		sites = sites.and(commonSitesCached(child, known))
 	}
 	known[n] = sites
 	return sites

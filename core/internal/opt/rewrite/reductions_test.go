@@ -16,7 +16,7 @@ import (
 	"github.com/planfront/planfront/e2e/sql/generate"
 )
 
-const spread = `{
+const inferPredicates = `{
 	"sites": [{"name": "eu"}, {"name": "us"}, {"name": "ap"}],
 	"tables": [
 		{"name": "shop", "rows": 100, "sites": ["eu", "us"]},
@@ -31,7 +31,7 @@ const spread = `{
 
 func reduced(t *testing.T, sql string) (*algebra.Query, []rewrite.Alternative) {
 	t.Helper()
-	s, err := api.DecodeScenario([]byte(spread))
+	s, err := api.DecodeScenario([]byte(inferPredicates))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -56,7 +56,7 @@ func reduced(t *testing.T, sql string) (*algebra.Query, []rewrite.Alternative) {
 
 // TestReductions reads cases of a query, a blank line, and then its alternatives.
 func TestReductions(t *testing.T) {
-	golden.Run(t, "testdata/reductions.txt", func(t *testing.T, sql string, got *strings.Builder) {
+	golden.Run(t, "testdata/reducers.txt", func(t *testing.T, sql string, got *strings.Builder) {
 		q, alternatives := reduced(t, sql)
 		if len(alternatives) == 0 {
 			alternatives = []rewrite.Alternative{{Root: q.Root, Rules: []string{"no alternative"}}}

@@ -14,30 +14,31 @@ func withoutRedundant(conditions, answered []*algebra.Expr) []*algebra.Expr {
 	derived, written := partition(equalities, func(e *algebra.Expr) bool { return e.Has(algebra.Implied) })
 	equal, follows := equalColumns{}, map[*algebra.Expr]bool{}
 	for _, e := range slices.Concat(indexed, written, derived) {
-		follows[e] = !equal.unite(e.Args[0].Column, e.Args[1].Column)
+		follows[e] = !equal.union(e.Args[0].Column, e.Args[1].Column)
 	}
 	_, kept := partition(conditions, func(e *algebra.Expr) bool {
 		return follows[e] && slices.ContainsFunc(indexed, func(other *algebra.Expr) bool {
-			return equal.leader(other.Args[0].Column) == equal.leader(e.Args[0].Column)
+			return equal.root(other.Args[0].Column) == equal.root(e.Args[0].Column)
 		})
 	})
 	return kept
 }
 
-// equalColumns is a union-find forest, in which a leader has no entry.
+// equalColumns is a union-find forest, in which a root has no entry.
 type equalColumns map[algebra.ColumnID]algebra.ColumnID
 
-func (c equalColumns) leader(id algebra.ColumnID) algebra.ColumnID {
+func (c equalColumns) root(id algebra.ColumnID) algebra.ColumnID {
 	if parent, led := c[id]; led {
-		c[id] = c.leader(parent)
+		c[id] = c.root(parent)
 		return c[id]
 	}
 	return id
 }
 
-// unite reports whether the columns were not yet known to be equal.
-func (c equalColumns) unite(a, b algebra.ColumnID) bool {
-	if a, b = c.leader(a), c.leader(b); a != b {
+// union reports whether the columns were not yet known to be equal.
+func (c equalColumns) union(a, b algebra.ColumnID) bool {
+	a, b = c.root(a), c.root(b)
+	if a != b {
 		c[b] = a
 	}
 	return a != b

@@ -48,21 +48,21 @@ func bound(t *testing.T, sql string) *algebra.Query {
 func rewritten(t *testing.T, sql string) (*algebra.Query, []rewrite.Firing) {
 	t.Helper()
 	q := bound(t, sql)
-	steps, err := rewrite.Apply(t.Context(), q)
+	firings, err := rewrite.Apply(t.Context(), q)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return q, steps
+	return q, firings
 }
 
-// TestTrees reads cases of a query, a blank line, and then its steps and final tree.
+// TestTrees reads cases of a query, a blank line, and then its firings and final tree.
 func TestTrees(t *testing.T) {
 	golden.Run(t, "testdata/trees.txt", func(t *testing.T, sql string, got *strings.Builder) {
-		q, steps := rewritten(t, sql)
-		tree, rewrites := explain.Rewrites(q, q.Root, steps)
-		for _, step := range rewrites {
-			if step.Rule != "prune-columns" {
-				fmt.Fprintf(got, "%s: %s\n", step.Rule, step.Reason)
+		q, firings := rewritten(t, sql)
+		tree, rewrites := explain.Rewrites(q, q.Root, firings)
+		for _, firing := range rewrites {
+			if firing.Rule != "prune-columns" {
+				fmt.Fprintf(got, "%s: %s\n", firing.Rule, firing.Reason)
 			}
 		}
 		printTree(got, tree, "  ")
@@ -76,7 +76,7 @@ func printTree(out *strings.Builder, op *api.Operator, indent string) {
 	}
 }
 
-func TestEveryStepLeavesAWellFormedTree(t *testing.T) {
+func TestEveryFiringLeavesAWellFormedTree(t *testing.T) {
 	queries, refused := uint64(1000), uint64(0)
 	if testing.Short() {
 		queries = 50
@@ -90,13 +90,13 @@ func TestEveryStepLeavesAWellFormedTree(t *testing.T) {
 			}
 			continue
 		}
-		q, steps := rewritten(t, sql)
-		for i, step := range steps {
-			if i > 0 && step.Before != steps[i-1].After {
-				t.Fatalf("%s does not start from the last step's tree: %s", step.Rule, sql)
+		q, firings := rewritten(t, sql)
+		for i, firing := range firings {
+			if i > 0 && firing.Before != firings[i-1].After {
+				t.Fatalf("%s does not start from the last firing's tree: %s", firing.Rule, sql)
 			}
-			if fault := faultIn(q, step.After); fault != "" {
-				t.Fatalf("after %s, %s: %s", step.Rule, fault, sql)
+			if fault := faultIn(q, firing.After); fault != "" {
+				t.Fatalf("after %s, %s: %s", firing.Rule, fault, sql)
 			}
 		}
 	}
@@ -118,18 +118,18 @@ func faultIn(q *algebra.Query, root *algebra.Node) string {
 	return ""
 }
 
-func TestDeepCorrelationUnnestsInFewSteps(t *testing.T) {
+func TestDeepCorrelationUnnestsInFewFirings(t *testing.T) {
 	const depth = 60
 	sql := "true"
 	for level := depth; level > 0; level-- {
 		sql = fmt.Sprintf("not exists (select from clerk c%d where c%d.boss_id = c%d.id and %s)", level, level, level-1, sql)
 	}
-	q, steps := rewritten(t, "select id from clerk c0 where "+sql)
+	q, firings := rewritten(t, "select id from clerk c0 where "+sql)
 	if q.Root.Contains(func(n *algebra.Node) bool { return len(n.Subqueries()) > 0 || n.Lateral() }) {
 		t.Error("a subquery is left")
 	}
-	if len(steps) >= depth || steps[len(steps)-1].After != q.Root {
-		t.Errorf("%d steps; want fewer than the levels, ending in the final tree", len(steps))
+	if len(firings) >= depth || firings[len(firings)-1].After != q.Root {
+		t.Errorf("%d firings; want fewer than the levels, ending in the final tree", len(firings))
 	}
 }
 
@@ -147,7 +147,7 @@ func TestRepeatedInliningStaysSmall(t *testing.T) {
 func TestCancellation(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if steps, err := rewrite.Apply(ctx, bound(t, "select id from clerk")); !errors.Is(err, context.Canceled) || len(steps) > 0 {
-		t.Errorf("got %d steps and %v", len(steps), err)
+	if firings, err := rewrite.Apply(ctx, bound(t, "select id from clerk")); !errors.Is(err, context.Canceled) || len(firings) > 0 {
+		t.Errorf("got %d firings and %v", len(firings), err)
 	}
 }

@@ -21,7 +21,8 @@ type source struct {
 // appendSources adds the tables whose rows reach the top of n whole, so that their keys could come along.
 // What the operators above n do to them is in above.
 func (r *rewriter) appendSources(found []source, n *algebra.Node, above source) []source {
-	if above.node, above.table = n, r.tableOf(n); above.table != nil {
+	above.node, above.table = n, r.tableOf(n)
+	if above.table != nil {
 		return append(found, above)
 	}
 	switch op := n.Op.(type) {
@@ -32,7 +33,8 @@ func (r *rewriter) appendSources(found []source, n *algebra.Node, above source) 
 		return r.appendSources(found, n.Inputs[0], above)
 	case *algebra.Join:
 		above.padded = above.padded || op.Kind == algebra.Full
-		if found = r.appendSources(found, n.Inputs[0], above); op.Kind == algebra.Inner || op.Kind == algebra.Left || op.Kind == algebra.Full {
+		found = r.appendSources(found, n.Inputs[0], above)
+		if op.Kind == algebra.Inner || op.Kind == algebra.Left || op.Kind == algebra.Full {
 			above.padded = above.padded || op.Kind == algebra.Left
 			return r.appendSources(found, n.Inputs[1], above)
 		}

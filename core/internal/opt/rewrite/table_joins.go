@@ -39,7 +39,7 @@ func AsTableJoin(ctx context.Context, q *algebra.Query) (j TableJoin, ok bool) {
 // TableJoins returns the joins of a rewritten query that a join index could stand in for.
 func TableJoins(q *algebra.Query) []TableJoin {
 	var joins []TableJoin
-	for _, m := range (&rewriter{q: q}).meetings(q.Root) {
+	for _, m := range (&rewriter{q: q}).joinEdges(q.Root) {
 		joins = append(joins, TableJoin{
 			Tables:     [2]*catalog.Table{m.sides[0].table, m.sides[1].table},
 			Columns:    [2]algebra.ColumnSet{m.sides[0].node.Output(), m.sides[1].node.Output()},
@@ -49,28 +49,28 @@ func TableJoins(q *algebra.Query) []TableJoin {
 	return joins
 }
 
-// meeting is two sources, each in its own input of a join, with the conditions that read both and nothing else.
-type meeting struct {
+// joinEdge is two sources, each in its own input of a join, with the conditions that read both and nothing else.
+type joinEdge struct {
 	sides   [2]source
 	between []*algebra.Expr
 	// conditions are all the join's.
 	conditions []*algebra.Expr
 }
 
-// meetings leaves out full joins: through an index, a row could be both matched and padded.
-func (r *rewriter) meetings(n *algebra.Node) []meeting {
+// joinEdges leaves out full joins: through an index, a row could be both matched and padded.
+func (r *rewriter) joinEdges(n *algebra.Node) []joinEdge {
 	if isRecursive(n) {
 		return nil
 	}
-	var found []meeting
+	var found []joinEdge
 	children := n.Children()
 	if n.Reorderable() && joinKind(n) != algebra.Full {
 		var conditions []*algebra.Expr
 		children, conditions = joinParts(n)
-		found = r.meetingsOf(children, conditions)
+		found = r.edgesBetween(children, conditions)
 	}
 	for _, child := range children {
-		found = append(found, r.meetings(child)...)
+		found = append(found, r.joinEdges(child)...)
 	}
 	return found
 }
@@ -83,7 +83,7 @@ func joinParts(n *algebra.Node) (inputs []*algebra.Node, conditions []*algebra.E
 	return n.Inputs, conditionsOf(n)
 }
 
-func (r *rewriter) meetingsOf(inputs []*algebra.Node, conditions []*algebra.Expr) []meeting {
+func (r *rewriter) edgesBetween(inputs []*algebra.Node, conditions []*algebra.Expr) []joinEdge {
 	var sources []source
 	var inputOf []int
 	sourceOf := map[algebra.ColumnID]int{}
@@ -99,7 +99,7 @@ func (r *rewriter) meetingsOf(inputs []*algebra.Node, conditions []*algebra.Expr
 			sources, inputOf = append(sources, s), append(inputOf, i)
 		}
 	}
-	var found []meeting
+	var found []joinEdge
 	position := map[[2]int]int{}
 	for _, e := range conditions {
 		pair, ok := twoSources(e, sourceOf)
@@ -108,7 +108,7 @@ func (r *rewriter) meetingsOf(inputs []*algebra.Node, conditions []*algebra.Expr
 		}
 		if _, met := position[pair]; !met {
 			position[pair] = len(found)
-			found = append(found, meeting{sides: [2]source{sources[pair[0]], sources[pair[1]]}, conditions: conditions})
+			found = append(found, joinEdge{sides: [2]source{sources[pair[0]], sources[pair[1]]}, conditions: conditions})
 		}
 		m := &found[position[pair]]
 		m.between = append(m.between, e)
@@ -127,7 +127,8 @@ func twoSources(e *algebra.Expr, sourceOf map[algebra.ColumnID]int) (pair [2]int
 		read = append(read, number)
 	}
 	slices.Sort(read)
-	if read = slices.Compact(read); len(read) != len(pair) {
+	read = slices.Compact(read)
+	if len(read) != len(pair) {
 		return pair, false
 	}
 	return [2]int(read), true

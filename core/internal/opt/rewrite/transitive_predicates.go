@@ -8,22 +8,26 @@ import (
 
 // transitivePredicates carries what is known of a column to the columns that equal it.
 //
+// Identity: x = y and p(x) implies p(y).
+// Precondition: p compares x with constants and cannot fail, x and y compare exactly, and the join may drop rows
+// of y's side.
+//
 //	a.k = b.k and a.k < 9                     -- adds b.k < 9
 //	a.k = b.k and b.k = c.k                   -- adds a.k = c.k, another way to join
 //	a left join b on a.k = b.k and b.k < 9    -- adds nothing for a
-var transitivePredicates = rule{"transitive-predicates", (*rewriter).spread}
+var transitivePredicates = rule{"transitive-predicates", (*rewriter).inferPredicates}
 
 // largestClass bounds the equalities added, which grow with the square of the columns that are all equal.
 const largestClass = 8
 
-func (r *rewriter) spread(n *algebra.Node) *algebra.Node {
+func (r *rewriter) inferPredicates(n *algebra.Node) *algebra.Node {
 	switch kind := joinKind(n); {
 	case kind == algebra.Inner && !n.Lateral():
-		return r.spreadInBlock(n)
+		return r.inferInBlock(n)
 	case kind == "" || kind == algebra.Full:
-		return n.MapChildren(r.spread)
+		return n.MapChildren(r.inferPredicates)
 	}
-	n = n.MapChildren(r.spread)
+	n = n.MapChildren(r.inferPredicates)
 	equalities, _ := partition(conditionsOf(n), equatesColumns)
 	if equalities == nil {
 		return n
@@ -33,7 +37,7 @@ func (r *rewriter) spread(n *algebra.Node) *algebra.Node {
 	if joinKind(n) == algebra.Semi {
 		found = append(found, restrictions(n.Inputs[1], columns)...)
 	}
-	known := newKnowledge(found)
+	known := indexRestrictions(found)
 	var added []*algebra.Expr
 	for _, e := range equalities {
 		added = append(added, r.carry(known, e.Args)...)
@@ -44,10 +48,10 @@ func (r *rewriter) spread(n *algebra.Node) *algebra.Node {
 	return withConditions(n, slices.Concat(conditionsOf(n), added))
 }
 
-func (r *rewriter) spreadInBlock(n *algebra.Node) *algebra.Node {
+func (r *rewriter) inferInBlock(n *algebra.Node) *algebra.Node {
 	inputs, conditions := innerJoins(n)
 	equalities, _ := partition(conditions, func(e *algebra.Expr) bool { return equatesColumns(e) && e.Columns().SubsetOf(n.Output()) })
-	known, written := newKnowledge(restrictions(n, algebra.ColumnsOf(equalities...))), setOf(equalities)
+	known, written := indexRestrictions(restrictions(n, algebra.ColumnsOf(equalities...))), setOf(equalities)
 	var added []*algebra.Expr
 	for _, class := range classes(equalities) {
 		added = append(added, r.carry(known, class)...)
@@ -62,7 +66,7 @@ func (r *rewriter) spreadInBlock(n *algebra.Node) *algebra.Node {
 	var within func(*algebra.Node) *algebra.Node
 	within = func(n *algebra.Node) *algebra.Node {
 		if isInput[n] {
-			return r.spread(n)
+			return r.inferPredicates(n)
 		}
 		return n.MapChildren(within)
 	}
@@ -109,15 +113,15 @@ func (r *rewriter) missingEqualities(class []*algebra.Expr, equalities *conditio
 	return missing
 }
 
-// knowledge is a list of restrictions.
-type knowledge struct {
+// restrictionIndex is a list of restrictions.
+type restrictionIndex struct {
 	*conditionSet
 	// about holds the positions of each column's.
 	about map[algebra.ColumnID][]int
 }
 
-func newKnowledge(restrictions []*algebra.Expr) knowledge {
-	k := knowledge{setOf(restrictions), map[algebra.ColumnID][]int{}}
+func indexRestrictions(restrictions []*algebra.Expr) restrictionIndex {
+	k := restrictionIndex{setOf(restrictions), map[algebra.ColumnID][]int{}}
 	for i, e := range k.list {
 		id := restricted(e).Column
 		k.about[id] = append(k.about[id], i)
@@ -126,7 +130,7 @@ func newKnowledge(restrictions []*algebra.Expr) knowledge {
 }
 
 // carry restates each known restriction on one of the equal columns for the others.
-func (r *rewriter) carry(known knowledge, equal []*algebra.Expr) []*algebra.Expr {
+func (r *rewriter) carry(known restrictionIndex, equal []*algebra.Expr) []*algebra.Expr {
 	var positions []int
 	for _, column := range equal {
 		positions = append(positions, known.about[column.Column]...)

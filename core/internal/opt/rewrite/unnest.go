@@ -35,7 +35,8 @@ func (r *rewriter) unnestDeep(root *algebra.Node) *algebra.Node {
 	visit = func(n *algebra.Node, depth int) *algebra.Node {
 		i := -1
 		visited := n.MapChildren(func(child *algebra.Node) *algebra.Node {
-			if i++; nests(n, i) {
+			i++
+			if nests(n, i) {
 				return visit(child, depth+1)
 			}
 			return visit(child, depth)
@@ -80,7 +81,8 @@ func (u unnesting) at(depth int) rule {
 func (u unnesting) visit(r *rewriter, n *algebra.Node, depth int) *algebra.Node {
 	i := -1
 	visited := n.MapChildren(func(child *algebra.Node) *algebra.Node {
-		switch i++; {
+		i++
+		switch {
 		case !nests(n, i):
 			return u.visit(r, child, depth)
 		case depth > 0:
@@ -215,7 +217,8 @@ func (h *host) offer(e *algebra.Expr, at position) (value *algebra.Expr, ok bool
 	}
 	reads, side := e.Columns(), 0
 	if len(h.inputs) == 2 && reads.Intersects(h.inputs[1].Output()) {
-		if side = 1; reads.Intersects(h.inputs[0].Output()) {
+		side = 1
+		if reads.Intersects(h.inputs[0].Output()) {
 			return nil, false
 		}
 	}

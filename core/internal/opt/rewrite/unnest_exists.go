@@ -4,6 +4,9 @@ import "github.com/planfront/planfront/core/internal/opt/algebra"
 
 // unnestExists makes a join of a correlated EXISTS.
 //
+// Identity: filter(exists (filter(p, B)), A) = A semi join B on p.
+// Precondition: flatten can lift every use of A's columns into p.
+//
 //	where exists (select from b where b.k = a.k)        -- a semi join b on b.k = a.k
 //	where not exists (...)                              -- an anti join
 //	where a.x > 0 or exists (...)                       -- a mark join

@@ -8,10 +8,14 @@ import (
 
 // unnestIn makes a join of IN, ANY, ALL and their negations.
 //
+// Identity: filter(x op any (B), A) = A semi join B on x op y, and x op all (B) is not (x negator any (B)).
+// Precondition: op is a comparison or LIKE, and flatten can lift every use of A's columns.
+//
 //	where x in (select y from b)       -- a semi join b on x = y
 //	where x not in (select y from b)   -- an anti join on (x = y) is not false, as one NULL spoils the test
 //	where x > all (select y from b)    -- an anti join on (x <= y) is not false
 //	select x in (select y from b)      -- a mark join, which may yield NULL
+//	where x && any (select y from b)   -- stays: && is no comparison
 var unnestIn = unnesting{"unnest-in", attacher((*rewriter).attachIn).in}
 
 func (r *rewriter) attachIn(input *algebra.Node, e *algebra.Expr, at position) (*algebra.Node, *algebra.Expr) {
@@ -42,7 +46,8 @@ func (r *rewriter) attachIn(input *algebra.Node, e *algebra.Expr, at position) (
 	if joined == nil {
 		return nil, nil
 	}
-	if r.because(reason, test); value != nil && every {
+	r.because(reason, test)
+	if value != nil && every {
 		value = algebra.Negate(value)
 	}
 	return joined, value

@@ -4,6 +4,9 @@ import "github.com/planfront/planfront/core/internal/opt/algebra"
 
 // unnestLateral makes an ordinary join of a LATERAL one.
 //
+// Identity: A join lateral filter(p, B) = A join B on p.
+// Precondition: flatten can lift every use of A's columns into p.
+//
 //	a, lateral (select * from b where b.k = a.k order by x limit 3) s   -- numbers b's rows within each k
 //	a, lateral unnest(a.list)                                           -- stays
 var unnestLateral = unnesting{"unnest-lateral", func(r *rewriter, n *algebra.Node) *algebra.Node {

@@ -4,6 +4,10 @@ import "github.com/planfront/planfront/core/internal/opt/algebra"
 
 // unnestScalar makes a join of a subquery that gives one value.
 //
+// Identity: project((select y from B where p), A) = project(y, A single join B on p).
+// Precondition: flatten can lift every use of A's columns into p; if a second match is possible, every row needs
+// the value.
+//
 //	(select count(*) from b where b.k = a.k)   -- a left join with b's groups, and coalesce(count, 0)
 //	(select y from b where b.id = a.k)         -- a left join, if id is a key
 //	(select y from b where b.k = a.k)          -- a single join, which fails on a second match

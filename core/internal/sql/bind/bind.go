@@ -71,7 +71,7 @@ type binder struct {
 	expanding []catalog.Name
 	// home is the site whose tables the view being inlined reads, or "".
 	home   string
-	stages []*stage
+	closed []*closedCTE
 	// relations counts the FROM items bound so far, for Limits.Tables.
 	relations int
 	mentions  map[*ast.RangeVar]algebra.Mention
@@ -113,7 +113,7 @@ func (b *binder) finish(result table) {
 		// Rebuilding the nodes drops the facts they cached before they grew.
 		b.q.Root = b.q.Root.Rename(nil)
 	}
-	b.q.Root = b.withStages(b.q.Root)
+	b.q.Root = b.withCTEs(b.q.Root)
 }
 
 // columnsPerTable sets the limit on all of a query's columns, from Limits.Tables.

@@ -22,9 +22,9 @@ type cte struct {
 	binding bool
 	// seed holds the first term's fields while the recursive term is bound.
 	seed []field
-	// stage is nil for a CTE that is inlined at each use.
-	stage *stage
-	uses  int
+	// closed is nil for a CTE that is inlined at each use.
+	closed *closedCTE
+	uses   int
 }
 
 func (c *cte) name() string { return c.def.GetCtename() }
@@ -49,7 +49,8 @@ func (b *binder) with(clause *ast.WithClause, outer *scope) *scope {
 		if taken[c.name()] {
 			b.invalid(c.def.GetLocation(), "WITH names %q twice", c.name())
 		}
-		if taken[c.name()] = true; !c.recursive {
+		taken[c.name()] = true
+		if !c.recursive {
 			c.scope = &scope{parent: outer, ctes: all.ctes}
 		}
 		all.ctes = append(all.ctes, c)
@@ -71,12 +72,12 @@ func (b *binder) define(c *cte) {
 	if inlined || hasRest(c.body.fields) || root.Dependent() {
 		return
 	}
-	c.stage = &stage{tree: root, forced: root.Has(algebra.Volatile) || c.def.GetCtematerialized() == ast.CTEMaterialize_CTEMaterializeAlways}
-	c.stage.ID, c.stage.Name = algebra.CTEID(len(b.stages)), c.name()
+	c.closed = &closedCTE{tree: root, forced: root.Has(algebra.Volatile) || c.def.GetCtematerialized() == ast.CTEMaterialize_CTEMaterializeAlways}
+	c.closed.ID, c.closed.Name = algebra.CTEID(len(b.closed)), c.name()
 	for _, f := range c.body.fields {
-		c.stage.Columns = append(c.stage.Columns, f.expr.Column)
+		c.closed.Columns = append(c.closed.Columns, f.expr.Column)
 	}
-	b.stages = append(b.stages, c.stage)
+	b.closed = append(b.closed, c.closed)
 }
 
 func (b *binder) cteBody(c *cte) table {
@@ -110,11 +111,11 @@ func (b *binder) recursion(c *cte, stmt *ast.SelectStmt) table {
 	}) {
 		result.node = algebra.New(&algebra.Recursive{SetOp: *result.node.Op.(*algebra.SetOp), Name: c.name()}, result.node.Inputs...)
 	}
-	return b.withTrail(c, result)
+	return b.withSearchAndCycle(c, result)
 }
 
-// withTrail adds the columns of SEARCH and CYCLE.
-func (b *binder) withTrail(c *cte, t table) table {
+// withSearchAndCycle adds the columns of SEARCH and CYCLE.
+func (b *binder) withSearchAndCycle(c *cte, t table) table {
 	cycle := c.def.GetCycleClause()
 	for _, name := range []string{c.def.GetSearchClause().GetSearchSeqColumn(), cycle.GetCycleMarkColumn(), cycle.GetCyclePathColumn()} {
 		if name != "" {
@@ -131,20 +132,21 @@ func (b *binder) readCTE(c *cte, alias string, location int32) table {
 	if c.seed != nil {
 		op := &algebra.WorkTable{Name: c.name()}
 		fields := b.freshFields(c.seed, alias, &op.Columns)
-		return b.withTrail(c, table{algebra.New(op), fields})
+		return b.withSearchAndCycle(c, table{algebra.New(op), fields})
 	}
 	if c.binding {
 		b.invalid(location, "%q can read itself only in the last term of a UNION that has no ORDER BY or LIMIT", c.name())
 	}
 	b.define(c)
-	if c.stage != nil {
-		op := &algebra.Ref{CTE: c.stage.ID, Alias: alias, Sources: c.stage.Columns}
+	if c.closed != nil {
+		op := &algebra.Ref{CTE: c.closed.ID, Alias: alias, Sources: c.closed.Columns}
 		return table{algebra.New(op), b.freshFields(c.body.fields, alias, &op.Columns)}
 	}
 	if c.body.node.Has(algebra.Volatile) {
 		b.approximate("%q calls a volatile function and cannot be computed apart from its readers", c.name())
 	}
-	if c.uses++; c.uses == 1 {
+	c.uses++
+	if c.uses == 1 {
 		return c.body
 	}
 	return b.cteBody(c)

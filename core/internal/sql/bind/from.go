@@ -63,7 +63,8 @@ func (b *binder) aliased(r *relation, alias *ast.Alias, location int32) *relatio
 // named binds a CTE, view or table, in that order of preference.
 func (b *binder) named(ref *ast.RangeVar, s *scope) *relation {
 	name, location := parse.Name(ref), ref.GetLocation()
-	if b.relations++; b.relations > b.limits.Tables {
+	b.relations++
+	if b.relations > b.limits.Tables {
 		b.fail(location, api.LimitExceeded, "the query reads more than the limit of %d tables", b.limits.Tables)
 	}
 	r := &relation{alias: name.Object}
@@ -78,7 +79,8 @@ func (b *binder) named(ref *ast.RangeVar, s *scope) *relation {
 	if local == nil && visible {
 		stored = b.declared(name, location)
 	}
-	switch r.site = name.Site; {
+	r.site = name.Site
+	switch {
 	case local != nil:
 		r.table = b.inlineView(name, local.statement, location)
 	case stored.View != nil:

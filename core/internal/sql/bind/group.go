@@ -62,7 +62,8 @@ func (s *selection) group() {
 	var having []*algebra.Expr
 	if node := s.stmt.GetHavingClause(); node != nil {
 		windows := len(level.windows)
-		if having = []*algebra.Expr{s.expr(node, s.scope)}; len(level.windows) > windows {
+		having = []*algebra.Expr{s.expr(node, s.scope)}
+		if len(level.windows) > windows {
 			s.invalid(exprLocation(node), "window functions are not allowed in HAVING")
 		}
 	}
@@ -106,7 +107,8 @@ func keptPerGroup(conditions []*algebra.Expr) []*algebra.Expr {
 func (g *grouping) restateClauses() {
 	level := g.scope.level
 	for i, target := range g.targets {
-		if g.targets[i].expr = g.restate(target.expr); target.rest != nil {
+		g.targets[i].expr = g.restate(target.expr)
+		if target.rest != nil {
 			g.targets[i] = g.single(target.over(g.targets[i].expr))
 		}
 	}

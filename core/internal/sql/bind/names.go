@@ -90,7 +90,7 @@ func (b *binder) declared(name catalog.Name, location int32) catalog.Relation {
 	case name.Site != "":
 		return b.ownedBy(name.Site, found, location)
 	case len(found) > 1:
-		b.fail(location, api.AmbiguousTable, "%s", b.waysOut(found))
+		b.fail(location, api.AmbiguousTable, "%s", b.explainAmbiguity(found))
 	}
 	return found[0]
 }
@@ -130,8 +130,8 @@ func (b *binder) sitesOf(relations ...catalog.Relation) []string {
 	return names
 }
 
-// waysOut explains a name that means different relations at different sites.
-func (b *binder) waysOut(found []catalog.Relation) string {
+// explainAmbiguity explains a name that means different relations at different sites.
+func (b *binder) explainAmbiguity(found []catalog.Relation) string {
 	name, sites := found[0].Name().At("").Qualified(), b.sitesOf(found...)
 	var each []string
 	for _, site := range sites {

@@ -36,7 +36,8 @@ const (
 )
 
 func (b *binder) queryFor(use purpose, stmt *ast.SelectStmt, outer *scope) table {
-	if b.depth++; b.depth > b.limits.Nesting {
+	b.depth++
+	if b.depth > b.limits.Nesting {
 		b.fail(queryLocation(stmt), api.LimitExceeded, "queries and views nest deeper than the limit of %d", b.limits.Nesting)
 	}
 	defer func() { b.depth-- }()
@@ -48,7 +49,8 @@ func (b *binder) queryFor(use purpose, stmt *ast.SelectStmt, outer *scope) table
 	}
 	if stmt.GetLarg() == nil && stmt.GetFromClause() == nil {
 		// Its rows are joined as a table's are.
-		if b.relations++; b.relations > b.limits.Tables {
+		b.relations++
+		if b.relations > b.limits.Tables {
 			b.fail(queryLocation(stmt), api.LimitExceeded, "the query reads more than the limit of %d tables, where a query without FROM counts as one", b.limits.Tables)
 		}
 	}

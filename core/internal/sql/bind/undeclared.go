@@ -200,7 +200,8 @@ func abbreviates(short, word string) bool {
 	}
 	for _, letter := range short {
 		var found bool
-		if _, word, found = strings.Cut(word, string(letter)); !found {
+		_, word, found = strings.Cut(word, string(letter))
+		if !found {
 			return false
 		}
 	}

@@ -67,7 +67,8 @@ func (b *binder) window(over *ast.WindowDef, named []*ast.Node, s *scope) algebr
 func (b *binder) namedWindow(name string, location int32, named []*ast.Node) (*ast.WindowDef, []*ast.Node) {
 	var names []string
 	for i, node := range named {
-		if names = append(names, node.GetWindowDef().GetName()); names[i] == name {
+		names = append(names, node.GetWindowDef().GetName())
+		if names[i] == name {
 			return node.GetWindowDef(), named[:i]
 		}
 	}

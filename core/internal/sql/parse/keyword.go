@@ -1,6 +1,6 @@
 package parse
 
-// keyword is a word, or a class of words, that the splitter or the gauge acts on.
+// keyword is a word, or a class of words, that the splitter or the limiter acts on.
 type keyword uint8
 
 const (

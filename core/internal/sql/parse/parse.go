@@ -34,12 +34,12 @@ func Text(source api.Source, text string, limits api.Limits) (*Script, error) {
 		return nil, err
 	}
 	tokens := newSplitter(text)
-	gauge := newGauge(limits)
+	limiter := newLimiter(limits)
 	for t := tokens.next(); t.kind != endOfText; t = tokens.next() {
-		gauge.add(t)
+		limiter.add(t)
 	}
 	script := &Script{source: source, whole: text, parsed: tokens.blanked(0, len(text))}
-	if err := script.parse(gauge); err != nil {
+	if err := script.parse(limiter); err != nil {
 		return nil, err
 	}
 	return script, nil
@@ -57,14 +57,14 @@ func Dump(source api.Source, text string, limits api.Limits) iter.Seq2[*Script, 
 			return
 		}
 		tokens := newSplitter(text)
-		gauge := newGauge(limits)
+		limiter := newLimiter(limits)
 		for first := tokens.next(); first.kind != endOfText; first = tokens.next() {
-			end, isData := readStatement(first, tokens, gauge)
+			end, isData := readStatement(first, tokens, limiter)
 			if isData {
 				continue
 			}
 			script := &Script{source: source, whole: text, parsed: tokens.blanked(first.start, end), start: first.start}
-			if err := script.parseOrStandIn(gauge); err != nil {
+			if err := script.parseOrStandIn(limiter); err != nil {
 				yield(nil, err)
 				return
 			}
@@ -78,15 +78,15 @@ func Dump(source api.Source, text string, limits api.Limits) iter.Seq2[*Script, 
 	}
 }
 
-// readStatement feeds the statement that begins with first to the gauge and
+// readStatement feeds the statement that begins with first to the limiter and
 // returns where it ends. An INSERT that may have swallowed its successor, for
 // want of a semicolon or a closing quote, does not pass as data.
-func readStatement(first token, tokens *splitter, gauge *gauge) (end int, isData bool) {
-	gauge.restart(first.start)
+func readStatement(first token, tokens *splitter, limiter *limiter) (end int, isData bool) {
+	limiter.restart(first.start)
 	isData = first.keyword == kwInsert
 	t := first
 	for ; t.kind != endOfText && t.kind != endOfStatement; t = tokens.next() {
-		gauge.add(t)
+		limiter.add(t)
 		isData = isData && t.keyword != kwDefinition
 	}
 	return t.end, isData && t.kind == endOfStatement
@@ -106,11 +106,11 @@ func checkSize(source api.Source, text string, limits api.Limits) error {
 	}
 }
 
-func (s *Script) parse(gauge *gauge) *api.Error {
+func (s *Script) parse(limiter *limiter) *api.Error {
 	if offset := textutil.FirstNonText(s.parsed); offset >= 0 {
 		return s.Place(int32(offset), &api.Error{Code: api.SyntaxError, Message: textutil.NonText})
 	}
-	if excess := gauge.finish(); excess != nil {
+	if excess := limiter.finish(); excess != nil {
 		return s.Place(int32(excess.offset-s.start), &api.Error{Code: api.LimitExceeded, Message: excess.message})
 	}
 	statements, failure := attempt(s.parsed)
@@ -124,8 +124,8 @@ func (s *Script) parse(gauge *gauge) *api.Error {
 	return nil
 }
 
-func (s *Script) parseOrStandIn(gauge *gauge) *api.Error {
-	err := s.parse(gauge)
+func (s *Script) parseOrStandIn(limiter *limiter) *api.Error {
+	err := s.parse(limiter)
 	if err == nil || textutil.FirstNonText(s.parsed) >= 0 {
 		return err
 	}

@@ -141,7 +141,7 @@ func (s shape) text(n int) string {
 	return s.head + strings.Repeat(s.left, n) + s.core + strings.Repeat(s.right, n)
 }
 
-// Without the gauge, each of these overflows WebAssembly's stack or parses for hours.
+// Without the limiter, each of these overflows WebAssembly's stack or parses for hours.
 func TestLimitsRefuseBeforeParsing(t *testing.T) {
 	const deep, slow, many = "the limit nesting is 1000", "too long to parse", "the limit tables is 2000"
 	for _, c := range []struct {

@@ -144,7 +144,8 @@ func (s *scanner) skipBlockComment() {
 			s.pos += 2
 		case s.at("*/"):
 			s.pos += 2
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return
 			}
 		default:

@@ -13,8 +13,8 @@ import (
 // modifiers may stand between CREATE and the kind of object.
 const modifiers = " or replace temp temporary local global unlogged recursive materialized constraint event default trusted procedural "
 
-// bystanders are the kinds of object that say nothing about a table's rows or a query's names.
-const bystanders = " procedure trigger policy sequence statistics publication subscription role user group privileges" +
+// irrelevantKinds are the kinds of object that say nothing about a table's rows or a query's names.
+const irrelevantKinds = " procedure trigger policy sequence statistics publication subscription role user group privileges" +
 	" operator cast transform language conversion text server extension tablespace "
 
 func listed(word, list string) bool { return word != "" && strings.Contains(list, " "+word+" ") }
@@ -34,7 +34,7 @@ func standIn(text string) ([]*ast.RawStmt, bool) {
 		kind++
 	}
 	switch object := h.word(kind); {
-	case listed(verb, " create alter ") && listed(object, bystanders):
+	case listed(verb, " create alter ") && listed(object, irrelevantKinds):
 		return nil, true
 	case verb != "create":
 	case object == "view":
@@ -76,7 +76,8 @@ func headOf(text string) (h head, whole bool) {
 		if t.keyword == kwDefinition && len(h.tokens) > 0 {
 			return h, false
 		}
-		if last = t; len(h.tokens) < headTokens {
+		last = t
+		if len(h.tokens) < headTokens {
 			h.tokens = append(h.tokens, t)
 		}
 	}

@@ -62,7 +62,8 @@ func (c *constraint) indexName() catalog.Name {
 
 func (l *loader) register(t *table, c *constraint) {
 	c.owner = t
-	if c.nameGuessed = c.name == ""; c.nameGuessed {
+	c.nameGuessed = c.name == ""
+	if c.nameGuessed {
 		c.name = t.Name.Object + "_"
 		if c.kind != primaryKey {
 			c.name += strings.Join(catalog.ColumnNames(c.columns), "_") + "_"

@@ -52,7 +52,8 @@ func (l *loader) addParameters(o *overload, parameters []*ast.Node) {
 		}
 		if onlyOut || mode == ast.FunctionParameterMode_FUNC_PARAM_INOUT {
 			column := l.newColumn(parameter.Name, parameter.ArgType, nil)
-			if unnamed = column.Name == ""; unnamed {
+			unnamed = column.Name == ""
+			if unnamed {
 				column.Name = fmt.Sprintf("column%d", len(o.Columns)+1)
 			}
 			o.Columns = append(o.Columns, column)

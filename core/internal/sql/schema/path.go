@@ -72,7 +72,8 @@ func (l *loader) setConfig(call *ast.FuncCall) {
 	}
 	var schemas []string
 	for schema := range strings.SplitSeq(constantText(arguments[1]), ",") {
-		if schema = strings.TrimSpace(schema); !strings.HasPrefix(schema, `"`) {
+		schema = strings.TrimSpace(schema)
+		if !strings.HasPrefix(schema, `"`) {
 			schema = strings.ToLower(schema)
 		}
 		schemas = append(schemas, strings.Trim(schema, `"`))

@@ -74,7 +74,8 @@ func (l *loader) moveRelation(old, name catalog.Name) {
 		return
 	}
 	l.detachViews(func(v *view) bool { return v.Name.Qualified() != old && v.mentions(old.Object) }, "a table or view that it names was renamed")
-	if l.dropRelation(name); name.Schema == catalog.DefaultSchema {
+	l.dropRelation(name)
+	if name.Schema == catalog.DefaultSchema {
 		name.Schema = ""
 	}
 	if v := l.views[old]; v != nil {

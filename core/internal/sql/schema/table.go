@@ -199,7 +199,8 @@ func (t *table) sameColumns(others []*catalog.Column) []*catalog.Column {
 func (t *table) columnsNamed(names []string) []*catalog.Column {
 	columns := make([]*catalog.Column, len(names))
 	for i, name := range names {
-		if columns[i] = t.Column(name); columns[i] == nil {
+		columns[i] = t.Column(name)
+		if columns[i] == nil {
 			return nil
 		}
 	}

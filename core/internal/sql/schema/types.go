@@ -82,7 +82,8 @@ func (l *loader) newColumn(name string, typeName *ast.TypeName, collate *ast.Col
 		}
 	}
 	if collate != nil {
-		if column.Type.Collation = parse.DottedName(collate.Collname).Object; column.Type.Collation == "default" {
+		column.Type.Collation = parse.DottedName(collate.Collname).Object
+		if column.Type.Collation == "default" {
 			column.Type.Collation = ""
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/planfront/planfront/core/internal/opt/algebra"
 )
 
-// phase is a step in the evaluation of one SELECT. An operator can join a block
+// phase is a part of the evaluation of one SELECT. An operator can join a block
 // only at or after the block's phase; otherwise the block becomes a derived table.
 type phase uint8
 
@@ -128,7 +128,8 @@ func (w *writer) statement(b *block, columns []algebra.ColumnID, names []string)
 	b = w.selectable(b, columns)
 	items := make([]string, len(columns))
 	for i, id := range columns {
-		if items[i] = w.values[id].text; names != nil {
+		items[i] = w.values[id].text
+		if names != nil {
 			items[i] = w.item(id, names[i])
 		}
 	}

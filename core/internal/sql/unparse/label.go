@@ -65,7 +65,7 @@ func Label(q *algebra.Query, n *algebra.Node) api.Label {
 	case *algebra.Ref:
 		return api.Label{Op: "ref", Alias: op.Alias}
 	default:
-		return api.Label{Op: "with", Detail: stageNames(n.Op.(*algebra.With))}
+		return api.Label{Op: "with", Detail: cteNames(n.Op.(*algebra.With))}
 	}
 }
 
@@ -76,10 +76,10 @@ func rowCount(n int) string {
 	return strconv.Itoa(n) + " rows"
 }
 
-func stageNames(op *algebra.With) string {
+func cteNames(op *algebra.With) string {
 	names := make([]string, len(op.CTEs))
-	for i, stage := range op.CTEs {
-		names[i] = stage.Name
+	for i, c := range op.CTEs {
+		names[i] = c.Name
 	}
 	return quote.List(names)
 }

@@ -76,12 +76,12 @@ func (w *writer) function(op *algebra.Function) *block {
 }
 
 func (w *writer) ref(op *algebra.Ref) *block {
-	stage := w.stages[op.CTE]
+	c := w.ctes[op.CTE]
 	names := make([]string, len(op.Sources))
 	for i, source := range op.Sources {
-		names[i] = stage.names[slices.Index(stage.columns, source)]
+		names[i] = c.names[slices.Index(c.columns, source)]
 	}
-	return w.readCTE(stage.name, op.Alias, op.Columns, names)
+	return w.readCTE(c.name, op.Alias, op.Columns, names)
 }
 
 func (w *writer) workTable(op *algebra.WorkTable) *block {

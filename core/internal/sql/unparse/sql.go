@@ -18,18 +18,18 @@ func SQL(q *algebra.Query, root *algebra.Node) string {
 	}
 	w := newWriter(q, root)
 	w.whole = true
-	var stages []string
+	var ctes []string
 	if with, ok := root.Op.(*algebra.With); ok {
-		for i, stage := range with.CTEs {
-			stages = append(stages, w.stage(stage, root.Inputs[i]))
+		for i, c := range with.CTEs {
+			ctes = append(ctes, w.materialized(c, root.Inputs[i]))
 		}
-		root = root.Inputs[len(stages)]
+		root = root.Inputs[len(ctes)]
 	}
-	return w.laidOut(lines(clause("with", strings.Join(stages, ", ")), w.result(root)))
+	return w.laidOut(lines(clause("with", strings.Join(ctes, ", ")), w.result(root)))
 }
 
 // Part returns the statement for part of a query, which reads each of the stored
-// stages as a table of that name. It yields the given columns, as Refs to it expect.
+// CTEs as a table of that name. It yields the given columns, as Refs to it expect.
 func Part(q *algebra.Query, root *algebra.Node, stored []algebra.CTE, columns []algebra.ColumnID) string {
 	w := newWriter(q, root, stored...)
 	return w.laidOut(w.tree(root, columns, ColumnNames(w.query, columns)))
@@ -53,7 +53,7 @@ type writer struct {
 	aliases namespace
 	// relations holds the names of tables and CTEs, so that no CTE hides a table.
 	relations namespace
-	stages    map[algebra.CTEID]cte
+	ctes      map[algebra.CTEID]cte
 	// recursions holds the innermost recursive CTE of each name.
 	recursions map[string]cte
 }
@@ -68,7 +68,7 @@ type cte struct {
 func newWriter(q *algebra.Query, root *algebra.Node, stored ...algebra.CTE) *writer {
 	w := &writer{
 		query: q, values: map[algebra.ColumnID]value{}, aliases: namespace{}, relations: namespace{},
-		stages: map[algebra.CTEID]cte{}, recursions: map[string]cte{},
+		ctes: map[algebra.CTEID]cte{}, recursions: map[string]cte{},
 	}
 	w.printer = printer{
 		column:   func(id algebra.ColumnID) fragment { return w.values[id].fragment },
@@ -79,18 +79,18 @@ func newWriter(q *algebra.Query, root *algebra.Node, stored ...algebra.CTE) *wri
 		case *algebra.Scan:
 			w.relations[op.Table.Name.Object] = 1
 		case *algebra.Ref:
-			if i := slices.IndexFunc(stored, func(stage algebra.CTE) bool { return stage.ID == op.CTE }); i >= 0 {
-				stage := stored[i]
-				w.relations[stage.Name], w.stages[stage.ID] = 1, cte{name: stage.Name, columns: stage.Columns, names: ColumnNames(w.query, stage.Columns)}
+			if i := slices.IndexFunc(stored, func(c algebra.CTE) bool { return c.ID == op.CTE }); i >= 0 {
+				c := stored[i]
+				w.relations[c.Name], w.ctes[c.ID] = 1, cte{name: c.Name, columns: c.Columns, names: ColumnNames(w.query, c.Columns)}
 			}
 		}
 	}
 	return w
 }
 
-func (w *writer) stage(stage algebra.CTE, tree *algebra.Node) string {
-	written := cte{name: w.relations.claim(stage.Name), columns: stage.Columns, names: ColumnNames(w.query, stage.Columns)}
-	w.stages[stage.ID] = written
+func (w *writer) materialized(c algebra.CTE, tree *algebra.Node) string {
+	written := cte{name: w.relations.claim(c.Name), columns: c.Columns, names: ColumnNames(w.query, c.Columns)}
+	w.ctes[c.ID] = written
 	return quote.Name(written.name) + " as materialized " + nested(w.tree(tree, written.columns, written.names))
 }
 
@@ -277,7 +277,8 @@ func (w *writer) aggregate(op *algebra.Aggregate, b *block) *block {
 }
 
 func (w *writer) window(n *algebra.Node, op *algebra.Window, b *block) *block {
-	if b = w.upTo(b, grouping); b.phase == scanning {
+	b = w.upTo(b, grouping)
+	if b.phase == scanning {
 		b = w.plain(b, n.Reads())
 	}
 	b.phase = windowing

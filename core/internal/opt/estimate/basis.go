@@ -6,12 +6,12 @@ import (
 	"strings"
 )
 
-// evidence is the set of things that an estimate rests on.
-type evidence uint32
+// basis is the set of things that an estimate rests on.
+type basis uint32
 
 const (
 	// measured stands alone: the rows are exactly those of a known_rows entry.
-	measured evidence = 1 << iota
+	measured basis = 1 << iota
 	measuredPart
 	tableSize
 	fragmentSize
@@ -42,7 +42,7 @@ var phrases = [...]string{
 	"default selectivity", "default row count",
 }
 
-func (v evidence) String() string {
+func (v basis) String() string {
 	if v == 0 {
 		v = inputRows
 	}

@@ -16,14 +16,14 @@ const (
 	lookaheadsPerWork = 16
 )
 
-// gauge bounds, from the tokens alone, how deep the syntax tree will be and how
+// limiter bounds, from the tokens alone, how deep the syntax tree will be and how
 // long the parser will take. WebAssembly cannot recover from a stack overflow,
 // and the parser cannot be interrupted, so both must be known beforehand.
 //
 // Brackets, CASE and operators count against Limits.Nesting. Lists, AND and OR
 // make siblings and are free. Joins and set operations chain, and count against
 // Limits.Tables.
-type gauge struct {
+type limiter struct {
 	limits api.Limits
 	// groups are the open brackets and CASEs; the first stands for the text itself.
 	groups   []group
@@ -59,37 +59,38 @@ type group struct {
 	readTwice  bool
 }
 
-func newGauge(limits api.Limits) *gauge {
+func newLimiter(limits api.Limits) *limiter {
 	const usualDepth = 8
-	return &gauge{limits: limits, groups: make([]group, 1, usualDepth)}
+	return &limiter{limits: limits, groups: make([]group, 1, usualDepth)}
 }
 
-func (g *gauge) restart(origin int) {
-	*g = gauge{limits: g.limits, groups: append(g.groups[:0], group{start: origin}), origin: origin}
+func (l *limiter) restart(origin int) {
+	*l = limiter{limits: l.limits, groups: append(l.groups[:0], group{start: origin}), origin: origin}
 }
 
-func (g *gauge) top() *group { return &g.groups[len(g.groups)-1] }
+func (l *limiter) top() *group { return &l.groups[len(l.groups)-1] }
 
-func (g *gauge) add(t token) {
-	if g.excess != nil {
+func (l *limiter) add(t token) {
+	if l.excess != nil {
 		return
 	}
-	g.count(t)
-	top := g.top()
+	l.count(t)
+	top := l.top()
 	switch {
 	case t.kind == opening, t.keyword == kwCase:
-		g.open(t)
+		l.open(t)
 	case t.kind == closing:
-		for g.top().isCase {
-			g.close()
+		for l.top().isCase {
+			l.close()
 		}
-		g.close()
+		l.close()
 	case t.keyword == kwEnd && top.isCase:
-		g.close()
+		l.close()
 	case t.kind == operator, t.keyword == kwOperator:
 		top.operators++
 	case t.kind == dot:
-		if top.dots++; top.dots > 2 {
+		top.dots++
+		if top.dots > 2 {
 			top.operators++
 		}
 	case t.keyword == kwBetween:
@@ -100,59 +101,60 @@ func (g *gauge) add(t token) {
 	case t.kind == comma, t.keyword == kwAnd, t.keyword == kwSeparator:
 		top.endExpression()
 	case t.keyword == kwJoin, t.keyword == kwSetOperation:
-		g.chain(t)
+		l.chain(t)
 	case t.kind == endOfStatement:
 		top.endExpression()
-		top.work += g.failureAt(t.start)
-		g.joins = 0
+		top.work += l.failureAt(t.start)
+		l.joins = 0
 	}
-	g.checkDepth(t.start)
-	g.previous = t
+	l.checkDepth(t.start)
+	l.previous = t
 }
 
-func (g *gauge) count(t token) {
-	top := g.top()
+func (l *limiter) count(t token) {
+	top := l.top()
 	switch {
 	case top.items == 0:
 		top.isQuery = t.keyword == kwQueryStart
 	case top.items == 1 && top.leadWork > 0:
 		top.trialFails = t.kind != closing && t.keyword != kwSetOperation && t.keyword != kwQueryTail
 	}
-	if (t.kind == word || t.kind == literal) && g.previous.kind != dot {
+	if (t.kind == word || t.kind == literal) && l.previous.kind != dot {
 		top.dots = 0
 	}
 	top.items++
 	top.work++
 	// A syntax tree takes hundreds of bytes a token, so no statement of a schema may have more than a query can.
-	if g.tokens++; g.tokens > int64(g.limits.SQLBytes) {
-		g.exceed(g.origin, fmt.Sprintf("the statement has more words and signs than a query may have bytes; the limit sql_bytes is %d", g.limits.SQLBytes))
+	l.tokens++
+	if l.tokens > int64(l.limits.SQLBytes) {
+		l.exceed(l.origin, fmt.Sprintf("the statement has more words and signs than a query may have bytes; the limit sql_bytes is %d", l.limits.SQLBytes))
 	}
 }
 
-func (g *gauge) open(t token) {
-	inner := group{start: t.start, isCase: t.keyword == kwCase, readTwice: g.previous.keyword == kwTwoForms}
-	if g.previous.kind == opening {
-		inner.work = int64(len(g.groups) / lookaheadsPerWork)
+func (l *limiter) open(t token) {
+	inner := group{start: t.start, isCase: t.keyword == kwCase, readTwice: l.previous.keyword == kwTwoForms}
+	if l.previous.kind == opening {
+		inner.work = int64(len(l.groups) / lookaheadsPerWork)
 	}
-	g.groups = append(g.groups, inner)
+	l.groups = append(l.groups, inner)
 }
 
-func (g *gauge) close() {
-	if len(g.groups) == 1 {
+func (l *limiter) close() {
+	if len(l.groups) == 1 {
 		return
 	}
-	inner := *g.top()
-	g.groups = g.groups[:len(g.groups)-1]
-	outer := g.top()
+	inner := *l.top()
+	l.groups = l.groups[:len(l.groups)-1]
+	outer := l.top()
 	inner.endExpression()
 	outer.innerDepth = max(outer.innerDepth, inner.depth+1)
 
-	trial, work := inner.cost(g.failureAt(inner.start))
+	trial, work := inner.cost(l.failureAt(inner.start))
 	outer.work += work
 	if inner.isQuery && outer.items == 1 {
 		outer.isQuery, outer.leadTrial, outer.leadWork = true, trial, work
 	}
-	g.checkWork(work, inner.start)
+	l.checkWork(work, inner.start)
 }
 
 // cost returns the work of trying the group as a query, and of parsing it.
@@ -177,41 +179,42 @@ func (g *group) endExpression() {
 	g.operators, g.innerDepth, g.betweens = 0, 0, 0
 }
 
-func (g *gauge) failureAt(offset int) int64 {
-	return failureWork + int64(offset-g.origin)/bytesPerWork
+func (l *limiter) failureAt(offset int) int64 {
+	return failureWork + int64(offset-l.origin)/bytesPerWork
 }
 
-func (g *gauge) chain(t token) {
-	g.top().endExpression()
-	if g.joins++; g.joins >= int64(g.limits.Tables) {
-		g.exceed(t.start, fmt.Sprintf("too many joins and set operations; the limit tables is %d", g.limits.Tables))
+func (l *limiter) chain(t token) {
+	l.top().endExpression()
+	l.joins++
+	if l.joins >= int64(l.limits.Tables) {
+		l.exceed(t.start, fmt.Sprintf("too many joins and set operations; the limit tables is %d", l.limits.Tables))
 	}
 }
 
-func (g *gauge) checkDepth(offset int) {
-	if top := g.top(); len(g.groups)-1+top.operators+top.innerDepth > g.limits.Nesting {
-		g.exceed(offset, fmt.Sprintf("brackets and operators nest too deeply; the limit nesting is %d", g.limits.Nesting))
+func (l *limiter) checkDepth(offset int) {
+	if top := l.top(); len(l.groups)-1+top.operators+top.innerDepth > l.limits.Nesting {
+		l.exceed(offset, fmt.Sprintf("brackets and operators nest too deeply; the limit nesting is %d", l.limits.Nesting))
 	}
 }
 
-func (g *gauge) checkWork(work int64, offset int) {
-	if work > g.tokens+spareWork {
-		g.exceed(offset, `this nesting of "((SELECT" or of SUBSTRING calls would take too long to parse; `+
+func (l *limiter) checkWork(work int64, offset int) {
+	if work > l.tokens+spareWork {
+		l.exceed(offset, `this nesting of "((SELECT" or of SUBSTRING calls would take too long to parse; `+
 			"name the inner parts in a WITH clause")
 	}
 }
 
-func (g *gauge) exceed(offset int, message string) {
-	if g.excess == nil {
-		g.excess = &failure{offset: offset, message: message}
+func (l *limiter) exceed(offset int, message string) {
+	if l.excess == nil {
+		l.excess = &failure{offset: offset, message: message}
 	}
 }
 
 // finish returns the first limit that the tokens exceeded, or nil.
-func (g *gauge) finish() *failure {
-	for len(g.groups) > 1 && g.excess == nil {
-		g.close()
+func (l *limiter) finish() *failure {
+	for len(l.groups) > 1 && l.excess == nil {
+		l.close()
 	}
-	g.checkWork(g.top().work, g.origin)
-	return g.excess
+	l.checkWork(l.top().work, l.origin)
+	return l.excess
 }

@@ -6,15 +6,16 @@ import (
 	"github.com/planfront/planfront/core/internal/opt/algebra"
 )
 
-// surviving returns those rows of part that its join with the other inputs keeps, each once, or nil.
+// semijoinReduced returns those rows of part that its join with the other inputs keeps, each once, or nil.
 // It takes a semijoin with a second read of the others, except where a foreign key shows that none is lost.
-func (r *rewriter) surviving(part *algebra.Node, others []*algebra.Node, conditions []*algebra.Expr) *algebra.Node {
+func (r *rewriter) semijoinReduced(part *algebra.Node, others []*algebra.Node, conditions []*algebra.Expr) *algebra.Node {
 	for len(others) > 0 {
 		var linked []*algebra.Node
 		linked, others = connected(others, movables(conditions))
 		partner, rest := joinAll(linked, conditions)
 		var on []*algebra.Expr
-		if on, conditions = partition(rest, reading(partner.Output())); r.followsForeignKey(part, partner, on) {
+		on, conditions = partition(rest, reading(partner.Output()))
+		if r.followsForeignKey(part, partner, on) {
 			continue
 		}
 		if !repeatable(partner) {

@@ -15,22 +15,22 @@ type Firing struct {
 	Before, After *algebra.Node
 }
 
-// The record holds two whole trees per step. These keep it in proportion to the query.
+// The record holds two whole trees per firing. These keep it in proportion to the query.
 const (
-	mostSteps = 48
-	mostShown = 10_000
+	mostFirings = 48
+	mostShown   = 10_000
 )
 
-func (r *rewriter) record(step Firing) {
-	if len(r.steps) < mostSteps && r.shown <= mostShown {
-		for range step.Before.Walk() {
+func (r *rewriter) record(firing Firing) {
+	if len(r.firings) < mostFirings && r.shown <= mostShown {
+		for range firing.Before.Walk() {
 			r.shown++
 		}
-		r.steps = append(r.steps, step)
+		r.firings = append(r.firings, firing)
 		return
 	}
-	last := &r.steps[len(r.steps)-1]
-	last.Rule, last.After = "remaining-rules", step.After
+	last := &r.firings[len(r.firings)-1]
+	last.Rule, last.After = "remaining-rules", firing.After
 	last.Reason = func(func(*algebra.Expr) string) string { return "The remaining rules are shown as one step." }
 }
 
@@ -43,7 +43,8 @@ type reasons struct {
 
 // because notes that the running rule changed something. Each %s of format stands for one of exprs.
 func (r *rewriter) because(format string, exprs ...*algebra.Expr) {
-	if r.reasons.count++; r.reasons.count == 1 {
+	r.reasons.count++
+	if r.reasons.count == 1 {
 		r.reasons.format, r.reasons.exprs = format, exprs
 	}
 }
@@ -51,7 +52,8 @@ func (r *rewriter) because(format string, exprs ...*algebra.Expr) {
 func (rs reasons) text(show func(*algebra.Expr) string) string {
 	var text strings.Builder
 	for i, part := range strings.Split(rs.format, "%s") {
-		if text.WriteString(part); i < len(rs.exprs) {
+		text.WriteString(part)
+		if i < len(rs.exprs) {
 			text.WriteString(shortened(show(rs.exprs[i])))
 		}
 	}

@@ -6,66 +6,66 @@ import (
 	"github.com/planfront/planfront/core/internal/opt/algebra"
 )
 
-// settled is a lifted tree without items, in which the rows that belong to one
+// keyedTree is a lifted tree without items, in which the rows that belong to one
 // outer row are all those with some one value of keys.
-type settled struct {
+type keyedTree struct {
 	lifted
 	keys []algebra.ColumnID
-	// standIns maps outer columns to keys that hold the same value in those rows.
-	standIns map[algebra.ColumnID]*algebra.Expr
+	// substitutes maps outer columns to keys that hold the same value in those rows.
+	substitutes map[algebra.ColumnID]*algebra.Expr
 }
 
-// over returns n with stand-ins for the outer columns in its own expressions.
-func (s settled) over(n *algebra.Node) *algebra.Node {
-	return n.MapExprs(func(e *algebra.Expr) *algebra.Expr { return e.Substitute(s.standIns) })
+// over returns n with substitutes for the outer columns in its own expressions.
+func (s keyedTree) over(n *algebra.Node) *algebra.Node {
+	return n.MapExprs(func(e *algebra.Expr) *algebra.Expr { return e.Substitute(s.substitutes) })
 }
 
-// settle reduces a correlation to equalities, with a stand-in for each outer column in reads.
+// toKeys reduces a correlation to equalities, with a substitute for each outer column in reads.
 // Where the subquery's own equalities do not suffice, it joins in the outer columns' values.
-func (d *decorrelator) settle(l lifted, reads algebra.ColumnSet) settled {
+func (d *decorrelator) toKeys(l lifted, reads algebra.ColumnSet) keyedTree {
 	reads = reads.Union(algebra.ColumnsOf(exprsOf(l.items)...))
 	if !l.total {
-		s, rest := d.keyed(l)
-		needsStandIn := reads.Union(algebra.ColumnsOf(rest...)).Intersection(d.outer)
-		if all(slices.Collect(needsStandIn.All()), func(id algebra.ColumnID) bool { return s.standIns[id] != nil }) {
+		s, rest := d.ownKeys(l)
+		needsSubstitute := reads.Union(algebra.ColumnsOf(rest...)).Intersection(d.outer)
+		if all(slices.Collect(needsSubstitute.All()), func(id algebra.ColumnID) bool { return s.substitutes[id] != nil }) {
 			s.node = s.finished(s.node, rest, l.items)
 			return s
 		}
 	}
 	columns := reads.Union(algebra.ColumnsOf(slices.Concat(l.on, l.having)...)).Intersection(d.outer)
-	domain, standIns := d.domain(columns)
+	domain, substitutes := d.domain(columns)
 	if domain == nil {
 		d.failed = true
-		return settled{lifted: lifted{node: l.node}}
+		return keyedTree{lifted: lifted{node: l.node}}
 	}
-	s := settled{standIns: standIns}
-	joined := join(algebra.Inner, domain, l.node, substituteAll(l.on, standIns)...)
+	s := keyedTree{substitutes: substitutes}
+	joined := join(algebra.Inner, domain, l.node, substituteAll(l.on, substitutes)...)
 	if l.total {
 		joined = leftJoin(domain, l.node, conditionsOf(joined))
 	}
 	s.node = s.finished(joined, l.having, l.items)
 	notNull := d.notNull(s.node)
 	for id := range columns.All() {
-		key := standIns[id].Column
+		key := substitutes[id].Column
 		s.keys, s.on = append(s.keys, key), append(s.on, d.matching(key, id, notNull))
 	}
 	return s
 }
 
-func (s settled) finished(n *algebra.Node, conditions []*algebra.Expr, items []algebra.Item) *algebra.Node {
-	restate := func(e *algebra.Expr) *algebra.Expr { return e.Substitute(s.standIns) }
-	return algebra.Compute(algebra.Where(n, substituteAll(conditions, s.standIns)...), mapItems(items, restate)...)
+func (s keyedTree) finished(n *algebra.Node, conditions []*algebra.Expr, items []algebra.Item) *algebra.Node {
+	restate := func(e *algebra.Expr) *algebra.Expr { return e.Substitute(s.substitutes) }
+	return algebra.Compute(algebra.Where(n, substituteAll(conditions, s.substitutes)...), mapItems(items, restate)...)
 }
 
-// keyed takes from l's conditions those that settled allows, and returns the rest.
-func (d *decorrelator) keyed(l lifted) (s settled, rest []*algebra.Expr) {
-	s = settled{lifted: lifted{node: l.node}, standIns: map[algebra.ColumnID]*algebra.Expr{}}
+// ownKeys takes from l's conditions those that keyedTree allows, and returns the rest.
+func (d *decorrelator) ownKeys(l lifted) (s keyedTree, rest []*algebra.Expr) {
+	s = keyedTree{lifted: lifted{node: l.node}, substitutes: map[algebra.ColumnID]*algebra.Expr{}}
 	for _, e := range l.on {
 		inner, outer, splits := e.Sides(l.node.Output(), d.outer)
 		switch {
 		case !e.Columns().Intersects(l.node.Output()):
 			s.on = append(s.on, e)
-		case !splits || e.Equality() != e || !d.groupsAsCompared(inner, outer) || isColumn(outer) && s.standIns[outer.Column] != nil:
+		case !splits || e.Equality() != e || !d.groupsAsCompared(inner, outer) || isColumn(outer) && s.substitutes[outer.Column] != nil:
 			rest = append(rest, e)
 		default:
 			if !isColumn(inner) {
@@ -76,7 +76,7 @@ func (d *decorrelator) keyed(l lifted) (s settled, rest []*algebra.Expr) {
 			restated.Args, restated.Traits = []*algebra.Expr{inner, outer}, e.Traits&^algebra.Implied
 			s.keys, s.on = withKeys([]algebra.ColumnID{inner.Column}, s.keys), append(s.on, &restated)
 			if isColumn(outer) && inner.Type == outer.Type && !d.inspected.Has(outer.Column) {
-				s.standIns[outer.Column] = inner
+				s.substitutes[outer.Column] = inner
 			}
 		}
 	}
@@ -112,12 +112,12 @@ func (d *decorrelator) domain(columns algebra.ColumnSet) (*algebra.Node, map[alg
 		return nil, nil
 	}
 	domain, renamed := d.secondRead(source)
-	distinct, standIns := &algebra.Aggregate{}, map[algebra.ColumnID]*algebra.Expr{}
+	distinct, substitutes := &algebra.Aggregate{}, map[algebra.ColumnID]*algebra.Expr{}
 	for _, id := range ids {
-		distinct.Keys, standIns[id] = append(distinct.Keys, renamed[id]), d.q.Read(renamed[id])
+		distinct.Keys, substitutes[id] = append(distinct.Keys, renamed[id]), d.q.Read(renamed[id])
 	}
 	if columns.SubsetOf(d.notNull(source)) && d.unique(source, columns) {
-		return domain, standIns
+		return domain, substitutes
 	}
-	return algebra.New(distinct, domain), standIns
+	return algebra.New(distinct, domain), substitutes
 }
