@@ -39,7 +39,7 @@ func (s *Scan) Sites() []catalog.SiteID {
 	return s.Table.Sites
 }
 
-// Sample is a TABLESAMPLE clause.
+// Sample is a TABLESAMPLE clause. Its expressions read no column.
 type Sample struct {
 	Method QualifiedName
 	Args   []*Expr

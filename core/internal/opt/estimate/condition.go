@@ -245,12 +245,12 @@ func (s *scope) quantified(e *algebra.Expr) truth {
 
 // elements returns an array's elements, or stand-ins for those of an unknown array.
 func elements(array *algebra.Expr) (list []*algebra.Expr, known bool) {
-	switch {
-	case array.Kind == algebra.Cast:
+	switch array.Kind {
+	case algebra.Cast:
 		return elements(array.Args[0])
-	case array.Kind == algebra.ArrayConstructor:
+	case algebra.ArrayConstructor:
 		return array.Args, true
-	case array.Kind == algebra.Constant:
+	case algebra.Constant:
 		for item := range strings.FieldsFuncSeq(array.Name, func(r rune) bool { return strings.ContainsRune("{,}", r) }) {
 			list = append(list, &algebra.Expr{Kind: algebra.Constant, Name: strings.Trim(item, ` "`)})
 		}

@@ -74,11 +74,7 @@ func (r *explorer) earlyGroupings(n *algebra.Node) []*algebra.Node {
 		}
 	}
 	slices.SortStableFunc(kept, func(a, b earlyGrouping) int { return cmp.Compare(b.before-b.after, a.before-a.after) })
-	options := make([]*algebra.Node, len(kept))
-	for i, early := range kept {
-		options[i] = early.whole
-	}
-	return options
+	return each(kept, func(early earlyGrouping) *algebra.Node { return early.whole })
 }
 
 // candidateTables returns sets of some but not all inputs, smallest first: those that
@@ -223,9 +219,5 @@ func (r *explorer) mayGroupBy(keys []algebra.ColumnID, later []*algebra.Expr) bo
 }
 
 func exprsOf(items []algebra.Item) []*algebra.Expr {
-	exprs := make([]*algebra.Expr, len(items))
-	for i, item := range items {
-		exprs[i] = item.Expr
-	}
-	return exprs
+	return each(items, func(item algebra.Item) *algebra.Expr { return item.Expr })
 }

@@ -49,11 +49,7 @@ func (r *rewriter) unionOf(columns []algebra.ColumnID, trees []*algebra.Node) *a
 	for i, tree := range trees {
 		var renamed map[algebra.ColumnID]algebra.ColumnID
 		branches[i], renamed = r.q.Copy(tree)
-		sources := make([]algebra.ColumnID, len(columns))
-		for position, id := range columns {
-			sources[position] = renamed[id]
-		}
-		op.Sources = append(op.Sources, sources)
+		op.Sources = append(op.Sources, each(columns, func(id algebra.ColumnID) algebra.ColumnID { return renamed[id] }))
 	}
 	return algebra.New(op, branches...)
 }

@@ -18,6 +18,14 @@ func partition[T any](list []T, test func(T) bool) (passed, others []T) {
 	return passed, others
 }
 
+func each[T, R any](list []T, f func(T) R) []R {
+	mapped := make([]R, len(list))
+	for i, element := range list {
+		mapped[i] = f(element)
+	}
+	return mapped
+}
+
 func all[T any](list []T, test func(T) bool) bool {
 	return !slices.ContainsFunc(list, func(element T) bool { return !test(element) })
 }
@@ -115,9 +123,5 @@ func implied(e *algebra.Expr) *algebra.Expr {
 
 // substituteAll replaces columns in each of exprs.
 func substituteAll(exprs []*algebra.Expr, values map[algebra.ColumnID]*algebra.Expr) []*algebra.Expr {
-	replaced := make([]*algebra.Expr, len(exprs))
-	for i, e := range exprs {
-		replaced[i] = e.Substitute(values)
-	}
-	return replaced
+	return each(exprs, func(e *algebra.Expr) *algebra.Expr { return e.Substitute(values) })
 }

@@ -169,11 +169,7 @@ func (r *rewriter) marked(right *algebra.Node, on []*algebra.Expr) (*algebra.Nod
 }
 
 func mapItems(items []algebra.Item, f func(*algebra.Expr) *algebra.Expr) []algebra.Item {
-	mapped := make([]algebra.Item, len(items))
-	for i, item := range items {
-		mapped[i] = algebra.Item{Column: item.Column, Expr: f(item.Expr)}
-	}
-	return mapped
+	return each(items, func(item algebra.Item) algebra.Item { return algebra.Item{Column: item.Column, Expr: f(item.Expr)} })
 }
 
 func valuesOf(items []algebra.Item) map[algebra.ColumnID]*algebra.Expr {

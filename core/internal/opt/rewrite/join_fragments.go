@@ -155,10 +155,7 @@ func (j *fragmentJoin) pairs(others []fragment, input *algebra.Node, on []*algeb
 }
 
 func (j *fragmentJoin) whole() *algebra.Node {
-	trees := make([]*algebra.Node, len(j.fragments))
-	for i, f := range j.fragments {
-		trees[i] = f.tree
-	}
+	trees := each(j.fragments, func(f fragment) *algebra.Node { return f.tree })
 	joined, _ := joinAll(append([]*algebra.Node{j.unionOf(slices.Collect(j.columns.All()), trees)}, j.outside...), j.conditions)
 	return joined
 }

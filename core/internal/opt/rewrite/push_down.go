@@ -32,20 +32,10 @@ func (m movable) reads(columns algebra.ColumnSet) bool {
 	return slices.ContainsFunc(m.columns, columns.Has)
 }
 
-func movables(conditions []*algebra.Expr) []movable {
-	list := make([]movable, len(conditions))
-	for i, e := range conditions {
-		list[i] = newMovable(e)
-	}
-	return list
-}
+func movables(conditions []*algebra.Expr) []movable { return each(conditions, newMovable) }
 
 func conditionsIn(list []movable) []*algebra.Expr {
-	conditions := make([]*algebra.Expr, len(list))
-	for i, m := range list {
-		conditions[i] = m.expr
-	}
-	return conditions
+	return each(list, func(m movable) *algebra.Expr { return m.expr })
 }
 
 func avoiding(columns algebra.ColumnSet) func(movable) bool {

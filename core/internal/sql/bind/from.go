@@ -149,10 +149,19 @@ func (b *binder) sampled(sample *ast.RangeTableSample, s *scope) *relation {
 	}
 	r.scan.Sample = &algebra.Sample{Method: b.qualifiedName(sample.GetMethod(), sample.GetLocation())}
 	for _, arg := range sample.GetArgs() {
-		r.scan.Sample.Args = append(r.scan.Sample.Args, b.constant(arg, s))
+		r.scan.Sample.Args = append(r.scan.Sample.Args, b.sampleArgument(arg, s))
 	}
-	r.scan.Sample.Seed, r.scan.Sample.Fraction = b.constant(sample.GetRepeatable(), s), sampledFraction(r.scan.Sample)
+	r.scan.Sample.Seed, r.scan.Sample.Fraction = b.sampleArgument(sample.GetRepeatable(), s), sampledFraction(r.scan.Sample)
 	return r
+}
+
+// sampleArgument keeps a scan from depending on an outer row, whose value is to it as a parameter is.
+func (b *binder) sampleArgument(node *ast.Node, s *scope) *algebra.Expr {
+	e := b.constant(node, s)
+	if e != nil && algebra.New(&algebra.Values{Rows: [][]*algebra.Expr{{e}}}).Dependent() {
+		return &algebra.Expr{Kind: algebra.Parameter, Name: "outer value"}
+	}
+	return e
 }
 
 func sampledFraction(s *algebra.Sample) float64 {

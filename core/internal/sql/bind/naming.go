@@ -4,8 +4,6 @@ import (
 	"strings"
 
 	"github.com/sqlc-dev/oliphant/ast"
-
-	"github.com/planfront/planfront/core/internal/sql/parse"
 )
 
 // unnamed is what PostgreSQL calls a column that nothing names.
@@ -22,7 +20,7 @@ func (b *binder) columnName(node *ast.Node) string {
 	}
 	switch {
 	case node.GetTypeCast() != nil:
-		return pathName(parse.Strings(node.GetTypeCast().GetTypeName().GetNames())).Object
+		return lastName(node.GetTypeCast().GetTypeName().GetNames())
 	case node.GetCaseExpr() != nil:
 		return "case"
 	}

@@ -98,7 +98,7 @@ func (b *binder) shapeOf(call *ast.Node, e *algebra.Expr, definitions []*ast.Nod
 		return defined
 	}
 	if call.GetFuncCall() != nil {
-		if declared := b.catalog.Function(pathName(parse.Strings(call.GetFuncCall().GetFuncname()))); declared != nil {
+		if declared := b.catalog.Function(parse.DottedName(call.GetFuncCall().GetFuncname())); declared != nil {
 			return declaredShape(declared)
 		}
 	}
@@ -128,7 +128,9 @@ func builtinShape(call *algebra.Expr) shape {
 			if !array.Type.Array || !isScalar(array.Type) {
 				return shape{open: true}
 			}
-			elements.columns = append(elements.columns, column("", elementOf(array.Type)))
+			element := array.Type
+			element.Array = false
+			elements.columns = append(elements.columns, column("", element))
 		}
 		return elements
 	}

@@ -42,11 +42,6 @@ func arrayOf(element catalog.Type) catalog.Type {
 	return element
 }
 
-func elementOf(array catalog.Type) catalog.Type {
-	array.Array = false
-	return array
-}
-
 // commonType is the type that CASE, COALESCE, VALUES and UNION give their operands.
 func commonType(exprs ...*algebra.Expr) catalog.Type {
 	var common catalog.Type

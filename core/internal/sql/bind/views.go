@@ -61,15 +61,6 @@ func refusal(statement *ast.Node) string {
 	return "only a query can be planned, with CREATE VIEW and DROP VIEW around it"
 }
 
-// pathName returns the object that a dotted name denotes.
-func pathName(parts []string) catalog.Name {
-	name := catalog.Name{Object: parts[len(parts)-1]}
-	if len(parts) > 1 {
-		name.Schema = parts[len(parts)-2]
-	}
-	return name
-}
-
 func (b *binder) dropView(name catalog.Name) {
 	b.views = slices.DeleteFunc(b.views, func(v *localView) bool { return v.name.Is(name) })
 }

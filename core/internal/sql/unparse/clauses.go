@@ -1,8 +1,6 @@
 package unparse
 
 import (
-	"strings"
-
 	"github.com/planfront/planfront/core/internal/base/quote"
 	"github.com/planfront/planfront/core/internal/opt/algebra"
 )
@@ -19,11 +17,7 @@ var (
 )
 
 func (p printer) sortKeys(keys []algebra.SortKey) string {
-	texts := make([]string, len(keys))
-	for i, key := range keys {
-		texts[i] = words(p.text(key.Expr), direction(key.Direction))
-	}
-	return strings.Join(texts, ", ")
+	return listOf(keys, func(key algebra.SortKey) string { return words(p.text(key.Expr), direction(key.Direction)) })
 }
 
 func direction(d algebra.Direction) string {
@@ -62,19 +56,13 @@ func (p printer) sample(s *algebra.Sample) string {
 }
 
 func definitions(columns []algebra.ColumnDefinition) string {
-	texts := make([]string, len(columns))
-	for i, c := range columns {
-		texts[i] = words(quote.Name(c.Name), typeName(&c.Type), clause("collate", qualified(c.Collation)))
-	}
-	return bracketed(strings.Join(texts, ", "))
+	return bracketed(listOf(columns, func(c algebra.ColumnDefinition) string {
+		return words(quote.Name(c.Name), typeName(&c.Type), clause("collate", qualified(c.Collation)))
+	}))
 }
 
 func (p printer) columns(ids []algebra.ColumnID) string {
-	texts := make([]string, len(ids))
-	for i, id := range ids {
-		texts[i] = p.column(id).text
-	}
-	return strings.Join(texts, ", ")
+	return listOf(ids, func(id algebra.ColumnID) string { return p.column(id).text })
 }
 
 // grouping writes what follows GROUP BY.
@@ -82,11 +70,7 @@ func (p printer) grouping(op *algebra.Aggregate) string {
 	if op.Sets == nil {
 		return p.columns(op.Keys)
 	}
-	sets := make([]string, len(op.Sets))
-	for i, set := range op.Sets {
-		sets[i] = "(" + p.columns(set) + ")"
-	}
-	return "grouping sets (" + strings.Join(sets, ", ") + ")"
+	return "grouping sets " + bracketed(listOf(op.Sets, func(set []algebra.ColumnID) string { return "(" + p.columns(set) + ")" }))
 }
 
 func (p printer) limit(op *algebra.Limit) string {

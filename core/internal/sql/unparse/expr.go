@@ -48,19 +48,11 @@ type printer struct {
 
 func (p printer) text(e *algebra.Expr) string { return p.fragment(e).text }
 
-func (p printer) join(exprs []*algebra.Expr, separator string, least binding) string {
-	return strings.Join(p.each(exprs, least), separator)
-}
-
 func (p printer) each(exprs []*algebra.Expr, least binding) []string {
-	texts := make([]string, len(exprs))
-	for i, e := range exprs {
-		texts[i] = p.fragment(e).at(least)
-	}
-	return texts
+	return each(exprs, func(e *algebra.Expr) string { return p.fragment(e).at(least) })
 }
 
-func (p printer) list(exprs []*algebra.Expr) string { return p.join(exprs, ", ", disjunction) }
+func (p printer) list(exprs []*algebra.Expr) string { return listOf(exprs, p.text) }
 
 func (p printer) conditions(exprs []*algebra.Expr) []string { return p.each(exprs, negation) }
 
@@ -73,9 +65,9 @@ func (p printer) fragment(e *algebra.Expr) fragment {
 	case algebra.Null:
 		return fragment{"null", atom}
 	case algebra.And:
-		return fragment{p.join(e.Args, " and ", negation), conjunction}
+		return fragment{strings.Join(p.conditions(e.Args), " and "), conjunction}
 	case algebra.Or:
-		return fragment{p.join(e.Args, " or ", negation), disjunction}
+		return fragment{strings.Join(p.conditions(e.Args), " or "), disjunction}
 	case algebra.Not:
 		return p.negated(e.Args[0])
 	case algebra.Infix:

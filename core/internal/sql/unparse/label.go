@@ -43,13 +43,13 @@ func Label(q *algebra.Query, n *algebra.Node) api.Label {
 	case *algebra.Filter:
 		return api.Label{Op: "filter", Detail: p.conjunction(op.Conditions)}
 	case *algebra.Project:
-		return api.Label{Op: "project", Detail: p.items(op.Items)}
+		return api.Label{Op: "project", Detail: listOf(op.Items, p.namedItem)}
 	case *algebra.Join:
 		return api.Label{Op: "join", Kind: string(op.Kind), Detail: p.joinDetail(op)}
 	case *algebra.Aggregate:
-		return api.Label{Op: "aggregate", Detail: words(p.items(op.Aggregates), clause("group by", p.grouping(op)))}
+		return api.Label{Op: "aggregate", Detail: words(listOf(op.Aggregates, p.namedItem), clause("group by", p.grouping(op)))}
 	case *algebra.Window:
-		return api.Label{Op: "window", Detail: p.windows(op.Functions)}
+		return api.Label{Op: "window", Detail: listOf(op.Functions, p.window)}
 	case *algebra.DistinctOn:
 		return api.Label{Op: "distinct", Detail: words("on ("+p.list(op.Keys)+")", clause("order by", p.sortKeys(op.Order)))}
 	case *algebra.Sort:
@@ -65,7 +65,7 @@ func Label(q *algebra.Query, n *algebra.Node) api.Label {
 	case *algebra.Ref:
 		return api.Label{Op: "ref", Alias: op.Alias}
 	default:
-		return api.Label{Op: "with", Detail: cteNames(n.Op.(*algebra.With))}
+		return api.Label{Op: "with", Detail: listOf(n.Op.(*algebra.With).CTEs, func(c algebra.CTE) string { return quote.Name(c.Name) })}
 	}
 }
 
@@ -76,14 +76,6 @@ func rowCount(n int) string {
 	return strconv.Itoa(n) + " rows"
 }
 
-func cteNames(op *algebra.With) string {
-	names := make([]string, len(op.CTEs))
-	for i, c := range op.CTEs {
-		names[i] = c.Name
-	}
-	return quote.List(names)
-}
-
 func (p printer) conjunction(conditions []*algebra.Expr) string {
 	if len(conditions) == 0 {
 		return ""
@@ -91,15 +83,12 @@ func (p printer) conjunction(conditions []*algebra.Expr) string {
 	return p.text(algebra.AllOf(conditions...))
 }
 
-func (p printer) items(items []algebra.Item) string {
-	texts := make([]string, len(items))
-	for i, item := range items {
-		texts[i] = p.text(item.Expr)
-		if name := p.column(item.Column).text; name != ownName(item.Expr) && name != texts[i] {
-			texts[i] += " as " + name
-		}
+func (p printer) namedItem(item algebra.Item) string {
+	text := p.text(item.Expr)
+	if name := p.column(item.Column).text; name != ownName(item.Expr) && name != text {
+		return text + " as " + name
 	}
-	return strings.Join(texts, ", ")
+	return text
 }
 
 // ownName returns the name that a reader takes an expression's column to have without being told.
@@ -108,14 +97,6 @@ func ownName(e *algebra.Expr) string {
 		return typeName(to)
 	}
 	return functionName(e)
-}
-
-func (p printer) windows(functions []algebra.WindowFunction) string {
-	texts := make([]string, len(functions))
-	for i, f := range functions {
-		texts[i] = p.window(f)
-	}
-	return strings.Join(texts, ", ")
 }
 
 func (p printer) joinDetail(op *algebra.Join) string {

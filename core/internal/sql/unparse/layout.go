@@ -98,6 +98,19 @@ func joinPresent(parts []string, separator string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
 
+func each[T any](list []T, write func(T) string) []string {
+	texts := make([]string, len(list))
+	for i, element := range list {
+		texts[i] = write(element)
+	}
+	return texts
+}
+
+// listOf writes a list with commas, on one line.
+func listOf[T any](list []T, write func(T) string) string {
+	return strings.Join(each(list, write), ", ")
+}
+
 // allOf writes conditions one to a line.
 func allOf(conditions []string) string {
 	return strings.Join(conditions, hanging("\n")+"and ")

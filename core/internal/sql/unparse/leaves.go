@@ -49,10 +49,7 @@ func (w *writer) rows(op *algebra.Values) *block {
 	if len(op.Columns) == 0 {
 		return &block{}
 	}
-	rows := make([]string, len(op.Rows))
-	for i, row := range op.Rows {
-		rows[i] = "(" + w.list(row) + ")"
-	}
+	rows := each(op.Rows, func(row []*algebra.Expr) string { return "(" + w.list(row) + ")" })
 	return w.named("(values "+commas(rows)+")", "v", op.Columns)
 }
 

@@ -32,18 +32,17 @@ func typeName(t *algebra.TypeName) string {
 		name = typeKeyword(t.Name.Name)
 	}
 	name = words(name, t.FirstField, wordIf(t.LastField != t.FirstField, "to "+t.LastField))
-	modifiers := make([]string, len(t.Modifiers))
-	for i, m := range t.Modifiers {
-		switch m.Kind {
-		case algebra.NumberModifier:
-			modifiers[i] = m.Value
-		case algebra.StringModifier:
-			modifiers[i] = quote.String(m.Value)
-		case algebra.NameModifier:
-			modifiers[i] = quote.Name(m.Value)
-		}
+	return name + bracketed(listOf(t.Modifiers, modifier)) + strings.Repeat("[]", t.Dimensions)
+}
+
+func modifier(m algebra.Modifier) string {
+	switch m.Kind {
+	case algebra.StringModifier:
+		return quote.String(m.Value)
+	case algebra.NameModifier:
+		return quote.Name(m.Value)
 	}
-	return name + bracketed(strings.Join(modifiers, ", ")) + strings.Repeat("[]", t.Dimensions)
+	return m.Value
 }
 
 // typeKeyword returns SQL's word for a built-in type that has one.
