@@ -24,7 +24,7 @@ const (
 var kinds = []kind{relation, function, operator, dataType, collation, setting}
 
 // settingsPart yields a row like those of sitesql's parts, for the setting whose name is its %s.
-const settingsPart = `select 'setting', null, n, '', ` + sitesql.SettingValue + `, jsonb_build_object('Fixed', ` + sitesql.SettingFixed + `) from concat(%s) n`
+var settingsPart = "select 'setting', null, n, '', " + sitesql.SettingValue("n") + ", jsonb_build_object('Fixed', " + sitesql.SettingFixed("n") + ") from concat(%s) n"
 
 // ObjectsQuery returns a statement whose one value tells what a site has under
 // the names, for Objects.Add. It changes settings until the transaction ends.

@@ -15,8 +15,10 @@ var (
 	sessionSQL string
 	//go:embed plumbing/survey.sql
 	surveySQL string
-	//go:embed plumbing/verdict.sql
-	verdictSQL string
+	//go:embed plumbing/tables.sql
+	tablesSQL string
+	//go:embed plumbing/names.sql
+	namesSQL string
 	//go:embed plumbing/transfer.sql
 	transferSQL string
 	//go:embed plumbing/holder.sh
@@ -25,7 +27,7 @@ var (
 	addressAwk string
 )
 
-// plumbing defines the variables that the steps use. They never pass
+// plumbing defines the variables that the rest of the script uses. They never pass
 // through a server, as psql and the shell take them for commands.
 func (w *writer) plumbing() {
 	w.heading("Plumbing, down to the next such heading")
@@ -43,10 +45,36 @@ func (w *writer) plumbing() {
 	w.set("setting_names", "{"+strings.Join(sitesql.Settings(), ",")+"}")
 	w.set("changed", sitesql.Changed)
 	w.set("changed_message", sitesql.ChangedMessage)
-	w.include("--", sessionSQL+surveySQL+verdictSQL)
+	w.set("setting_value", sitesql.SettingValue("reads"))
+	w.set("setting_fixed", sitesql.SettingFixed("reads"))
+	w.set("has_money", sitesql.HasMoney)
+	w.patterns()
+	w.include("--", sessionSQL+surveySQL+tablesSQL+namesSQL)
 	if !w.Single() {
 		w.workspacePlumbing()
 	}
+}
+
+// patterns defines what a run searches definitions for. A list of uses becomes a query.
+func (w *writer) patterns() {
+	forPostgreSQL := func(pattern string) string { return strings.ReplaceAll(pattern, `\b`, `\y`) }
+	list := func(uses []sitesql.Use) string {
+		rows := make([]string, len(uses))
+		for i, u := range uses {
+			rows[i] = fmt.Sprintf("('%s', %s, '%s')", u.Name, sitesql.Literal(forPostgreSQL(u.Pattern)), u.Usual)
+		}
+		return "select * from (values " + strings.Join(rows, ",\n  ") + ") u (name, pattern, usual)"
+	}
+	w.set("from_onwards", forPostgreSQL(sitesql.FromOnwards))
+	w.set("from_item", forPostgreSQL(sitesql.FromItem))
+	w.set("reads_setting", forPostgreSQL(sitesql.ReadsSetting))
+	w.set("reads_clock", forPostgreSQL(sitesql.ReadsClock))
+	w.set("names_time", forPostgreSQL(sitesql.NamesTime))
+	w.set("takes_time", forPostgreSQL(sitesql.TakesTime))
+	w.set("identities", list(sitesql.Identities()))
+	w.set("installed_settings", list(sitesql.InstalledSettings()))
+	w.set("syntax_settings", list(sitesql.SyntaxSettings()))
+	w.set("extension_settings", list(sitesql.ExtensionSettings()))
 }
 
 func (w *writer) workspacePlumbing() {
@@ -93,7 +121,7 @@ commit;`
 	dropIfThere = "do $$ begin if to_regnamespace('%s') notnull then %s; end if; end $$"
 )
 
-// include defines a file's variables. Their comments become the script's.
+// include defines a file's variables. The comment at the head of each becomes the script's, and the others are left out.
 func (w *writer) include(commentMark, file string) {
 	for _, section := range strings.Split(file, commentMark+": ")[1:] {
 		name, section, _ := strings.Cut(section, "\n")

@@ -1,8 +1,8 @@
 // Package script writes a plan as a script that stock PostgreSQL runs.
 //
-// The script takes the steps of planfront run, one at a time, with psql's variables for its memory:
+// The script does what planfront run does, one thing at a time, with psql's variables for its memory:
 //
-//	survey every site ─▶ judge the surveys at the client ─▶ set up ─▶ stages ─▶ tear down
+//	survey every site ─▶ check the surveys at the client ─▶ set up ─▶ stages ─▶ tear down
 //
 // psql has one connection, so a second psql for each site holds that site's snapshot.
 // What a user or a server wrote reaches psql only as a quoted value, and runs through \gexec.

@@ -2,7 +2,6 @@ package script
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
@@ -44,7 +43,7 @@ func (w *writer) stage(index int) {
 	w.lines(w.workspace.FillFrom(stage.Name, query) + ` \gset ` + stage.Name + "_")
 	w.perform("keep_private")
 	w.statements("commit")
-	if slices.ContainsFunc(w.Transfers, func(t layout.Transfer) bool { return t.Stage == stage.Name }) {
+	if w.Sends(stage.Name) {
 		w.describe(stage.Name)
 	}
 }

@@ -40,26 +40,36 @@ func (w *writer) survey() {
 	w.connect(w.sites[0])
 	w.statements("begin read only")
 	w.lines(":read_text :read_catalogs", "select "+strings.Join(facts, " || ")+` as facts \gset`)
-	w.perform("check_tables", "check_sites", "check_names")
-	w.lines(`:note_session \gset`)
+	w.perform("check_tables", "check_sites", "check_objects", "check_session")
+	w.lines(`:note_forwarded \gset`, `:note_reads \gset`)
 	w.statements("rollback")
+	w.checkReads()
+}
+
+// checkReads asks the sites again if a function reads tables, since one that lacks the function may still have a part of them.
+func (w *writer) checkReads() {
+	w.lines("", `\if :reads_tables`)
+	// The client comes last, as the check runs there.
+	for i, site := range slices.Backward(w.sites) {
+		w.connect(site)
+		w.statements("begin read only")
+		w.lines(":read_text :read_catalogs", `:note_holders \gset`)
+		if i == 0 {
+			w.perform("check_reads")
+		}
+		w.statements("rollback")
+	}
+	w.lines(`\endif`)
 }
 
 // noteValues evaluates the stages' session values, in one statement so that they have one time.
 func (w *writer) noteValues() {
-	var names, values []string
-	for _, stage := range w.Stages {
-		for _, value := range stage.Session {
-			if name := sitesql.Literal(value.Setting); !slices.Contains(names, name) {
-				names, values = append(names, name), append(values, value.SQL)
-			}
-		}
-	}
-	if names == nil {
+	values := w.SessionValues()
+	if values == nil {
 		w.set("client_values", "{}")
 		return
 	}
-	cursor := fmt.Sprintf("declare session cursor for select jsonb_object(array[%s], array[\n  %s]) as client_values", strings.Join(names, ", "), strings.Join(values, ",\n  "))
+	cursor := "declare session cursor for select " + sitesql.SessionValues(values) + " as client_values"
 	w.lines("select "+dollarQuoted(cursor)+` \gexec`, `fetch session \gset`)
 }
 

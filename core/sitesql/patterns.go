@@ -2,17 +2,17 @@ package sitesql
 
 // Functions, policies and some views run as their site has them, and may be in any language. So their
 // text is searched, by a run with package regexp and by a script with PostgreSQL. The patterns are
-// written for the first, and keep to what the second has too: flags stand only at the start, and \pL only in brackets.
+// written for the first, and keep to what the second has too, but for \b: so flags stand only at the start.
 const (
 	// Word matches an identifier.
-	Word = `(?:"(?:[^"]|"")+"|[\pL_][\pL\d_$]*)`
+	Word = `(?:"(?:[^"]|"")+"|(?:[A-Za-z_]|[^[:ascii:]])(?:[\w$]|[^[:ascii:]])*)`
 
 	// FromOnwards matches the part of a text that may name tables. In that, FromItem captures each name.
 	FromOnwards = `(?is)\b(?:from|table)\b.*`
 	FromItem    = `(?i)(?:\b(?:from|join|table)\b|,)[\s(]*(?:only\s+)?(?:` + Word + `\s*\.\s*)?(` + Word + `)`
 
 	// ReadsSetting captures the setting's name, if that is a literal.
-	ReadsSetting = `(?i)\bcurrent_setting\s*\((?:\s*'+([\pL\d_$.]+)'+(?:::text)?\s*[,)])?`
+	ReadsSetting = `(?i)\bcurrent_setting\s*\((?:\s*'+((?:[\w$.]|[^[:ascii:]])+)'+(?:::text)?\s*[,)])?`
 
 	// ReadsClock matches what takes the time of its own site.
 	ReadsClock = `(?i)\b(now|transaction_timestamp|statement_timestamp)\s*\(|\b(current_(date|time|timestamp)|localtime|localtimestamp)\b|` +

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/script"
 )
 
 // imported returns the scenario of eu and us.
@@ -118,4 +119,51 @@ func TestScriptKeepsTheClientsSession(t *testing.T) {
 
 	us.change(t, "script_session", "create or replace function inner_one() returns int language sql as 'select 2'")()
 	wantStop(t, handWritten(t, shipped("select twice(1)", "table s1")), urls, "function twice(integer) differently")
+}
+
+// hiding has functions that take from their session what no stage's text shows.
+const hiding = `create function setting(text) returns text stable language sql as 'select current_setting($1)';
+	create function memory() returns text stable language sql as $$ select current_setting('work_mem') $$;
+	create function logged() returns text stable language sql as $$ select current_setting('log_min_duration_statement') $$;
+	create function years(date) returns interval stable language sql as 'select age($1)';
+	create function by_word() returns timestamptz stable language sql as $$ select 'now'::text::timestamptz $$;
+	create function same(timestamptz) returns timestamptz stable language sql as 'select $1';`
+
+func TestScriptSeesWhatFunctionsHide(t *testing.T) {
+	urls := pairOf(t, "script_hiding", hiding+"alter database script_hiding set work_mem = '5MB';",
+		hiding+"alter database script_hiding set work_mem = '7MB'; alter database script_hiding set log_min_duration_statement = '1h';")
+	atUS := func(query string) string { return handWritten(t, []api.Stage{stage("s1", "us", query)}) }
+	wantPrinted(t, atUS("select memory()"), urls, "select '5MB' as memory")
+	wantPrinted(t, handWritten(t, shipped("select memory()", "select *, setting('work_mem') from s1")), urls, "select '5MB' as memory, '5MB' as setting")
+	wantStop(t, atUS("select setting('work_mem')"), urls, "setting(text)", "whose name it computes")
+	wantStop(t, atUS("select logged()"), urls, "log_min_duration_statement", "make that site the client")
+	for _, call := range []string{"years('2000-01-01')", "by_word()", "same('now')"} {
+		wantPrinted(t, atUS("select "+call+" notnull as known"), urls, "select true as known")
+		wantStop(t, handWritten(t, shipped("select "+call+" as a", "select a = "+call+" from s1")), urls, "reads the time there")
+	}
+}
+
+func TestScriptKeepsAFunctionToItsTablesRows(t *testing.T) {
+	const rate = `create table "Rate" as select %d as factor;`
+	const rated = `create function rated(int) returns int stable language sql as 'select $1 * (select sum(factor) from public."Rate")::int';`
+	const taxed = "create function taxed(int) returns int stable language plpgsql as 'begin return (select $1 * t from tax); end';"
+	urls := pairOf(t, "script_reads", fmt.Sprintf(rate, 2)+rated+taxed+"create table tax as select 3 as t;", fmt.Sprintf(rate, 2)+rated+taxed)
+	withBasis := func(site, query string, relations ...api.Relation) string {
+		text, err := script.PSQL(api.Plan{Stages: []api.Stage{stage("s1", site, query)}},
+			&api.Result{Client: "eu", Sites: []string{"eu", "us"}, Basis: &api.Basis{Relations: relations}})
+		check(t, err)
+		return text
+	}
+	wantPrinted(t, withBasis("eu", "select taxed(1)"), urls, "select 3 as taxed")
+	wantStop(t, withBasis("us", "select taxed(1)"), urls, `reads tax, which site "us" lacks`)
+
+	copies := api.Relation{Schema: "public", Name: "Rate", Sites: []string{"eu", "us"}}
+	parts := copies
+	parts.Fragments = []api.Fragment{{Name: "a", Sites: []string{"eu"}}, {Name: "b", Sites: []string{"us"}}}
+	wantPrinted(t, withBasis("us", "select rated(1)", copies), urls, "select 2 as rated")
+	wantStop(t, withBasis("us", "select rated(1)"), urls, "reads Rate, which several sites have")
+	// The other part counts even where its site lacks the function.
+	us.change(t, "script_reads", "drop function rated")()
+	wantStop(t, withBasis("eu", "select rated(1)", parts), urls, `reads Rate, of which site "eu" has only a part`)
+	wantStop(t, withBasis("eu", "select rated(1)"), urls, "reads Rate, which several sites have")
 }

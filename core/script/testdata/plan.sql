@@ -125,9 +125,29 @@ begin read only;
 select jsonb_build_object('eu', :'_1_facts'::jsonb) || jsonb_build_object('us west', :'_2_facts'::jsonb) as facts \gset
 :check_tables \gexec
 :check_sites \gexec
-:check_names \gexec
-:note_session \gset
+:check_objects \gexec
+:check_session \gexec
+:note_forwarded \gset
+:note_reads \gset
 rollback;
+
+\if :reads_tables
+
+\connect -reuse-previous=off :"_site2_url"
+\set site 'us west'
+begin read only;
+:read_text :read_catalogs
+:note_holders \gset
+rollback;
+
+\connect -reuse-previous=off :"eu_url"
+\set site 'eu'
+begin read only;
+:read_text :read_catalogs
+:note_holders \gset
+:check_reads \gexec
+rollback;
+\endif
 
 -- ==== Set up
 
