@@ -102,7 +102,7 @@ func (s settings) timeQuery(ctx context.Context, c *cluster, scenario api.Scenar
 	return o, nil
 }
 
-// spread returns plans at even steps between the ends of a front.
+// spread returns plans evenly spaced between the ends of a front.
 func spread(front []api.Plan, count int) []api.Plan {
 	plans := make([]api.Plan, count)
 	for i := range plans {

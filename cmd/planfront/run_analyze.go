@@ -112,7 +112,7 @@ func withCounts(known, counts []api.KnownRows) []api.KnownRows {
 	return known
 }
 
-// saveScenario replaces a file in one step, so that a failure leaves the old one whole.
+// saveScenario replaces a file atomically, so that a failure leaves the old one whole.
 func saveScenario(path string, scenario api.Scenario) error {
 	var text bytes.Buffer
 	if err := writeScenario(&text, scenario); err != nil {

@@ -93,7 +93,8 @@ func (p *player) play(words []string, body string) {
 	case "import":
 		p.saved, p.flags = new(p.analyzedImport()), nil
 	case "scenario":
-		if p.saved = nil; body != "" {
+		p.saved = nil
+		if body != "" {
 			check(p.t, json.Unmarshal([]byte(body), &p.saved))
 		}
 	case "entries":

@@ -60,7 +60,8 @@ func (f *fleet) create(site, server, options string) {
 }
 
 func (f *fleet) add(site string, d *database) {
-	if f.databases[site] = d; site != whole {
+	f.databases[site] = d
+	if site != whole {
 		f.sites = append(f.sites, site)
 	}
 }

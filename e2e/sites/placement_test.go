@@ -80,7 +80,8 @@ func (w *world) place(t *placedTable, scripts map[string]string) {
 			scripts[site] += fmt.Sprintf("create table %s as select 1 as %s;", name, key)
 		}
 	}
-	if scripts[whole] += dropConstraints(name, "conrelid", "f"); t.sharded {
+	scripts[whole] += dropConstraints(name, "conrelid", "f")
+	if t.sharded {
 		scripts[whole] += dropConstraints(name, "conrelid", "p") + dropConstraints(name, "conrelid", "u")
 	}
 	if own := w.locales[t.sites[0]].collation; own != w.locales[w.sites[0]].collation {

@@ -96,7 +96,8 @@ var symbol = regexp.MustCompile(`<[a-z]+>`)
 
 // verseQuery returns a query that sorts, folds and matches text, or reads the session.
 func verseQuery(d dice) (sql string, ordered bool) {
-	if ordered = d.chance(55); ordered {
+	ordered = d.chance(55)
+	if ordered {
 		return derive(d, "<ordered>", 0), true
 	}
 	return derive(d, "<unordered>", 0), false

@@ -21,8 +21,8 @@ func bushy() []api.Stage {
 	return []api.Stage{stage("s1", "us"), stage("s2", "ap"), stage("s3", "ap", "s1"), stage("s4", "eu", "s3", "s2")}
 }
 
-// stepped is a run of bushy whose stages each wait to be told how they end. Its methods return once nothing more can happen.
-type stepped struct {
+// controlled is a run of bushy whose stages each wait to be told how they end. Its methods return once nothing more can happen.
+type controlled struct {
 	*fake
 	endings map[string]chan error
 	out     output
@@ -31,8 +31,8 @@ type stepped struct {
 	err     error
 }
 
-func startBushy(ctx context.Context, t *testing.T) *stepped {
-	r := &stepped{fake: newFake(t, "eu", "us", "ap", "idle"), endings: map[string]chan error{}}
+func startBushy(ctx context.Context, t *testing.T) *controlled {
+	r := &controlled{fake: newFake(t, "eu", "us", "ap", "idle"), endings: map[string]chan error{}}
 	for _, s := range bushy() {
 		r.endings[s.Name] = make(chan error)
 	}
@@ -53,7 +53,7 @@ func startBushy(ctx context.Context, t *testing.T) *stepped {
 	return r
 }
 
-func (r *stepped) end(stage string, err error) {
+func (r *controlled) end(stage string, err error) {
 	r.endings[stage] <- err
 	synctest.Wait()
 }

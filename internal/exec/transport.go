@@ -79,7 +79,7 @@ type Task struct {
 	api.Stage
 	// Index is its place among the plan's stages.
 	Index int
-	// Reads has an entry for each of Inputs. Check must be called on all, before any row is put out.
+	// Reads has an entry for each of Inputs. Check must be called on all that are not Uncounted, before any row is put out.
 	Reads []*Input
 	// Settings make the site's session the client's, if set in this order. They must not outlast the stage's transaction.
 	Settings []sitesql.Setting

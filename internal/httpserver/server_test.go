@@ -105,23 +105,23 @@ func (f fixture) wantServed(bodyBytes, answerBytes int) {
 	f.wantAnswer(conn, answerBytes)
 }
 
-const step = 10 * time.Millisecond
+const tick = 10 * time.Millisecond
 
-// drip sends pieces one step apart, until the connection fails.
+// drip sends pieces one tick apart, until the connection fails.
 func drip(conn net.Conn, pieces, pieceBytes int) {
 	for range pieces {
-		time.Sleep(step)
+		time.Sleep(tick)
 		if _, err := conn.Write(zeros[:pieceBytes]); err != nil {
 			return
 		}
 	}
 }
 
-// sipper takes a step for each read.
+// sipper takes a tick for each read.
 type sipper struct{ io.Reader }
 
 func (s sipper) Read(p []byte) (int, error) {
-	time.Sleep(step)
+	time.Sleep(tick)
 	return s.Reader.Read(p[:min(len(p), smallBytes)])
 }
 
@@ -230,7 +230,7 @@ func TestFastUploadsWaitTheirTurn(t *testing.T) {
 	f := start(t, limits, boundBodies(t, megabyte, func(w http.ResponseWriter, r *http.Request) {
 		worker.Lock()
 		defer worker.Unlock()
-		time.Sleep(step)
+		time.Sleep(tick)
 		sized(w, r)
 	}))
 	var calls sync.WaitGroup
