@@ -20,7 +20,7 @@ type read struct {
 // reader rewrites a query to read temporary tables.
 type reader struct {
 	*algebra.Query
-	risky bool
+	mayFail bool
 	// reads is keyed by the node that they replace: a region's root, or its grouping.
 	reads     map[*algebra.Node][]read
 	temporary map[*catalog.Table]estimate.Contents
@@ -28,7 +28,7 @@ type reader struct {
 
 // reading returns the query with some of its uses replaced, ready to be planned.
 func (q *query) reading(ctx context.Context, reads []read) (*reader, error) {
-	r := &reader{Query: q.whole.Clone(), risky: q.mayFail, reads: map[*algebra.Node][]read{}, temporary: map[*catalog.Table]estimate.Contents{}}
+	r := &reader{Query: q.whole.Clone(), mayFail: q.mayFail, reads: map[*algebra.Node][]read{}, temporary: map[*catalog.Table]estimate.Contents{}}
 	for _, one := range reads {
 		top := one.region.root
 		if slices.ContainsFunc(reads, func(other read) bool { return other.region == one.region && other.of.grouped }) {
@@ -105,7 +105,7 @@ func (r *reader) remaining(of *region, reads []read) (kept []condition) {
 // any order. So where one could fail, those that may guard it come first, behind an OFFSET 0.
 func (r *reader) filtered(one read, conditions []condition) (_ *algebra.Node, left []condition) {
 	tree, own := r.scan(one)
-	if !r.risky {
+	if !r.mayFail {
 		return algebra.Where(tree, own...), conditions
 	}
 	var onOneTable []*algebra.Expr

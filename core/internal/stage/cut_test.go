@@ -1,0 +1,59 @@
+package stage_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/planfront/planfront/core"
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/base/golden"
+)
+
+// shop has a small table at the client, and large ones elsewhere. Only us links to far.
+func shop() api.Scenario {
+	return api.Scenario{
+		Schema: `create table customer (id int primary key, notes text);
+			create table orders (id int primary key, customer_id int, total numeric(8, 2), "ctid" int);
+			create table stage_1 (id int); create table parcel (order_id int, weight real)`,
+		Sites: []api.Site{{Name: "eu"}, {Name: "us"}, {Name: "far"}}, Links: []api.Link{{From: "eu", To: "far", Forbidden: true}},
+		Tables: []api.Table{
+			{Name: "customer", Rows: new(100.0), Sites: []string{"eu"}, Columns: []api.Column{{Name: "notes", Width: new(1000.0)}}},
+			{Name: "orders", Rows: new(1e7), Sites: []string{"us"}, Columns: []api.Column{{Name: "customer_id", Distinct: new(1e6)}}},
+			{Name: "stage_1", Rows: new(10.0), Sites: []string{"us"}},
+			{Name: "parcel", Rows: new(1e7), Sites: []string{"far"}},
+		},
+		Objectives: []api.Objective{api.Network}, Stages: true,
+	}
+}
+
+// TestCut reads cases of a query and the stages of its plan with the least traffic. A
+// comment in the query can ask for a read-only plan, or for the one that runs at the client.
+func TestCut(t *testing.T) {
+	golden.Run(t, "testdata/cut.txtar", func(t *testing.T, sql string, got *strings.Builder) {
+		s := shop()
+		s.SQL, s.Search.ReadOnly = sql, strings.Contains(sql, "/* read-only */")
+		result, err := core.Optimize(t.Context(), s, core.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		plan := result.Plans[0]
+		if strings.Contains(sql, "/* at the client */") {
+			plan = result.Baselines[0]
+		}
+		if plan.Refusal != "" {
+			fmt.Fprintln(got, "refused:", plan.Refusal)
+		}
+		for _, stage := range plan.Stages {
+			var columns []string
+			for _, column := range stage.Columns {
+				columns = append(columns, strings.TrimSpace(column.Name+" "+column.Type))
+			}
+			fmt.Fprintf(got, "%s (%s) at %s, %s", stage.Name, strings.Join(columns, ", "), stage.Site, stage.Summary)
+			for _, count := range stage.Counts {
+				fmt.Fprint(got, ", counting ", count.Tables)
+			}
+			fmt.Fprintf(got, ":\n  %s\n", strings.Join(strings.Fields(stage.SQL), " "))
+		}
+	})
+}
