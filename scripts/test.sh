@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs all Go tests natively, then the library's tests as WebAssembly in Node.js.
+# Runs all Go tests natively, the concurrent ones again under the race detector, then the library's tests as WebAssembly in Node.js.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -13,6 +13,12 @@ trap 'rm -rf "$PLANFRONT_DIST"' EXIT
 # Go's test cache cannot see what the tests' child processes read. The linter has run vet.
 echo "== tests, native"
 go test -count=1 -vet=off ./...
+
+# The detector needs cgo. The end-to-end cases are those that run stages in the test's own process.
+echo "== tests, with the race detector"
+race=(env CGO_ENABLED=1 go test -race -short -count=1 -vet=off)
+"${race[@]}" ./internal/{exec/...,httpapi,httpserver,parallel,pgskyline,postgres} ./core/internal/{warp,ops/skyline}
+"${race[@]}" ./core ./e2e/live -run 'Store|Concurren|TestStages'
 
 # A wasm program has only 8 kB for its arguments and environment.
 echo "== tests, wasm"

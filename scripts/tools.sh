@@ -29,6 +29,7 @@ need() {
 need "Node.js 20 or later, with npm" npm
 [[ $1 == build ]] || need "ShellCheck (Debian: shellcheck)" shellcheck
 if [[ $1 == test ]]; then
+  need "a C compiler, for the race detector (Debian: gcc and libc6-dev)" cc
   need "curl" curl
   need "Git" git
   need "Chromium (Debian: chromium)" chromium chromium-browser google-chrome

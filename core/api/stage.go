@@ -35,8 +35,8 @@ type Stage struct {
 // StageColumn is a column of a stage's rows.
 type StageColumn struct {
 	Name string `json:"name"`
-	// Type is pg_type's name with any modifier, as in "int4", "numeric(12,2)" or "text[]". A domain
-	// has its base type's. It is empty where the planner does not know it.
+	// Type is pg_type's name with a stored column's modifier, as in "int4", "numeric(12,2)" or "text[]".
+	// A domain has its base type's. It is empty where the planner does not know it.
 	Type string `json:"type,omitzero"`
 }
 

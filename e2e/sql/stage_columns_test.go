@@ -58,7 +58,7 @@ func (d database) describes(ctx context.Context, stages []api.Stage) error {
 		}
 		for j, column := range stage.Columns {
 			actual, stated := want.Fields[j], got.Fields[j]
-			if actual.Name != column.Name || column.Type != "" && actual.DataTypeOID != stated.DataTypeOID || stated.TypeModifier > 0 && actual.TypeModifier != stated.TypeModifier {
+			if actual.Name != column.Name || column.Type != "" && actual.DataTypeOID != stated.DataTypeOID || strings.Contains(column.Type, "(") && actual.TypeModifier != stated.TypeModifier {
 				return fmt.Errorf("the column %v is %+v:\n%s", column, actual, stage.SQL)
 			}
 		}

@@ -97,7 +97,7 @@ func (c *confinement) of(columns algebra.ColumnSet) search.Sites {
 	var sites search.Sites
 	if len(c.sites) > 0 {
 		for id := range columns.All() {
-			sites = search.Both(sites, c.sites[id])
+			sites = search.Intersect(sites, c.sites[id])
 		}
 	}
 	return sites
@@ -105,7 +105,7 @@ func (c *confinement) of(columns algebra.ColumnSet) search.Sites {
 
 func (c *confinement) limit(id algebra.ColumnID, sites search.Sites) {
 	if sites != nil && !c.free.Has(id) {
-		c.sites[id] = search.Both(c.sites[id], sites)
+		c.sites[id] = search.Intersect(c.sites[id], sites)
 	}
 }
 
@@ -158,7 +158,7 @@ func (c *confinement) visitRecursion(n *algebra.Node) {
 	var sites search.Sites
 	for i, input := range n.Inputs {
 		c.visit(input)
-		sites = search.Both(sites, c.of(bitset.Of(op.Sources[i]...)))
+		sites = search.Intersect(sites, c.of(bitset.Of(op.Sources[i]...)))
 	}
 	for _, id := range op.Columns {
 		c.limit(id, sites)

@@ -18,8 +18,8 @@ const mostRelaxed = 20
 
 // impossible says which constraint left a search without a plan.
 func (p *Problem) impossible(ctx context.Context, found *search.Result, options search.Options) error {
-	if !math.IsInf(found.Least[cost.Latency], 0) {
-		return pastMax(cost.Named(found.Least), options.Max, found.Exhaustive)
+	if !math.IsInf(found.Ideal[cost.Latency], 0) {
+		return pastMax(cost.Named(found.Ideal), options.Max, found.Exhaustive)
 	}
 	for _, rule := range p.residencies {
 		if !search.Allows(confine(p.Query, p.Query.Root, []residency{rule}).of(p.Query.OutputSet()), p.Network.Client) {

@@ -61,7 +61,7 @@ type shape struct {
 }
 
 func (s *shape) add(path *search.Path) {
-	if path.Shared {
+	if path.CTE {
 		if s.shared[path] {
 			return
 		}

@@ -64,8 +64,8 @@ func (t *translator) correlatedScan(s scan, needed algebra.ColumnSet, out cost.F
 	filter := algebra.Where(algebra.Where(s.stored, early...), late...)
 	copied := t.node(filter.Inputs[0], filter.Needs(0, needed), 1)
 	t.problem.origins[copied.ID].partlyFiltered = true
-	node := &search.Node{Output: out, Inputs: []*search.Node{copied}, Stays: true, Instead: t.scan(s, needed, out)}
-	node.Implementations, node.Instead.Stays = []search.Implementation{t.implementation(filter, node.Inputs, out)}, true
+	node := &search.Node{Output: out, Inputs: []*search.Node{copied}, Stays: true, Substitute: t.scan(s, needed, out)}
+	node.Implementations, node.Substitute.Stays = []search.Implementation{t.implementation(filter, node.Inputs, out)}, true
 	return t.add(node, origin{op: &physical.Relational{}, logical: filter, columns: needed})
 }
 

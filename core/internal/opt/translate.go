@@ -44,7 +44,7 @@ func (p *Problem) trees(root *algebra.Node, template translator) (trees []*searc
 		t.confinement = confine(p.Query, root, append(t.indexResidencies(), p.residencies...))
 		tree := t.tree(root)
 		if p.Partial {
-			tree.Confined = search.Both(tree.Confined, p.resultConfinement().of(p.Query.OutputSet()))
+			tree.Confined = search.Intersect(tree.Confined, p.resultConfinement().of(p.Query.OutputSet()))
 		}
 		trees = append(trees, tree)
 	}
@@ -168,7 +168,7 @@ func (t *translator) subquery(s *algebra.Subquery, runs float64) *search.Node {
 func (t *translator) cte(cte algebra.CTE, tree *algebra.Node) *search.Node {
 	columns := bitset.Of(cte.Columns...)
 	input := t.node(tree, columns, 1)
-	node := &search.Node{Inputs: []*search.Node{input}, Output: input.Output, Stays: true, Shared: true, AtClient: true}
+	node := &search.Node{Inputs: []*search.Node{input}, Output: input.Output, Stays: true, CTE: true, AtClient: true}
 	node.Implementations = []search.Implementation{{Method: cost.Materialize, Demand: cost.Store(input.Output)}}
 	return t.add(node, origin{op: &physical.Materialize{CTE: cte}, logical: tree, columns: columns})
 }

@@ -36,7 +36,7 @@ func Cut(plan *physical.Plan) ([]api.Stage, error) {
 		s := w.stage(p, func(tree *algebra.Node) string { return unparse.Part(q, tree, w.stored[:i], p.columns) })
 		s.Name = w.stored[i].Name
 		for j, name := range unparse.ColumnNames(q, p.columns) {
-			s.Columns = append(s.Columns, api.StageColumn{Name: name, Type: q.Columns[p.columns[j]].Type.Declaration()})
+			s.Columns = append(s.Columns, stageColumn(name, q.Columns[p.columns[j]]))
 		}
 		stages = append(stages, s)
 	}
@@ -68,9 +68,17 @@ func resultColumns(q *algebra.Query) (columns []api.StageColumn) {
 		if output.Expand || q.Verbatim != "" {
 			return nil
 		}
-		columns = append(columns, api.StageColumn{Name: output.Name, Type: q.Columns[output.Column].Type.Declaration()})
+		columns = append(columns, stageColumn(output.Name, q.Columns[output.Column]))
 	}
 	return columns
+}
+
+func stageColumn(name string, c algebra.Column) api.StageColumn {
+	// PostgreSQL drops the modifier from most computed values.
+	if c.Stored == nil {
+		c.Type.Length, c.Type.Scale = 0, 0
+	}
+	return api.StageColumn{Name: name, Type: c.Type.Declaration()}
 }
 
 // verbatim runs a query that has no faithful tree at a site that holds all its tables.

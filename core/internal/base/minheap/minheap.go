@@ -15,11 +15,9 @@ type entry[T any] struct {
 	value T
 }
 
-func (e *entry[T]) before(other *entry[T], byValue func(a, b T) bool) bool {
-	if e.key != other.key {
-		return e.key < other.key
-	}
-	return e.tie < other.tie || e.tie == other.tie && byValue != nil && byValue(e.value, other.value)
+// winsTie orders entries of equal key. Its callers compare the keys, as a call for that would not be inlined.
+func (h *Heap[T]) winsTie(a, b *entry[T]) bool {
+	return a.tie < b.tie || a.tie == b.tie && h.Before != nil && h.Before(a.value, b.value)
 }
 
 // Len counts the values.
@@ -37,7 +35,7 @@ func (h *Heap[T]) Pop() (key float64, value T) {
 	first, gap := entries[0], 0
 	// The last entry belongs near the leaves, so sinking the gap there first halves the comparisons.
 	for child := 1; child < size; child = 2*gap + 1 {
-		if child+1 < size && entries[child+1].before(&entries[child], h.Before) {
+		if left, right := &entries[child], &entries[child+1]; child+1 < size && (right.key < left.key || right.key == left.key && h.winsTie(right, left)) {
 			child++
 		}
 		entries[gap], gap = entries[child], child
@@ -50,8 +48,12 @@ func (h *Heap[T]) Pop() (key float64, value T) {
 // siftUp puts an entry into a gap, or as far above it as it belongs.
 func (h *Heap[T]) siftUp(gap int, e entry[T]) {
 	entries := h.entries
-	for ; gap > 0 && e.before(&entries[(gap-1)/2], h.Before); gap = (gap - 1) / 2 {
-		entries[gap] = entries[(gap-1)/2]
+	for ; gap > 0; gap = (gap - 1) / 2 {
+		parent := &entries[(gap-1)/2]
+		if e.key > parent.key || e.key == parent.key && !h.winsTie(&e, parent) {
+			break
+		}
+		entries[gap] = *parent
 	}
 	entries[gap] = e
 }

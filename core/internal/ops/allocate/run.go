@@ -125,7 +125,7 @@ func (a *allocation) placeOnce(ctx context.Context) (*grid.Layout, error) {
 func (a *allocation) place(ctx context.Context) (*grid.Layout, error) {
 	planned := grid.NewLayout(a.Grid, a.Pipelines)
 	assign.SpreadScans(planned)
-	if pipeline := planned.Misfit(); pipeline >= 0 {
+	if pipeline := planned.FirstUnreachable(); pipeline >= 0 {
 		return nil, opt.Impossible("links", "no route takes the rows of %s on without leaving the nodes that they must stay in", a.title(min(pipeline, len(a.Heads)-1)))
 	}
 	if a.request.Allocation == api.AllocateExhaustive {
@@ -176,10 +176,10 @@ func (a *allocation) outlook(ctx context.Context, layout, protected *grid.Layout
 	}
 	var err error
 	odds := func(l *grid.Layout, recovery sim.Recovery) api.GridOdds {
-		options, found := a.simOptions(), sim.Outlook{}
+		options, found := a.simOptions(), sim.Reliability{}
 		options.Recovery = recovery
 		if err == nil {
-			found, err = sim.Forecast(ctx, l, options, outlook.Trials, uint64(a.request.Search.Seed))
+			found, err = sim.EstimateReliability(ctx, l, options, outlook.Trials, uint64(a.request.Search.Seed))
 		}
 		return api.GridOdds{Chance: found.Chance, ExpectedLatency: found.Seconds, Resolution: found.Resolution}
 	}

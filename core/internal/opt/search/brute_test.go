@@ -59,7 +59,7 @@ func staysConfined(block *Node, n *Path, to catalog.SiteID) bool {
 }
 
 func runsCTEsOnce(n *Path, ctes map[int]*Path) bool {
-	if n.Shared {
+	if n.CTE {
 		if seen := ctes[n.Operator]; seen != nil {
 			return seen == n
 		}
@@ -83,7 +83,7 @@ func (b brute) plans(n *Node) []*Path {
 	for _, site := range sites {
 		for _, inputs := range b.inputs(n.Inputs, site) {
 			for _, impl := range n.Implementations {
-				plans = append(plans, &Path{Operator: n.ID, Site: site, Demand: impl.Demand, Output: n.Output, Shared: n.Shared, Inputs: inputs})
+				plans = append(plans, &Path{Operator: n.ID, Site: site, Demand: impl.Demand, Output: n.Output, CTE: n.CTE, Inputs: inputs})
 			}
 		}
 	}

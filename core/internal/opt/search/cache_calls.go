@@ -53,7 +53,7 @@ func (r *recorder) node(n *Node) *Node {
 		return known
 	}
 	c := *n
-	r.copies[n], c.Inputs, c.Instead = &c, r.nodes(n.Inputs), r.node(n.Instead)
+	r.copies[n], c.Inputs, c.Substitute = &c, r.nodes(n.Inputs), r.node(n.Substitute)
 	if n.Block == nil {
 		return &c
 	}

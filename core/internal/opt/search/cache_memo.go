@@ -93,7 +93,7 @@ type operatorShape struct {
 func (c *cache) topologyKey(operators []operator, orders []*joins.Orders) warp.Key {
 	shapes := make([]operatorShape, len(operators))
 	for i, op := range operators {
-		shapes[i] = operatorShape{inputs: op.inputs, implementations: len(op.Implementations), instead: op.Instead != nil, atClient: op.AtClient}
+		shapes[i] = operatorShape{inputs: op.inputs, implementations: len(op.Implementations), instead: op.Substitute != nil, atClient: op.AtClient}
 		if op.Block != nil {
 			shapes[i].graph, shapes[i].deep = c.keyOf(op.Block.Graph).Digest(), orders[i].Deep
 			for _, lookups := range op.Block.Lookups {

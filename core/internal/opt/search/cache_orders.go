@@ -8,14 +8,14 @@ import (
 // enumeration is what listing a graph's orders came to.
 type enumeration struct {
 	// tallies are those that it was charged for.
-	tallies []joins.Tally
+	tallies []joins.Usage
 	// orders is nil if the budget stopped it.
 	orders *joins.Orders
 }
 
 // Bytes implements warp.Value.
 func (e *enumeration) Bytes() int64 {
-	bytes := bytesOf[joins.Tally](cap(e.tallies))
+	bytes := bytesOf[joins.Usage](cap(e.tallies))
 	if o := e.orders; o != nil {
 		bytes += bytesOf[joins.Split](cap(o.Splits)) + bytesOf[joins.Set](cap(o.Sets)) + bytesOf[uint64](2*len(o.Sets)*len(o.Sets[o.Root]))
 	}
@@ -32,7 +32,7 @@ func (c *cache) keyOf(graph *joins.Graph) warp.Key {
 }
 
 // enumerate is dphyp through the store. It charges the same whether the orders are listed or found.
-func (s *searcher) enumerate(graph *joins.Graph, charge joins.Meter) (*joins.Orders, error) {
+func (s *searcher) enumerate(graph *joins.Graph, charge joins.Charge) (*joins.Orders, error) {
 	// Semijoins are remembered by the addresses of sets, so sets that came twice would be charged less.
 	if s.cache == nil || s.reducing {
 		return s.dphyp(graph, charge)
@@ -54,8 +54,8 @@ func (s *searcher) enumerate(graph *joins.Graph, charge joins.Meter) (*joins.Ord
 		s.cache.reusedSteps += replayed
 		return earlier.orders, nil
 	}
-	var tallies []joins.Tally
-	orders, err := s.dphyp(graph, func(tally joins.Tally) error {
+	var tallies []joins.Usage
+	orders, err := s.dphyp(graph, func(tally joins.Usage) error {
 		tallies = append(tallies, tally)
 		if len(tallies) <= len(earlier.tallies) {
 			return s.budget.ctx.Err()

@@ -23,7 +23,7 @@ func (s *searcher) pinCTEs(pass *pass, order pareto.Order, pruner *pruner) error
 		return nil
 	}
 	for id := int32(noGroup + 1); id <= pass.root(); id++ {
-		if pass.groups[id].node.Shared {
+		if pass.groups[id].node.CTE {
 			pass.pins = append(pass.pins, pin{group: id})
 		}
 	}
@@ -87,7 +87,7 @@ func (p *pass) applyPin(id int32) {
 func withSingleCTEs(root *Path) []*Path {
 	choices, most := map[int][]*Path{}, 1
 	root.walk(func(n *Path) {
-		if n.Shared {
+		if n.CTE {
 			choices[n.Operator] = append(choices[n.Operator], n)
 			most = max(most, len(choices[n.Operator]))
 		}
@@ -115,7 +115,7 @@ func (u *unifier) rebuild(n *Path) *Path {
 	rebuilt := *n
 	rebuilt.Inputs = slices.Clone(n.Inputs)
 	for i, input := range n.Inputs {
-		if !input.Shared {
+		if !input.CTE {
 			rebuilt.Inputs[i] = u.rebuild(input)
 			continue
 		}

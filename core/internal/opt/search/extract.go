@@ -19,12 +19,12 @@ func (x *extractor) path(c candidate) *Path {
 		return n
 	}
 	g, expr := &x.groups[c.group], x.exprs[c.expr]
-	if g.variant == operatorOutput && expr.impl == implInstead {
+	if g.variant == operatorOutput && expr.impl == implSubstitute {
 		return x.path(x.points[c.right].Value)
 	}
 	n := &Path{
 		Operator: g.node.ID, Tables: g.tables, Site: catalog.SiteID(c.site), Output: g.flow,
-		Shared: g.node.Shared, Warp: x.keys.reused(c.group), Inputs: x.appendInputs(nil, c),
+		CTE: g.node.CTE, Warp: x.keys.reused(c.group), Inputs: x.appendInputs(nil, c),
 	}
 	// By convention the input that is held in memory comes second.
 	if expr.commutes && cost.Smaller(&n.Inputs[0].Output, &n.Inputs[1].Output) {

@@ -13,7 +13,7 @@ import (
 
 func binaryTree(earlier, later int) bool { return earlier == (later-1)/2 }
 
-func leastOf(r *Result, objective api.Objective) float64 { return cost.Named(r.Least).Of(objective) }
+func leastOf(r *Result, objective api.Objective) float64 { return cost.Named(r.Ideal).Of(objective) }
 
 func TestLinearizedComesCloseToTheOptimum(t *testing.T) {
 	for seed := range uint64(12) {
@@ -84,7 +84,7 @@ func TestAPlanIsFoundInAnOrderThatCostsTooMuchToBeChosen(t *testing.T) {
 	p.Root.Block.Confined = func(set joins.Set) (sites Sites) {
 		for site, end := range ends {
 			if set.Has(end) && !halves[site].SubsetOf(set) {
-				sites = Both(sites, bitset.Of(catalog.SiteID(site)))
+				sites = Intersect(sites, bitset.Of(catalog.SiteID(site)))
 			}
 		}
 		return sites

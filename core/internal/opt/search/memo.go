@@ -65,7 +65,7 @@ type expression struct {
 	left, right int32
 	// fetch numbers one of the memo's fetches from 1, or is zero.
 	fetch int32
-	// impl indexes the Implementations of an operator, or is implInstead.
+	// impl indexes the Implementations of an operator, or is implSubstitute.
 	impl     uint16
 	hashable bool
 	// commutes is set on a join whose inputs may trade places, and swapped on one whose inputs have.
@@ -74,8 +74,8 @@ type expression struct {
 	atClient bool
 }
 
-// implInstead marks the expression that passes on the output of a node's Instead.
-const implInstead = math.MaxUint16
+// implSubstitute marks the expression that passes on the output of a node's Substitute.
+const implSubstitute = math.MaxUint16
 
 // replicas returns the only sites that can make the group, or nil when any site can.
 func (g *group) replicas() []catalog.SiteID { return g.node.Replicas }
@@ -93,7 +93,7 @@ func (m *memo) demand(g *group, expr expression) (cost.Demand, cost.Method) {
 		}
 		return cost.Join(&left.flow, &right.flow, &g.flow, expr.hashable)
 	case operatorOutput:
-		if expr.impl == implInstead {
+		if expr.impl == implSubstitute {
 			return cost.Demand{}, cost.Streaming
 		}
 		impl := &g.node.Implementations[expr.impl]

@@ -5,7 +5,7 @@ import "github.com/planfront/planfront/core/internal/opt/search/joins"
 // operator is a node with the share of its cost that falls on each path from the root.
 type operator struct {
 	*Node
-	// inputs ends with Instead, if there is one.
+	// inputs ends with Substitute, if there is one.
 	inputs []int
 	share  float64
 	// semijoins is set on a block.
@@ -25,10 +25,10 @@ func flatten(root *Node) []operator {
 		for i, input := range n.Inputs {
 			inputs[i] = visit(input)
 		}
-		if n.Instead != nil {
-			inputs = append(inputs, visit(n.Instead))
+		if n.Substitute != nil {
+			inputs = append(inputs, visit(n.Substitute))
 		}
-		if n.Shared {
+		if n.CTE {
 			ctes[n] = len(operators)
 		}
 		operators = append(operators, operator{Node: n, inputs: inputs})
@@ -114,8 +114,8 @@ func (m *memo) addOperator(op operator, inputs []int32) {
 	for impl := range op.Implementations {
 		m.exprs = append(m.exprs, expression{left: left, right: right, impl: uint16(impl), atClient: op.AtClient})
 	}
-	if op.Instead != nil {
-		m.exprs = append(m.exprs, expression{right: inputs[len(op.Inputs)], impl: implInstead})
+	if op.Substitute != nil {
+		m.exprs = append(m.exprs, expression{right: inputs[len(op.Inputs)], impl: implSubstitute})
 	}
 	m.add(group{flow: op.Output, share: op.share, stays: op.Stays, node: op.Node, confined: op.Confined, dataSites: dataSites})
 }

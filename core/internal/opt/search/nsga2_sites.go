@@ -106,7 +106,7 @@ func (d *siteDecoder) deliverFrom(id int32, from, to catalog.SiteID) (a arrival,
 	}
 	slots := d.slotsOf(id)
 	// A CTE runs once, at the first site that works.
-	if slots[from] == 0 && (!g.node.Shared || slices.Max(slots) <= 0) {
+	if slots[from] == 0 && (!g.node.CTE || slices.Max(slots) <= 0) {
 		slots[from] = d.makeAt(id, from)
 	}
 	a.stored = slots[from]

@@ -110,7 +110,7 @@ func (s *searcher) completeMemo() (*memo, error) {
 			return nil, err
 		}
 		before, words := held, (graph.Tables()+63)/64
-		orders, err := s.enumerate(graph, func(t joins.Tally) error {
+		orders, err := s.enumerate(graph, func(t joins.Usage) error {
 			held = before + t.Splits*splitBytes + t.Sets*int64(setBytes+8*words)
 			return errors.Join(s.budget.spend(t.Steps), s.budget.checkMemory(held+t.ScratchBytes))
 		})
@@ -122,7 +122,7 @@ func (s *searcher) completeMemo() (*memo, error) {
 }
 
 // dphyp returns all of a graph's orders that have the shape that was asked for.
-func (s *searcher) dphyp(graph *joins.Graph, charge joins.Meter) (*joins.Orders, error) {
+func (s *searcher) dphyp(graph *joins.Graph, charge joins.Charge) (*joins.Orders, error) {
 	orders, err := graph.All(charge)
 	if err != nil {
 		return nil, err
@@ -176,7 +176,7 @@ func (s *searcher) allOrders(block int, left *allowance) (*joins.Orders, error) 
 		return nil, errTooLarge
 	}
 	var needs allowance
-	orders, err := s.enumerate(graph, func(t joins.Tally) error {
+	orders, err := s.enumerate(graph, func(t joins.Usage) error {
 		left.steps -= t.Steps
 		needs = s.needs(t.Splits, t.Sets, tables)
 		if exceeds(allowance{needs.steps, needs.bytes + t.ScratchBytes}) {

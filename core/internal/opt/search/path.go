@@ -24,8 +24,8 @@ type Path struct {
 	Site   catalog.SiteID
 	Demand cost.Demand
 	Output cost.Flow
-	// Shared marks a CTE, which runs once however many consumers it has.
-	Shared bool
+	// CTE marks a CTE, which runs once however many consumers it has.
+	CTE bool
 	// Warp marks a sub-plan that came from the store of an earlier search.
 	Warp   bool
 	Inputs []*Path
@@ -57,7 +57,7 @@ func (n *Path) walk(visit func(*Path)) {
 	var ctes []*Path
 	var descend func(n *Path)
 	descend = func(n *Path) {
-		if n.Shared {
+		if n.CTE {
 			if slices.Contains(ctes, n) {
 				return
 			}
@@ -98,7 +98,7 @@ func (c *coster) made(n *Path) cost.Vector {
 		c.model.AddFetch(&own, &n.Fetch.Fetch, n.Site, n.Fetch.Site)
 	}
 	cost.Then(&total, &total, &own)
-	if n.Shared {
+	if n.CTE {
 		if c.ready == nil {
 			c.ready = map[*Path]float64{}
 		}

@@ -27,7 +27,7 @@ func at(site catalog.SiteID, demand cost.Demand, inputs ...*Path) *Path {
 func TestWorkedCosts(t *testing.T) {
 	busy := func(inputs ...*Path) *Path { return at(0, cost.Demand{CPU: 1}, inputs...) }
 	cte := busy()
-	cte.Shared = true
+	cte.CTE = true
 	repeated := busy()
 	repeated.Output.Runs = 10
 	// Sending 1,000 bytes takes 30 µs at the client and 15 µs at the other site, which cost as much.

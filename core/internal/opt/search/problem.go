@@ -35,11 +35,11 @@ type Node struct {
 	// Stays makes the node's consumer run at the same site. When an input of a
 	// block stays, so does every join above that input.
 	Stays bool
-	// Shared marks a CTE, the only kind of node that may have several
+	// CTE marks a CTE, the only kind of node that may have several
 	// consumers. It stays, and each consumer has no other input.
-	Shared bool
-	// Instead, if set, gives the same rows in another way.
-	Instead *Node
+	CTE bool
+	// Substitute, if set, gives the same rows in another way.
+	Substitute *Node
 	// Confined are the only sites that the output may reach.
 	Confined Sites
 	// AtClient keeps the node at the client when the problem is Coordinated.
@@ -52,8 +52,8 @@ type Sites = bitset.Set[catalog.SiteID]
 // Allows reports whether a restriction leaves a site open.
 func Allows(sites Sites, site catalog.SiteID) bool { return sites == nil || sites.Has(site) }
 
-// Both returns the sites that two restrictions leave open.
-func Both(a, b Sites) Sites {
+// Intersect returns the sites that two restrictions leave open.
+func Intersect(a, b Sites) Sites {
 	if a == nil {
 		return b
 	} else if b == nil {

@@ -138,7 +138,7 @@ func (m *maker) confine(n *Node, tables ...int) {
 	n.Block.Confined = func(set joins.Set) (sites Sites) {
 		for table := range set.All() {
 			if set.Len() < len(n.Inputs) {
-				sites = Both(sites, n.Inputs[table].Confined)
+				sites = Intersect(sites, n.Inputs[table].Confined)
 			}
 		}
 		return sites
@@ -157,6 +157,6 @@ func upTo(end int) joins.Set {
 // sharing makes a CTE of its input, and reads it twice.
 func (m *maker) sharing(input *Node) *Node {
 	cte := m.node(input)
-	cte.Shared, cte.Stays = true, true
+	cte.CTE, cte.Stays = true, true
 	return m.node(m.node(cte), m.node(cte))
 }

@@ -18,7 +18,7 @@ func (s *searcher) result() *Result {
 		plans.Sort(&s.wanted)
 		bound *= loss
 	}
-	r := &Result{Least: s.known.LowerBound(), Exhaustive: s.bound != 0, Report: api.SearchReport{Steps: s.budget.spent}}
+	r := &Result{Ideal: s.known.LowerBound(), Exhaustive: s.bound != 0, Report: api.SearchReport{Steps: s.budget.spent}}
 	switch {
 	case s.bound == 0:
 		r.Report.Method = s.heuristic

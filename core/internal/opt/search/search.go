@@ -55,8 +55,8 @@ type Result struct {
 	Plans []*Path
 	// Baselines has nil for one that breaks a restriction.
 	Baselines []*Path
-	// Least is the least cost found on each objective, Max apart. It is infinite when there is no plan at all.
-	Least cost.Vector
+	// Ideal is the least cost found on each objective, Max apart. It is infinite when there is no plan at all.
+	Ideal cost.Vector
 	// Exhaustive is set when no join order or site was left out, so that a lack of plans is proven.
 	Exhaustive bool
 	// SitesLeftOut counts the sites at which the search could afford to try nothing but scans.

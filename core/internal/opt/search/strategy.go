@@ -66,7 +66,7 @@ func newSearcher(ctx context.Context, problem *Problem, options Options) *search
 	s.budget = budget{ctx: ctx, tick: s.tick, limit: options.Budget, maxBytes: options.MaxBytes}
 	s.byBlock, s.effort = make([]*blockOrders, len(s.operators)), effortOf(options)
 	s.heuristic, s.nextEarly = api.Greedy, earlySteps
-	s.hasCTEs = slices.ContainsFunc(s.operators, func(op operator) bool { return op.Shared })
+	s.hasCTEs = slices.ContainsFunc(s.operators, func(op operator) bool { return op.CTE })
 	return s
 }
 

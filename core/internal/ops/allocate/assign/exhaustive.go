@@ -30,7 +30,7 @@ func Exhaustive(ctx context.Context, planned *grid.Layout) (*grid.Layout, error)
 	var vary func(pipeline int) error
 	vary = func(pipeline int) error {
 		switch {
-		case pipeline == len(l.Job) && l.Misfit() >= 0:
+		case pipeline == len(l.Job) && l.FirstUnreachable() >= 0:
 			return nil
 		case pipeline == len(l.Job):
 			return best.offer(ctx, l)

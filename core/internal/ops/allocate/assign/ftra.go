@@ -9,7 +9,7 @@ func Protect(unprotected *grid.Layout) (l *grid.Layout, exposed []int) {
 	for pipeline, workers := range l.Allocation[:len(l.Job)-1] {
 		lacking := false
 		for i := range workers {
-			workers[i].Standby = l.Spare(pipeline, workers[i], func(grid.Node) bool { return true })
+			workers[i].Standby = l.Replacement(pipeline, workers[i], func(grid.Node) bool { return true })
 			lacking = lacking || workers[i].Standby == grid.NoNode
 		}
 		if lacking {

@@ -58,8 +58,8 @@ func (l *Layout) Fits(pipeline int, node Node) bool {
 	return true
 }
 
-// Misfit returns the first pipeline with a worker that does not fit, or -1.
-func (l *Layout) Misfit() int {
+// FirstUnreachable returns the first pipeline with a worker that does not fit, or -1.
+func (l *Layout) FirstUnreachable() int {
 	for pipeline, workers := range l.Allocation {
 		if slices.ContainsFunc(workers, func(w Worker) bool { return !l.Fits(pipeline, w.Node) }) {
 			return pipeline
@@ -85,9 +85,9 @@ func (l *Layout) Output(pipeline int) float64 {
 	return bytes
 }
 
-// Spare returns the node that would soonest do a worker's part in its place, or
+// Replacement returns the node that would soonest do a worker's part in its place, or
 // NoNode. It looks among the replicas of a pinned pipeline, and otherwise near the worker.
-func (l *Layout) Spare(pipeline int, w Worker, alive func(Node) bool) Node {
+func (l *Layout) Replacement(pipeline int, w Worker, alive func(Node) bool) Node {
 	type spare struct {
 		node    Node
 		seconds float64

@@ -109,7 +109,7 @@ func (w *writer) gather(d *draft, n *physical.Node) {
 		if d.replicas == nil || len(scan.Replicas) < d.replicas.Len() {
 			d.data = label
 		}
-		d.replicas = search.Both(d.replicas, bitset.Of(scan.Replicas...))
+		d.replicas = search.Intersect(d.replicas, bitset.Of(scan.Replicas...))
 	}
 }
 

@@ -33,7 +33,7 @@ type draft struct {
 }
 
 func (d *draft) take(label api.Label, n *physical.Node) {
-	d.labels, d.confined = append(d.labels, label), search.Both(d.confined, n.Confined)
+	d.labels, d.confined = append(d.labels, label), search.Intersect(d.confined, n.Confined)
 	d.demand.CPU += n.Demand.CPU * n.Output.Runs
 	d.demand.Disk += n.Demand.Disk * n.Output.Runs
 	d.demand.Held, d.demand.Spills = max(d.demand.Held, n.Demand.Held), max(d.demand.Spills, n.Demand.Spills)
@@ -107,7 +107,7 @@ func (w *writer) addPipeline(d *draft, n *physical.Node) stream {
 		pipeline.Phases = append(pipeline.Phases, w.phase(cpu, d.inputs[i]))
 		pipeline.Phases[i].Broadcast = d.broadcast && i == 0
 		for _, s := range d.inputs[i] {
-			d.confined = search.Both(d.confined, s.confined)
+			d.confined = search.Intersect(d.confined, s.confined)
 		}
 	}
 	pipeline.Zone = w.zone(d.confined)

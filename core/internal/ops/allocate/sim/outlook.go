@@ -8,8 +8,8 @@ import (
 	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
 )
 
-// Outlook is how a layout fares when nodes crash at their rates, and the client does not.
-type Outlook struct {
+// Reliability is how a layout fares when nodes crash at their rates, and the client does not.
+type Reliability struct {
 	// Chance is that of finishing.
 	Chance float64
 	// Seconds is the mean latency of the runs that finish.
@@ -32,23 +32,23 @@ type exposure struct {
 // risk is the chance of a crash that the query may recover from.
 func (e *exposure) risk() float64 { return -math.Expm1(-e.rate * (e.until - e.fatal)) }
 
-// Forecast returns the outlook under the options, whose Failures it ignores.
+// EstimateReliability returns the outlook under the options, whose Failures it ignores.
 //
 // Crashes are rare, so plain sampling would spend its trials on runs without
 // any. The chances of no crash and of losing a sole replica are worked out
 // exactly from a fault-free run, and the trials sample only what remains.
-func Forecast(ctx context.Context, layout *grid.Layout, options Options, trials int, seed uint64) (Outlook, error) {
+func EstimateReliability(ctx context.Context, layout *grid.Layout, options Options, trials int, seed uint64) (Reliability, error) {
 	options.Failures, options.Trace = nil, true
 	faultFree, err := Simulate(ctx, layout, options)
 	if err != nil {
-		return Outlook{}, err
+		return Reliability{}, err
 	}
 	exposures, dataKept, undisturbed := exposuresOf(layout, faultFree), 1.0, 1.0
 	for _, e := range exposures {
 		dataKept, undisturbed = dataKept*math.Exp(-e.rate*e.fatal), undisturbed*(1-e.risk())
 	}
 	if options.Recovery == GiveUp || undisturbed == 1 {
-		return Outlook{Chance: dataKept * undisturbed, Seconds: faultFree.Seconds}, nil
+		return Reliability{Chance: dataKept * undisturbed, Seconds: faultFree.Seconds}, nil
 	}
 	random, weight := rand.New(rand.NewPCG(seed, 0)), (1-undisturbed)/float64(trials)
 	finished, delay := undisturbed, 0.0
@@ -57,7 +57,7 @@ func Forecast(ctx context.Context, layout *grid.Layout, options Options, trials 
 		options.Failures = disturbance(exposures, weight*(float64(trial)+random.Float64()), random)
 		run, err := Simulate(ctx, layout, options)
 		if err != nil {
-			return Outlook{}, err
+			return Reliability{}, err
 		}
 		if run.Stop == nil {
 			finished, delay = finished+weight, delay+weight*(run.Seconds-faultFree.Seconds)
@@ -66,7 +66,7 @@ func Forecast(ctx context.Context, layout *grid.Layout, options Options, trials 
 	if finished > 0 {
 		delay /= finished
 	}
-	return Outlook{Chance: dataKept * min(finished, 1), Seconds: faultFree.Seconds + delay, Resolution: dataKept * weight}, nil
+	return Reliability{Chance: dataKept * min(finished, 1), Seconds: faultFree.Seconds + delay, Resolution: dataKept * weight}, nil
 }
 
 // exposuresOf returns those of the nodes that may crash.

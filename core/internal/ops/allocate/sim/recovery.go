@@ -114,7 +114,7 @@ func (s *simulation) replace(t *task) {
 
 // spare returns a node for a lost task, or stops the query.
 func (s *simulation) spare(t *task) grid.Node {
-	found := s.layout.Spare(t.pipeline.index, *t.Worker, s.trusted)
+	found := s.layout.Replacement(t.pipeline.index, *t.Worker, s.trusted)
 	if found == grid.NoNode {
 		s.stopFor(t, NoNodeLeft)
 	}
@@ -145,7 +145,7 @@ func (s *simulation) start(t *task, at grid.Node, from *checkpoint, kind EventKi
 
 // findStandby leaves a task without one if no node is left. A task that had a checkpoint takes another at once.
 func (s *simulation) findStandby(t *task, hadCheckpoint bool) {
-	t.Standby = s.layout.Spare(t.pipeline.index, *t.Worker, s.trusted)
+	t.Standby = s.layout.Replacement(t.pipeline.index, *t.Worker, s.trusted)
 	if t.Standby == grid.NoNode {
 		return
 	}

@@ -65,7 +65,7 @@ func TestForecastMatchesPlainSampling(t *testing.T) {
 				w.layout.FailuresPerSecond[n] *= 5
 			}
 			options := Options{Recovery: recovery, Heartbeat: 0.25}
-			got, err := Forecast(t.Context(), w.layout, options, samples/2, 1)
+			got, err := EstimateReliability(t.Context(), w.layout, options, samples/2, 1)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -53,7 +53,7 @@ func newWorld(seed uint64, replicas int) *world {
 			w.layout.Allocation[pipeline] = w.layout.Workers(w.nodes(1 + w.IntN(3))...)
 		}
 		for i, worker := range w.layout.Allocation[pipeline] {
-			w.layout.Allocation[pipeline][i].Standby = w.layout.Spare(pipeline, worker, func(grid.Node) bool { return true })
+			w.layout.Allocation[pipeline][i].Standby = w.layout.Replacement(pipeline, worker, func(grid.Node) bool { return true })
 		}
 	}
 	return w

@@ -9,19 +9,19 @@ import (
 // ErrTooMany means that a graph has more orders than any budget covers.
 var ErrTooMany = errors.New("too many join orders")
 
-// Meter hears of work as it is done. An error from it stops the work.
-type Meter func(Tally) error
+// Charge hears of work as it is done. An error from it stops the work.
+type Charge func(Usage) error
 
-// Tally is further steps of work, with the sets, splits and scratch memory so far.
-type Tally struct {
+// Usage is further steps of work, with the sets, splits and scratch memory so far.
+type Usage struct {
 	Steps, Sets, Splits, ScratchBytes int64
 }
 
-// reportEvery is the number of steps between two calls of a Meter.
+// reportEvery is the number of steps between two calls of a Charge.
 const reportEvery = 4096
 
 // All returns every legal order.
-func (g *Graph) All(charge Meter) (*Orders, error) {
+func (g *Graph) All(charge Charge) (*Orders, error) {
 	if g.partial {
 		return nil, ErrTooMany
 	}
@@ -59,7 +59,7 @@ type enumerator[M mask] struct {
 	// words is unused room for new sets.
 	words []uint64
 
-	charge Meter
+	charge Charge
 	// visitSteps is the price of looking at one set, and steps what is not yet reported.
 	visitSteps, steps int64
 	err               error
@@ -74,7 +74,7 @@ type subgraph[M mask] struct {
 	vertices, near M
 }
 
-func dphyp[M mask](g *Graph, o *Orders, charge Meter) error {
+func dphyp[M mask](g *Graph, o *Orders, charge Charge) error {
 	var all M
 	e := &enumerator[M]{graph: g, orders: o, charge: charge, neighbours: make([]M, g.tables)}
 	e.mapLinks()
@@ -239,7 +239,7 @@ func (e *enumerator[M]) visit() bool {
 }
 
 func (e *enumerator[M]) report() {
-	e.err = e.charge(Tally{
+	e.err = e.charge(Usage{
 		Steps: e.steps, Sets: int64(len(e.orders.Sets)), Splits: int64(len(e.orders.Splits)),
 		ScratchBytes: int64(len(e.built.slots)) * int64(unsafe.Sizeof(e.built.slots[0])),
 	})

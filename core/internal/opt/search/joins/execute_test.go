@@ -198,7 +198,7 @@ func (t *Tree) String() string {
 	return fmt.Sprintf("(%v %s%v %v)", t.Left, []string{"join", "left", "full", "semi", "anti"}[t.Kind], reads, t.Right)
 }
 
-func unmetered(Tally) error { return nil }
+func unmetered(Usage) error { return nil }
 
 // everyKindOfOrders returns all orders, the greedy ones, those near greedy and IKKBZ orders, and the left-deep ones among these.
 func everyKindOfOrders(t *testing.T, g *Graph) []*Orders {
