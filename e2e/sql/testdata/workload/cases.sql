@@ -71,13 +71,13 @@ select max(x) from (select stddev(k.wage) as x, t.item_id from clerk k, sale t w
 select note from (select note, rank() over (partition by item_id order by qty) from sale) r where rank = 1;
 select note, r from (select note, rank() over (partition by item_id order by qty) as r from sale) x where r = 2;
 -- other-frames
-select sum(r), stddev(r) from (select sum(qty) over (order by id rows 1 preceding) as r from sale) x;
-select sum(r), stddev(r) from (select sum(qty) over (order by id rows 2 preceding) as r from sale) x;
-select sum(r), stddev(r) from (select sum(qty) over (order by id rows 2 preceding exclude current row) as r from sale) x;
-select sum(r), stddev(r) from (select sum(qty) over (order by id desc rows 2 preceding) as r from sale) x;
+select sum(r), stddev(r) from (select sum(wage) over (order by id rows 1 preceding) as r from clerk) x;
+select sum(r), stddev(r) from (select sum(wage) over (order by id rows 2 preceding) as r from clerk) x;
+select sum(r), stddev(r) from (select sum(wage) over (order by id rows 2 preceding exclude current row) as r from clerk) x;
+select sum(r), stddev(r) from (select sum(wage) over (order by id desc rows 2 preceding) as r from clerk) x;
 -- other-details-of-a-call
-select paid, count(qty), array_agg(id order by id) from sale group by 1;
-select paid, count(distinct qty), array_agg(id order by id desc) from sale group by 1;
+select shop_id, count(wage), array_agg(id order by id) from clerk group by 1;
+select shop_id, count(distinct wage), array_agg(id order by id desc) from clerk group by 1;
 -- other-details-of-a-condition shared
 select s.note, i.name from sale s join item i on i.id = s.item_id where s.qty between symmetric 2 and 1 and i.name::varchar(1) = 'a';
 select s.note, i.name from sale s join item i on i.id = s.item_id where s.qty not between symmetric 2 and 1 and i.name::varchar(2) = 'a';
