@@ -4,7 +4,7 @@ declare class Go {
   run(instance: WebAssembly.Instance): Promise<void>;
 }
 
-/** A message between the page and the engine; wasm/protocol defines the kinds. */
+/** A message between the page and the engine; ui/protocol defines the kinds. */
 interface EngineMessage {
   kind: string;
   id?: number;

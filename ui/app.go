@@ -6,7 +6,7 @@ import (
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/ui/draft"
 	"github.com/planfront/planfront/ui/kit"
-	"github.com/planfront/planfront/wasm/protocol"
+	"github.com/planfront/planfront/ui/protocol"
 )
 
 // App is the page's state. Its methods are not safe for concurrent use.

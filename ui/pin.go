@@ -5,8 +5,8 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
+	"github.com/planfront/planfront/ui/protocol"
 	"github.com/planfront/planfront/ui/reading"
-	"github.com/planfront/planfront/wasm/protocol"
 )
 
 // pin is a plan that is kept for comparison. It outlives edits of its scenario, which makes it a what-if.

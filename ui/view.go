@@ -6,8 +6,8 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
+	"github.com/planfront/planfront/ui/protocol"
 	"github.com/planfront/planfront/ui/reading"
-	"github.com/planfront/planfront/wasm/protocol"
 )
 
 // vugu redraws every element on every event, so each view has a cap.

@@ -9,9 +9,9 @@ import (
 	"github.com/planfront/planfront/ui/draft"
 	"github.com/planfront/planfront/ui/gridview"
 	"github.com/planfront/planfront/ui/kit"
+	"github.com/planfront/planfront/ui/protocol"
 	"github.com/planfront/planfront/ui/skylineview"
 	"github.com/planfront/planfront/ui/workloadview"
-	"github.com/planfront/planfront/wasm/protocol"
 )
 
 // screen is an entry of the page's navigation.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/public/examples"
-	"github.com/planfront/planfront/wasm/protocol"
+	"github.com/planfront/planfront/ui/protocol"
 )
 
 // watchWorkers keeps each worker in `workers`, and each final result in `answers`.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/ui/draft"
-	"github.com/planfront/planfront/wasm/protocol"
+	"github.com/planfront/planfront/ui/protocol"
 )
 
 // View is one of the page's screens. Its root element is a <main>.

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/planfront/planfront/ui/draft"
-	"github.com/planfront/planfront/wasm/protocol"
+	"github.com/planfront/planfront/ui/protocol"
 )
 
 // Host is what a view needs from the browser.

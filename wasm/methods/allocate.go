@@ -8,7 +8,7 @@ import (
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/ui/gridview/wire"
-	"github.com/planfront/planfront/wasm/protocol"
+	"github.com/planfront/planfront/ui/protocol"
 	"github.com/planfront/planfront/wasm/worker"
 )
 

@@ -6,7 +6,7 @@
 package main
 
 import (
-	"github.com/planfront/planfront/wasm/protocol"
+	"github.com/planfront/planfront/ui/protocol"
 	"github.com/planfront/planfront/wasm/worker"
 )
 

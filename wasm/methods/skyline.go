@@ -3,7 +3,7 @@
 package main
 
 import (
-	"github.com/planfront/planfront/wasm/protocol"
+	"github.com/planfront/planfront/ui/protocol"
 	"github.com/planfront/planfront/wasm/skywork"
 	"github.com/planfront/planfront/wasm/worker"
 )

@@ -11,8 +11,8 @@ import (
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
+	"github.com/planfront/planfront/ui/protocol"
 	"github.com/planfront/planfront/ui/workloadview/wire"
-	"github.com/planfront/planfront/wasm/protocol"
 	"github.com/planfront/planfront/wasm/worker"
 )
 

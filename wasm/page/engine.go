@@ -8,12 +8,13 @@ import (
 
 	"github.com/planfront/planfront/ui"
 	"github.com/planfront/planfront/ui/kit"
+	"github.com/planfront/planfront/ui/protocol"
 	"github.com/planfront/planfront/wasm/jsvalue"
-	"github.com/planfront/planfront/wasm/protocol"
+	"github.com/planfront/planfront/wasm/worker"
 )
 
-// patience is how long a worker may ignore a request before it is replaced.
-const patience = 2 * time.Second
+// ackTimeout is how long a worker may ignore a request before it is replaced.
+const ackTimeout = 2 * time.Second
 
 // engine implements kit.Engine with a Web Worker, which it replaces when that
 // crashes or stops listening.
@@ -27,8 +28,8 @@ type engine struct {
 	ready  bool
 	// request is the newest one. Its kind is the operation while the page waits for it.
 	request protocol.Message
-	// deaf runs from a request until the worker has heard the newest one.
-	deaf *time.Timer
+	// watchdog runs from a request until the worker has heard the newest one.
+	watchdog *time.Timer
 }
 
 func (b *browser) Engine(operation protocol.Kind, hear func(protocol.Message)) kit.Engine {
@@ -55,27 +56,27 @@ func (e *engine) ask(kind protocol.Kind, body []byte) {
 }
 
 func (e *engine) post() {
-	report(e.request.Post(*e.worker))
-	if e.deaf == nil {
-		e.deaf = time.AfterFunc(patience, e.spawn)
+	report(worker.Post(*e.worker, e.request))
+	if e.watchdog == nil {
+		e.watchdog = time.AfterFunc(ackTimeout, e.spawn)
 	}
 }
 
 // spawn starts a worker in place of the current one.
 func (e *engine) spawn() {
 	e.terminate()
-	worker := new(jsvalue.Value)
-	e.worker = worker
+	spawned := new(jsvalue.Value)
+	e.worker = spawned
 	module := "methods"
 	if e.operation == protocol.Optimize {
 		module = "engine"
 	}
-	*worker = e.loader.Call("spawnEngine", module, jsvalue.Func(func(message jsvalue.Value) {
-		if e.worker == worker {
-			e.receive(protocol.Read(message))
+	*spawned = e.loader.Call("spawnEngine", module, jsvalue.Func(func(message jsvalue.Value) {
+		if e.worker == spawned {
+			e.receive(worker.Read(message))
 		}
 	}))
-	report(worker.Err())
+	report(spawned.Err())
 }
 
 func (e *engine) terminate() {
@@ -87,9 +88,9 @@ func (e *engine) terminate() {
 }
 
 func (e *engine) heard() {
-	if e.deaf != nil {
-		e.deaf.Stop()
-		e.deaf = nil
+	if e.watchdog != nil {
+		e.watchdog.Stop()
+		e.watchdog = nil
 	}
 }
 

@@ -1,6 +1,6 @@
 //go:build js
 
-// Package worker is the engine's side of the protocol, in a Web Worker.
+// Package worker carries the protocol's messages to and from a Web Worker, and is the loop that runs there.
 package worker
 
 import (
@@ -8,8 +8,8 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/planfront/planfront/ui/protocol"
 	"github.com/planfront/planfront/wasm/jsvalue"
-	"github.com/planfront/planfront/wasm/protocol"
 )
 
 // listenEvery is how often a busy worker pauses, as it sees no messages while it computes.
@@ -36,7 +36,7 @@ func Serve(handlers map[protocol.Kind]Handler) {
 		case <-waiting: // overtaken before it started
 		default:
 		}
-		next := &Request{Message: protocol.Read(event.Get("data"))}
+		next := &Request{Message: Read(event.Get("data"))}
 		next.Context, cancel = context.WithCancel(context.Background())
 		waiting <- next
 	}))
@@ -62,7 +62,7 @@ func (r *Request) serve(handler Handler) {
 }
 
 // Listen lets a newer request in, if that is due. Call it every few milliseconds:
-// the page replaces a worker that stays deaf for seconds.
+// the page replaces a worker that ignores one for seconds.
 func (r *Request) Listen() {
 	if time.Since(r.listened) >= listenEvery {
 		time.Sleep(time.Millisecond)
@@ -72,7 +72,7 @@ func (r *Request) Listen() {
 
 // Reply sends the page a message about the request.
 func (r *Request) Reply(kind protocol.Kind, body []byte) {
-	Check(protocol.Message{Kind: kind, ID: r.ID, Body: body}.Post(jsvalue.Global("self")))
+	Check(Post(jsvalue.Global("self"), protocol.Message{Kind: kind, ID: r.ID, Body: body}))
 }
 
 // ReplyJSON sends a value as a message's body.
