@@ -1,172 +1,127 @@
 package ui
 
 import (
-	"strings"
+	"slices"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/pgimport"
 	"github.com/planfront/planfront/ui/draft"
 	"github.com/planfront/planfront/ui/kit"
-	"github.com/planfront/planfront/ui/protocol"
+	"github.com/planfront/planfront/ui/plansview"
 )
 
-// App is the page's state. Its methods are not safe for concurrent use.
-type App struct {
-	host     Host
-	engine   kit.Engine
-	examples []draft.Draft
-
-	embedded, readOnly bool
-	// stacked holds where the inputs stand above the results, and so should stay short.
-	stacked bool
-	// fragment holds an embed's scenario, for its link to the full page.
-	fragment string
-
-	draft draft.Draft
-	// scenario is the draft as it last was valid.
-	scenario  api.Scenario
-	assembler draft.Assembler
-	// catalog lists the tables of the last scenario whose schema and tables were valid.
-	catalog     api.Catalog
-	catalogJSON string
-	// example is the index of the example on show, ownScenario or blankScenario.
-	example int
-	// own keeps the user's scenario while an example is on show.
-	own *draft.Draft
-	// editor is the part shown below the SQL, or a tab without text; a stacked page starts with none.
-	editor draft.Part
-	forms  forms
-
-	status  status
-	problem *kit.Problem
-	notice  string
-	// importWarnings are those of the last import.
-	importWarnings []string
-	imported       memo[importKey, []draft.Question]
-	popup          popup
-	view           view
-
-	searches searches
-	// evolution is nil unless the method is genetic.
-	evolution *evolution
-
-	shelf draft.Shelf
-	// unsaved holds while the shelf has no room for the draft.
-	unsaved bool
-	history history
-	// opened counts the scenarios that have been opened.
-	opened int
-
-	screens []*screen
-	// screen is the one on show.
-	screen *screen
+// Host is what the shell needs from the browser, beyond what every view does.
+type Host interface {
+	kit.Host
+	// SetFragment replaces the fragment of the page's address, without a new entry in the history.
+	SetFragment(fragment string)
 }
 
-// What the example picker offers besides the examples.
-const (
-	ownScenario   = -1
-	blankScenario = -2
-)
+// App is the root component, and each view's kit.Page. Its methods are not safe for concurrent use.
+type App struct {
+	host     Host
+	embedded bool
+	notice   string
+
+	screens []*screen
+	// current is the screen on show.
+	current *screen
+	// plans is the first screen's view. Links and embeds hold its scenario, which the other views can copy.
+	plans *plansview.View
+}
 
 // New returns an empty page. Start or Embed fills it.
 func New(host Host, examples []api.Scenario) *App {
-	a := &App{host: host, example: ownScenario, screens: screens()}
-	a.screen, a.engine = a.screens[0], host.Engine(protocol.Optimize, a.hear)
-	a.shelf.Tab, a.shelf.Shared = host.Storages()
-	for _, example := range examples {
-		a.examples = append(a.examples, draft.From(example))
-	}
+	a := &App{host: host}
+	a.screens = screens(func(frame *kit.Frame) kit.View {
+		a.plans = plansview.New(frame, examples)
+		return a.plans
+	})
 	return a
 }
 
-// Settle finishes whatever had to wait for the page's elements.
-func (a *App) Settle() {
-	if a.fragment != "" {
-		a.host.SetLink(a.fragment) // too long for vugu, which also removes it on each render
+// Start opens the full page at a link's fragment.
+func (a *App) Start(fragment string) {
+	a.enter(a.screens[0])
+	if !a.OpenLink(fragment) {
+		a.plans.Resume()
 	}
 }
 
-// load replaces the whole draft.
-func (a *App) load(d draft.Draft, example int) {
-	a.leave(example)
-	if d.Schema != a.draft.Schema {
-		a.importWarnings = nil
-	}
-	a.example, a.view.fresh, a.opened = example, true, a.opened+1
-	a.replace(d)
+// Embed opens the compact page on a scenario's JSON or a query alone.
+func (a *App) Embed(text string, editable bool) {
+	a.embedded = true
+	a.enter(a.screens[0])
+	a.plans.Embed(text, editable)
 }
 
-// leave keeps the user's own scenario within reach when another takes its place.
-func (a *App) leave(next int) {
-	if next != ownScenario && a.example == ownScenario && a.draft.SQL+a.draft.Setup != "" {
-		a.own = new(a.draft)
-	}
-	a.shelf.StartAnew()
-	a.popup, a.unsaved = "", false
+// OpenLink opens the view or the scenario that a link's fragment names, and reports whether it was a scenario.
+func (a *App) OpenLink(fragment string) bool {
+	named := slices.IndexFunc(a.screens, func(s *screen) bool { return s.anchor == fragment })
+	a.enter(a.screens[max(named, 0)])
+	return a.plans.OpenLink(fragment)
 }
 
-func (a *App) replace(d draft.Draft) {
-	a.draft = d
-	a.plan()
-}
-
-// change applies an edit of the user's, which makes the scenario their own.
-func (a *App) change(edit func(*draft.Draft)) {
-	a.adopt()
-	d := a.draft
-	edit(&d)
-	a.replace(d)
-	a.store()
-}
-
-func (a *App) adopt() {
-	if a.example != ownScenario {
-		a.example, a.draft.Title, a.draft.Description = ownScenario, "", ""
-	}
-	a.dismiss()
-}
-
-func (a *App) showExample(index int) { a.load(a.examples[index], index) }
-
-// Typing gives up a search whose text is about to change.
-func (a *App) Typing() {
-	if a.screen.view == nil {
-		a.engine.Cancel()
-	}
-}
-
-// Notify shows a passing message.
-func (a *App) Notify(notice string) { a.notice = notice }
-
-func (a *App) plan() {
-	a.history.record(historyStep{a.draft, a.example, a.opened})
-	scenario, err := a.assembler.Scenario(a.draft)
-	if err != nil {
-		a.engine.Cancel()
-		a.engineFailed(err)
+// Open hands files to the view on show. Outputs of the import query go to the
+// Plans view, which asks about their tables and saves none of their exact values.
+func (a *App) Open(files ...draft.File) {
+	if len(files) == 0 {
 		return
 	}
-	a.scenario = scenario
-	a.searches.ask(scenario)
-	if a.view.fresh || scenario.Search.Method != api.NSGA2 {
-		a.evolution = nil
+	if slices.ContainsFunc(files, func(f draft.File) bool { return pgimport.Recognize(f.Text) }) {
+		a.visit(a.screens[0])
 	}
-	if a.embedded {
-		a.fragment, _ = draft.Fragment(scenario, draft.Selection{}) // empty when too large, which hides the link
+	a.current.frame.Dismiss()
+	if refusal := a.current.view.Open(files...); refusal != nil {
+		a.Refuse(refusal.File, refusal.Cause)
 	}
-	if a.view.fresh && !a.hasQuery() {
-		a.view.answer = nil // it belongs to another scenario
-	}
-	a.status = status{phase: kit.Working}
-	a.engine.Ask(draft.Encode(scenario))
 }
 
-func (a *App) hasQuery() bool { return strings.TrimSpace(a.draft.SQL) != "" }
+// Refuse says why a file was not opened.
+func (a *App) Refuse(file draft.File, err error) {
+	a.current.frame.Problem = kit.FileProblem(file, err)
+}
 
-// Scenario returns the draft's scenario, or tells the user why there is none.
-func (a *App) Scenario() (api.Scenario, bool) {
-	scenario, err := a.assembler.Scenario(a.draft)
-	if err != nil {
-		a.Notify("Fix the error in “" + draft.Setup.Title() + "” first")
+// Do hands a command to the view on show.
+func (a *App) Do(command kit.Command) { a.current.view.Do(command) }
+
+// Progress returns the status line on show, and the share of its work that is done.
+func (a *App) Progress() (text string, share float64) {
+	return a.current.view.Status(), a.current.frame.Share
+}
+
+// Notify implements kit.Page.
+func (a *App) Notify(notice string) { a.notice = notice }
+
+// Embedded implements kit.Page.
+func (a *App) Embedded() bool { return a.embedded }
+
+// Scenario implements kit.Page.
+func (a *App) Scenario() (api.Scenario, bool) { return a.plans.Scenario() }
+
+// ResetAddress implements kit.Page.
+func (a *App) ResetAddress() { a.host.SetFragment(a.current.anchor) }
+
+func (a *App) visit(s *screen) {
+	if s != a.current {
+		a.plans.Save() // the address may have been all that held a link's scenario
+		a.enter(s)
+		a.ResetAddress()
 	}
-	return scenario, err == nil
+}
+
+func (a *App) enter(s *screen) {
+	a.current = s
+	if s.frame == nil { // the first visit
+		s.frame = kit.NewFrame(a.host, a, s.operation)
+		s.view = s.start(s.frame)
+	}
+	a.host.ResetZoom()
+}
+
+func (a *App) class() string {
+	if a.embedded {
+		return "page embedded"
+	}
+	return "page full"
 }

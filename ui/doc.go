@@ -1,7 +1,23 @@
-// Package ui is the page: its state, in App, and the vugu components that show
-// it. App is also the Plans view; each other view is a package of its own. They
-// reach the browser and the engine only through Host, so
-// they also build and run natively.
+// Package ui is the page's shell: the header, the navigation between views,
+// notices, and the handing of files and links to a view.
+//
+//	wasm/page            the browser, as a Host; it starts and redraws App
+//	  │
+//	ui                   App: shows one kit.View at a time
+//	  │
+//	plansview  gridview  workloadview  skylineview  documentview
+//	  │                  each keeps its inputs, and draws the result of one operation
+//	kit                  what views share: Host, Frame, Inputs, and small components
+//	  │
+//	draft  protocol      a scenario as texts, with files and links; the messages to a worker
+//
+// form shows forms that are described as data, and reading puts a result into
+// words. Imports point down. Nothing here imports wasm: the browser and the
+// workers are reached only through Host, so all of ui also builds natively.
+//
+// To add a view, write a package NAMEview whose New returns a kit.View, and give
+// it a row in views.go. Its operation needs a protocol.Kind and a handler in
+// wasm/methods; what the two say to each other goes in NAMEview/wire.
 //
 // Each .vugu file is a component's template, and the .go file of the same name
 // is its logic. vugu matches elements by position, so an element that holds

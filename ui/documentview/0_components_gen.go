@@ -145,7 +145,7 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 					vgcomp.Change = c.editQueries
 					vgcomp.Host = c.Host
 					vgcomp.Problem = c.Problem
-					vgcomp.Text = c.inputs.Queries
+					vgcomp.Text = c.texts.Queries
 					vgcomp.Name = "paths"
 					vgcomp.Label = "XPath queries, one a line"
 					vgout.Components = append(vgout.Components, vgcomp)
@@ -209,7 +209,7 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 					vgcomp.Change = c.editXML
 					vgcomp.Host = c.Host
 					vgcomp.Problem = c.Problem
-					vgcomp.Text = c.inputs.XML
+					vgcomp.Text = c.texts.XML
 					vgcomp.Name = "document"
 					vgcomp.Label = "Document"
 					vgcomp.Language = "xml"
@@ -245,7 +245,7 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 				vgcomp.Phase = c.Phase
 				vgcomp.Share = c.Share
 				vgcomp.Stop = c.Stop
-				vgcomp.Text = c.status()
+				vgcomp.Text = c.Status()
 				vgout.Components = append(vgout.Components, vgcomp)
 				vgn = &vugu.VGNode{Component: vgcomp}
 				vgparent.AppendChild(vgn)

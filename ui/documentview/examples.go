@@ -7,7 +7,7 @@ import (
 
 type example struct {
 	title, description string
-	inputs             func() inputs
+	texts              func() texts
 }
 
 func examples() []example {
@@ -17,8 +17,8 @@ func examples() []example {
 	}
 }
 
-func catalogue() inputs {
-	return inputs{XML: `<catalogue>
+func catalogue() texts {
+	return texts{XML: `<catalogue>
   <collection name="Oceans">
     <video year="2019">
       <title>The Deep Reef</title>
@@ -62,7 +62,7 @@ count(//image)
 `}
 }
 
-func archive() inputs {
+func archive() texts {
 	const collections, objectsEach = 12, 100
 	var b strings.Builder
 	b.WriteString("<archive>\n")
@@ -80,7 +80,7 @@ func archive() inputs {
 			b.WriteString("  </collection>\n")
 		}
 	}
-	return inputs{XML: b.String() + "</archive>\n", Queries: `//video
+	return texts{XML: b.String() + "</archive>\n", Queries: `//video
 //video[@year < 1990]
 //video[@year < 1990]/title
 //video[count(scene) = 3]

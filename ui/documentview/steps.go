@@ -128,7 +128,8 @@ func (c *View) matchesTitle() string {
 	return draw.Capitalized(draw.AnswerText(answer))
 }
 
-func (c *View) status() string {
+// Status implements kit.View.
+func (c *View) Status() string {
 	switch {
 	case c.Phase == kit.Working:
 		return "Running the queries…"
@@ -151,7 +152,7 @@ func (c *View) description() string {
 		return examples()[c.example].description
 	}
 	sentences := []string{"Drop an XML file here, or a text file of queries. The document's own prefixes work in queries, and _ is its default namespace."}
-	for _, namespace := range c.inputs.Namespaces {
+	for _, namespace := range c.texts.Namespaces {
 		sentences = append(sentences, "The request binds “"+namespace.Prefix+"” to "+namespace.URI+".")
 	}
 	return draw.Printable(strings.Join(sentences, " "))

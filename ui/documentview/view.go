@@ -3,7 +3,6 @@
 package documentview
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -30,8 +29,8 @@ const (
 	own = -1
 )
 
-// inputs are the user's texts. Every release must read this JSON, as it is kept across reloads.
-type inputs struct {
+// texts are what the user has given. Every release must read this JSON, as it is kept across reloads.
+type texts struct {
 	XML        string          `json:"xml"`
 	Queries    string          `json:"queries"`
 	Namespaces []api.Namespace `json:"namespaces,omitzero"`
@@ -40,7 +39,8 @@ type inputs struct {
 // View is the Documents view.
 type View struct {
 	*kit.Frame
-	inputs  inputs
+	texts   texts
+	inputs  kit.Inputs[texts]
 	example int
 	// replaced holds from the opening of an example or a file until its answer.
 	replaced bool
@@ -55,7 +55,10 @@ type View struct {
 // New opens the view on the user's kept inputs, or else on the first example.
 func New(frame *kit.Frame) kit.View {
 	c := &View{Frame: frame, example: own, replaced: true}
-	if json.Unmarshal([]byte(frame.Kept()), &c.inputs) == nil {
+	c.inputs = kit.Inputs[texts]{Frame: frame, Value: &c.texts, Run: c.run, Transient: func() bool {
+		return c.example != own || len(c.texts.XML) > largestKept
+	}}
+	if c.inputs.Restore() {
 		c.run()
 	} else {
 		c.choose("0")
@@ -65,46 +68,40 @@ func New(frame *kit.Frame) kit.View {
 
 func (c *View) choose(value string) {
 	if index, err := strconv.Atoi(value); err == nil && index != own {
-		c.example, c.inputs, c.replaced = index, examples()[index].inputs(), true
-		c.Keep("")
-		c.run()
+		c.example, c.texts, c.replaced = index, examples()[index].texts(), true
+		c.inputs.Commit()
 	}
 }
 
 func (c *View) editXML(text string) {
-	c.inputs.XML = text
+	c.texts.XML = text
 	c.edited()
 }
 
 func (c *View) editQueries(text string) {
-	c.inputs.Queries = text
+	c.texts.Queries = text
 	c.edited()
 }
 
 func (c *View) edited() {
-	var kept []byte
-	if len(c.inputs.XML) <= largestKept {
-		kept, _ = json.Marshal(c.inputs) // strings always encode
-	}
 	c.example = own
-	c.Keep(string(kept))
-	c.run()
+	c.inputs.Commit()
 }
 
-// Open takes a document, a list of queries or a JSON request: all of the files or, after a refusal, none.
-func (c *View) Open(files ...draft.File) {
-	opened := c.inputs
+// Open takes a document, a list of queries or a JSON request.
+func (c *View) Open(files ...draft.File) *draft.Refusal {
+	opened := c.texts
 	for _, file := range files {
 		if err := opened.open(file); err != nil {
-			c.Problem = kit.FileProblem(file, err)
-			return
+			return &draft.Refusal{File: file, Cause: err}
 		}
 	}
-	c.inputs, c.replaced, c.Problem = opened, true, nil
+	c.texts, c.replaced = opened, true
 	c.edited()
+	return nil
 }
 
-func (in *inputs) open(file draft.File) error {
+func (in *texts) open(file draft.File) error {
 	switch text := strings.TrimSpace(file.Text); {
 	case text == "":
 		return errors.New("the file is empty")
@@ -115,7 +112,7 @@ func (in *inputs) open(file draft.File) error {
 		for i, query := range request.Queries {
 			request.Queries[i] = strings.ReplaceAll(strings.ReplaceAll(query, "\r", " "), "\n", " ")
 		}
-		*in = inputs{request.XML, strings.Join(request.Queries, "\n"), request.Namespaces}
+		*in = texts{request.XML, strings.Join(request.Queries, "\n"), request.Namespaces}
 		return err
 	case text[0] == '<' || strings.HasSuffix(strings.ToLower(file.Name), ".xml"):
 		in.XML, in.Namespaces = file.Text, nil
@@ -127,7 +124,7 @@ func (in *inputs) open(file draft.File) error {
 
 func (c *View) run() {
 	c.player.Pause()
-	in := c.inputs
+	in := c.texts
 	queries, lines := querylist.Parse(in.Queries)
 	locate := func(failure api.Error) *kit.Problem {
 		if failure.Path == "xml" {

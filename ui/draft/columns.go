@@ -77,7 +77,8 @@ func (t Table) AddColumn(entry *api.Table, definition string) error {
 		return err
 	}
 	// Beside declared columns, a name without a type would be taken for a slip.
-	if typeName = strings.TrimSpace(typeName); typeName == "" && len(t.Columns()) > len(entry.Columns) {
+	typeName = strings.TrimSpace(typeName)
+	if typeName == "" && len(t.Columns()) > len(entry.Columns) {
 		typeName = "text"
 	}
 	ColumnEntry(entry, name).Type = typeName
@@ -99,7 +100,8 @@ func (t Table) ToggleKey(entry *api.Table, c Column) error {
 
 // ToggleIndex gives a column an index of its own, or takes that away.
 func ToggleIndex(entry *api.Table, c Column) {
-	if entry.Indexes = nilIfEmpty(slices.DeleteFunc(entry.Indexes, c.isAlone)); !c.Indexed {
+	entry.Indexes = nilIfEmpty(slices.DeleteFunc(entry.Indexes, c.isAlone))
+	if !c.Indexed {
 		entry.Indexes = append(entry.Indexes, []string{c.Entry.Name})
 	}
 }
@@ -136,7 +138,8 @@ func (d *Draft) RemoveColumn(t Table, c Column) error {
 	err := d.Edit(func(s *api.Scenario) error {
 		entry, has := Entry(s, t.Entry.Name), func(names []string) bool { return slices.ContainsFunc(names, c.is) }
 		entry.Columns = nilIfEmpty(slices.DeleteFunc(entry.Columns, func(column api.Column) bool { return column.Name == c.Entry.Name }))
-		if entry.Indexes = nilIfEmpty(slices.DeleteFunc(entry.Indexes, has)); has(entry.PrimaryKey) {
+		entry.Indexes = nilIfEmpty(slices.DeleteFunc(entry.Indexes, has))
+		if has(entry.PrimaryKey) {
 			entry.PrimaryKey = nil
 		}
 		return nil

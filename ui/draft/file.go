@@ -48,7 +48,8 @@ func (d *Draft) Open(files ...File) (warnings []string, refusal *Refusal) {
 		opened = From(s)
 	}
 	if sites := WithRole(files, AsSite); len(sites) > 0 {
-		if warnings, refusal = opened.importSites(sites); refusal != nil {
+		warnings, refusal = opened.importSites(sites)
+		if refusal != nil {
 			return nil, refusal
 		}
 	}

@@ -59,7 +59,8 @@ func (f *formatter) member(indent int) {
 		return
 	}
 	for first := true; f.in[0] != '}' && f.in[0] != ']'; first = false {
-		if f.copy(1); !fits {
+		f.copy(1)
+		if !fits {
 			f.newLine(indent + 2)
 		} else if !first {
 			f.out = append(f.out, ' ')

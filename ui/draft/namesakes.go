@@ -85,24 +85,24 @@ func (i Import) scenario(sites []pgimport.Site) (api.Scenario, error) {
 	return s, err
 }
 
-// Settle gives questions an answer. It makes the changes that the answer would have made
+// Answer gives questions an answer. It makes the changes that the answer would have made
 // to the import, and so keeps all edits since. After an error the draft is as it was.
-func (d *Draft) Settle(answer Answer, questions ...Question) error {
-	settled := *d
-	settled.Import.Answers = map[string]Answer{}
-	maps.Copy(settled.Import.Answers, d.Import.Answers)
+func (d *Draft) Answer(answer Answer, questions ...Question) error {
+	answered := *d
+	answered.Import.Answers = map[string]Answer{}
+	maps.Copy(answered.Import.Answers, d.Import.Answers)
 	for _, q := range questions {
 		if obstacle := q.Obstacle(answer); obstacle != "" {
 			return errors.New("not possible, because " + obstacle)
 		}
-		settled.Import.Answers[q.Name] = answer
+		answered.Import.Answers[q.Name] = answer
 	}
 	sites, err := d.Import.outputs()
 	if err != nil {
 		return err
 	}
 	before, errBefore := d.Import.scenario(sites)
-	after, errAfter := settled.Import.scenario(sites)
+	after, errAfter := answered.Import.scenario(sites)
 	if err := errors.Join(errBefore, errAfter); err != nil {
 		return err
 	}
@@ -110,13 +110,13 @@ func (d *Draft) Settle(answer Answer, questions ...Question) error {
 	for i, change := range changes {
 		changes[i].after = pgimport.Private(api.Scenario{Tables: change.after}).Tables
 	}
-	if err := settled.Edit(func(s *api.Scenario) error { return changes.apply(s, d.Samples) }); err != nil {
+	if err := answered.Edit(func(s *api.Scenario) error { return changes.apply(s, d.Samples) }); err != nil {
 		return err
 	}
-	if settled.Schema, err = patchSchema(d.Schema, before.Schema, after.Schema); err != nil {
+	if answered.Schema, err = patchSchema(d.Schema, before.Schema, after.Schema); err != nil {
 		return err
 	}
-	*d = settled
+	*d = answered
 	return nil
 }
 

@@ -90,7 +90,7 @@ func testAnswersAgreeWithImport(t *testing.T, d Draft, files []File) {
 		}
 		questions := d.Import.Relevant(d.Import.Questions(), assembled(d))
 		q, answer := questions[random.IntN(len(questions))], []Answer{Copies, Parts, Different}[random.IntN(3)]
-		if err := d.Settle(answer, q); (err != nil) != (q.Name == "users" && answer != Different) {
+		if err := d.Answer(answer, q); (err != nil) != (q.Name == "users" && answer != Different) {
 			t.Fatalf("step %d, %s as %s: %v", step, q.Name, answer, err)
 		}
 		d, _ = Restore(d.Stored())
@@ -114,7 +114,7 @@ func testAnswersAgreeWithImport(t *testing.T, d Draft, files []File) {
 }
 
 func testNoRowIsStored(t *testing.T, d Draft, files []File) {
-	succeed(t, d.Settle(Parts, aboutInvoices(d)))
+	succeed(t, d.Answer(Parts, aboutInvoices(d)))
 	stored := d.Stored() + fmt.Sprint(must(d.Import.outputs()))
 	if lowest := fmt.Sprint(4915112345677 + 1009); !strings.Contains(files[0].Text, lowest) || !strings.Contains(stored, "state 1") {
 		t.Fatal("the output lacks a row's number, or the draft a category")
@@ -141,7 +141,7 @@ func testEditsOutliveAnswers(t *testing.T, d Draft) {
 	d.Schema = "-- mine\n" + d.Schema + "create table extra (id int) -- last"
 	before := assembled(d)
 	for _, answer := range []Answer{Parts, Different} {
-		succeed(t, d.Settle(answer, aboutInvoices(d)))
+		succeed(t, d.Answer(answer, aboutInvoices(d)))
 		s := assembled(d)
 		invoice := Entry(&s, map[Answer]string{Parts: "app.invoice", Different: "us.app.invoice"}[answer])
 		if **rowsBySite(invoice)["us"] != 5e6 || len(ColumnEntry(invoice, "mail").StayIn) != 2 || *ColumnEntry(invoice, "state").Width != 77 {
@@ -173,7 +173,7 @@ func testRefusedAnswers(t *testing.T, imported Draft) {
 		d := imported
 		change(&d)
 		before := d.Stored()
-		if err := d.Settle(Parts, aboutInvoices(d)); err == nil || !strings.Contains(err.Error(), reason) || d.Stored() != before {
+		if err := d.Answer(Parts, aboutInvoices(d)); err == nil || !strings.Contains(err.Error(), reason) || d.Stored() != before {
 			t.Errorf("got %v, want %q and no change", err, reason)
 		}
 	}
@@ -202,8 +202,8 @@ func testDatabasesOutliveEdits(t *testing.T, d Draft) {
 				t.Fatalf("after %s: %q", after, got)
 			}
 		}
-		succeed(t, d.Settle(Different, aboutInvoices(d)))
-		succeed(t, d.Settle(Parts, aboutInvoices(d)))
+		succeed(t, d.Answer(Different, aboutInvoices(d)))
+		succeed(t, d.Answer(Parts, aboutInvoices(d)))
 		plans(t, d, "select * from invoice")
 	}
 	expect("the import")
@@ -224,7 +224,7 @@ func testMoreTablesAfterAnImport(t *testing.T, imported Draft) {
 		open(t, &d, File{Text: "create table extra (id int primary key)"})
 		open(t, &d, File{Text: "id,name\n1,a\n2,b\n"})
 		succeed(t, d.Edit(func(s *api.Scenario) error { return AddTable(s, OnPath(*s, "added"), listed(t, d)) }))
-		succeed(t, d.Settle(Parts, aboutInvoices(d)))
+		succeed(t, d.Answer(Parts, aboutInvoices(d)))
 		plans(t, d, "select i.mail, p.name from extra e join app.invoice i using (id) join pasted p using (id) join added using (id)")
 		sampled := d
 		open(t, &sampled, File{"only_1.csv", "country,phone\n1,2\n"}, File{"invoice.csv", "id,state\n1,a\n"})

@@ -43,3 +43,11 @@ func ParseAmount(text string) (float64, error) {
 	}
 	return amount, nil
 }
+
+// FormatAmount writes a number as ParseAmount reads it, and nil as nothing.
+func FormatAmount(amount *float64) string {
+	if amount == nil {
+		return ""
+	}
+	return strconv.FormatFloat(*amount, 'f', -1, 64)
+}

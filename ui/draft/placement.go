@@ -23,7 +23,8 @@ func ToggleReplica(sites *[]string, site string) error {
 // ToggleReach lets values reach a site, or stops them. A nil list allows all sites.
 func ToggleReach(stayIn *[]string, site string, all []string) {
 	allowed := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return Reaches(*stayIn, name) == (name == site) })
-	if *stayIn = allowed; len(allowed) == len(all) {
+	*stayIn = allowed
+	if len(allowed) == len(all) {
 		*stayIn = nil
 	}
 }

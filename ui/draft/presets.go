@@ -73,7 +73,8 @@ func (d *Draft) ApplyPreset(preset Preset, tables []Table) error {
 	if err != nil {
 		return err
 	}
-	if r.inTexts(d); !strings.Contains(d.Description, illustrative) {
+	r.inTexts(d)
+	if !strings.Contains(d.Description, illustrative) {
 		d.Description = strings.TrimSpace(d.Description + " " + illustrative)
 	}
 	return nil
@@ -101,7 +102,8 @@ func replaceNetwork(s *api.Scenario, network api.Scenario) {
 			kept.Database, kept.Encoding, kept.Locale, kept.Collation = site.Database, site.Encoding, site.Locale, site.Collation
 			continue
 		}
-		if s.Sites = append(s.Sites, site); s.DefaultLink.Unconnected {
+		s.Sites = append(s.Sites, site)
+		if s.DefaultLink.Unconnected {
 			LinkEntry(s, s.Sites[0].Name, site.Name).LinkQuality = s.Links[0].LinkQuality
 		}
 	}

@@ -53,7 +53,8 @@ func (f File) plain() File {
 // firstLine skips blank lines, and what people take for comments in JSON and YAML.
 func firstLine(text string) string {
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" && line != "---" && line[0] != '#' && !strings.HasPrefix(line, "//") {
+		line = strings.TrimSpace(line)
+		if line != "" && line != "---" && line[0] != '#' && !strings.HasPrefix(line, "//") {
 			return line
 		}
 	}
@@ -101,7 +102,8 @@ func mostHave(rows []string, test func(string) bool) bool {
 func countCells(row string, separator rune) int {
 	count, inQuotes := 1, false
 	for _, r := range row {
-		if inQuotes = inQuotes != (r == '"'); r == separator && !inQuotes {
+		inQuotes = inQuotes != (r == '"')
+		if r == separator && !inQuotes {
 			count++
 		}
 	}

@@ -28,7 +28,8 @@ func dottedNames(text string) (names []dottedName) {
 	for at := 0; at < len(text); {
 		start, end := at, at+wholeTokenLength(text[at:])
 		token := text[start:end]
-		switch at = end; {
+		at = end
+		switch {
 		case strings.TrimSpace(token) == "":
 			continue
 		case token[0] == '"' || inWord(token[0]) && !isQuoted(token):

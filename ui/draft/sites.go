@@ -83,7 +83,8 @@ func AddSite(s *api.Scenario, name string) error {
 	if err := checkSiteName(s, name); err != nil {
 		return err
 	}
-	if s.Sites = append(s.Sites, api.Site{Name: name}); s.DefaultLink.Unconnected {
+	s.Sites = append(s.Sites, api.Site{Name: name})
+	if s.DefaultLink.Unconnected {
 		LinkEntry(s, Client(*s), name)
 	}
 	return nil

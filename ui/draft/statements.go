@@ -19,9 +19,11 @@ func statements(text string) iter.Seq[statement] {
 		var s statement
 		for at, depth := 0, 0; at < len(text); {
 			token := text[at : at+tokenLength(text[at:])]
-			switch at += len(token); {
+			at += len(token)
+			switch {
 			case token == ";":
-				if s.end = at; len(s.words) > 0 && !yield(s) {
+				s.end = at
+				if len(s.words) > 0 && !yield(s) {
 					return
 				}
 				s, depth = statement{start: at}, 0
@@ -34,7 +36,8 @@ func statements(text string) iter.Seq[statement] {
 				depth++
 			}
 		}
-		if s.end = len(text); len(s.words) > 0 {
+		s.end = len(text)
+		if len(s.words) > 0 {
 			yield(s)
 		}
 	}
@@ -100,7 +103,8 @@ func commentLength(text string) int {
 		case "/*":
 			at, depth = at+1, depth+1
 		case "*/":
-			if at, depth = at+1, depth-1; depth == 0 {
+			at, depth = at+1, depth-1
+			if depth == 0 {
 				return at + 1
 			}
 		}

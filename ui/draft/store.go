@@ -120,7 +120,8 @@ func (s *Shelf) Continue(saved Saved) { s.base = saved.key }
 
 // Forget takes a draft off the shelf, and out of the tab's storage.
 func (s *Shelf) Forget(saved Saved) {
-	if s.Shared.Remove(saved.key); saved.key == s.base {
+	s.Shared.Remove(saved.key)
+	if saved.key == s.base {
 		s.Tab.Remove(StorageKey)
 	}
 }

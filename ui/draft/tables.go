@@ -51,8 +51,8 @@ func findTable(name string, exact, loose map[string]int) (index int, found bool)
 	bare := strings.TrimPrefix(strings.ReplaceAll(name, `"`, ""), "public.")
 	folded := strings.TrimPrefix(strings.ToLower(bare), "public.")
 	for _, spelling := range []string{name, bare, folded} {
-		if index, found = exact[spelling]; found {
-			return index, true
+		if i, ok := exact[spelling]; ok {
+			return i, true
 		}
 	}
 	index, found = loose[folded]
@@ -101,7 +101,8 @@ func named(tables []Table, name string) (Table, bool) {
 // takes the name of another table becomes that table's sample.
 func (d *Draft) RenameTable(t Table, name string, listed []Table) error {
 	other, taken := named(listed, name)
-	switch taken = taken && other.Name != t.Name; {
+	taken = taken && other.Name != t.Name
+	switch {
 	case name == "":
 		return errors.New("a table needs a name")
 	case d.declares(t.Name):
@@ -132,7 +133,8 @@ func (d *Draft) RemoveTable(t Table) error {
 	if err != nil {
 		return err
 	}
-	if d.Samples = d.samplesWithout(t.Entry.Name); d.declares(t.Name) {
+	d.Samples = d.samplesWithout(t.Entry.Name)
+	if d.declares(t.Name) {
 		d.migrate("drop table if exists " + qualified(t.Name) + " cascade;")
 	}
 	return nil

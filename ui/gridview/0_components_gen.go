@@ -359,7 +359,7 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 				vgcomp.Phase = c.Phase
 				vgcomp.Share = c.Share
 				vgcomp.Stop = c.Stop
-				vgcomp.Text = c.status()
+				vgcomp.Text = c.Status()
 				vgout.Components = append(vgout.Components, vgcomp)
 				vgn = &vugu.VGNode{Component: vgcomp}
 				vgparent.AppendChild(vgn)
@@ -384,20 +384,20 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 						vgparent.AppendChild(vgn)
 						vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "button", Attr: []vugu.VGAttribute{{Namespace: "", Key: "type", Val: "button"}, vugu.VGAttribute{Namespace: "", Key: "class", Val: "small primary"}}}
 						vgparent.AppendChild(vgn)
-						vgn.SetInnerHTML(c.player.Label())
+						vgn.SetInnerHTML(c.playback.player.Label())
 						vgn.DOMEventHandlerSpecList = append(vgn.DOMEventHandlerSpecList, vugu.DOMEventHandlerSpec{
 							EventType: "click",
-							Func:      func(event vugu.DOMEvent) { c.togglePlay() },
+							Func:      func(event vugu.DOMEvent) { c.playback.togglePlay() },
 							// TODO: implement capture, etc. mostly need to decide syntax
 						})
 						vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n        "}
 						vgparent.AppendChild(vgn)
 						vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "input", Attr: []vugu.VGAttribute{{Namespace: "", Key: "type", Val: "range"}, vugu.VGAttribute{Namespace: "", Key: "min", Val: "0"}, vugu.VGAttribute{Namespace: "", Key: "aria-label", Val: "Moment"}}}
 						vgparent.AppendChild(vgn)
-						vgn.AddAttrInterface("aria-valuetext", clock(c.moment.Now))
+						vgn.AddAttrInterface("aria-valuetext", clock(c.playback.Now))
 						vgn.AddAttrInterface("max", notches)
 						{
-							b, err := vjson.Marshal(c.notch())
+							b, err := vjson.Marshal(c.playback.notch())
 							if err != nil {
 								panic(err)
 							}
@@ -405,14 +405,14 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 						}
 						vgn.DOMEventHandlerSpecList = append(vgn.DOMEventHandlerSpecList, vugu.DOMEventHandlerSpec{
 							EventType: "input",
-							Func:      func(event vugu.DOMEvent) { c.slide(event.PropString("target", "value")) },
+							Func:      func(event vugu.DOMEvent) { c.playback.slide(event.PropString("target", "value")) },
 							// TODO: implement capture, etc. mostly need to decide syntax
 						})
 						vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n        "}
 						vgparent.AppendChild(vgn)
 						vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "span", Attr: []vugu.VGAttribute{{Namespace: "", Key: "class", Val: "now"}}}
 						vgparent.AppendChild(vgn)
-						vgn.SetInnerHTML(clock(c.moment.Now))
+						vgn.SetInnerHTML(clock(c.playback.Now))
 						vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n        "}
 						vgparent.AppendChild(vgn)
 						vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "button", Attr: []vugu.VGAttribute{{Namespace: "", Key: "type", Val: "button"}, vugu.VGAttribute{Namespace: "", Key: "class", Val: "small"}, vugu.VGAttribute{Namespace: "", Key: "title", Val: "Crash the selected node now"}}}
@@ -471,8 +471,8 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 						vgparent.AppendChild(vgn)
 						vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "p", Attr: []vugu.VGAttribute{{Namespace: "", Key: "class", Val: "summary"}}}
 						vgparent.AppendChild(vgn)
-						vgn.AddAttrInterface("aria-live", map[bool]string{true: "polite", false: "off"}[!c.player.Playing()])
-						vgn.SetInnerHTML(c.caption())
+						vgn.AddAttrInterface("aria-live", map[bool]string{true: "polite", false: "off"}[!c.playback.player.Playing()])
+						vgn.SetInnerHTML(c.playback.caption())
 						vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n        "}
 						vgparent.AppendChild(vgn)
 						vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "div", Attr: []vugu.VGAttribute{{Namespace: "", Key: "class", Val: "map"}, vugu.VGAttribute{Namespace: "", Key: "tabindex", Val: "0"}, vugu.VGAttribute{Namespace: "", Key: "role", Val: "group"}, vugu.VGAttribute{Namespace: "", Key: "aria-label", Val: "Nodes; the arrow keys select one, and Enter crashes it"}}}
@@ -498,7 +498,7 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 								}
 								vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
 								vgcomp.Pick = c.crash
-								vgcomp.Picture = c.moment.Network()
+								vgcomp.Picture = c.playback.Network()
 								vgout.Components = append(vgout.Components, vgcomp)
 								vgn = &vugu.VGNode{Component: vgcomp}
 								vgparent.AppendChild(vgn)
@@ -567,8 +567,8 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 									vgin.BuildEnv.WireComponent(vgcomp)
 								}
 								vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
-								vgcomp.Pick = c.selectNode
-								vgcomp.Picture = c.moment.Timeline()
+								vgcomp.Pick = c.playback.selectNode
+								vgcomp.Picture = c.playback.Timeline()
 								vgout.Components = append(vgout.Components, vgcomp)
 								vgn = &vugu.VGNode{Component: vgcomp}
 								vgparent.AppendChild(vgn)
@@ -622,7 +622,7 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 							_ = vgparent
 							vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n          "}
 							vgparent.AppendChild(vgn)
-							if len(c.story()) == 0 {
+							if len(c.playback.story()) == 0 {
 								vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "li", Attr: []vugu.VGAttribute{{Namespace: "", Key: "class", Val: "hint"}}}
 								vgparent.AppendChild(vgn)
 								{
@@ -634,7 +634,7 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 							}
 							vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n          "}
 							vgparent.AppendChild(vgn)
-							for vgiterkeyt, e := range c.story() {
+							for vgiterkeyt, e := range c.playback.story() {
 								var vgiterkey interface{} = vgiterkeyt
 								_ = vgiterkey
 								e := e
@@ -647,11 +647,11 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 									vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "button", Attr: []vugu.VGAttribute{{Namespace: "", Key: "type", Val: "button"}}}
 									vgparent.AppendChild(vgn)
 									vgn.AddAttrInterface("data-at", clock(e.At))
-									vgn.AddAttrInterface("data-past", e.At <= c.moment.Now)
+									vgn.AddAttrInterface("data-past", e.At <= c.playback.Now)
 									vgn.SetInnerHTML(draw.Printable(e.Message))
 									vgn.DOMEventHandlerSpecList = append(vgn.DOMEventHandlerSpecList, vugu.DOMEventHandlerSpec{
 										EventType: "click",
-										Func:      func(event vugu.DOMEvent) { c.seek(e.At) },
+										Func:      func(event vugu.DOMEvent) { c.playback.seek(e.At) },
 										// TODO: implement capture, etc. mostly need to decide syntax
 									})
 								}

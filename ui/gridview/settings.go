@@ -105,8 +105,9 @@ func (c *View) parameters() []parameter {
 	r := &c.request
 	period := func(name, byDefault string, field **float64) parameter {
 		p := parameter{name: name, byDefault: byDefault, set: func(seconds float64) {
-			if *field = &seconds; seconds == 0 {
-				*field = nil
+			*field = nil
+			if seconds != 0 {
+				*field = &seconds
 			}
 		}}
 		if *field != nil {

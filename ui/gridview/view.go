@@ -10,6 +10,7 @@ import (
 	"github.com/planfront/planfront/ui/draft"
 	"github.com/planfront/planfront/ui/gridview/wire"
 	"github.com/planfront/planfront/ui/kit"
+	"github.com/planfront/planfront/ui/protocol"
 )
 
 //go:generate go tool vugugen -s -skip-go-mod -skip-main .
@@ -18,16 +19,16 @@ import (
 // View shows a plan spread over a grid, and lets the user fail its nodes.
 type View struct {
 	*kit.Frame
-	// request is kept across reloads.
 	request api.AllocateRequest
+	inputs  kit.Inputs[api.AllocateRequest]
 	// scene and outlook are nil until the worker has sent them.
 	scene   *wire.Scene
 	outlook *api.GridOutlook
 	// fresh is set while the scene is that of the request.
 	fresh bool
-	// moment is what the pictures show.
-	moment draw.GridView
-	player kit.Player
+	// shown is called when that scene arrives.
+	shown    func()
+	playback playback
 }
 
 func generated() api.AllocateRequest {
@@ -36,63 +37,63 @@ func generated() api.AllocateRequest {
 
 // New opens the view on what the user last had there, or on a generated grid.
 func New(frame *kit.Frame) kit.View {
-	c := &View{Frame: frame, request: generated()}
-	if kept, err := api.Decode[api.AllocateRequest]([]byte(c.Kept())); err == nil {
-		c.request = kept
-	}
+	c := &View{Frame: frame, request: generated(), playback: playback{host: frame.Host}}
+	c.inputs = kit.Inputs[api.AllocateRequest]{Frame: frame, Value: &c.request, Run: c.run}
+	c.inputs.Restore()
 	c.reallocate()
 	return c
 }
 
 // Open implements kit.View.
-func (c *View) Open(files ...draft.File) {
+func (c *View) Open(files ...draft.File) *draft.Refusal {
 	request, err := api.Decode[api.AllocateRequest]([]byte(files[0].Text))
 	if err != nil {
-		c.Problem = kit.FileProblem(files[0], err)
-		return
+		return &draft.Refusal{File: files[0], Cause: err}
 	}
-	c.Dismiss()
 	c.request = request
 	c.reallocate()
+	return nil
 }
 
 // reallocate follows a change that gives other workers, or another outlook.
 func (c *View) reallocate() {
 	c.outlook = nil
 	c.Later(c.ResetFields)
-	c.simulate(func() {
-		const opening = 0.4
-		c.moment.Now, c.moment.Selected = opening*c.moment.Result.Latency, ""
-	})
+	c.simulate(c.playback.open)
 }
 
-// simulate asks for the request's run, and calls back when it is on show.
+// simulate follows any change of the request, and calls back when its run is on show.
 func (c *View) simulate(shown func()) {
+	c.shown = shown
+	c.inputs.Commit()
+}
+
+func (c *View) run() {
 	c.fresh = false
-	c.player.Pause()
-	c.Keep(encoded(c.request))
+	c.playback.player.Pause()
 	asked := c.request
 	if c.outlook != nil {
 		asked.Trials = new(0)
 	}
-	c.Run([]byte(encoded(asked)), kit.Replies{
-		Report: func(body []byte) error {
-			var next wire.Scene
-			if err := json.Unmarshal(body, &next); err != nil {
-				return err
-			}
-			c.scene, c.fresh = &next, true
-			c.moment.Result, c.moment.Map, c.moment.Now = next.Result, next.Map, min(c.moment.Now, next.Result.Latency)
-			shown()
-			return nil
-		},
-		Done: func(body []byte) error {
-			if c.outlook != nil {
-				return nil
-			}
-			return json.Unmarshal(body, &c.outlook)
-		},
-	})
+	c.Run([]byte(encoded(asked)), kit.Replies{Report: c.showScene, Done: c.showOutlook})
+}
+
+func (c *View) showScene(report protocol.Message) error {
+	var scene wire.Scene
+	if err := json.Unmarshal(report.Body, &scene); err != nil {
+		return err
+	}
+	c.scene, c.fresh = &scene, true
+	c.playback.show(scene)
+	c.shown()
+	return nil
+}
+
+func (c *View) showOutlook(body []byte) error {
+	if c.outlook != nil {
+		return nil
+	}
+	return json.Unmarshal(body, &c.outlook)
 }
 
 func encoded(request api.AllocateRequest) string {
@@ -104,7 +105,8 @@ func (c *View) download() {
 	c.Download("allocate.json", "application/json", encoded(c.request)+"\n")
 }
 
-func (c *View) status() string {
+// Status implements kit.View.
+func (c *View) Status() string {
 	switch {
 	case c.fresh:
 		return draw.Printable(draw.GridOutcome(c.scene.Result))

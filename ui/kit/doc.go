@@ -3,8 +3,11 @@
 //
 // A View is a vugu component with its own state. The page gives it a Frame,
 // through which it runs its operation in a Web Worker, and builds it only while
-// it is on screen. Nothing here is safe for concurrent use: the page calls a
-// view from one event at a time, and redraws after each.
+// it is on screen. Inputs keeps what the user has given it, so whatever all
+// views should do with their inputs belongs there.
+//
+// Nothing here is safe for concurrent use: the page calls a view from one event
+// at a time, and redraws after each.
 package kit
 
 //go:generate go tool vugugen -s -skip-go-mod -skip-main .

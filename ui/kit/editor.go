@@ -20,6 +20,8 @@ type Editor struct {
 	Text    string
 	// Change gets the new text when the user's typing rests.
 	Change func(text string)
+	// Typing, if set, hears of each key before that. No redraw follows.
+	Typing func()
 	// Problem is underlined, if it lies in this editor.
 	Problem          *Problem
 	Hidden, ReadOnly bool
@@ -29,10 +31,13 @@ type Editor struct {
 type Binding struct {
 	Text, Catalog string
 	Change        func(text string)
+	Typing        func()
 }
 
 // Compute is vugu's call before each Build.
-func (c *Editor) Compute(vugu.ComputeCtx) { c.Host.Bind(c.Name, Binding{c.Text, c.Catalog, c.Change}) }
+func (c *Editor) Compute(vugu.ComputeCtx) {
+	c.Host.Bind(c.Name, Binding{c.Text, c.Catalog, c.Change, c.Typing})
+}
 
 func (c *Editor) faulty() bool { return c.Problem != nil && c.Problem.Editor == c.Name }
 

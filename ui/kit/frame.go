@@ -1,22 +1,13 @@
 package kit
 
 import (
-	"cmp"
 	"encoding/json"
 
 	"github.com/vugu/vugu"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/ui/draft"
 	"github.com/planfront/planfront/ui/protocol"
 )
-
-// View is one of the page's screens. Its root element is a <main>.
-type View interface {
-	vugu.Builder
-	// Open takes the files that the user picked or dropped.
-	Open(files ...draft.File)
-}
 
 // Phase is how far a view's request has come. The page carries it as data-phase.
 type Phase string
@@ -33,14 +24,6 @@ const (
 
 // Busy reports whether an answer is still to come.
 func (p Phase) Busy() bool { return p == Loading || p == Working }
-
-// Page is what a view needs from the page around it.
-type Page interface {
-	// Scenario returns the scenario of the Plans view, or tells the user why there is none.
-	Scenario() (api.Scenario, bool)
-	// Notify shows a passing message.
-	Notify(notice string)
-}
 
 // Frame ties a view to the page, and follows the view's current request.
 type Frame struct {
@@ -60,8 +43,10 @@ type Frame struct {
 
 // Replies hear the answers to a request. Each may be nil.
 type Replies struct {
-	// Report hears what the operation sends while it runs, and Done its result.
-	Report, Done func(body []byte) error
+	// Report hears whatever the operation sends while it runs.
+	Report func(protocol.Message) error
+	// Done hears its result.
+	Done func(body []byte) error
 	// Failed finds an error's place among the view's inputs.
 	Failed func(api.Error) *Problem
 }
@@ -87,6 +72,9 @@ func (f *Frame) Stop() {
 	}
 }
 
+// Abandon gives up the running request, as another is about to take its place.
+func (f *Frame) Abandon() { f.engine.Cancel() }
+
 // Fail shows why the view's inputs give no request.
 func (f *Frame) Fail(problem *Problem) {
 	f.engine.Cancel()
@@ -96,24 +84,18 @@ func (f *Frame) Fail(problem *Problem) {
 // Dismiss clears the problem.
 func (f *Frame) Dismiss() { f.Problem = nil }
 
-// Keep saves the view's inputs for a reload and for the next new tab. Every later release must read them.
-func (f *Frame) Keep(inputs string) {
-	tab, shared := f.Storages()
-	if tab.Set(f.storageKey(), inputs) != nil {
-		tab.Remove(f.storageKey()) // older inputs must not hide newer shared ones
-	}
-	if shared.Set(f.storageKey(), inputs) != nil {
-		f.Notify("The browser’s storage is full or off, so these inputs last only as long as this page")
+// Resolve clears the problem because a result has come, unless it is a lasting one.
+func (f *Frame) Resolve() {
+	if f.Problem != nil && !f.Problem.Lasting {
+		f.Problem = nil
 	}
 }
 
-// Kept returns what Keep saved, or nothing.
-func (f *Frame) Kept() string {
-	tab, shared := f.Storages()
-	return cmp.Or(tab.Get(f.storageKey()), shared.Get(f.storageKey()))
-}
+// Toolbar implements View for one that has none.
+func (f *Frame) Toolbar() vugu.Builder { return nil }
 
-func (f *Frame) storageKey() string { return "planfront." + string(f.operation) + ".v1" }
+// Do implements View for one that has no commands.
+func (f *Frame) Do(Command) {}
 
 func (f *Frame) hear(message protocol.Message) {
 	var err error
@@ -122,26 +104,22 @@ func (f *Frame) hear(message protocol.Message) {
 		f.Phase, err = Loading, json.Unmarshal(message.Body, &f.Share)
 	case protocol.Ready:
 		f.Phase, f.Share = Working, 0
-	case protocol.Report:
-		err = pass(message.Body, f.replies.Report)
 	case protocol.Done:
-		if f.Phase = Done; f.Problem != nil && !f.Problem.Lasting {
-			f.Problem = nil
+		f.Phase = Done
+		f.Resolve()
+		if f.replies.Done != nil {
+			err = f.replies.Done(message.Body)
 		}
-		err = pass(message.Body, f.replies.Done)
 	case protocol.Failed:
 		err = protocol.Failure(message)
+	default:
+		if f.replies.Report != nil {
+			err = f.replies.Report(message)
+		}
 	}
 	if err != nil && f.replies.Failed != nil {
 		f.Fail(f.replies.Failed(AsAPIError(err)))
 	} else if err != nil {
 		f.Fail(NewProblem(err))
 	}
-}
-
-func pass(body []byte, to func([]byte) error) error {
-	if to == nil {
-		return nil
-	}
-	return to(body)
 }

@@ -27,6 +27,10 @@ type Host interface {
 	Focus(selector string)
 	// Reveal scrolls an element's own pane, never the page, until the element is in view.
 	Reveal(selector string)
+	// WatchSize tells of an element's size, now and whenever it changes. It ignores an element that it watches already.
+	WatchSize(selector string, resized func(width, height float64))
+	// Narrow reports whether the styles put the inputs above the results.
+	Narrow() bool
 	// Paint replaces the pixels of a canvas of that size, given as red, green, blue and alpha.
 	Paint(selector string, width, height int, pixels []byte)
 
@@ -47,6 +51,13 @@ type Host interface {
 	Download(name, mediaType, text string)
 	// DownloadPNG saves an SVG picture as pixels.
 	DownloadPNG(name, svg string)
+
+	// Address returns the page's own address, without a fragment.
+	Address() string
+	// SetLink points an embed's link to the full page at a fragment.
+	SetLink(fragment string)
+	// Selected tells an embedding page which plan the reader chose.
+	Selected(index int, planJSON []byte)
 }
 
 // Engine works in the background.

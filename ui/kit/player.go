@@ -32,7 +32,8 @@ func (p *Player) Play(after func(time.Duration, func()), pause time.Duration, st
 		if !p.playing || p.turn != turn {
 			return
 		}
-		if p.playing = step(); p.playing {
+		p.playing = step()
+		if p.playing {
 			after(pause, next)
 		}
 	}

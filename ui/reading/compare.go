@@ -3,7 +3,6 @@ package reading
 import (
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/planfront/planfront/core/draw"
@@ -36,15 +35,11 @@ const mostLines = 5
 
 // NewAspect makes lines printable, and puts a count in place of those past the first few.
 func NewAspect(name string, lines []string) Aspect {
-	aspect := Aspect{Name: name}
-	for i, line := range lines {
-		if i == mostLines && len(lines) > mostLines+1 {
-			aspect.Lines = append(aspect.Lines, "And "+strconv.Itoa(len(lines)-i)+" more.")
-			break
-		}
-		aspect.Lines = append(aspect.Lines, draw.Printable(line))
+	most := mostLines
+	if len(lines) == most+1 { // a count would take as much room as the line that it stands for
+		most++
 	}
-	return aspect
+	return Aspect{Name: name, Lines: FirstOf(lines, most)}
 }
 
 // Compare tells how to get from one plan to another.

@@ -24,13 +24,15 @@ func NewPlan(plan api.Plan, result *api.Result) *Plan {
 	p := &Plan{Plan: plan, Nodes: draw.Nodes(plan, result), Costliest: -1, Largest: -1}
 	longest, largest := 0.0, 0.0
 	for i, n := range p.Nodes {
-		if p.seconds += n.End - n.Start; n.End-n.Start > longest {
+		p.seconds += n.End - n.Start
+		if n.End-n.Start > longest {
 			p.Costliest, longest = i, n.End-n.Start
 		}
 		if !n.Transfer() {
 			continue
 		}
-		if p.sent += n.Bytes; n.Bytes > largest {
+		p.sent += n.Bytes
+		if n.Bytes > largest {
 			p.Largest, largest = i, n.Bytes
 		}
 	}

@@ -508,7 +508,7 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 				vgparent.AppendChild(vgn)
 				vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "p", Attr: []vugu.VGAttribute{{Namespace: "", Key: "class", Val: "hint about"}}}
 				vgparent.AppendChild(vgn)
-				vgn.SetInnerHTML(c.aboutMethod())
+				vgn.SetInnerHTML(aboutMethod(c.Method))
 				vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n    "}
 				vgparent.AppendChild(vgn)
 			}
@@ -591,17 +591,17 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 				vgcomp.Phase = c.Phase
 				vgcomp.Share = c.Share
 				vgcomp.Stop = c.Stop
-				vgcomp.Text = c.status()
+				vgcomp.Text = c.Status()
 				vgout.Components = append(vgout.Components, vgcomp)
 				vgn = &vugu.VGNode{Component: vgcomp}
 				vgparent.AppendChild(vgn)
 			}
 			vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n    "}
 			vgparent.AppendChild(vgn)
-			if c.plot.frame != nil {
+			if c.answers.plot.frame != nil {
 				vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "div", Attr: []vugu.VGAttribute{{Namespace: "", Key: "class", Val: "panels"}}}
 				vgparent.AppendChild(vgn)
-				vgn.AddAttrInterface("data-stale", c.stale)
+				vgn.AddAttrInterface("data-stale", c.answers.stale)
 				{
 					vgparent := vgn
 					_ = vgparent
@@ -674,7 +674,7 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 									vgin.BuildEnv.WireComponent(vgcomp)
 								}
 								vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
-								vgcomp.Picture = c.picture()
+								vgcomp.Picture = c.answers.picture()
 								vgout.Components = append(vgout.Components, vgcomp)
 								vgn = &vugu.VGNode{Component: vgcomp}
 								vgparent.AppendChild(vgn)
@@ -699,10 +699,10 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 							vgparent.AppendChild(vgn)
 							vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "button", Attr: []vugu.VGAttribute{{Namespace: "", Key: "type", Val: "button"}, vugu.VGAttribute{Namespace: "", Key: "class", Val: "small"}}}
 							vgparent.AppendChild(vgn)
-							vgn.AddAttrInterface("aria-pressed", kit.Aria(c.plot.replay.Playing()))
+							vgn.AddAttrInterface("aria-pressed", kit.Aria(c.answers.plot.replay.Playing()))
 							vgn.DOMEventHandlerSpecList = append(vgn.DOMEventHandlerSpecList, vugu.DOMEventHandlerSpec{
 								EventType: "click",
-								Func:      func(event vugu.DOMEvent) { c.toggleReplay() },
+								Func:      func(event vugu.DOMEvent) { c.answers.toggleReplay() },
 								// TODO: implement capture, etc. mostly need to decide syntax
 							})
 							{
@@ -715,10 +715,10 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 							vgparent.AppendChild(vgn)
 							vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "input", Attr: []vugu.VGAttribute{{Namespace: "", Key: "type", Val: "range"}, vugu.VGAttribute{Namespace: "", Key: "aria-label", Val: "Answers shown"}, vugu.VGAttribute{Namespace: "", Key: "min", Val: "0"}}}
 							vgparent.AppendChild(vgn)
-							vgn.AddAttrInterface("aria-valuetext", c.position())
-							vgn.AddAttrInterface("max", len(c.result.Answers))
+							vgn.AddAttrInterface("aria-valuetext", c.answers.position())
+							vgn.AddAttrInterface("max", len(c.answers.result.Answers))
 							{
-								b, err := vjson.Marshal(c.plot.shown)
+								b, err := vjson.Marshal(c.answers.plot.shown)
 								if err != nil {
 									panic(err)
 								}
@@ -726,14 +726,14 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 							}
 							vgn.DOMEventHandlerSpecList = append(vgn.DOMEventHandlerSpecList, vugu.DOMEventHandlerSpec{
 								EventType: "input",
-								Func:      func(event vugu.DOMEvent) { c.seek(event.PropString("target", "value")) },
+								Func:      func(event vugu.DOMEvent) { c.answers.seek(event.PropString("target", "value")) },
 								// TODO: implement capture, etc. mostly need to decide syntax
 							})
 							vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n          "}
 							vgparent.AppendChild(vgn)
 							vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "span", Attr: []vugu.VGAttribute{{Namespace: "", Key: "class", Val: "hint"}}}
 							vgparent.AppendChild(vgn)
-							vgn.SetInnerHTML(c.position())
+							vgn.SetInnerHTML(c.answers.position())
 							vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n        "}
 							vgparent.AppendChild(vgn)
 						}
@@ -746,7 +746,7 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 							_ = vgparent
 							vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n          "}
 							vgparent.AppendChild(vgn)
-							for vgiterkeyt, site := range c.legend() {
+							for vgiterkeyt, site := range c.answers.legend() {
 								var vgiterkey interface{} = vgiterkeyt
 								_ = vgiterkey
 								site := site
@@ -779,7 +779,7 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 							vgparent.AppendChild(vgn)
 							vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "li", Attr: []vugu.VGAttribute{{Namespace: "", Key: "class", Val: "shade"}}}
 							vgparent.AppendChild(vgn)
-							vgn.SetInnerHTML(c.prunedName())
+							vgn.SetInnerHTML(c.answers.prunedName())
 							vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n        "}
 							vgparent.AppendChild(vgn)
 						}
@@ -874,9 +874,9 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 									vgin.BuildEnv.WireComponent(vgcomp)
 								}
 								vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
-								vgcomp.At = c.firstListed / answersListed
-								vgcomp.Count = c.pages()
-								vgcomp.Go = c.turnTo
+								vgcomp.At = c.answers.firstListed / answersListed
+								vgcomp.Count = c.answers.pages()
+								vgcomp.Go = c.answers.turnTo
 								vgcomp.Noun = "page of answers"
 								vgout.Components = append(vgout.Components, vgcomp)
 								vgn = &vugu.VGNode{Component: vgcomp}
@@ -886,10 +886,10 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 							vgparent.AppendChild(vgn)
 							vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "button", Attr: []vugu.VGAttribute{{Namespace: "", Key: "type", Val: "button"}, vugu.VGAttribute{Namespace: "", Key: "class", Val: "small"}, vugu.VGAttribute{Namespace: "", Key: "aria-label", Val: "Download skyline.csv"}}}
 							vgparent.AppendChild(vgn)
-							vgn.AddAttrInterface("aria-disabled", kit.Aria(!c.complete()))
+							vgn.AddAttrInterface("aria-disabled", kit.Aria(!c.answers.complete()))
 							vgn.DOMEventHandlerSpecList = append(vgn.DOMEventHandlerSpecList, vugu.DOMEventHandlerSpec{
 								EventType: "click",
-								Func:      func(event vugu.DOMEvent) { c.export() },
+								Func:      func(event vugu.DOMEvent) { c.answers.export() },
 								// TODO: implement capture, etc. mostly need to decide syntax
 							})
 							{
@@ -908,7 +908,7 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 						{
 							vgparent := vgn
 							_ = vgparent
-							for vgiterkeyt, warning := range c.result.Warnings {
+							for vgiterkeyt, warning := range c.answers.result.Warnings {
 								var vgiterkey interface{} = vgiterkeyt
 								_ = vgiterkey
 								warning := warning
@@ -930,8 +930,8 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 								vgin.BuildEnv.WireComponent(vgcomp)
 							}
 							vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
-							vgcomp.Heads = c.answerHeads()
-							vgcomp.Rows = c.answerRows()
+							vgcomp.Heads = c.answers.answerHeads()
+							vgcomp.Rows = c.answers.answerRows()
 							vgcomp.Label = "Answers"
 							vgout.Components = append(vgout.Components, vgcomp)
 							vgn = &vugu.VGNode{Component: vgcomp}
@@ -946,7 +946,7 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 			}
 			vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n    "}
 			vgparent.AppendChild(vgn)
-			if c.plot.frame == nil {
+			if c.answers.plot.frame == nil {
 				vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "p", Attr: []vugu.VGAttribute{{Namespace: "", Key: "class", Val: "panel placeholder"}}}
 				vgparent.AppendChild(vgn)
 				{

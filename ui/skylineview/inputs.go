@@ -39,7 +39,7 @@ func (c *View) chooseSource(source string) {
 	if source != ownFiles {
 		c.guess = c.guess || len(c.files) > 0
 		c.files, c.Generate.Distribution = nil, strings.ToLower(source)
-		c.run()
+		c.inputs.Commit()
 	}
 }
 
@@ -59,7 +59,7 @@ func (c *View) sizes() []Choice {
 		choice.Pick = func(option string) {
 			*field = options[slices.Index(choice.Options, option)]
 			c.guess = c.guess || field == &c.Generate.Columns
-			c.run()
+			c.inputs.Commit()
 		}
 		return choice
 	}
@@ -72,7 +72,7 @@ func (c *View) sizes() []Choice {
 
 func (c *View) shuffle() {
 	c.Generate.Seed++
-	c.run()
+	c.inputs.Commit()
 }
 
 // The roles of a column.
@@ -83,7 +83,7 @@ func (c *View) roles() []Choice {
 	const mostListed = 60
 	var choices []Choice
 	for i, column := range c.table.Columns {
-		if role := c.roleOf(column); i < mostListed || role != ignored {
+		if role := roleOf(c.query, column); i < mostListed || role != ignored {
 			choices = append(choices, Choice{
 				Label: column, Value: role, Options: []string{ignored, minimized, maximized, probability, label},
 				Pick: func(role string) { c.setRole(column, role) },
@@ -97,15 +97,15 @@ func sameName(column string) func(string) bool {
 	return func(other string) bool { return strings.EqualFold(other, column) }
 }
 
-func (c *View) roleOf(column string) string {
+func roleOf(query api.SkylineRequest, column string) string {
 	switch is := sameName(column); {
-	case slices.ContainsFunc(c.query.Minimize, is):
+	case slices.ContainsFunc(query.Minimize, is):
 		return minimized
-	case slices.ContainsFunc(c.query.Maximize, is):
+	case slices.ContainsFunc(query.Maximize, is):
 		return maximized
-	case is(c.query.Probability):
+	case is(query.Probability):
 		return probability
-	case is(c.query.ID):
+	case is(query.ID):
 		return label
 	}
 	return ignored
@@ -127,14 +127,27 @@ func (c *View) setRole(column, role string) {
 		}
 	}
 	for _, name := range c.table.Columns {
-		if old := c.roleOf(name); name == column {
+		if old := roleOf(c.query, name); name == column {
 			give(name, role)
 		} else if old != role || role == minimized || role == maximized {
 			give(name, old)
 		}
 	}
 	c.query = query
-	c.run()
+	c.inputs.Commit()
+}
+
+func (c *View) axes() []Choice {
+	axis := func(name string, own, other *string) Choice {
+		return Choice{Label: name, Value: *own, Options: c.answers.result.Columns, Pick: func(column string) {
+			if column == *other {
+				*other = *own
+			}
+			*own = column
+			c.inputs.Commit()
+		}}
+	}
+	return []Choice{axis("X", &c.x, &c.y), axis("Y", &c.y, &c.x)}
 }
 
 func (c *View) threshold() string { return strconv.FormatFloat(c.Threshold, 'g', -1, 64) }
@@ -142,13 +155,13 @@ func (c *View) threshold() string { return strconv.FormatFloat(c.Threshold, 'g',
 func (c *View) setThreshold(text string) {
 	if value, err := strconv.ParseFloat(text, 64); err == nil {
 		c.Threshold = value
-		c.run()
+		c.inputs.Commit()
 	}
 }
 
 func (c *View) choose(method api.SkylineMethod) {
 	c.Method = method
-	c.run()
+	c.inputs.Commit()
 }
 
 func methodName(method api.SkylineMethod) string {
@@ -161,8 +174,8 @@ func methodName(method api.SkylineMethod) string {
 	return draw.Capitalized(string(method))
 }
 
-func (c *View) aboutMethod() string {
-	switch c.Method {
+func aboutMethod(method api.SkylineMethod) string {
+	switch method {
 	case api.SkylineADSUD:
 		return "Sites send their strongest rows in growing batches, and get back corners that prune the rest."
 	case api.SkylineEDSUD:

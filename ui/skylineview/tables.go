@@ -6,7 +6,6 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
-	"github.com/planfront/planfront/ui/skylineview/wire"
 )
 
 // Table is a table whose rows can be picked.
@@ -25,7 +24,7 @@ type Row struct {
 }
 
 func (c *View) curvePicture() draw.Picture {
-	return draw.SkylineCurves(c.curves, c.Method, c.result.Rows)
+	return draw.SkylineCurves(c.curves, c.Method, c.answers.result.Rows)
 }
 
 func (c *View) methodRows() []Row {
@@ -43,29 +42,3 @@ func (c *View) methodRows() []Row {
 	}
 	return rows
 }
-
-const answersListed = 10
-
-func (c *View) answerHeads() []string {
-	return slices.Concat([]string{"Row", "Site", "Probability"}, c.result.Columns, []string{"After tuples"})
-}
-
-func (c *View) answerRows() []Row {
-	var rows []Row
-	for i := c.firstListed; i < min(c.firstListed+answersListed, len(c.result.Answers)); i++ {
-		answer := c.result.Answers[i]
-		figures := []string{answer.Site, draw.Fraction(answer.Probability)}
-		for _, value := range answer.Values {
-			figures = append(figures, draw.SkylineValue(value))
-		}
-		rows = append(rows, Row{
-			swatch{draw.Printable(answer.ID), wire.SitePaint(c.plot.sites, answer.Site).Themed()},
-			append(figures, strconv.Itoa(answer.AfterTuples)), i == c.marked, func() { c.marked = i },
-		})
-	}
-	return rows
-}
-
-func (c *View) pages() int { return (len(c.result.Answers) + answersListed - 1) / answersListed }
-
-func (c *View) turnTo(page int) { c.firstListed = page * answersListed }

@@ -3,7 +3,6 @@
 package skylineview
 
 import (
-	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/planfront/planfront/core/draw"
 	"github.com/planfront/planfront/ui/draft"
 	"github.com/planfront/planfront/ui/kit"
+	"github.com/planfront/planfront/ui/protocol"
 	"github.com/planfront/planfront/ui/skylineview/wire"
 )
 
@@ -22,6 +22,7 @@ import (
 type View struct {
 	*kit.Frame
 	settings
+	inputs kit.Inputs[settings]
 	// files are the sites, unless there are none and the rows are generated. opened counts the changes to them.
 	files  []draft.File
 	opened int
@@ -30,15 +31,9 @@ type View struct {
 	guess bool
 	x, y  string
 
-	table wire.Table
-	plot  plot
-	// result gathers the answers. It is complete once it has a method.
-	result api.SkylineResult
-	curves []draw.SkylineCurve
-	// stale holds from a request until its first answers can come.
-	stale bool
-	// firstListed is the first answer in the table, and marked the one with a ring, or -1.
-	firstListed, marked int
+	table   wire.Table
+	answers answers
+	curves  []draw.SkylineCurve
 }
 
 // settings are kept across reloads.
@@ -50,19 +45,18 @@ type settings struct {
 
 // New opens the view on generated rows.
 func New(frame *kit.Frame) kit.View {
-	c := &View{Frame: frame, guess: true, marked: -1, settings: settings{
+	c := &View{Frame: frame, guess: true, answers: answers{frame: frame, marked: -1}, settings: settings{
 		Generate:  wire.Data{Distribution: "anticorrelated", Rows: 20_000, Sites: 8, Columns: 2, Seed: 1},
 		Threshold: api.DefaultSkylineThreshold, Method: api.SkylineADSUD,
 	}}
-	if kept := c.settings; json.Unmarshal([]byte(c.Kept()), &kept) == nil {
-		c.settings = kept
-	}
-	c.run()
+	c.inputs = kit.Inputs[settings]{Frame: frame, Value: &c.settings, Run: func() { c.send(nil) }, Usable: func(s settings) bool { return s.Method != "" }}
+	c.inputs.Restore()
+	c.inputs.Commit()
 	return c
 }
 
 // Open adds each CSV file as a site, in place of any of the same name. A JSON request replaces them all.
-func (c *View) Open(files ...draft.File) {
+func (c *View) Open(files ...draft.File) *draft.Refusal {
 	if i := slices.IndexFunc(files, isRequest); i >= 0 {
 		c.files, files = nil, files[i:i+1]
 	} else if slices.ContainsFunc(c.files, isRequest) {
@@ -73,7 +67,8 @@ func (c *View) Open(files ...draft.File) {
 		c.files = append(slices.DeleteFunc(c.files, func(old draft.File) bool { return old.Name == file.Name }), file)
 	}
 	c.opened++
-	c.run()
+	c.inputs.Commit()
+	return nil
 }
 
 func isRequest(file draft.File) bool { return strings.HasSuffix(strings.ToLower(file.Name), ".json") }
@@ -81,7 +76,7 @@ func isRequest(file draft.File) bool { return strings.HasSuffix(strings.ToLower(
 func (c *View) remove(index int) {
 	c.files, c.opened = slices.Delete(c.files, index, index+1), c.opened+1
 	c.guess = c.guess || len(c.files) == 0
-	c.run()
+	c.inputs.Commit()
 }
 
 func (c *View) data() wire.Data {
@@ -91,26 +86,20 @@ func (c *View) data() wire.Data {
 	return c.Generate
 }
 
-func (c *View) run() {
-	kept, _ := json.Marshal(c.settings) // Its one float is finite.
-	c.Keep(string(kept))
-	c.send(nil)
-}
-
 // send asks the worker, with the files if it lacks them.
 func (c *View) send(files []draft.File) {
-	request := wire.Request{Data: c.data(), Query: c.query, Guess: c.guess, X: c.x, Y: c.y, Painted: c.plot.painted}
+	request := wire.Request{Data: c.data(), Query: c.query, Guess: c.guess, X: c.x, Y: c.y, Painted: c.answers.plot.painted}
 	request.Query.Threshold, request.Query.Method = &c.Threshold, c.Method
 	var texts []byte
 	for _, file := range files {
 		request.Files, texts = append(request.Files, wire.File{Name: file.Name, Bytes: len(file.Text)}), append(texts, file.Text...)
 	}
-	c.stale = true
+	c.answers.stale = true
 	c.Run(wire.Encode(request, texts), kit.Replies{Report: c.hear, Failed: c.locate})
 }
 
-func (c *View) hear(body []byte) error {
-	report, pixels, err := wire.Decode[wire.Report](body)
+func (c *View) hear(message protocol.Message) error {
+	report, pixels, err := wire.Decode[wire.Report](message.Body)
 	switch {
 	case err != nil:
 	case report.NeedsFiles:
@@ -121,13 +110,13 @@ func (c *View) hear(body []byte) error {
 	case report.Plot != nil:
 		c.start(report.Plot, pixels)
 	case report.Result != nil:
-		report.Result.Answers = c.result.Answers
-		c.result = *report.Result
+		report.Result.Answers = c.answers.result.Answers
+		c.answers.result = *report.Result
 	case report.Curve != nil:
 		c.curves = append(slices.DeleteFunc(c.curves, func(old draw.SkylineCurve) bool { return old.Method == report.Curve.Method }), *report.Curve)
 	default:
-		c.result.Answers = append(c.result.Answers, report.Answers...)
-		c.plot.shown = len(c.result.Answers)
+		c.answers.result.Answers = append(c.answers.result.Answers, report.Answers...)
+		c.answers.plot.shown = len(c.answers.result.Answers)
 	}
 	return err
 }
@@ -135,15 +124,11 @@ func (c *View) hear(body []byte) error {
 // start clears the last request's answers for those to come.
 func (c *View) start(frame *draw.SkylinePlot, pixels []byte) {
 	c.x, c.y = frame.X.Column, frame.Y.Column
-	c.plot.reset(frame, c.table.Sites, pixels, wire.Painted{Data: c.data(), X: c.x, Y: c.y})
-	c.result = api.SkylineResult{Columns: slices.Concat(c.query.Minimize, c.query.Maximize)}
-	c.curves, c.stale, c.firstListed, c.marked = nil, false, 0, -1
-	if c.Problem != nil && !c.Problem.Lasting {
-		c.Dismiss()
-	}
+	c.answers.plot.reset(frame, c.table.Sites, pixels, wire.Painted{Data: c.data(), X: c.x, Y: c.y})
+	c.answers.result = api.SkylineResult{Columns: slices.Concat(c.query.Minimize, c.query.Maximize)}
+	c.curves, c.answers.stale, c.answers.firstListed, c.answers.marked = nil, false, 0, -1
+	c.Resolve()
 }
-
-func (c *View) complete() bool { return c.result.Method != "" && !c.stale }
 
 // locate points a fault into its file.
 func (c *View) locate(failure api.Error) *kit.Problem {
@@ -158,24 +143,20 @@ func (c *View) locate(failure api.Error) *kit.Problem {
 	return kit.ProblemIn("", draw.Printable(c.files[k].Name), c.files[k].Text, failure)
 }
 
-func (c *View) status() string {
-	found := draw.Counted(float64(len(c.result.Answers)), "answer")
+// Status implements kit.View.
+func (c *View) Status() string {
+	result := &c.answers.result
+	found := draw.Counted(float64(len(result.Answers)), "answer")
 	switch {
-	case c.complete():
-		return found + " among " + draw.Counted(float64(c.result.Rows), "row") + " at " + draw.Counted(float64(len(c.result.Sites)), "site") + ". " +
-			methodName(c.result.Method) + " sent " + draw.Counted(float64(c.result.Traffic.Tuples), "tuple") + " in " + draw.Counted(float64(c.result.Traffic.Rounds), "round") + "."
+	case c.answers.complete():
+		return found + " among " + draw.Counted(float64(result.Rows), "row") + " at " + draw.Counted(float64(len(result.Sites)), "site") + ". " +
+			methodName(result.Method) + " sent " + draw.Counted(float64(result.Traffic.Tuples), "tuple") + " in " + draw.Counted(float64(result.Traffic.Rounds), "round") + "."
 	case c.Phase == kit.Failed:
 		return "There is no skyline for these inputs."
 	case c.Phase == kit.Stopped:
 		return "Stopped: the answers shown are incomplete."
-	case c.stale:
+	case c.answers.stale:
 		return "Reading the rows…"
 	}
 	return found + " so far…"
-}
-
-func (c *View) export() {
-	if c.complete() {
-		c.Download("skyline.csv", "text/csv", draw.SkylineCSV(&c.result))
-	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/ui/draft"
-	"github.com/planfront/planfront/ui/kit"
 )
 
 // usePlansTables takes the tables and sites of the Plans view. Its query replaces the example's, but not the user's own.
@@ -16,14 +15,14 @@ func (c *View) usePlansTables() {
 	if !ok {
 		return
 	}
-	if own := c.inputs.SQL; own != exampleInputs().SQL && strings.TrimSpace(own) != "" {
+	if own := c.workload.SQL; own != exampleWorkload().SQL && strings.TrimSpace(own) != "" {
 		s.SQL = own
 	} else {
 		s.SQL = script([]string{s.SQL}, nil)
 	}
-	s.KnownRows, s.Max, s.Objectives = nil, api.Max{}, c.inputs.Objectives
+	s.KnownRows, s.Max, s.Objectives = nil, api.Max{}, c.workload.Objectives
 	s.Description = "The tables and sites of the Plans view. Add queries on them, each ending with a semicolon."
-	c.change(func(in *inputs) { *in = inputs{Draft: draft.From(s)} })
+	c.change(func(in *workload) { *in = workload{Draft: draft.From(s)} })
 }
 
 // script joins queries, with the comments that give their frequencies.
@@ -34,37 +33,36 @@ func script(queries []string, frequencies []float64) string {
 		if lastLine := text[strings.LastIndexByte(text, '\n')+1:]; strings.Contains(lastLine, "--") {
 			text += "\n"
 		}
-		if texts[i] = strings.TrimSuffix(text, ";") + ";\n"; i < len(frequencies) && frequencies[i] != 1 {
+		texts[i] = strings.TrimSuffix(text, ";") + ";\n"
+		if i < len(frequencies) && frequencies[i] != 1 {
 			texts[i] = "-- frequency: " + strconv.FormatFloat(frequencies[i], 'g', -1, 64) + "\n" + texts[i]
 		}
 	}
 	return strings.Join(texts, "\n")
 }
 
-// inputsOf reads a workload's request, or a scenario.
-func inputsOf(text string) (inputs, error) {
+// readWorkload reads a workload's request, or a scenario.
+func readWorkload(text string) (workload, error) {
 	request, err := api.Decode[api.WorkloadRequest]([]byte(text))
 	request.SQL = cmp.Or(script(request.Queries, request.Frequencies), request.SQL)
 	request.Objectives = append(request.Objectives, api.Work)[:1]
-	return inputs{draft.From(request.Scenario), request.Advice}, err
+	return workload{draft.From(request.Scenario), request.Advice}, err
 }
 
 // Open implements kit.View. It takes what the Plans view does, but also a workload's request, and any number of query files.
-func (c *View) Open(files ...draft.File) {
-	opened, queries := c.inputs, []string(nil)
+func (c *View) Open(files ...draft.File) *draft.Refusal {
+	opened, queries := c.workload, []string(nil)
 	var others []draft.File
 	for _, f := range files {
 		switch f.Role() {
 		case draft.AsScenario:
 			var err error
-			if opened, err = inputsOf(f.Text); err != nil {
-				c.Problem = kit.FileProblem(f, err)
-				return
+			if opened, err = readWorkload(f.Text); err != nil {
+				return &draft.Refusal{File: f, Cause: err}
 			}
 		case draft.AsQuery:
 			if _, refusal := new(draft.Draft).Open(f); refusal != nil {
-				c.Problem = kit.FileProblem(f, refusal.Cause)
-				return
+				return &draft.Refusal{File: f, Cause: refusal.Cause}
 			}
 			queries = append(queries, f.Text)
 		default:
@@ -72,12 +70,11 @@ func (c *View) Open(files ...draft.File) {
 		}
 	}
 	if _, refusal := opened.Open(others...); refusal != nil {
-		c.Problem = kit.FileProblem(refusal.File, refusal.Cause)
-		return
+		return refusal
 	}
 	if queries != nil {
 		opened.SQL, opened.Description = script(queries, nil), ""
 	}
-	c.Dismiss()
-	c.change(func(in *inputs) { *in = opened })
+	c.change(func(in *workload) { *in = opened })
+	return nil
 }

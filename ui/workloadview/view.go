@@ -11,7 +11,6 @@ import (
 	"github.com/planfront/planfront/core/draw"
 	"github.com/planfront/planfront/ui/draft"
 	"github.com/planfront/planfront/ui/kit"
-	"github.com/planfront/planfront/ui/workloadview/wire"
 )
 
 //go:generate go tool vugugen -s -skip-go-mod -skip-main .
@@ -20,8 +19,8 @@ import (
 //go:embed example.json
 var example string
 
-// inputs are what the user edits, and what is kept across reloads. The draft's SQL is a script of all the queries.
-type inputs struct {
+// workload is what the user edits. The draft's SQL is a script of all the queries.
+type workload struct {
 	draft.Draft
 	Advice api.AdviceOptions `json:"advice,omitzero"`
 }
@@ -29,44 +28,38 @@ type inputs struct {
 // View plans several queries together.
 type View struct {
 	*kit.Frame
-	inputs    inputs
+	workload  workload
+	inputs    kit.Inputs[workload]
 	assembler draft.Assembler
 	// editor is the one that is open below the queries.
-	editor draft.Part
-
-	wire.Answer
-	// running holds the generations reported so far of the request under way.
-	running []api.WorkloadProgress
-	// order lists the queries as they are drawn, and selected is the position of one, or -1.
-	order    []int
-	selected int
-	tab      tab
+	editor  draft.Part
+	results *Results
 }
 
 // New opens the view on the user's last workload, or else on the example.
 func New(frame *kit.Frame) kit.View {
-	v := &View{Frame: frame, editor: draft.Setup, selected: -1, tab: queriesTab}
-	if json.Unmarshal([]byte(frame.Kept()), &v.inputs) != nil || len(v.inputs.Objectives) == 0 {
-		v.inputs = exampleInputs()
+	c := &View{Frame: frame, editor: draft.Setup}
+	c.inputs = kit.Inputs[workload]{Frame: frame, Value: &c.workload, Run: c.plan, Usable: func(w workload) bool { return len(w.Objectives) > 0 }}
+	c.results = &Results{frame: frame, inputs: &c.inputs, selected: -1, tab: queriesTab}
+	if !c.inputs.Restore() {
+		c.workload = exampleWorkload()
 	}
-	v.plan()
-	return v
+	c.plan()
+	return c
 }
 
-func exampleInputs() inputs {
-	in, _ := inputsOf(example) // a test plans it
+func exampleWorkload() workload {
+	in, _ := readWorkload(example) // a test plans it
 	return in
 }
 
-func (c *View) change(edit func(*inputs)) {
-	edit(&c.inputs)
-	kept, _ := json.Marshal(c.inputs) // its numbers are finite
-	c.Keep(string(kept))
-	c.plan()
+func (c *View) change(edit func(*workload)) {
+	edit(&c.workload)
+	c.inputs.Commit()
 }
 
 func (c *View) plan() {
-	s, err := c.assembler.Scenario(c.inputs.Draft)
+	s, err := c.assembler.Scenario(c.workload.Draft)
 	if err != nil {
 		c.Fail(c.locate(kit.AsAPIError(err)))
 		return
@@ -75,29 +68,24 @@ func (c *View) plan() {
 	if s.Search.Method != api.Exact {
 		s.Search.Method = api.GA
 	}
-	request, _ := json.Marshal(api.WorkloadRequest{Scenario: s, Advice: c.inputs.Advice})
-	c.running = nil
-	c.Run(request, kit.Replies{Report: c.report, Done: c.show, Failed: c.locate})
+	request, _ := json.Marshal(api.WorkloadRequest{Scenario: s, Advice: c.workload.Advice})
+	c.results.running = nil
+	c.Run(request, kit.Replies{Report: c.results.report, Done: c.results.show, Failed: c.locate})
 }
 
-func (c *View) report(body []byte) error {
-	var progress api.Progress
-	err := json.Unmarshal(body, &progress)
-	if c.Share = float64(progress.Steps) / float64(max(1, progress.Budget)); progress.Workload != nil {
-		c.running = append(c.running, *progress.Workload)
+// Status implements kit.View.
+func (c *View) Status() string {
+	switch running := c.results.running; {
+	case c.Phase.Busy() && len(running) > 0:
+		return "Choosing plans: generation " + strconv.Itoa(running[len(running)-1].Generation) + "…"
+	case c.Phase.Busy():
+		return "Looking for common work…"
+	case c.Phase == kit.Stopped:
+		return "Stopped."
+	case c.Phase == kit.Done:
+		return draw.WorkloadVerdict(c.results.Result)
 	}
-	return err
-}
-
-func (c *View) show(body []byte) error {
-	var answer wire.Answer
-	if err := json.Unmarshal(body, &answer); err != nil {
-		return err
-	}
-	if c.Answer, c.running, c.order = answer, nil, draw.QueriesByReads(answer.Result); c.selected >= len(c.order) {
-		c.selected = -1
-	}
-	return nil
+	return ""
 }
 
 func editorName(part draft.Part) string { return "workload-" + string(part) }
@@ -109,11 +97,12 @@ func (c *View) locate(failure api.Error) *kit.Problem {
 	part, known := map[api.Source]draft.Part{api.InSQL: draft.SQL, api.InSchema: draft.Schema}[failure.Source]
 	if !known {
 		part = draft.Setup
-		if failure.Locate([]byte(c.inputs.Setup)); failure.Line == 0 || failure.Source == api.InCSV {
+		failure.Locate([]byte(c.workload.Setup))
+		if failure.Line == 0 || failure.Source == api.InCSV {
 			return kit.NewProblem(&failure)
 		}
 	}
-	return kit.ProblemIn(editorName(part), partTitle(part), *c.inputs.Text(part), failure)
+	return kit.ProblemIn(editorName(part), partTitle(part), *c.workload.Text(part), failure)
 }
 
 func partTitle(part draft.Part) string {
@@ -133,7 +122,7 @@ func language(part draft.Part) string {
 }
 
 func (c *View) editing(part draft.Part) func(string) {
-	return func(text string) { c.change(func(in *inputs) { *in.Text(part) = text }) }
+	return func(text string) { c.change(func(in *workload) { *in.Text(part) = text }) }
 }
 
 func (c *View) showEditor(name string) {
@@ -143,25 +132,9 @@ func (c *View) showEditor(name string) {
 }
 
 func (c *View) minimize(objective api.Objective) {
-	c.change(func(in *inputs) { in.Objectives = []api.Objective{objective} })
+	c.change(func(in *workload) { in.Objectives = []api.Objective{objective} })
 }
 
-func (c *View) storage() string {
-	if c.inputs.Advice.StorageMB == nil {
-		return ""
-	}
-	return strconv.FormatFloat(*c.inputs.Advice.StorageMB, 'f', -1, 64)
-}
+func (c *View) description() string { return draw.Printable(c.workload.Description) }
 
-func (c *View) limitStorage(text string) {
-	c.change(func(in *inputs) {
-		in.Advice.StorageMB = nil
-		if megabytes, err := strconv.ParseFloat(text, 64); err == nil {
-			in.Advice.StorageMB = &megabytes
-		}
-	})
-}
-
-func (c *View) description() string { return draw.Printable(c.inputs.Description) }
-
-func (c *View) openExample() { c.change(func(in *inputs) { *in = exampleInputs() }) }
+func (c *View) openExample() { c.change(func(in *workload) { *in = exampleWorkload() }) }

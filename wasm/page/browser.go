@@ -36,8 +36,8 @@ func newBrowser(loader jsvalue.Value, r *redrawer) *browser {
 
 func (b *browser) Later(action func()) { b.then = append(b.then, action) }
 
-// settle finishes whatever had to wait for the page's elements.
-func (b *browser) settle() {
+// runDeferred finishes whatever had to wait for the page's elements.
+func (b *browser) runDeferred() {
 	actions := slices.Concat(b.first, b.then)
 	b.first, b.then = nil, nil
 	for _, action := range actions {
@@ -51,8 +51,7 @@ func element(selector string) jsvalue.Value {
 
 func fragment() string { return jsvalue.Global("location").Get("hash").String() }
 
-// narrow reports whether the styles put the inputs above the results.
-func narrow() bool {
+func (b *browser) Narrow() bool {
 	return jsvalue.Global("window").Call("matchMedia", "(width < 900px)").Get("matches").Truthy()
 }
 

@@ -60,8 +60,11 @@ func (b *browser) watchEditors() error {
 	return errors.Join(
 		document.On("edit", func(event jsvalue.Value) {
 			if box := event.Get("target"); box.Get("boundTo").Truthy() {
-				edited[box.Get("boundTo").String()] = box
-				b.app.Typing()
+				name := box.Get("boundTo").String()
+				edited[name] = box
+				if typing := b.editors[name].Typing; typing != nil {
+					typing()
+				}
 				rested.Reset(typingPause)
 			}
 		}),

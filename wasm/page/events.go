@@ -8,6 +8,7 @@ import (
 
 	"github.com/planfront/planfront/ui"
 	"github.com/planfront/planfront/ui/draft"
+	"github.com/planfront/planfront/ui/kit"
 	"github.com/planfront/planfront/wasm/jsvalue"
 )
 
@@ -84,22 +85,23 @@ func watchNotice(update updater) error {
 // watchCommands hears the keys that work anywhere, and closes a popup on a click elsewhere.
 func watchCommands(update updater) error {
 	document := jsvalue.Global("document")
+	do := func(command kit.Command) { update(func(app *ui.App) { app.Do(command) }) }
 	return errors.Join(
 		document.On("keydown", func(event jsvalue.Value) {
 			key, command := strings.ToLower(event.Get("key").String()), event.Get("ctrlKey").Truthy() || event.Get("metaKey").Truthy()
 			switch {
 			case key == "escape" && element(".question").Truthy():
-				update((*ui.App).ClosePopup)
+				do(kit.ClosePopup)
 			case !command || event.Get("target").Call("closest", "input:not([type=range]), code-editor").Truthy(): // a field has its own undo
 			case key == "y" || key == "z" && event.Get("shiftKey").Truthy():
-				update(func(app *ui.App) { app.Travel(1) })
+				do(kit.Redo)
 			case key == "z":
-				update(func(app *ui.App) { app.Travel(-1) })
+				do(kit.Undo)
 			}
 		}),
 		document.On("pointerdown", func(event jsvalue.Value) {
 			if element(".question").Truthy() && !event.Get("target").Call("closest", ".commands").Truthy() {
-				update((*ui.App).LeavePopup)
+				do(kit.LeavePopup)
 			}
 		}),
 	)

@@ -46,7 +46,7 @@ func run() error {
 	if embed := loader.Get("embed"); embed.Truthy() {
 		app.Embed(embed.Get("scenario").String(), embed.Get("editable").Truthy())
 	} else {
-		app.Start(fragment(), narrow())
+		app.Start(fragment())
 		err = errors.Join(watchFiles(update), watchAddress(update), watchCommands(update), host.watchPasting())
 	}
 	if err := errors.Join(err, host.watchEditors(), watchNotice(update), watchPane()); err != nil {
@@ -56,15 +56,13 @@ func run() error {
 	// A collection takes as long as a render, so it gets a task of its own.
 	const idle = 150 * time.Millisecond
 	collect := afterPause(idle, runtime.GC)
-	root := &ui.Page{App: app}
 	for running := true; running; running = renderer.EventWait() {
-		built := builder.RunBuild(root)
+		built := builder.RunBuild(app)
 		ui.Mend(built)
 		if err := renderer.Render(built); err != nil {
 			return err
 		}
-		host.settle()
-		app.Settle()
+		host.runDeferred()
 		collect.Reset(idle)
 	}
 	return nil

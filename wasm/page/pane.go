@@ -87,11 +87,13 @@ func watchPane() error {
 		}),
 		document.On("pointermove", func(event jsvalue.Value) {
 			const slip = 5 // the pixels that a click may move
-			if pressed = pressed && event.Get("buttons").Int() == 1; !pressed {
+			pressed = pressed && event.Get("buttons").Int() == 1
+			if !pressed {
 				return
 			}
 			x, y := place(event)
-			if dragging = dragging || math.Hypot(x-lastX, y-lastY) > slip; dragging {
+			dragging = dragging || math.Hypot(x-lastX, y-lastY) > slip
+			if dragging {
 				pane := element(zoomablePane)
 				pane.Call("setPointerCapture", event.Get("pointerId")) // so that the drag ends in no click on an operator
 				pane.Call("scrollBy", lastX-x, lastY-y)

@@ -39,7 +39,7 @@ func (r *redrawer) advance(change func(*ui.App)) {
 		return
 	}
 	r.events.UnlockOnly()
-	if bar := element(".plans-view .status progress"); bar.Truthy() {
+	if bar := element(".status progress"); bar.Truthy() && share > 0 {
 		report(bar.Set("value", share))
 	}
 }

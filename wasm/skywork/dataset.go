@@ -48,7 +48,8 @@ func load(ctx context.Context, request wire.Request, files []byte, page Page) (*
 		if fault, ok := errors.AsType[*api.Error](err); ok {
 			fault.Path, fault.Message = fmt.Sprintf("sites[%d].csv", k), fmt.Sprintf("site %q: %s", site.Name, fault.Message)
 		}
-		if page.Listen(); err != nil || ctx.Err() != nil {
+		page.Listen()
+		if err != nil || ctx.Err() != nil {
 			return nil, cmp.Or(err, ctx.Err())
 		}
 		d.sites[k], d.tables = api.SkylineSite{Name: site.Name, Source: table}, append(d.tables, table)

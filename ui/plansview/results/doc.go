@@ -1,0 +1,10 @@
+// Package results is the right of the Plans view: a search's front, and the
+// reader's place in it.
+//
+// Results takes each answer, and holds the state of the parts: selection (the
+// plan on show, the limits and the pin), plot, ranking, tree, searches and
+// evolution. The components below Panels draw that state and change it.
+package results
+
+//go:generate go tool vugugen -s -skip-go-mod -skip-main .
+//go:generate gofmt -w 0_components_gen.go

@@ -1,0 +1,85 @@
+package results
+
+import (
+	"strings"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/draw"
+	"github.com/planfront/planfront/core/script"
+	"github.com/planfront/planfront/ui/draft"
+)
+
+// Exports offers the selected plan, the front and the scenario as files.
+type Exports struct{ *Results }
+
+type export struct {
+	name, about, file, mediaType string
+	// text is empty when there is nothing valid to export.
+	text func() string
+}
+
+func (c *Exports) exports() []export {
+	const svg, plain = "image/svg+xml", "text/plain"
+	ofPlan := func(write func(api.Plan, *api.Result) string) func() string {
+		return func() string { return write(c.plainPlan(), c.Result()) }
+	}
+	return []export{
+		{"Tree", "The selected plan as a picture", "plan.svg", svg, ofPlan(draw.TreeSVG)},
+		{"Timeline", "When its operators run, and the critical path", "timeline.svg", svg, ofPlan(draw.TimelineSVG)},
+		{"Front", "The plot, on the chosen axes", "front.svg", svg, c.front},
+		{"Costs", "Every plan, for a spreadsheet", "front.csv", "text/csv", func() string { return draw.FrontCSV(c.Result()) }},
+		{"Mermaid", "The plan, for Markdown pages", "plan.mmd", plain, ofPlan(draw.Mermaid)},
+		{"DOT", "The plan, for Graphviz", "plan.dot", plain, ofPlan(draw.DOT)},
+		{"Statement", "The plan, for one database with every table", "statement.sql", plain, func() string { return c.plan.SQL + "\n" }},
+		{"Script", "The plan, for psql to run across the sites", "plan.sql", plain, c.runnable},
+		{"Scenario", "Every input, to open again or embed", "scenario.json", "application/json", c.scenario},
+	}
+}
+
+// plainPlan is the selected plan without its warp edges, which tell only of this page's earlier searches.
+func (c *Exports) plainPlan() api.Plan {
+	plan, _ := c.answer.Plan(c.plan.index) // it was decoded before, to be shown
+	for _, n := range draw.Nodes(plan, c.Result()) {
+		n.Warp = false
+	}
+	return plan
+}
+
+func (c *Exports) front() string { return draw.SVG(draw.CaptionedFront(c.Result(), c.frontView())) }
+
+func (c *Exports) runnable() string {
+	text, err := script.PSQL(c.plan.Plan, c.Result())
+	if err != nil {
+		c.frame.Notify(noScript + err.Error())
+	}
+	return text
+}
+
+func (c *Exports) scenario() string {
+	if c.doc.Check() {
+		return draft.Format(c.doc.Scenario)
+	}
+	return ""
+}
+
+func (c *Exports) refused(e export) bool { return e.name == "Script" && c.plan.refusal() != "" }
+
+func (c *Exports) download(e export) {
+	if text := e.text(); text != "" {
+		c.frame.Download(e.file, e.mediaType, text)
+	}
+}
+
+// png is the name of a picture's file in pixels, and empty for other exports.
+func (e export) png() string {
+	if name, isPicture := strings.CutSuffix(e.file, ".svg"); isPicture {
+		return name + ".png"
+	}
+	return ""
+}
+
+func (c *Exports) copy(e export) {
+	if text := e.text(); text != "" {
+		c.frame.Copy(text)
+	}
+}

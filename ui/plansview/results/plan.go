@@ -1,0 +1,47 @@
+package results
+
+import (
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/draw"
+	"github.com/planfront/planfront/ui/reading"
+)
+
+// Plan is one of an answer's plans or baselines, decoded in full.
+type Plan struct {
+	api.Plan
+	Nodes []draw.Placed
+
+	reading *reading.Plan
+	answer  *answer
+	index   int
+}
+
+func (a *answer) read(index int) *Plan {
+	plan, err := a.Plan(index)
+	if err != nil {
+		a.notify("This plan cannot be shown: " + err.Error())
+	}
+	read := reading.NewPlan(plan, a.Result)
+	return &Plan{Plan: read.Plan, Nodes: read.Nodes, reading: read, answer: a, index: index}
+}
+
+// Title is what the page calls the plan. It is printable.
+func (p *Plan) Title() string { return draw.Printable(draw.PlanName(p.answer.Result, p.index)) }
+
+// noun is what a sentence calls it.
+func (p *Plan) noun() string {
+	if baseline := p.index - len(p.answer.Plans); baseline >= 0 {
+		return "baseline " + draw.BaselineLetter(baseline)
+	}
+	return draw.PlanName(p.answer.Result, p.index)
+}
+
+func (p *Plan) summary() string { return draw.Capitalized(draw.Printable(p.Summary)) }
+
+// refusal says why the plan has no stages, and so no script. It is empty if it has them.
+func (p *Plan) refusal() string {
+	if p.Refusal == "" {
+		return ""
+	}
+	return "This plan cannot run across the sites: " + draw.Printable(p.Refusal)
+}

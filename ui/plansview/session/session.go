@@ -1,0 +1,95 @@
+// Package session plans the Plans view's document in a worker. It follows the
+// search, hands its fronts to the results, and finds the place of its errors.
+// It also knows the search's methods and parameters by the names that the page gives them.
+package session
+
+import (
+	"cmp"
+	"encoding/json"
+
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/ui/draft"
+	"github.com/planfront/planfront/ui/kit"
+	"github.com/planfront/planfront/ui/plansview/document"
+	"github.com/planfront/planfront/ui/plansview/results"
+	"github.com/planfront/planfront/ui/protocol"
+)
+
+// Session is the latest search.
+type Session struct {
+	// Catalog lists the tables of the last scenario whose schema and tables were valid.
+	Catalog     api.Catalog
+	CatalogJSON string
+
+	frame    *kit.Frame
+	doc      *document.Document
+	results  *results.Results
+	progress api.Progress
+}
+
+// New returns a session that has planned nothing yet.
+func New(frame *kit.Frame, doc *document.Document, results *results.Results) *Session {
+	return &Session{frame: frame, doc: doc, results: results}
+}
+
+// Plan starts a search for the document as it is now, giving up any earlier one.
+func (s *Session) Plan() {
+	s.progress = api.Progress{}
+	if s.doc.Err != nil {
+		s.frame.Fail(s.failed(kit.AsAPIError(s.doc.Err)))
+		return
+	}
+	s.results.Expect(searchName(s.doc.Scenario.Search))
+	s.frame.Run(draft.Encode(s.doc.Scenario), kit.Replies{Report: s.hear, Done: s.done, Failed: s.failed})
+}
+
+func (s *Session) hear(message protocol.Message) error {
+	switch message.Kind {
+	case protocol.Catalog:
+		s.Catalog, s.CatalogJSON = api.Catalog{}, string(message.Body)
+		return json.Unmarshal(message.Body, &s.Catalog)
+	case protocol.Early:
+		return s.show(message.Body, false)
+	}
+	var progress api.Progress
+	if err := json.Unmarshal(message.Body, &progress); err != nil {
+		return err
+	}
+	switch {
+	case message.Kind == protocol.Evolved:
+		planned := cmp.Or(s.doc.Scenario.Search.Generations, api.DefaultGenerations)
+		s.progress, s.frame.Share = progress, float64(progress.Generation)/float64(planned)
+		s.results.AddGeneration(progress, planned)
+	case s.progress.Population == nil: // generations are the better measure
+		s.progress, s.frame.Share = progress, float64(progress.Steps)/float64(max(progress.Budget, 1))
+	}
+	return nil
+}
+
+// done takes the final front. A scenario without a query has none.
+func (s *Session) done(packed []byte) error {
+	if len(packed) == 0 {
+		s.frame.Phase = kit.Idle
+		return nil
+	}
+	return s.show(packed, true)
+}
+
+func (s *Session) show(packed []byte, final bool) error {
+	answer, err := protocol.Unpack(packed)
+	if err == nil {
+		s.results.Show(answer, final)
+		s.frame.Resolve()
+	}
+	return err
+}
+
+// failed says why the draft has no plan. The last good result stays on view.
+func (s *Session) failed(failure api.Error) *kit.Problem {
+	s.results.Fail(s.frame.Phase.Busy())
+	p := locate(&s.doc.Draft, failure)
+	if p.Code == api.AmbiguousTable && !s.frame.Embedded() {
+		p.Message = kit.Advise(p.Message, ambiguityAdvice(s.doc.Questions()))
+	}
+	return p
+}
