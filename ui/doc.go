@@ -20,9 +20,9 @@
 // wasm/methods; what the two say to each other goes in NAMEview/wire.
 //
 // Each .vugu file is a component's template, and the .go file of the same name
-// is its logic. vugu matches elements by position, so an element that holds
-// state of its own, such as an editor, is hidden and never removed.
+// is its logic; `go generate ./ui` compiles those of all packages. vugu matches
+// elements by position, so an element that holds state of its own, such as an
+// editor, is hidden and never removed.
 package ui
 
-//go:generate go tool vugugen -s -skip-go-mod -skip-main .
-//go:generate gofmt -w 0_components_gen.go
+//go:generate ../scripts/templates.sh

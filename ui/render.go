@@ -11,41 +11,35 @@ import (
 // fit each attribute and text into.
 const longestString = 8000
 
-// Mend works around vugu's renderer. Call it between Build and Render.
-func Mend(built *vugu.BuildResults) {
-	m := mender{built, strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">", "&#34;", `"`, "&#39;", "'")}
-	m.mend(built.Out.Out[0])
+// Normalize rewrites a built tree into one that vugu's renderer gets right. Call it between Build and Render.
+func Normalize(built *vugu.BuildResults) {
+	z := normalizer{built, strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">", "&#34;", `"`, "&#39;", "'")}
+	z.visit(built.Out.Out[0])
 }
 
-type mender struct {
+type normalizer struct {
 	built *vugu.BuildResults
 	// unescaper undoes vg-content's escaping, without linking in HTML's entity table.
 	unescaper *strings.Replacer
 }
 
-func (m mender) mend(n *vugu.VGNode) {
+func (z normalizer) visit(n *vugu.VGNode) {
 	for n.Component != nil {
-		n = m.built.ResultFor(n.Component).Out[0]
+		n = z.built.ResultFor(n.Component).Out[0]
 	}
 	n.Data, _ = cut(n.Data) // a label; longer texts come as vg-content
 	for i, attr := range n.Attr {
 		n.Attr[i].Val, _ = cut(attr.Val)
 	}
-	for child := n.FirstChild; child != nil; {
-		next := child.NextSibling
-		if isIndentation(child) {
-			n.RemoveChild(child) // half of a template's nodes, each redrawn on every event
-		} else {
-			m.mend(child)
-		}
-		child = next
+	for child := n.FirstChild; child != nil; child = child.NextSibling {
+		z.visit(child)
 	}
 	if n.InnerHTML != nil {
 		if strings.Contains(*n.InnerHTML, "<") {
 			return // a template's own static markup, as vg-content escapes every "<"
 		}
 		// The renderer cuts long markup at any byte, even within a character.
-		for rest := m.unescaper.Replace(*n.InnerHTML); rest != ""; {
+		for rest := z.unescaper.Replace(*n.InnerHTML); rest != ""; {
 			text := &vugu.VGNode{Type: vugu.TextNode}
 			text.Data, rest = cut(rest)
 			n.AppendChild(text)
@@ -56,10 +50,6 @@ func (m mender) mend(n *vugu.VGNode) {
 		// The renderer removes old children only while it visits a new one.
 		n.AppendChild(&vugu.VGNode{Type: vugu.CommentNode})
 	}
-}
-
-func isIndentation(n *vugu.VGNode) bool {
-	return n.Type == vugu.TextNode && strings.HasPrefix(n.Data, "\n") && strings.TrimSpace(n.Data) == ""
 }
 
 // cut splits text after the last whole character that fits the renderer.

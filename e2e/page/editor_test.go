@@ -54,3 +54,17 @@ func TestEnterAndTabKeepTheirMeaning(t *testing.T) {
 	p.keys(kb.Tab)
 	p.equal("focused editors", p.count(sqlEditor+":focus-within"), 0)
 }
+
+func TestASecondClickClosesAnEditorOnlyWhileTheWindowIsNarrow(t *testing.T) {
+	p := usePage(t, "")
+	p.press("Schema")
+	p.resize(390, 900)
+	p.press("Schema")
+	p.waitFor(schemaEditor + "[hidden]")
+	p.resize(1440, 900)
+	p.press("Schema")
+	p.press("Schema")
+	p.press("Warnings")
+	p.waitFor(".details .warnings") // so both clicks have been drawn
+	p.equal("hidden editors of the schema", p.count(schemaEditor+"[hidden]"), 0)
+}

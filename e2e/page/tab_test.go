@@ -21,8 +21,8 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// patience bounds each wait. Only a failing test lasts that long.
-const patience = 60 * time.Second
+// longestWait bounds each wait. Only a failing test lasts that long.
+const longestWait = 60 * time.Second
 
 // tab is a document in the browser: a tab's own, or an embed's frame.
 type tab struct {
@@ -125,7 +125,7 @@ func (p *tab) run(statements string) {
 func (p *tab) until(what string, holds func() bool) {
 	p.Helper()
 	for start := time.Now(); !holds(); time.Sleep(25 * time.Millisecond) {
-		if time.Since(start) > patience {
+		if time.Since(start) > longestWait {
 			p.Fatalf("waited in vain for %s; the page says %q", what, p.texts("[role=status], [role=alert]"))
 		}
 	}

@@ -16,9 +16,6 @@ import (
 	"github.com/planfront/planfront/ui/kit"
 )
 
-//go:generate go tool vugugen -s -skip-go-mod -skip-main .
-//go:generate gofmt -w 0_components_gen.go
-
 const (
 	// outlineRows keeps the picture within the elements that vugu redraws quickly.
 	outlineRows = 120

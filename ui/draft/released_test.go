@@ -33,7 +33,7 @@ func TestVersion1OpensWhole(t *testing.T) {
 		t.Errorf("the link's selection (-want +got):\n%s", diff)
 	}
 	resume := func(tab, shared map[string]string) Draft {
-		d, _ := (&Shelf{Tab: &memory{texts: tab}, Shared: &memory{texts: shared}}).Resume()
+		d, _ := (&Store{Tab: &memory{texts: tab}, Shared: &memory{texts: shared}}).Resume()
 		return d
 	}
 	for form, d := range map[string]Draft{

@@ -41,16 +41,16 @@ func Restore(stored string) (d Draft, ok bool) {
 	return d, err == nil && len(d.Objectives) > 0
 }
 
-// Shelf saves a tab's drafts. A save replaces only the very version that the tab
+// Store saves a tab's drafts. A save replaces only the very version that the tab
 // went on from, so two tabs that edit the same draft end with one each.
-type Shelf struct {
+type Store struct {
 	// Tab is the tab's own storage, and Shared that of all tabs.
 	Tab, Shared Storage
 	// base is the key of the saved version that the tab's draft grew from.
 	base string
 }
 
-// Saved is a draft on the shelf.
+// Saved is a draft in the store.
 type Saved struct {
 	Draft
 	At  time.Time
@@ -58,7 +58,7 @@ type Saved struct {
 }
 
 // Resume returns the tab's draft or, in a new tab, the latest of any.
-func (s *Shelf) Resume() (Draft, bool) {
+func (s *Store) Resume() (Draft, bool) {
 	own := s.Tab.Get(StorageKey)
 	d, hasOwn := Restore(own)
 	for _, key := range s.keys() {
@@ -72,8 +72,8 @@ func (s *Shelf) Resume() (Draft, bool) {
 	return d, hasOwn
 }
 
-// Save keeps a draft. After an error, the version before it is still on the shelf.
-func (s *Shelf) Save(d Draft, now time.Time) error {
+// Save keeps a draft. After an error, the version before it is still in the store.
+func (s *Store) Save(d Draft, now time.Time) error {
 	text, keys := d.Stored(), s.keys()
 	if s.Tab.Set(StorageKey, text) != nil {
 		s.Tab.Remove(StorageKey) // an older draft must not hide a newer saved one
@@ -102,11 +102,11 @@ func (s *Shelf) Save(d Draft, now time.Time) error {
 	return nil
 }
 
-// StartAnew leaves the last saved draft on the shelf, whatever is saved next.
-func (s *Shelf) StartAnew() { s.base = "" }
+// StartAnew leaves the last saved draft in the store, whatever is saved next.
+func (s *Store) StartAnew() { s.base = "" }
 
 // List returns the saved drafts, the latest first.
-func (s *Shelf) List() (all []Saved) {
+func (s *Store) List() (all []Saved) {
 	for _, key := range s.keys() {
 		if d, ok := Restore(s.Shared.Get(key)); ok {
 			all = append(all, Saved{d, time.UnixMilli(savedAt(key)), key})
@@ -116,10 +116,10 @@ func (s *Shelf) List() (all []Saved) {
 }
 
 // Continue makes the next save replace a saved draft.
-func (s *Shelf) Continue(saved Saved) { s.base = saved.key }
+func (s *Store) Continue(saved Saved) { s.base = saved.key }
 
-// Forget takes a draft off the shelf, and out of the tab's storage.
-func (s *Shelf) Forget(saved Saved) {
+// Forget takes a draft out of the shared storage, and out of the tab's storage.
+func (s *Store) Forget(saved Saved) {
 	s.Shared.Remove(saved.key)
 	if saved.key == s.base {
 		s.Tab.Remove(StorageKey)
@@ -127,7 +127,7 @@ func (s *Shelf) Forget(saved Saved) {
 }
 
 // keys lists the saved drafts, the latest first.
-func (s *Shelf) keys() []string {
+func (s *Store) keys() []string {
 	keys := slices.DeleteFunc(s.Shared.Keys(), func(key string) bool { return !strings.HasPrefix(key, savedPrefix) })
 	slices.SortFunc(keys, func(a, b string) int { return cmp.Compare(savedAt(b), savedAt(a)) })
 	return keys

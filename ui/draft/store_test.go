@@ -35,17 +35,17 @@ func (m *memory) Set(key, text string) error {
 const plenty = 1 << 20
 
 // openTab opens a tab, or with an earlier tab's storage reloads it, and returns the query that it resumes.
-func openTab(own, shared Storage) (*Shelf, string) {
-	shelf := &Shelf{Tab: own, Shared: shared}
-	d, _ := shelf.Resume()
-	return shelf, d.SQL
+func openTab(own, shared Storage) (*Store, string) {
+	store := &Store{Tab: own, Shared: shared}
+	d, _ := store.Resume()
+	return store, d.SQL
 }
 
-func (s *Shelf) saveQuery(sql string) error {
+func (s *Store) saveQuery(sql string) error {
 	return s.Save(From(api.Scenario{SQL: sql}), time.UnixMilli(1))
 }
 
-func (s *Shelf) mustSave(t *testing.T, queries ...string) {
+func (s *Store) mustSave(t *testing.T, queries ...string) {
 	t.Helper()
 	for _, sql := range queries {
 		if err := s.saveQuery(sql); err != nil {
@@ -54,14 +54,14 @@ func (s *Shelf) mustSave(t *testing.T, queries ...string) {
 	}
 }
 
-func (s *Shelf) mustHold(t *testing.T, want ...string) {
+func (s *Store) mustHold(t *testing.T, want ...string) {
 	t.Helper()
 	var got []string
 	for _, saved := range s.List() {
 		got = append(got, saved.SQL)
 	}
 	if !slices.Equal(got, want) {
-		t.Errorf("the shelf holds %q, want %q", got, want)
+		t.Errorf("the store holds %q, want %q", got, want)
 	}
 }
 
@@ -86,14 +86,14 @@ func TestTwoTabsKeepADraftEach(t *testing.T) {
 func TestOnlyTheOldestDraftsGo(t *testing.T) {
 	shared := newMemory(plenty)
 	shared.texts["another program's"] = "kept"
-	shelf, _ := openTab(newMemory(plenty), shared)
+	store, _ := openTab(newMemory(plenty), shared)
 	var want []string
 	for i := range MostSaved + 2 {
-		shelf.StartAnew()
-		shelf.mustSave(t, fmt.Sprint(i))
+		store.StartAnew()
+		store.mustSave(t, fmt.Sprint(i))
 		want = slices.Insert(want, 0, fmt.Sprint(i))
 	}
-	shelf.mustHold(t, want[:MostSaved]...)
+	store.mustHold(t, want[:MostSaved]...)
 	if shared.Get("another program's") == "" {
 		t.Error("a foreign key was removed")
 	}
@@ -101,13 +101,13 @@ func TestOnlyTheOldestDraftsGo(t *testing.T) {
 
 func TestFullStorageLosesNoEarlierVersion(t *testing.T) {
 	const quota = 1000
-	shelf, _ := openTab(newMemory(quota), newMemory(quota))
+	store, _ := openTab(newMemory(quota), newMemory(quota))
 	half := strings.Repeat("x", quota/2)
-	shelf.mustSave(t, half, half+"y")
-	if shelf.saveQuery(half+half) == nil {
+	store.mustSave(t, half, half+"y")
+	if store.saveQuery(half+half) == nil {
 		t.Error("a draft past the quota was reported saved")
 	}
-	if _, resumed := openTab(shelf.Tab, shelf.Shared); resumed != half+"y" {
+	if _, resumed := openTab(store.Tab, store.Shared); resumed != half+"y" {
 		t.Errorf("a reload gives %d bytes", len(resumed))
 	}
 }

@@ -13,9 +13,6 @@ import (
 	"github.com/planfront/planfront/ui/protocol"
 )
 
-//go:generate go tool vugugen -s -skip-go-mod -skip-main .
-//go:generate gofmt -w 0_components_gen.go
-
 // View shows a plan spread over a grid, and lets the user fail its nodes.
 type View struct {
 	*kit.Frame

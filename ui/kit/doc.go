@@ -9,6 +9,3 @@
 // Nothing here is safe for concurrent use: the page calls a view from one event
 // at a time, and redraws after each.
 package kit
-
-//go:generate go tool vugugen -s -skip-go-mod -skip-main .
-//go:generate gofmt -w 0_components_gen.go

@@ -9,6 +9,3 @@
 // An edit goes round once: inputs changes the document, which tells View, which
 // has the session plan it, which hands each answer to results.
 package plansview
-
-//go:generate go tool vugugen -s -skip-go-mod -skip-main .
-//go:generate gofmt -w 0_components_gen.go

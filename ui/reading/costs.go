@@ -106,10 +106,10 @@ func Bests(before, after *api.Result) []string {
 // Covered counts the costs that one of by matches or beats on every objective.
 func Covered(costs, by []api.Cost, objectives []api.Objective) (count int) {
 	// Every pair may be compared, so the figures are laid out flat.
-	rivals := make([]float64, 0, len(by)*len(objectives))
+	others := make([]float64, 0, len(by)*len(objectives))
 	for _, cost := range by {
 		for _, objective := range objectives {
-			rivals = append(rivals, cost.Of(objective))
+			others = append(others, cost.Of(objective))
 		}
 	}
 	own := make([]float64, len(objectives))
@@ -117,9 +117,9 @@ func Covered(costs, by []api.Cost, objectives []api.Objective) (count int) {
 		for k, objective := range objectives {
 			own[k] = cost.Of(objective) * (1 + rounding)
 		}
-		for at := 0; at < len(rivals); at += len(own) {
+		for at := 0; at < len(others); at += len(own) {
 			k := 0
-			for k < len(own) && rivals[at+k] <= own[k] {
+			for k < len(own) && others[at+k] <= own[k] {
 				k++
 			}
 			if k == len(own) {

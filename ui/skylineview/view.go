@@ -15,9 +15,6 @@ import (
 	"github.com/planfront/planfront/ui/skylineview/wire"
 )
 
-//go:generate go tool vugugen -s -skip-go-mod -skip-main .
-//go:generate gofmt -w 0_components_gen.go
-
 // View is the Skyline view.
 type View struct {
 	*kit.Frame

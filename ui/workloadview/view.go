@@ -13,9 +13,6 @@ import (
 	"github.com/planfront/planfront/ui/kit"
 )
 
-//go:generate go tool vugugen -s -skip-go-mod -skip-main .
-//go:generate gofmt -w 0_components_gen.go
-
 //go:embed example.json
 var example string
 

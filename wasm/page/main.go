@@ -58,7 +58,7 @@ func run() error {
 	collect := afterPause(idle, runtime.GC)
 	for running := true; running; running = renderer.EventWait() {
 		built := builder.RunBuild(app)
-		ui.Mend(built)
+		ui.Normalize(built)
 		if err := renderer.Render(built); err != nil {
 			return err
 		}

@@ -30,7 +30,7 @@ type Document struct {
 	Example int
 	// ImportWarnings are those of the last import.
 	ImportWarnings []string
-	// Unsaved holds while the shelf has no room for the draft.
+	// Unsaved holds while the store has no room for the draft.
 	Unsaved bool
 
 	frame   *kit.Frame
@@ -40,7 +40,7 @@ type Document struct {
 	// opened counts the scenarios that have been opened.
 	opened    int
 	history   history
-	shelf     draft.Shelf
+	store     draft.Store
 	assembler draft.Assembler
 	questions kit.Memo[importKey, []draft.Question]
 }
@@ -49,7 +49,7 @@ type Document struct {
 // is another scenario rather than an edit of the last.
 func New(frame *kit.Frame, examples []api.Scenario, changed func(opened bool)) *Document {
 	d := &Document{Example: Own, frame: frame, changed: changed}
-	d.shelf.Tab, d.shelf.Shared = frame.Storages()
+	d.store.Tab, d.store.Shared = frame.Storages()
 	for _, example := range examples {
 		d.Examples = append(d.Examples, draft.From(example))
 	}
@@ -140,7 +140,7 @@ func (d *Document) leave(next int) {
 	if next != Own && d.Example == Own && d.Draft.SQL+d.Draft.Setup != "" {
 		d.own = new(d.Draft)
 	}
-	d.shelf.StartAnew()
+	d.store.StartAnew()
 	d.Unsaved = false
 }
 

@@ -4,6 +4,3 @@
 // Panel is the root. forms holds the user's place among the forms and the fault
 // of the last control used, and tableEditor what Placement and Network share.
 package inputs
-
-//go:generate go tool vugugen -s -skip-go-mod -skip-main .
-//go:generate gofmt -w 0_components_gen.go

@@ -5,6 +5,3 @@
 // plan on show, the limits and the pin), plot, ranking, tree, searches and
 // evolution. The components below Panels draw that state and change it.
 package results
-
-//go:generate go tool vugugen -s -skip-go-mod -skip-main .
-//go:generate gofmt -w 0_components_gen.go

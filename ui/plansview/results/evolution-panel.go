@@ -20,7 +20,7 @@ func (c *EvolutionPanel) pictured() draw.Evolution {
 	return pictured
 }
 
-func (c *EvolutionPanel) other() namedFront { return c.searches.rivalOf(c.evolution.name) }
+func (c *EvolutionPanel) other() namedFront { return c.searches.comparedWith(c.evolution.name) }
 
 func (c *EvolutionPanel) shown() api.Progress { return c.evolution.Generations[c.evolution.Shown] }
 

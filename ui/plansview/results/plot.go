@@ -24,7 +24,7 @@ func (r *Results) overlay() namedFront {
 	if r.whatIf() {
 		return namedFront{"Before the edit", r.pin.front}
 	}
-	return r.searches.rival()
+	return r.searches.compared()
 }
 
 func (r *Results) frontView() draw.FrontView {

@@ -52,17 +52,17 @@ func (s *searches) answered(result *api.Result, final bool) {
 	}
 	s.fronts = append(s.besides(s.current), namedFront{s.current, draw.Costs(result.Plans)})
 	s.fronts = s.fronts[max(0, len(s.fronts)-mostFronts):]
-	s.chosen = s.rival().name
+	s.chosen = s.compared().name
 }
 
 func (s *searches) besides(name string) []namedFront {
 	return slices.DeleteFunc(slices.Clone(s.fronts), func(f namedFront) bool { return f.name == name })
 }
 
-func (s *searches) rival() namedFront { return s.rivalOf(s.current) }
+func (s *searches) compared() namedFront { return s.comparedWith(s.current) }
 
-// rivalOf returns the front to show beside a search's: the chosen one, or else the latest other.
-func (s *searches) rivalOf(name string) namedFront {
+// comparedWith returns the front to show beside a search's: the chosen one, or else the latest other.
+func (s *searches) comparedWith(name string) namedFront {
 	others := s.besides(name)
 	if s.hidden || len(others) == 0 {
 		return namedFront{}

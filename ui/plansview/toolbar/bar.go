@@ -8,9 +8,6 @@ import (
 	"github.com/planfront/planfront/ui/plansview/results"
 )
 
-//go:generate go tool vugugen -s -skip-go-mod -skip-main .
-//go:generate gofmt -w 0_components_gen.go
-
 // Bar holds the commands of the full page.
 type Bar struct {
 	frame   *kit.Frame
