@@ -45,6 +45,8 @@ type Scenario struct {
 	DefaultLink DefaultLink `json:"default_link,omitzero"`
 	// Client is the site that receives the result; the first site by default.
 	Client string `json:"client,omitzero"`
+	// Via is how rows get from one site to another; ViaFDW by default. Only optimize heeds it.
+	Via Transport `json:"via,omitzero"`
 	// KnownRows replaces estimates with measured row counts.
 	KnownRows []KnownRows `json:"known_rows,omitzero"`
 	// Objectives span the front; latency, work and network by default.
@@ -84,6 +86,17 @@ func (m Max) Of(objective Objective) *float64 {
 	}
 	return nil
 }
+
+// Transport is a way to move rows between sites.
+type Transport string
+
+// The transports.
+const (
+	// ViaClient passes rows through the client, so that sites are only sent SELECTs.
+	ViaClient Transport = "client"
+	// ViaFDW sends rows from site to site, through postgres_fdw.
+	ViaFDW Transport = "fdw"
+)
 
 // Table describes one table's size, placement and columns.
 type Table struct {

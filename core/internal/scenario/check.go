@@ -73,6 +73,7 @@ func (c *Checker) network(s api.Scenario, limits api.Limits) {
 	if s.Client != "" {
 		c.site("client", s.Client)
 	}
+	c.OneOf(api.InvalidValue, "via", "transport", string(cmp.Or(s.Via, api.ViaFDW)), Names([]api.Transport{api.ViaClient, api.ViaFDW}))
 	c.linkQuality("default_link", s.DefaultLink.LinkQuality)
 	c.links(s.Links)
 }
