@@ -43,6 +43,9 @@ type Network struct {
 	Client SiteID
 	// Routes is indexed by origin, then destination. The diagonal is unused.
 	Routes [][]Route
+	// ViaClient is set when every transfer passes through the client. A route between two
+	// other sites then has two legs, and a route's round trip is that to its origin.
+	ViaClient bool
 }
 
 // SiteNamed returns the site that SQL means by a name. SQL folds names to lower case, so failing that one, any case will do.

@@ -67,7 +67,11 @@ func Links(s api.Scenario) (catalog.Network, *routing.Graph, []string) {
 
 func (b *builder) addNetwork(s api.Scenario) {
 	graph := b.addSites(s)
-	b.catalog.Network.Routes = routes(graph, len(b.siteIDs))
+	network := &b.catalog.Network
+	network.Routes, network.ViaClient = routes(graph, len(b.siteIDs)), s.Via == api.ViaClient
+	if network.ViaClient {
+		network.Routes = throughClient(network.Routes, network.Client)
+	}
 }
 
 // addSites fills in the network but for its routes, and returns its links.

@@ -75,3 +75,34 @@ func routes(graph *routing.Graph, sites int) [][]catalog.Route {
 	}
 	return all
 }
+
+// throughClient returns the routes that use only the client's own links.
+func throughClient(direct [][]catalog.Route, client catalog.SiteID) [][]catalog.Route {
+	leg := func(from, to catalog.SiteID) catalog.Route {
+		if route := direct[from][to]; len(route.Via) == 0 {
+			return route
+		}
+		return catalog.Route{Forbidden: direct[from][to].Forbidden}
+	}
+	all := make([][]catalog.Route, len(direct))
+	for from := range catalog.SiteID(len(all)) {
+		all[from] = make([]catalog.Route, len(direct))
+		for to := range catalog.SiteID(len(all)) {
+			down, up := leg(from, client), leg(client, to)
+			switch {
+			case from == to:
+			case to == client:
+				all[from][to] = down
+			case from == client:
+				// The rows go out with the query that reads them.
+				all[from][to], all[from][to].RoundTripSeconds = up, 0
+			case down.Connected && up.Connected:
+				all[from][to] = catalog.Route{
+					Connected: true, Via: []catalog.SiteID{client}, RoundTripSeconds: down.RoundTripSeconds,
+					BytesPerSecond: 1 / (1/down.BytesPerSecond + 1/up.BytesPerSecond), USDPerByte: down.USDPerByte + up.USDPerByte,
+				}
+			}
+		}
+	}
+	return all
+}

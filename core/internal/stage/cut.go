@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/planfront/planfront/core/internal/base/bitset"
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/opt/algebra"
 	"github.com/planfront/planfront/core/internal/opt/cost"
@@ -20,6 +21,14 @@ type part struct {
 	columns []algebra.ColumnID
 	summary string
 	counts  []count
+	// seconds is the time of its own operators.
+	seconds  float64
+	confined bitset.Set[catalog.SiteID]
+	// kept is set on the input of a join that a reducer reads twice.
+	kept bool
+	// inlinedIn are the stages that compute the part as a CTE. If onlyInlined, it is no stage itself.
+	inlinedIn   []int
+	onlyInlined bool
 }
 
 // count is a tree within a part whose size is worth knowing.
@@ -45,12 +54,14 @@ type cte struct {
 	logical *algebra.Node
 }
 
-// cut returns the parts of a plan, and the one that yields the result.
-func cut(plan *physical.Plan, atClient bool) (*cutter, part) {
+// cut finds the parts of a plan. The last yields the result.
+func cut(plan *physical.Plan, atClient bool) *cutter {
 	c := &cutter{query: plan.Query, network: plan.Network, atClient: atClient, ctes: map[algebra.CTEID]cte{}}
-	x := &exchanger{plan: plan, overlaps: !atClient, locals: map[*physical.Node]localWork{}}
+	x := &exchanger{plan: plan, overlaps: !atClient && !plan.Network.ViaClient, locals: map[*physical.Node]localWork{}}
 	for _, n := range plan.Materialized() {
-		c.ctes[n.Op.(*physical.Materialize).CTE.ID] = cte{c.share(c.part(x.made(n), n.Columns)), n.Logical}
+		p := c.part(x.made(n), n.Columns)
+		p.kept = n.Reducer != ""
+		c.ctes[n.Op.(*physical.Materialize).CTE.ID] = cte{c.share(p), n.Logical}
 	}
 	root := x.made(plan.Root.Source())
 	// The client reads the result straight from its site, if a link leads there.
@@ -59,7 +70,8 @@ func cut(plan *physical.Plan, atClient bool) (*cutter, part) {
 	}
 	last := part{site: root.Site, output: root.Output, summary: theResult}
 	last.tree = c.within(&last, root)
-	return c, last
+	c.parts = append(c.parts, last)
+	return c
 }
 
 // share adds a part, unless it only takes in another whose columns its readers can use as they are.
@@ -73,7 +85,7 @@ func (c *cutter) share(p part) int {
 }
 
 func (c *cutter) part(n *physical.Node, columns algebra.ColumnSet) part {
-	p := part{site: n.Site, output: n.Output, columns: slices.Collect(columns.All()), summary: c.summary(n.Logical)}
+	p := part{site: n.Site, output: n.Output, columns: slices.Collect(columns.All()), summary: c.summary(n.Logical), confined: n.Confined}
 	p.tree = c.within(&p, n)
 	return p
 }
@@ -90,10 +102,11 @@ func (c *cutter) add(p part) int {
 
 // within returns the tree that a part runs for a node, with a Ref for whatever comes from elsewhere.
 func (c *cutter) within(p *part, n *physical.Node) *algebra.Node {
-	switch n.Op.(type) {
-	case *physical.Exchange:
+	if n.Crosses() {
 		return c.received(n)
-	case *physical.Ref:
+	}
+	p.seconds += n.Seconds
+	if _, reads := n.Op.(*physical.Ref); reads {
 		ref := *n.Logical.Op.(*algebra.Ref)
 		ref.CTE = algebra.CTEID(c.ctes[ref.CTE].part)
 		return algebra.New(&ref)
@@ -123,7 +136,7 @@ func (c *cutter) received(exchange *physical.Node) *algebra.Node {
 	sortColumns := algebra.New(order).Reads()
 	literals := untypedItems(n.Logical, n.Columns.Without(sortColumns))
 	source := c.part(n, n.Columns.Union(sortColumns).Without(algebra.New(&algebra.Project{Items: literals}).Output()))
-	if !c.atClient {
+	if !c.atClient && !c.network.ViaClient {
 		for _, via := range exchange.Op.(*physical.Exchange).Via {
 			source = part{site: via, output: source.output, tree: c.read(source), columns: source.columns, summary: source.summary}
 		}

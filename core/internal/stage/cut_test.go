@@ -15,11 +15,12 @@ func shop() api.Scenario {
 	return api.Scenario{
 		Schema: `create table customer (id int primary key, notes text);
 			create table orders (id int primary key, customer_id int, total numeric(8, 2), "ctid" int);
-			create table stage_1 (id int); create table parcel (order_id int, weight real)`,
-		Sites: []api.Site{{Name: "eu"}, {Name: "us"}, {Name: "far"}}, Links: []api.Link{{From: "eu", To: "far", Forbidden: true}},
+			create table refund (id int primary key, order_id int, notes text); create table stage_1 (id int); create table parcel (order_id int, weight real)`,
+		Sites: []api.Site{{Name: "eu"}, {Name: "us"}, {Name: "far"}, {Name: "ap"}}, Links: []api.Link{{From: "eu", To: "far", Forbidden: true}},
 		Tables: []api.Table{
 			{Name: "customer", Rows: new(100.0), Sites: []string{"eu"}, Columns: []api.Column{{Name: "notes", Width: new(1000.0)}}},
 			{Name: "orders", Rows: new(1e7), Sites: []string{"us"}, Columns: []api.Column{{Name: "customer_id", Distinct: new(1e6)}}},
+			{Name: "refund", Rows: new(1000.0), Sites: []string{"ap"}, Columns: []api.Column{{Name: "notes", Width: new(1000.0)}}},
 			{Name: "stage_1", Rows: new(10.0), Sites: []string{"us"}},
 			{Name: "parcel", Rows: new(1e7), Sites: []string{"far"}},
 		},
@@ -28,11 +29,14 @@ func shop() api.Scenario {
 }
 
 // TestCut reads cases of a query and the stages of its plan with the least traffic. A
-// comment in the query can ask for a read-only plan, or for the one that runs at the client.
+// comment in the query can ask for a read-only plan, one through the client, or the one that runs there.
 func TestCut(t *testing.T) {
 	golden.Run(t, "testdata/cut.txtar", func(t *testing.T, sql string, got *strings.Builder) {
 		s := shop()
 		s.SQL, s.Search.ReadOnly = sql, strings.Contains(sql, "/* read-only */")
+		if strings.Contains(sql, "/* via client */") {
+			s.Via = api.ViaClient
+		}
 		result, err := core.Optimize(t.Context(), s, core.Options{})
 		if err != nil {
 			t.Fatal(err)
@@ -50,6 +54,9 @@ func TestCut(t *testing.T) {
 				columns = append(columns, strings.TrimSpace(column.Name+" "+column.Type))
 			}
 			fmt.Fprintf(got, "%s (%s) at %s, %s", stage.Name, strings.Join(columns, ", "), stage.Site, stage.Summary)
+			if stage.Inputs != nil {
+				fmt.Fprint(got, ", from ", stage.Inputs)
+			}
 			for _, count := range stage.Counts {
 				fmt.Fprint(got, ", counting ", count.Tables)
 			}

@@ -19,10 +19,11 @@ import (
 // Rows may only flow to the client, except for the keys of a semijoin reducer.
 func Single(plan *physical.Plan) ([]api.Stage, error) {
 	q, network, root := plan.Query, plan.Network, plan.Logical()
-	c, last := cut(plan, true)
+	c := cut(plan, true)
+	last := c.parts[len(c.parts)-1]
 	var with algebra.With
 	var trees []*algebra.Node
-	for i, p := range c.parts {
+	for i, p := range c.parts[:len(c.parts)-1] {
 		name := "from_" + strings.ToLower(network.Sites[p.site].Name)
 		with.CTEs, trees = append(with.CTEs, algebra.CTE{ID: algebra.CTEID(i), Name: name, Columns: p.columns}), append(trees, p.tree)
 	}

@@ -24,6 +24,7 @@ func Run(ctx context.Context, r api.AllocateRequest, limits api.Limits, store *w
 	if err := check(r, limits); err != nil {
 		return nil, err
 	}
+	r.Via = api.ViaFDW // A grid's nodes send to each other.
 	g, warnings := newGrid(r.Scenario)
 	narrow, err := narrowed(r.Scenario, g, limits)
 	if err != nil {

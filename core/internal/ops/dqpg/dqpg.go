@@ -19,7 +19,7 @@ func Run(ctx context.Context, s api.Scenario, limits api.Limits, progress func(a
 		return nil, err
 	}
 	warnings := ignored(&s)
-	s.Objectives, s.Robustness = []api.Objective{api.TCC, api.TPC}, false
+	s.Objectives, s.Robustness, s.Via = []api.Objective{api.TCC, api.TPC}, false, api.ViaFDW
 	query, err := optimize.Prepare(ctx, s, limits, nil)
 	if err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ package optimize
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/planfront/planfront/core/api"
@@ -22,6 +23,18 @@ func Run(ctx context.Context, s api.Scenario, limits api.Limits, store *warp.Sto
 	if err := scenario.Check(s, limits); err != nil {
 		return nil, err
 	}
+	result, err := plan(ctx, s, limits, store, progress)
+	fault, refused := errors.AsType[*api.Error](err)
+	if refused && s.Via == api.ViaClient && (fault.Code == api.Impossible || fault.Code == api.Unreachable) {
+		s.Via, s.Stages, s.Robustness = api.ViaFDW, false, false
+		if _, err := plan(ctx, s, limits, store, nil); err == nil {
+			fault.Message += `; here all rows pass through the client, and there is a plan that sends them from site to site: use --via fdw, or "via": "fdw"`
+		}
+	}
+	return result, err
+}
+
+func plan(ctx context.Context, s api.Scenario, limits api.Limits, store *warp.Store, progress func(api.Progress)) (*api.Result, error) {
 	q, err := Prepare(ctx, s, limits, store)
 	if err != nil {
 		return nil, err

@@ -64,7 +64,7 @@ func (q *Query) write(ctx context.Context, front *opt.Front, staged bool) (*api.
 
 func (q *Query) stages(plan *physical.Plan) (_ []api.Stage, refusal string) {
 	cut := stage.Cut
-	if q.Problem.Scenario.Search.ReadOnly {
+	if q.Problem.Scenario.Search.ReadOnly && !plan.Network.ViaClient {
 		cut = stage.Single
 	}
 	stages, err := cut(plan)

@@ -86,6 +86,7 @@ func prepare(ctx context.Context, request *api.WorkloadRequest, limits api.Limit
 	if err := check(*request, limits); err != nil {
 		return nil, err
 	}
+	request.Via = api.ViaFDW // Shared results are tables, which the client cannot stand in for.
 	cat, err := scenario.Load(ctx, request.Scenario, limits, nil)
 	if err != nil {
 		return nil, err

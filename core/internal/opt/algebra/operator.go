@@ -292,6 +292,8 @@ type CTEID int
 type CTE struct {
 	ID   CTEID
 	Name string
+	// Inlinable lets PostgreSQL merge the tree into its only reader.
+	Inlinable bool
 	// Columns are those of the CTE's tree that Refs may read.
 	Columns []ColumnID
 }

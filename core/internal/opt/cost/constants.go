@@ -37,6 +37,8 @@ const (
 	TransferRoundTrips = 6
 	// DeliveryRoundTrips ask for the result, which the client reads straight from its site.
 	DeliveryRoundTrips = 1
+	// relayRoundTrips ask for a stage whose rows pass through the client.
+	relayRoundTrips = 1
 	// shipByte is the CPU time, at each end, to store a byte and turn it into text or back.
 	shipByte = 30e-9
 )

@@ -81,6 +81,17 @@ func (m *Model) Deliver(v *Vector, f *Flow, from catalog.SiteID) {
 	m.send(v, f, from, m.Client(), float64(roundTrips))
 }
 
+// ThroughClient returns the seconds in which a flow reaches the client from a site, and those in which it goes back there.
+func (m *Model) ThroughClient(f Flow, site catalog.SiteID) (down, up float64) {
+	if site == m.Client() {
+		return Shipping(f.TotalBytes()), Shipping(f.TotalBytes())
+	}
+	var there, back Vector
+	m.Transfer(&there, &f, site, m.Client())
+	m.Transfer(&back, &f, m.Client(), site)
+	return there[Latency], back[Latency]
+}
+
 func (m *Model) send(v *Vector, f *Flow, from, to catalog.SiteID, roundTrips float64) {
 	if from == to {
 		*v = Vector{}
@@ -88,8 +99,11 @@ func (m *Model) send(v *Vector, f *Flow, from, to catalog.SiteID, roundTrips flo
 	}
 	route, bytes := m.Route(from, to), f.TotalBytes()
 	sender, receiver := &m.network.Sites[from], &m.network.Sites[to]
-	sending, receiving := bytes*shipByte/sender.Speed, bytes*shipByte/receiver.Speed
+	sending, receiving, legs := bytes*shipByte/sender.Speed, bytes*shipByte/receiver.Speed, 1.0
+	if m.network.ViaClient {
+		roundTrips, legs = relayRoundTrips, float64(1+len(route.Via))
+	}
 	v[Latency] = roundTrips*route.RoundTripSeconds + bytes/route.BytesPerSecond + sending + receiving
-	v[Work], v[Network], v[Rows] = sending+receiving, bytes, 0
+	v[Work], v[Network], v[Rows] = sending+receiving, legs*bytes, 0
 	v[Money] = bytes*route.USDPerByte + sending*sender.USDPerSecond + receiving*receiver.USDPerSecond
 }

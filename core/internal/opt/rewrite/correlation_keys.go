@@ -108,7 +108,7 @@ func (d *decorrelator) domain(columns algebra.ColumnSet) (*algebra.Node, map[alg
 		return algebra.New(&algebra.Values{Rows: [][]*algebra.Expr{{}}}), nil
 	}
 	source := narrowest(d.left, columns)
-	if !d.mayCopy(source) || d.failed || !all(ids, groupable) || !repeatable(source) {
+	if !d.mayCopy(source) || d.failed || !all(ids, groupable) || !Repeatable(source) {
 		return nil, nil
 	}
 	domain, renamed := d.secondRead(source)

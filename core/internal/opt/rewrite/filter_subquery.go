@@ -62,7 +62,7 @@ func (r *explorer) onlyPartnered(n *algebra.Node, key *algebra.Expr, other *alge
 		}
 	case *algebra.Aggregate:
 		source := narrowest(other, bitset.Of(partner.Column))
-		if op.Sets != nil || !slices.Contains(op.Keys, key.Column) || !repeatable(source) || r.mayFail(source) {
+		if op.Sets != nil || !slices.Contains(op.Keys, key.Column) || !Repeatable(source) || r.mayFail(source) {
 			return n
 		}
 		again, renamed := r.secondRead(source)

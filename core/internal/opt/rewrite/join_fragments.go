@@ -126,7 +126,7 @@ func (j *fragmentJoin) partners(input *algebra.Node, on []*algebra.Expr) []*alge
 	}
 	local := commonSites(input) == nil || !shared.none()
 	small := j.rows(input)*float64(len(j.fragments)) < j.size
-	if !repeatable(input) || !local && (!j.broadcast || !small) {
+	if !Repeatable(input) || !local && (!j.broadcast || !small) {
 		return nil
 	}
 	j.copiesRemote = j.copiesRemote || !local

@@ -49,8 +49,8 @@ func addsNullsTo(n *algebra.Node, i int) bool {
 	return kind == algebra.Full || i == 1 && (kind != algebra.Inner || n.Lateral())
 }
 
-// repeatable reports whether running the tree twice gives the same rows.
-func repeatable(n *algebra.Node) bool {
+// Repeatable reports whether running the tree twice gives the same rows.
+func Repeatable(n *algebra.Node) bool {
 	return !n.Has(algebra.Volatile|algebra.OrderSensitive) && !n.Contains(func(n *algebra.Node) bool {
 		switch op := n.Op.(type) {
 		case *algebra.Limit, *algebra.Window, *algebra.DistinctOn, *algebra.WorkTable:

@@ -18,7 +18,7 @@ func (r *rewriter) semijoinReduced(part *algebra.Node, others []*algebra.Node, c
 		if r.followsForeignKey(part, partner, on) {
 			continue
 		}
-		if !repeatable(partner) {
+		if !Repeatable(partner) {
 			return nil
 		}
 		again, renamed := r.secondRead(partner)

@@ -18,27 +18,32 @@ func SQL(q *algebra.Query, root *algebra.Node) string {
 	}
 	w := newWriter(q, root)
 	w.whole = true
-	var ctes []string
-	if with, ok := root.Op.(*algebra.With); ok {
-		for i, c := range with.CTEs {
-			ctes = append(ctes, w.materialized(c, root.Inputs[i]))
-		}
-		root = root.Inputs[len(ctes)]
-	}
-	return w.laidOut(lines(clause("with", strings.Join(ctes, ", ")), w.result(root)))
+	return w.with(root, w.result)
 }
 
 // Part returns the statement for part of a query, which reads each of the stored
 // CTEs as a table of that name. It yields the given columns, as Refs to it expect.
 func Part(q *algebra.Query, root *algebra.Node, stored []algebra.CTE, columns []algebra.ColumnID) string {
 	w := newWriter(q, root, stored...)
-	return w.laidOut(w.tree(root, columns, ColumnNames(w.query, columns)))
+	return w.with(root, func(body *algebra.Node) string { return w.tree(body, columns, ColumnNames(q, columns)) })
 }
 
 // LastPart is Part for the part that yields the query's outputs.
 func LastPart(q *algebra.Query, root *algebra.Node, stored []algebra.CTE) string {
 	w := newWriter(q, root, stored...)
-	return w.laidOut(w.result(root))
+	return w.with(root, w.result)
+}
+
+// with writes a whole statement: the root's CTEs, if it has any, and then its body.
+func (w *writer) with(root *algebra.Node, body func(*algebra.Node) string) string {
+	var ctes []string
+	if with, ok := root.Op.(*algebra.With); ok {
+		for i, c := range with.CTEs {
+			ctes = append(ctes, w.cte(c, root.Inputs[i]))
+		}
+		root = root.Inputs[len(ctes)]
+	}
+	return w.laidOut(lines(clause("with", strings.Join(ctes, ", ")), body(root)))
 }
 
 // writer turns a tree into SQL from the leaves up. Every alias in the statement
@@ -88,10 +93,14 @@ func newWriter(q *algebra.Query, root *algebra.Node, stored ...algebra.CTE) *wri
 	return w
 }
 
-func (w *writer) materialized(c algebra.CTE, tree *algebra.Node) string {
+func (w *writer) cte(c algebra.CTE, tree *algebra.Node) string {
 	written := cte{name: w.relations.claim(c.Name), columns: c.Columns, names: ColumnNames(w.query, c.Columns)}
 	w.ctes[c.ID] = written
-	return quote.Name(written.name) + " as materialized " + nested(w.tree(tree, written.columns, written.names))
+	as := " as materialized "
+	if c.Inlinable {
+		as = " as "
+	}
+	return quote.Name(written.name) + as + nested(w.tree(tree, written.columns, written.names))
 }
 
 // result writes the outermost SELECT, which alone may have no columns or expand a row.

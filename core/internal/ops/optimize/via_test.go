@@ -1,0 +1,61 @@
+package optimize
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/planfront/planfront/core/api"
+)
+
+// twoLegs has a small table at a, a large one at b, and none at the client.
+func twoLegs(via api.Transport) api.Scenario {
+	column := []api.Column{{Name: "x", Type: "int", Width: new(100.0)}}
+	link := func(to string, mbps, ms float64) api.Link {
+		return api.Link{From: "home", To: to, LinkQuality: api.LinkQuality{Mbps: &mbps, LatencyMS: &ms}}
+	}
+	return api.Scenario{
+		SQL: "select count(*) from small, big where small.x < big.x", Via: via, Stages: true,
+		Sites: []api.Site{{Name: "home"}, {Name: "a"}, {Name: "b"}}, Links: []api.Link{link("a", 8, 100), link("b", 16, 300)},
+		Tables: []api.Table{
+			{Name: "small", Rows: new(1e4), Sites: []string{"a"}, Columns: column}, {Name: "big", Rows: new(1e6), Sites: []string{"b"}, Columns: column},
+		},
+		Objectives: []api.Objective{api.Network},
+	}
+}
+
+func TestATransferThroughTheClientHasTwoLegs(t *testing.T) {
+	const bytes, count = 1e6, 8
+	plan := mustPlan(t, twoLegs(api.ViaClient)).Plans[0]
+	if plan.Cost.Network != 2*bytes+count || mustPlan(t, twoLegs(api.ViaFDW)).Plans[0].Cost.Network != bytes+count {
+		t.Errorf("the plan moves %g bytes", plan.Cost.Network)
+	}
+	nodes := nodesOf(plan.Tree)
+	small := nodes[slices.IndexFunc(nodes, func(n *api.Node) bool { return n.Table == "small" })]
+	// One round trip to a, a second on its link and half of one on b's. Work at both ends takes under a tenth.
+	if seconds := small.End - small.Start; !slices.Equal(small.Via, []string{"home"}) || seconds < 1.6 || seconds > 1.7 {
+		t.Errorf("the small table passes %v, in %g s", small.Via, seconds)
+	}
+	if len(plan.Stages) != 2 {
+		t.Errorf("the client is no stage, but the plan has %d", len(plan.Stages))
+	}
+}
+
+func TestTheClientIsAHop(t *testing.T) {
+	confined, cutOff := twoLegs(api.ViaClient), twoLegs(api.ViaClient)
+	confined.Tables[0].StayIn, confined.Tables[1].StayIn = []string{"a", "b"}, []string{"a", "b"}
+	wantRefusal(t, confined, api.Impossible, "stay in", "--via fdw")
+	cutOff.Links[0] = api.Link{From: "home", To: "a", Forbidden: true}
+	wantRefusal(t, cutOff, api.Unreachable, "forbidden", "--via fdw")
+
+	// Site to site is no way out here, and a link between other sites is not needed.
+	confined.Tables[0].StayIn, confined.Tables[1].StayIn = []string{"a"}, []string{"b"}
+	if _, err := Run(t.Context(), confined, api.DefaultLimits(), nil, nil); err == nil || strings.Contains(err.Error(), "fdw") {
+		t.Errorf("got %v", err)
+	}
+	apart := twoLegs(api.ViaClient)
+	apart.DefaultLink.Unconnected = true
+	if got, want := mustPlan(t, apart).Plans[0].Cost, mustPlan(t, twoLegs(api.ViaClient)).Plans[0].Cost; got != want {
+		t.Errorf("without a link between a and b the plan costs %+v, and with one %+v", got, want)
+	}
+}
