@@ -20,7 +20,7 @@ func twoLegs(via api.Transport) api.Scenario {
 		Tables: []api.Table{
 			{Name: "small", Rows: new(1e4), Sites: []string{"a"}, Columns: column}, {Name: "big", Rows: new(1e6), Sites: []string{"b"}, Columns: column},
 		},
-		Objectives: []api.Objective{api.Network},
+		Objectives: []api.Objective{api.Network}, Search: api.Search{Reducers: new(false)},
 	}
 }
 
