@@ -49,48 +49,33 @@ func (n *navigator) MoveTo(other library.NodeNavigator) bool {
 // Identity spares the library a walk to the root each time it compares two nodes.
 func (n *navigator) Identity() uint64 { return uint64(n.at) }
 
+var nodeTypes = [...]library.NodeType{
+	tree.RootNode: library.RootNode, tree.Element: library.ElementNode, tree.Attribute: library.AttributeNode,
+	tree.Text: library.TextNode, tree.Comment: library.CommentNode, tree.Instruction: instructionNode,
+}
+
 func (n *navigator) NodeType() library.NodeType {
 	if n.at < 0 {
 		return library.ElementNode
 	}
-	switch n.doc.Nodes[n.at].Kind {
-	case tree.Element:
-		return library.ElementNode
-	case tree.Text:
-		return library.TextNode
-	case tree.Attribute:
-		return library.AttributeNode
-	case tree.Comment:
-		return library.CommentNode
-	case tree.Instruction:
-		return instructionNode
-	}
-	return library.RootNode
+	return nodeTypes[n.doc.Nodes[n.at].Kind]
 }
 
 func (n *navigator) LocalName() string {
 	if n.at == atOperand {
 		return n.program.operands[n.operand-1].name
 	}
-	local := n.doc.Name(n.at).Local
-	n.read(local)
-	return local
+	return n.read(n.doc.Name(n.at).Local)
 }
 
 func (n *navigator) Prefix() string {
 	if n.at == atOperand {
 		return ""
 	}
-	prefix := n.doc.Name(n.at).Prefix
-	n.read(prefix)
-	return prefix
+	return n.read(n.doc.Name(n.at).Prefix)
 }
 
-func (n *navigator) NamespaceURL() string {
-	space := n.doc.Name(n.at).Space
-	n.read(space)
-	return space
-}
+func (n *navigator) NamespaceURL() string { return n.read(n.doc.Name(n.at).Space) }
 
 func (n *navigator) Value() string {
 	var value string
@@ -100,8 +85,7 @@ func (n *navigator) Value() string {
 		value = n.doc.Value(n.at)
 	}
 	n.spend(1)
-	n.read(value)
-	return value
+	return n.read(value)
 }
 
 // MoveToRoot leads to the operands. The library is given no other absolute path.

@@ -81,11 +81,12 @@ func (r *run) push(p *program, at focus) *frame {
 	return f
 }
 
-// read charges for text that the library is given.
-func (f *frame) read(text string) {
+// read charges for text that the library is given, and returns it.
+func (f *frame) read(text string) string {
 	if len(text) >= bytesPerStep {
 		f.readLong(int64(len(text)))
 	}
+	return text
 }
 
 func (f *frame) readLong(length int64) {

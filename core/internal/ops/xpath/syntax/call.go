@@ -19,45 +19,43 @@ type signature struct {
 }
 
 // signatures lists the core function library of XPath 1.0, without id.
-func signatures() []signature {
-	return []signature{
-		{"last", Number, 0, 0, false},
-		{"position", Number, 0, 0, false},
-		{"count", Number, 1, 1, true},
-		{"local-name", String, 0, 1, true},
-		{"namespace-uri", String, 0, 1, true},
-		{"name", String, 0, 1, true},
-		{"string", String, 0, 1, false},
-		{"concat", String, 2, math.MaxInt, false},
-		{"starts-with", Boolean, 2, 2, false},
-		{"contains", Boolean, 2, 2, false},
-		{"substring-before", String, 2, 2, false},
-		{"substring-after", String, 2, 2, false},
-		{"substring", String, 2, 3, false},
-		{"string-length", Number, 0, 1, false},
-		{"normalize-space", String, 0, 1, false},
-		{"translate", String, 3, 3, false},
-		{"boolean", Boolean, 1, 1, false},
-		{"not", Boolean, 1, 1, false},
-		{"true", Boolean, 0, 0, false},
-		{"false", Boolean, 0, 0, false},
-		{"lang", Boolean, 1, 1, false},
-		{"number", Number, 0, 1, false},
-		{"sum", Number, 1, 1, true},
-		{"floor", Number, 1, 1, false},
-		{"ceiling", Number, 1, 1, false},
-		{"round", Number, 1, 1, false},
-	}
+var signatures = []signature{
+	{"last", Number, 0, 0, false},
+	{"position", Number, 0, 0, false},
+	{"count", Number, 1, 1, true},
+	{"local-name", String, 0, 1, true},
+	{"namespace-uri", String, 0, 1, true},
+	{"name", String, 0, 1, true},
+	{"string", String, 0, 1, false},
+	{"concat", String, 2, math.MaxInt, false},
+	{"starts-with", Boolean, 2, 2, false},
+	{"contains", Boolean, 2, 2, false},
+	{"substring-before", String, 2, 2, false},
+	{"substring-after", String, 2, 2, false},
+	{"substring", String, 2, 3, false},
+	{"string-length", Number, 0, 1, false},
+	{"normalize-space", String, 0, 1, false},
+	{"translate", String, 3, 3, false},
+	{"boolean", Boolean, 1, 1, false},
+	{"not", Boolean, 1, 1, false},
+	{"true", Boolean, 0, 0, false},
+	{"false", Boolean, 0, 0, false},
+	{"lang", Boolean, 1, 1, false},
+	{"number", Number, 0, 1, false},
+	{"sum", Number, 1, 1, true},
+	{"floor", Number, 1, 1, false},
+	{"ceiling", Number, 1, 1, false},
+	{"round", Number, 1, 1, false},
 }
 
 func (p *parser) call(function string) *Expr {
-	start, all := p.at, signatures()
-	index := slices.IndexFunc(all, func(s signature) bool { return s.name == function })
+	start := p.at
+	index := slices.IndexFunc(signatures, func(s signature) bool { return s.name == function })
 	if index < 0 {
 		p.unknownFunction(function)
 		return &Expr{}
 	}
-	known := all[index]
+	known := signatures[index]
 	e := &Expr{Form: Call, Type: known.result, Text: function}
 	p.take(len(function))
 	p.require("(")
@@ -99,7 +97,7 @@ func (p *parser) unknownFunction(function string) {
 		return
 	}
 	var names []string
-	for _, s := range signatures() {
+	for _, s := range signatures {
 		names = append(names, s.name)
 	}
 	p.report(suggest.Unknown(api.InvalidQuery, "XPath 1.0 function", textutil.Excerpt(function), names), p.at)

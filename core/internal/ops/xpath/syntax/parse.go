@@ -202,7 +202,8 @@ func (p *parser) primary() *Expr {
 	case p.sees("$"):
 		p.fail(api.Unsupported, start, "variables are not supported; write the value in the query")
 	}
-	if function := p.nameBefore("("); function != "" && typeTest(function) == Named {
+	function := p.nameBefore("(")
+	if _, isType := typeTests[function]; function != "" && !isType {
 		return p.call(function)
 	}
 	return nil

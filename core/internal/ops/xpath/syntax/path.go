@@ -98,13 +98,12 @@ func (p *parser) axis() Axis {
 	if written == "" {
 		return Child
 	}
-	known := axisNames()
-	axis := slices.Index(known[:], written)
+	axis := slices.Index(axisNames, written)
 	switch {
 	case written == "namespace":
 		p.fail(api.Unsupported, p.at, "the namespace axis is not supported; namespace-uri() gives a node's namespace")
 	case axis < 0:
-		p.report(suggest.Unknown(api.SyntaxError, "axis", textutil.Excerpt(written), known[:]), p.at)
+		p.report(suggest.Unknown(api.SyntaxError, "axis", textutil.Excerpt(written), axisNames), p.at)
 	default:
 		p.take(len(written))
 		p.require("::")
@@ -112,30 +111,19 @@ func (p *parser) axis() Axis {
 	return Axis(max(axis, 0))
 }
 
-// typeTest returns the test that a name before parentheses stands for, or Named if it is none.
-func typeTest(word string) TestKind {
-	switch word {
-	case "node":
-		return AnyNode
-	case "text":
-		return AnyText
-	case "comment":
-		return AnyComment
-	case "processing-instruction":
-		return AnyInstruction
-	}
-	return Named
-}
+// typeTests are the names that stand for a test before parentheses.
+var typeTests = map[string]TestKind{"node": AnyNode, "text": AnyText, "comment": AnyComment, "processing-instruction": AnyInstruction}
 
 func (p *parser) test(axis Axis) Test {
 	if p.accept("*") {
 		return Test{Kind: AnyName}
 	}
 	word := p.nameBefore("(")
-	test := Test{Kind: typeTest(word)}
-	if test.Kind == Named {
+	kind, isType := typeTests[word]
+	if !isType {
 		return p.nameTest(axis)
 	}
+	test := Test{Kind: kind}
 	p.take(len(word))
 	p.require("(")
 	if test.Kind == AnyInstruction && p.seesString() {

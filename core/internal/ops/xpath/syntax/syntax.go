@@ -95,12 +95,10 @@ const (
 	PrecedingSibling
 )
 
-func axisNames() [12]string {
-	return [...]string{"child", "attribute", "self", "parent", "descendant", "descendant-or-self",
-		"ancestor", "ancestor-or-self", "following", "following-sibling", "preceding", "preceding-sibling"}
-}
+var axisNames = []string{"child", "attribute", "self", "parent", "descendant", "descendant-or-self",
+	"ancestor", "ancestor-or-self", "following", "following-sibling", "preceding", "preceding-sibling"}
 
-func (a Axis) String() string { return axisNames()[a] }
+func (a Axis) String() string { return axisNames[a] }
 
 // Test is a node test.
 type Test struct {

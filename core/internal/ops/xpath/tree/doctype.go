@@ -3,8 +3,6 @@ package tree
 import (
 	"slices"
 	"strings"
-
-	"github.com/planfront/planfront/core/api"
 )
 
 // dtd is what a DOCTYPE declares in the document itself.
@@ -18,28 +16,28 @@ type dtd struct {
 }
 
 // doctype cuts each declaration into words, and checks no more than that brackets and quotes close.
-func (r *reader) doctype() (err *api.Error) {
+func (r *reader) doctype() {
 	r.dtd = &dtd{
 		entities: map[string]*entity{}, types: map[[2]string]string{},
 		room: min(max(entityAllowance, entityFactor*len(r.source)), r.limits.DataBytes),
 	}
 	var words []string
-	for depth := 1; depth > 0 && err == nil; {
+	for depth := 1; depth > 0; {
 		r.skipSpace()
 		switch start := r.at; {
 		case r.rest() == "":
-			err = r.unfinished()
+			r.unfinished()
 		case r.accept("<!--"):
-			_, err = r.through("-->")
+			r.through("-->")
 		case r.accept("<?"):
-			_, err = r.through("?>")
+			r.through("?>")
 		case r.accept("<"):
 			depth, words = depth+1, nil
 		case r.accept(">"):
 			r.dtd.declare(words)
 			depth, words = depth-1, nil
 		case isQuoted(r.rest()):
-			_, err = r.through(r.take(1))
+			r.through(r.take(1))
 			words = append(words, r.source[start:r.at])
 		default:
 			words = append(words, strings.TrimPrefix(r.before(whitespace+`<>"'`), "!"))
@@ -48,7 +46,6 @@ func (r *reader) doctype() (err *api.Error) {
 	if r.dtd.hasDefaults {
 		r.doc.Warnings = append(r.doc.Warnings, "the DOCTYPE gives attributes default values, which are not applied")
 	}
-	return err
 }
 
 func isQuoted(text string) bool { return strings.HasPrefix(text, `"`) || strings.HasPrefix(text, "'") }

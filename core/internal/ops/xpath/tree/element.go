@@ -10,118 +10,82 @@ type attribute struct {
 	value string
 }
 
-func (r *reader) startTag() *api.Error {
-	name, err := r.qualifiedName("a name that starts with a letter after <; in text, write < as &lt;")
-	if err != nil {
-		return err
-	}
+func (r *reader) startTag() {
+	name := r.qualifiedName("a name that starts with a letter after <; in text, write < as &lt;")
 	r.attributes = r.attributes[:0]
 	for {
 		end := r.at
 		r.skipSpace()
 		switch {
 		case r.accept(">"):
-			return r.addElement(name)
+			r.addElement(name)
+			return
 		case r.accept("/>"):
-			if err := r.addElement(name); err != nil {
-				return err
-			}
+			r.addElement(name)
 			r.close()
-			return nil
+			return
 		case r.at == end && nameLength(r.rest()) > 0:
-			return r.malformed(r.at, "attributes need a space between them")
+			r.malformed(r.at, "attributes need a space between them")
 		}
-		if err := r.readAttribute(name); err != nil {
-			return err
-		}
+		r.readAttribute(name)
 	}
 }
 
-func (r *reader) readAttribute(element Name) *api.Error {
-	name, err := r.qualifiedName("an attribute's name, > or />")
-	if err != nil {
-		return err
-	}
+func (r *reader) readAttribute(element Name) {
+	name := r.qualifiedName("an attribute's name, > or />")
 	r.skipSpace()
-	if !r.accept("=") {
-		return r.expected("= and a value after the attribute's name")
-	}
+	r.require("=", "= and a value after the attribute's name")
 	r.skipSpace()
 	if !isQuoted(r.rest()) {
-		return r.expected("the attribute's value in straight quotes")
+		r.expected("the attribute's value in straight quotes")
 	}
 	quote := r.take(1)
-	value, err := r.expand(r.before(quote+"<"), true)
-	if err != nil {
-		return err
-	}
-	if !r.accept(quote) {
-		return r.expected("the attribute's closing quote; in a value, write < as &lt;")
-	}
+	value := r.expand(r.before(quote+"<"), true)
+	r.require(quote, "the attribute's closing quote; in a value, write < as &lt;")
 	r.attributes = append(r.attributes, attribute{name, r.dtd.normalize(element, name, value)})
-	return nil
 }
 
-func (r *reader) addElement(written Name) *api.Error {
+func (r *reader) addElement(written Name) {
 	switch {
 	case len(r.open) == 1 && r.hasElement:
-		return r.malformed(r.start, "<%s> is a second outermost element; wrap them all in one", textutil.Excerpt(written.Local))
+		r.malformed(r.start, "<%s> is a second outermost element; wrap them all in one", textutil.Excerpt(written.Local))
 	case len(r.open) > r.limits.Nesting:
-		return r.fault(api.LimitExceeded, r.start, "elements are nested more than %d deep", r.limits.Nesting)
+		r.fail(api.LimitExceeded, r.start, "elements are nested more than %d deep", r.limits.Nesting)
 	}
 	r.hasElement = true
 	opened := openElement{id: ID(len(r.doc.Nodes)), lastChild: None, bindings: len(r.shadowed)}
-	if err := r.bind(opened.id); err != nil {
-		return err
-	}
-	name, err := r.resolve(written, Element)
-	if err != nil {
-		return err
-	}
-	r.addChild(Element, name)
+	r.bind(opened.id)
+	r.addChild(Element, r.resolve(written, Element))
 	r.open = append(r.open, opened)
 	for _, attribute := range r.attributes {
-		if err := r.addAttribute(attribute, opened.id); err != nil {
-			return err
-		}
+		r.addAttribute(attribute, opened.id)
 	}
 	r.doc.Nodes[opened.id].Child = ID(len(r.doc.Nodes))
-	return nil
 }
 
-func (r *reader) addAttribute(a attribute, element ID) *api.Error {
+func (r *reader) addAttribute(a attribute, element ID) {
 	if _, ok := declared(a.name); ok {
-		return nil
+		return
 	}
-	name, err := r.resolve(a.name, Attribute)
-	if err != nil {
-		return err
-	}
+	name := r.resolve(a.name, Attribute)
 	owner := &r.owner[r.expanded[name]]
 	if *owner == element {
-		return r.malformed(r.start, "<%s> has the attribute %s twice", r.written(element), textutil.Excerpt(a.name.Local))
+		r.malformed(r.start, "<%s> has the attribute %s twice", r.written(element), textutil.Excerpt(a.name.Local))
 	}
 	*owner = element
 	r.setAside(r.add(Attribute, name), a.value)
-	return nil
 }
 
-func (r *reader) endTag() *api.Error {
-	closing, err := r.qualifiedName("an element's name after </")
-	if err != nil {
-		return err
-	}
+func (r *reader) endTag() {
+	closing := r.qualifiedName("an element's name after </")
 	r.skipSpace()
-	if !r.accept(">") {
-		return r.expected("> after the name in a closing tag")
-	}
+	r.require(">", "> after the name in a closing tag")
 	id := r.innermost().id
 	if id == Root {
-		return r.malformed(r.start, "</%s> closes no element", textutil.Excerpt(closing.String()))
+		r.malformed(r.start, "</%s> closes no element", textutil.Excerpt(closing.String()))
 	}
 	if name := r.doc.Name(id); name.Prefix != closing.Prefix || name.Local != closing.Local {
-		return r.malformed(r.start, "</%s> does not close <%s> of line %d", textutil.Excerpt(closing.String()), r.written(id), r.doc.Nodes[id].Line)
+		r.malformed(r.start, "</%s> does not close <%s> of line %d", textutil.Excerpt(closing.String()), r.written(id), r.doc.Nodes[id].Line)
 	}
 	r.close()
-	return nil
 }

@@ -60,14 +60,14 @@ func (r *reader) intern(name Name) int32 {
 }
 
 // resolve finds a name's namespace. The default one is for elements only.
-func (r *reader) resolve(name Name, kind Kind) (int32, *api.Error) {
+func (r *reader) resolve(name Name, kind Kind) int32 {
 	if name.Prefix != "" || kind == Element {
 		name.Space = r.inForce[name.Prefix].space
 	}
 	if name.Prefix != "" && name.Space == "" {
-		return 0, r.malformed(r.start, "the prefix of %s is not declared by an xmlns:%s attribute", textutil.Excerpt(name.String()), textutil.Excerpt(name.Prefix))
+		r.malformed(r.start, "the prefix of %s is not declared by an xmlns:%s attribute", textutil.Excerpt(name.String()), textutil.Excerpt(name.Prefix))
 	}
-	return r.intern(name), nil
+	return r.intern(name)
 }
 
 // declared returns the prefix that an attribute declares, if it is a declaration.
@@ -78,18 +78,18 @@ func declared(name Name) (prefix string, ok bool) {
 	return "", name == Name{Local: "xmlns"}
 }
 
-func (r *reader) bind(element ID) *api.Error {
+func (r *reader) bind(element ID) {
 	for _, attribute := range r.attributes {
 		prefix, ok := declared(attribute.name)
 		if !ok {
 			continue
 		}
 		if len(attribute.value) > longestSpace {
-			return r.fault(api.LimitExceeded, r.start, "a namespace's URI is longer than %d bytes", longestSpace)
+			r.fail(api.LimitExceeded, r.start, "a namespace's URI is longer than %d bytes", longestSpace)
 		}
 		outer := r.inForce[prefix]
 		if outer.element == element {
-			return r.malformed(r.start, "a namespace is declared twice in one tag")
+			r.malformed(r.start, "a namespace is declared twice in one tag")
 		}
 		outer.prefix = prefix
 		r.shadowed = append(r.shadowed, outer)
@@ -99,7 +99,6 @@ func (r *reader) bind(element ID) *api.Error {
 			r.doc.Prefixes[strings.Clone(prefix)] = space
 		}
 	}
-	return nil
 }
 
 func (r *reader) unbind(keep int) {

@@ -37,27 +37,30 @@ type openElement struct {
 // Read parses a document, which is text already: a declared encoding is ignored.
 // It calls pause every few milliseconds, and stops with any error from it.
 // A fault in the document is an *api.Error.
-func Read(source string, limits api.Limits, pause func() error) (*Document, error) {
+func Read(source string, limits api.Limits, pause func() error) (_ *Document, err error) {
 	// Offsets have 32 bits, and entities may add as much again.
 	limits.DataBytes = min(limits.DataBytes, math.MaxInt32/4)
 	if len(source) > limits.DataBytes {
 		return nil, &api.Error{Code: api.LimitExceeded, Path: "xml",
 			Message: fmt.Sprintf("the document has %d bytes, more than the limit of %d", len(source), limits.DataBytes)}
 	}
-	r := newReader(source, limits)
-	if err := r.checkCharacters(); err != nil {
-		return nil, err
-	}
-	if err := r.reserve(); err != nil {
-		return nil, err
-	}
-	for count := 1; r.rest() != ""; count++ {
-		if err := r.next(); err != nil {
-			return nil, err
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case *api.Error:
+			err = cause
+		default:
+			panic(cause)
 		}
+	}()
+	r := newReader(source, limits)
+	r.checkCharacters()
+	r.reserve()
+	for count := 1; r.rest() != ""; count++ {
+		r.next()
 		r.begin()
 		if int64(len(r.doc.Nodes))*nodeBytes+r.nameBytes > limits.SearchBytes {
-			return nil, r.outOfMemory(r.start)
+			r.outOfMemory(r.start)
 		}
 		if count%tokensPerPause == 0 {
 			if err := pause(); err != nil {
@@ -65,7 +68,7 @@ func Read(source string, limits api.Limits, pause func() error) (*Document, erro
 			}
 		}
 	}
-	return r.finish()
+	return r.finish(), nil
 }
 
 func newReader(source string, limits api.Limits) *reader {
@@ -80,41 +83,39 @@ func normalizeLineEnds(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
-func (r *reader) checkCharacters() *api.Error {
+func (r *reader) checkCharacters() {
 	if at := textutil.FirstNonText(r.source); at >= 0 {
-		return r.fault(api.SyntaxError, at, textutil.NonText)
+		r.fail(api.SyntaxError, at, textutil.NonText)
 	}
 	for at, c := range r.source {
 		if !isCharacter(c) {
-			return r.malformed(at, "the character %U is not allowed", c)
+			r.malformed(at, "the character %U is not allowed", c)
 		}
 	}
-	return nil
 }
 
 // next reads one piece of markup, or the text up to the next.
-func (r *reader) next() *api.Error {
+func (r *reader) next() {
 	switch outside := len(r.open) == 1; {
 	case outside && (r.rest()[0] != '<' || strings.HasPrefix(r.rest(), "<![CDATA[")):
-		return r.spaceOutside()
+		r.spaceOutside()
 	case !r.accept("<"):
-		return r.characterData()
+		r.characterData()
 	case r.accept("/"):
-		return r.endTag()
+		r.endTag()
 	case r.accept("?"):
-		return r.instruction()
+		r.instruction()
 	case !r.accept("!"):
-		return r.startTag()
+		r.startTag()
 	case r.accept("-"):
-		return r.comment()
+		r.comment()
 	case r.accept("[CDATA["):
-		text, err := r.through("]]>")
-		r.addText(text)
-		return err
+		r.addText(r.through("]]>"))
 	case !r.hasElement && r.dtd == nil && r.accept("DOCTYPE"):
-		return r.doctype()
+		r.doctype()
+	default:
+		r.malformed(r.start, "<!%s> is not allowed here", textutil.Excerpt(r.before(">")))
 	}
-	return r.malformed(r.start, "<!%s> is not allowed here", textutil.Excerpt(r.before(">")))
 }
 
 func (r *reader) innermost() *openElement { return &r.open[len(r.open)-1] }
@@ -151,82 +152,67 @@ func (r *reader) addText(text string) {
 	r.doc.Nodes[r.innermost().lastChild].to = int32(r.text.Len())
 }
 
-func (r *reader) spaceOutside() *api.Error {
+func (r *reader) spaceOutside() {
 	r.skipSpace()
 	if r.at == r.start {
-		return r.malformed(r.at, "the text %q is outside the outermost element", textutil.Excerpt(r.rest()))
+		r.malformed(r.at, "the text %q is outside the outermost element", textutil.Excerpt(r.rest()))
 	}
-	return nil
 }
 
-func (r *reader) characterData() *api.Error {
+func (r *reader) characterData() {
 	written := r.before("<")
 	if at := strings.Index(written, "]]>"); at >= 0 {
-		return r.malformed(r.start+at, "]]> closes no CDATA section; write it as ]]&gt;")
+		r.malformed(r.start+at, "]]> closes no CDATA section; write it as ]]&gt;")
 	}
-	text, err := r.expand(written, false)
-	r.addText(text)
-	return err
+	r.addText(r.expand(written, false))
 }
 
-func (r *reader) comment() *api.Error {
-	if !r.accept("-") {
-		return r.expected("a second -, as a comment starts with <!--")
-	}
-	text, err := r.through("--")
-	if err != nil {
-		return err
-	}
-	if !r.accept(">") {
-		return r.expected("> after --, which cannot stand inside a comment")
-	}
+func (r *reader) comment() {
+	r.require("-", "a second -, as a comment starts with <!--")
+	text := r.through("--")
+	r.require(">", "> after --, which cannot stand inside a comment")
 	r.setAside(r.addChild(Comment, 0), text)
-	return nil
 }
 
-func (r *reader) instruction() *api.Error {
+func (r *reader) instruction() {
 	target := r.take(nameLength(r.rest()))
 	if target == "" {
-		return r.expected("a name after <?")
+		r.expected("a name after <?")
 	}
 	r.skipSpace()
-	text, err := r.through("?>")
-	if err != nil {
-		return err
-	}
+	text := r.through("?>")
 	if strings.EqualFold(target, "xml") {
-		return r.checkDeclaration(text)
+		r.checkDeclaration(text)
+		return
 	}
 	r.setAside(r.addChild(Instruction, r.intern(Name{Local: target})), text)
-	return nil
 }
 
 // checkDeclaration lets any version 1.x pass, which the Fifth Edition says to read as 1.0.
-func (r *reader) checkDeclaration(text string) *api.Error {
+func (r *reader) checkDeclaration(text string) {
 	if r.start > 0 {
-		return r.malformed(r.start, "the <?xml ...?> declaration must be the very start of the document")
+		r.malformed(r.start, "the <?xml ...?> declaration must be the very start of the document")
 	}
 	_, quoted, _ := strings.Cut(text, "version=")
 	if !isQuoted(quoted) {
-		return nil
+		return
 	}
 	if version, _, closed := strings.Cut(quoted[1:], quoted[:1]); closed && version != "" && strings.TrimRight(version, "0123456789") != "1." {
-		return r.malformed(r.start, "the version %q is unknown; write 1.0", textutil.Excerpt(version))
+		r.malformed(r.start, "the version %q is unknown; write 1.0", textutil.Excerpt(version))
 	}
-	return nil
 }
 
-func (r *reader) finish() (*Document, error) {
+func (r *reader) finish() *Document {
 	if id := r.innermost().id; id != Root {
-		return nil, r.malformed(r.at, "the document ends before <%s> of line %d is closed", r.written(id), r.doc.Nodes[id].Line)
+		r.malformed(r.at, "the document ends before <%s> of line %d is closed", r.written(id), r.doc.Nodes[id].Line)
 	}
 	if !r.hasElement {
-		return nil, r.malformed(r.at, "the document has no element")
+		r.malformed(r.at, "the document has no element")
 	}
 	r.close()
 	r.doc.text, r.doc.aside = r.text.String(), r.aside.String()
 	r.doc.rankSiblings(r.expanded)
-	return r.doc, nil
+	return r.doc
 }
 
 func (r *reader) close() {

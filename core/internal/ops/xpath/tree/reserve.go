@@ -7,16 +7,15 @@ import (
 )
 
 // reserve makes room for the nodes, unless a glance at the tags shows that they cannot fit.
-func (r *reader) reserve() *api.Error {
+func (r *reader) reserve() {
 	tags, room := int64(strings.Count(r.source, "<")), r.limits.SearchBytes/nodeBytes
 	if 2*tags > room {
 		if offset := pastNodes(r.source, room); offset >= 0 {
-			return r.outOfMemory(offset)
+			r.outOfMemory(offset)
 		}
 	}
 	likely := min(tags+int64(strings.Count(r.source, "=")), room)
 	r.doc.Nodes = append(make([]Node, 0, likely+2), r.doc.Nodes...)
-	return nil
 }
 
 // pastNodes returns the offset of the tag by which there are more than so many elements and texts, or -1.
@@ -55,6 +54,6 @@ func opaque(text string) int {
 	return 0
 }
 
-func (r *reader) outOfMemory(offset int) *api.Error {
-	return r.fault(api.LimitExceeded, offset, "the document's nodes need more than the limit of %d bytes of memory", r.limits.SearchBytes)
+func (r *reader) outOfMemory(offset int) {
+	r.fail(api.LimitExceeded, offset, "the document's nodes need more than the limit of %d bytes of memory", r.limits.SearchBytes)
 }

@@ -10,7 +10,8 @@ import (
 
 const whitespace = " \t\n"
 
-// scanner is a place in a document whose lines all end in \n.
+// scanner is a place in a document whose lines all end in \n. A fault
+// ends the reading at once: fail panics with it, and Read recovers.
 type scanner struct {
 	source string
 	at     int
@@ -40,6 +41,13 @@ func (s *scanner) accept(token string) bool {
 	return found
 }
 
+// require takes a token, or else fails with what was expected.
+func (s *scanner) require(token, what string) {
+	if !s.accept(token) {
+		s.expected(what)
+	}
+}
+
 func (s *scanner) skipSpace() { s.at = len(s.source) - len(strings.TrimLeft(s.rest(), whitespace)) }
 
 // before takes the text up to any of the given characters, or else all the rest.
@@ -51,33 +59,33 @@ func (s *scanner) before(stops string) string {
 }
 
 // through takes the text up to a delimiter, and skips that.
-func (s *scanner) through(delimiter string) (string, *api.Error) {
+func (s *scanner) through(delimiter string) string {
 	text, _, found := strings.Cut(s.rest(), delimiter)
 	if !found {
-		return "", s.unfinished()
+		s.unfinished()
 	}
 	s.at += len(text) + len(delimiter)
-	return text, nil
+	return text
 }
 
-func (s *scanner) fault(code api.Code, offset int, format string, args ...any) *api.Error {
+func (s *scanner) fail(code api.Code, offset int, format string, args ...any) {
 	line, column := textutil.Position(s.source, offset)
-	return &api.Error{Code: code, Message: fmt.Sprintf(format, args...), Path: "xml", Source: api.InXML, Line: line, Column: column}
+	panic(&api.Error{Code: code, Message: fmt.Sprintf(format, args...), Path: "xml", Source: api.InXML, Line: line, Column: column})
 }
 
-func (s *scanner) malformed(offset int, format string, args ...any) *api.Error {
-	return s.fault(api.SyntaxError, offset, "malformed XML: "+format, args...)
+func (s *scanner) malformed(offset int, format string, args ...any) {
+	s.fail(api.SyntaxError, offset, "malformed XML: "+format, args...)
 }
 
-func (s *scanner) expected(what string) *api.Error {
+func (s *scanner) expected(what string) {
 	if s.rest() == "" {
-		return s.unfinished()
+		s.unfinished()
 	}
-	return s.malformed(s.at, "expected %s", what)
+	s.malformed(s.at, "expected %s", what)
 }
 
-func (s *scanner) unfinished() *api.Error {
-	return s.malformed(len(s.source), "the document ends inside %q, which starts on line %d", textutil.Excerpt(s.source[s.start:]), s.line)
+func (s *scanner) unfinished() {
+	s.malformed(len(s.source), "the document ends inside %q, which starts on line %d", textutil.Excerpt(s.source[s.start:]), s.line)
 }
 
 // isCharacter is the production Char.
@@ -111,16 +119,16 @@ func nameLength(text string) int {
 }
 
 // qualifiedName reads a name, and leaves its namespace to be resolved.
-func (s *scanner) qualifiedName(what string) (Name, *api.Error) {
+func (s *scanner) qualifiedName(what string) Name {
 	written := s.take(nameLength(s.rest()))
 	prefix, local, _ := strings.Cut(written, ":")
 	switch {
 	case written == "":
-		return Name{}, s.expected(what)
+		s.expected(what)
 	case strings.Contains(local, ":"):
-		return Name{}, s.malformed(s.at-len(written), "the name %s has more than one colon", textutil.Excerpt(written))
+		s.malformed(s.at-len(written), "the name %s has more than one colon", textutil.Excerpt(written))
 	case prefix == "" || local == "":
-		return Name{Local: written}, nil
+		return Name{Local: written}
 	}
-	return Name{Prefix: prefix, Local: local}, nil
+	return Name{Prefix: prefix, Local: local}
 }
