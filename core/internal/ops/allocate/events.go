@@ -34,16 +34,16 @@ func tableName(scan api.Label) string {
 }
 
 func (a *allocation) stop(s *sim.Stop) *api.GridStop {
-	stop, node := &api.GridStop{Site: a.Sites[s.Node].Name}, a.quoted(s.Node)
+	stop, node := &api.GridStop{Cause: s.Cause, Site: a.Sites[s.Node].Name}, a.quoted(s.Node)
 	switch s.Cause {
-	case sim.WorkerLost:
-		stop.Cause, stop.Message = api.WorkerLost, fmt.Sprintf("node %s failed with its part of %s, and there is no standby or restart", node, a.title(s.Pipeline))
-	case sim.DataLost:
-		stop.Cause, stop.Message = api.DataLost, fmt.Sprintf("base data is lost: node %s failed, and no replica of %s is left", node, tableName(a.Data[s.Pipeline]))
-	case sim.NoNodeLeft:
-		stop.Cause, stop.Message = api.NoNodeLeft, fmt.Sprintf("node %s failed, and no node is left that can take over %s", node, a.title(s.Pipeline))
-	case sim.ClientLost:
-		stop.Cause, stop.Message = api.ClientLost, fmt.Sprintf("the client %s failed, so no node is left to receive the result", node)
+	case api.WorkerLost:
+		stop.Message = fmt.Sprintf("node %s failed with its part of %s, and there is no standby or restart", node, a.title(s.Pipeline))
+	case api.DataLost:
+		stop.Message = fmt.Sprintf("base data is lost: node %s failed, and no replica of %s is left", node, tableName(a.Data[s.Pipeline]))
+	case api.NoNodeLeft:
+		stop.Message = fmt.Sprintf("node %s failed, and no node is left that can take over %s", node, a.title(s.Pipeline))
+	case api.ClientLost:
+		stop.Message = fmt.Sprintf("the client %s failed, so no node is left to receive the result", node)
 	}
 	return stop
 }

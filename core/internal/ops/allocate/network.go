@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/base/bitset"
 	"github.com/planfront/planfront/core/internal/base/textutil"
 	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
 	"github.com/planfront/planfront/core/internal/scenario"
@@ -32,14 +33,13 @@ func newGrid(s api.Scenario) (*grid.Grid, []string) {
 
 // warnOfIslands names the nodes that the client has no route to.
 func (a *allocation) warnOfIslands() {
-	reached := make([]bool, len(a.Sites))
-	reached[a.Client] = true
+	reached := bitset.Of(a.Client)
 	for n := range a.Nearest(a.Client, nil) {
-		reached[n] = true
+		reached.Add(n)
 	}
 	var cutOff []string
-	for n := range grid.Node(len(reached)) {
-		if !reached[n] {
+	for n := range grid.Node(len(a.Sites)) {
+		if !reached.Has(n) {
 			cutOff = append(cutOff, a.quoted(n))
 		}
 	}

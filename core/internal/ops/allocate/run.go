@@ -1,12 +1,11 @@
 package allocate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/ops/allocate/assign"
 	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
 	"github.com/planfront/planfront/core/internal/ops/allocate/job"
@@ -43,9 +42,11 @@ func (a *allocation) run(ctx context.Context) error {
 	if shortage != nil && a.request.Standby {
 		return shortage
 	}
-	options := a.simOptions()
+	options := a.simOptions(sim.GiveUp)
 	if a.request.Standby {
-		layout = protected
+		layout, options.Recovery = protected, sim.TakeOver
+	} else if a.request.Restart {
+		options.Recovery = sim.Restart
 	}
 	calm, err := sim.Simulate(ctx, layout, options)
 	if err != nil {
@@ -53,7 +54,7 @@ func (a *allocation) run(ctx context.Context) error {
 	}
 	run := calm
 	for _, f := range a.request.Failures {
-		options.Failures = append(options.Failures, sim.Failure{Node: a.node(f.Site), At: f.At, Suspected: f.Suspected})
+		options.Failures = append(options.Failures, sim.Failure{Node: a.Node(f.Site), At: f.At, Suspected: f.Suspected})
 	}
 	if options.Failures != nil {
 		if run, err = sim.Simulate(ctx, layout, options); err != nil {
@@ -66,25 +67,13 @@ func (a *allocation) run(ctx context.Context) error {
 	return err
 }
 
-func (a *allocation) node(name string) grid.Node {
-	return grid.Node(slices.IndexFunc(a.Sites, func(site catalog.Site) bool { return site.Name == name }))
-}
-
-func (a *allocation) simOptions() sim.Options {
-	r := &a.request
-	options := sim.Options{Heartbeat: defaultHeartbeatSeconds, Trace: true}
-	if r.Standby {
-		options.Recovery = sim.TakeOver
-	} else if r.Restart {
-		options.Recovery = sim.Restart
+func (a *allocation) simOptions(recovery sim.Recovery) sim.Options {
+	return sim.Options{
+		Recovery:        recovery,
+		Heartbeat:       *cmp.Or(a.request.HeartbeatSeconds, new(defaultHeartbeatSeconds)),
+		CheckpointEvery: *cmp.Or(a.request.CheckpointSeconds, new(0.0)),
+		Trace:           true,
 	}
-	if r.HeartbeatSeconds != nil {
-		options.Heartbeat = *r.HeartbeatSeconds
-	}
-	if r.CheckpointSeconds != nil {
-		options.CheckpointEvery = *r.CheckpointSeconds
-	}
-	return options
 }
 
 func (a *allocation) eventLimit() float64 { return float64(min(mostEvents, a.limits.Budget)) }
@@ -137,9 +126,8 @@ func (a *allocation) place(ctx context.Context) (*grid.Layout, error) {
 		}
 		return assign.Exhaustive(ctx, planned)
 	}
-	method := map[api.AllocationMethod]assign.Method{api.AllocateAtData: assign.AtData, api.AllocateFastest: assign.Fastest}[a.request.Allocation]
-	layout, found, err := assign.Allocate(ctx, planned, method)
-	a.result.Traffic = api.GridTraffic{Probes: found.Probes, Replies: found.Replies, Bound: found.Bound}
+	layout, discovery, err := assign.Allocate(ctx, planned, cmp.Or(a.request.Allocation, api.AllocateIRA))
+	a.result.Traffic = discovery
 	return layout, err
 }
 
@@ -175,13 +163,11 @@ func (a *allocation) outlook(ctx context.Context, layout, protected *grid.Layout
 		}
 	}
 	var err error
-	odds := func(l *grid.Layout, recovery sim.Recovery) api.GridOdds {
-		options, found := a.simOptions(), sim.Reliability{}
-		options.Recovery = recovery
+	odds := func(l *grid.Layout, recovery sim.Recovery) (found api.GridOdds) {
 		if err == nil {
-			found, err = sim.EstimateReliability(ctx, l, options, outlook.Trials, uint64(a.request.Search.Seed))
+			found, err = sim.EstimateReliability(ctx, l, a.simOptions(recovery), outlook.Trials, uint64(a.request.Search.Seed))
 		}
-		return api.GridOdds{Chance: found.Chance, ExpectedLatency: found.Seconds, Resolution: found.Resolution}
+		return found
 	}
 	outlook.Unprotected, outlook.Restart = odds(layout, sim.GiveUp), odds(layout, sim.Restart)
 	if protected != nil {

@@ -10,9 +10,11 @@ package assign
 
 import (
 	"context"
+	"iter"
 	"math"
 	"slices"
 
+	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
 )
 
@@ -26,28 +28,9 @@ const (
 	effort = 300_000_000
 )
 
-// Method says among which nodes, and how, workers are chosen.
-type Method uint8
-
-// The methods. The two baselines get all of IRA's search that their rule leaves room for.
-const (
-	IRA Method = iota
-	// AtData takes only nodes that store the query's data.
-	AtData
-	// Fastest takes the fastest nodes wherever they are, as many as pay.
-	Fastest
-)
-
-// Discovery counts the messages that found the candidates.
-type Discovery struct {
-	Probes, Replies int
-	// Bound is the sum of n·N² over the pipelines, for n sources and N nodes.
-	Bound float64
-}
-
 type allocator struct {
 	ctx    context.Context
-	method Method
+	method api.AllocationMethod
 	// candidates holds those of each pipeline that is free to move.
 	candidates  [][]grid.Node
 	workers     int
@@ -57,8 +40,9 @@ type allocator struct {
 	simulated int
 }
 
-// Allocate returns the best layout that the method finds. Each pipeline must fit where it was planned.
-func Allocate(ctx context.Context, planned *grid.Layout, method Method) (*grid.Layout, Discovery, error) {
+// Allocate returns the best layout that the method finds, and the messages that found its candidates.
+// Each pipeline must fit where it was planned. The baselines get all of IRA's search that their rule leaves room for.
+func Allocate(ctx context.Context, planned *grid.Layout, method api.AllocationMethod) (*grid.Layout, api.GridTraffic, error) {
 	a := newAllocator(ctx, planned, method)
 	bottomUp := planned.Clone()
 	for pipeline := range a.free(planned) {
@@ -77,14 +61,14 @@ func Allocate(ctx context.Context, planned *grid.Layout, method Method) (*grid.L
 		}
 		incumbents = append(incumbents, &incumbent{margin: leastGain})
 		if err := a.refine(start.Clone(), incumbents[len(incumbents)-1]); err != nil {
-			return nil, Discovery{}, err
+			return nil, api.GridTraffic{}, err
 		}
 	}
 	best, err := a.bestByTrials(incumbents)
-	return best, a.flood.Discovery, err
+	return best, a.flood.traffic, err
 }
 
-func newAllocator(ctx context.Context, l *grid.Layout, method Method) *allocator {
+func newAllocator(ctx context.Context, l *grid.Layout, method api.AllocationMethod) *allocator {
 	edges := 0
 	for _, outlets := range l.Outlets {
 		edges += len(outlets)
@@ -99,7 +83,7 @@ func newAllocator(ctx context.Context, l *grid.Layout, method Method) *allocator
 func (a *allocator) spent() bool { return a.accumulator.work > effort }
 
 // free yields the pipelines that are not pinned, producers first, until the context ends.
-func (a *allocator) free(l *grid.Layout) func(func(int) bool) {
+func (a *allocator) free(l *grid.Layout) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for pipeline := range l.Job {
 			if a.ctx.Err() != nil || !l.Job[pipeline].Pinned() && !yield(pipeline) {
@@ -124,12 +108,12 @@ func (a *allocator) heaviest(l *grid.Layout) []int {
 // moved returns a layout with each free pipeline on other workers, as far as they may run it.
 func (a *allocator) moved(from *grid.Layout, to func(pipeline int) []grid.Worker) *grid.Layout {
 	l := from.Clone()
-	if a.method == Fastest {
+	if a.method == api.AllocateFastest {
 		return l
 	}
 	for pipeline := range a.free(l) {
 		nodes := slices.DeleteFunc(nodesOf(to(pipeline)), func(n grid.Node) bool {
-			return a.method == AtData && !slices.Contains(a.candidates[pipeline], n) || !l.Fits(pipeline, n)
+			return a.method == api.AllocateAtData && !slices.Contains(a.candidates[pipeline], n) || !l.Fits(pipeline, n)
 		})
 		if len(nodes) > 0 {
 			l.Allocation[pipeline] = l.Workers(distinct(nodes[:min(len(nodes), a.workers, l.Job[pipeline].MostWorkers)])...)

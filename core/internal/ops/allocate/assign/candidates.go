@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
 )
 
@@ -21,12 +22,12 @@ func (a *allocator) find(l *grid.Layout, pipeline int) []grid.Node {
 	var nodes []grid.Node
 	barred := func(n grid.Node) bool { return !l.Job[pipeline].Zone.Has(n) }
 	switch a.method {
-	case AtData:
+	case api.AllocateAtData:
 		for _, s := range l.Job[:len(l.Job)-1] {
 			nodes = append(nodes, s.Replicas...)
 		}
 		return a.shortlist(l, pipeline, distinct(nodes))
-	case Fastest:
+	case api.AllocateFastest:
 		for n := range grid.Node(len(l.Sites)) {
 			nodes = append(nodes, n)
 		}

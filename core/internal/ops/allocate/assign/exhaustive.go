@@ -2,9 +2,11 @@ package assign
 
 import (
 	"context"
+	"iter"
 	"math"
-	"math/bits"
+	"slices"
 
+	"github.com/planfront/planfront/core/internal/base/bitset"
 	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
 )
 
@@ -50,7 +52,7 @@ func Exhaustive(ctx context.Context, planned *grid.Layout) (*grid.Layout, error)
 }
 
 // subsets yields every set of one or more nodes, up to some size.
-func subsets(nodes, most int) func(func([]grid.Node) bool) {
+func subsets(nodes, most int) iter.Seq[[]grid.Node] {
 	return func(yield func([]grid.Node) bool) {
 		if most == 1 {
 			for n := range grid.Node(nodes) {
@@ -60,11 +62,8 @@ func subsets(nodes, most int) func(func([]grid.Node) bool) {
 			}
 			return
 		}
-		for set := uint(1); set < 1<<nodes; set++ {
-			var members []grid.Node
-			for rest := set; rest != 0; rest &= rest - 1 {
-				members = append(members, grid.Node(bits.TrailingZeros(rest)))
-			}
+		for set := uint64(1); set < 1<<nodes; set++ {
+			members := slices.Collect(bitset.Set[grid.Node]{set}.All())
 			if len(members) <= most && !yield(members) {
 				return
 			}

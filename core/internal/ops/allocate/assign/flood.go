@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
 )
 
@@ -11,8 +12,8 @@ const unreached = math.MaxInt32
 
 // flood finds candidates as SJORA does, and counts the messages that it would take.
 type flood struct {
-	Discovery
-	grid *grid.Grid
+	traffic api.GridTraffic
+	grid    *grid.Grid
 	// hops holds the distances from each node that has been a source.
 	hops [][]int32
 	// links counts those that leave each node.
@@ -66,13 +67,13 @@ func (f *flood) count(source grid.Node, radius int32) {
 	}
 	for n, hops := range f.hops[source] {
 		if hops < radius {
-			f.Probes += f.links[n]
+			f.traffic.Probes += f.links[n]
 		}
 		if hops > 0 && hops <= radius {
-			f.Replies++
+			f.traffic.Replies++
 		}
 	}
-	f.Bound += float64(len(f.links) * len(f.links))
+	f.traffic.Bound += float64(len(f.links) * len(f.links))
 }
 
 func (f *flood) hopsFrom(source grid.Node) []int32 {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
 )
 
@@ -23,19 +24,18 @@ type choice struct {
 
 func (c choice) beats(other choice) bool { return c.seconds < other.seconds*(1-leastGain) }
 
-func noChoice() choice { return choice{seconds: math.Inf(1)} }
+var noChoice = choice{seconds: math.Inf(1)}
 
 // improve chooses a pipeline's workers, and reports whether they changed. It keeps
 // those that the pipeline has only when it looks ahead, and finds none better.
 func (a *allocator) improve(l *grid.Layout, pipeline int, ahead bool) bool {
 	current := nodesOf(l.Allocation[pipeline])
 	p, most := a.problem(l, pipeline, a.options(l, pipeline), ahead), min(a.workers, l.Job[pipeline].MostWorkers)
-	var best choice
+	best := noChoice
 	switch had := p.choiceOf(current); {
 	case len(p.nodes) == 0:
 		return false
-	case a.method == Fastest:
-		best = noChoice()
+	case a.method == api.AllocateFastest:
 		for _, prefix := range p.prefixes(most) {
 			if prefix.beats(best) {
 				best = prefix
@@ -59,7 +59,7 @@ func (a *allocator) improve(l *grid.Layout, pipeline int, ahead bool) bool {
 // options returns the nodes that may work for a pipeline as the layout stands.
 func (a *allocator) options(l *grid.Layout, pipeline int) []grid.Node {
 	nodes := slices.Clone(a.candidates[pipeline])
-	if a.method == IRA {
+	if a.method == api.AllocateIRA {
 		nodes = distinct(slices.Concat(nodes, nodesOf(l.Allocation[pipeline]), neighbours(l, pipeline)))
 	}
 	return slices.DeleteFunc(nodes, func(n grid.Node) bool { return !l.Fits(pipeline, n) })
@@ -79,7 +79,7 @@ func (p *problem) choiceOf(nodes []grid.Node) choice {
 	for _, n := range nodes {
 		w := slices.Index(p.nodes, n)
 		if w < 0 {
-			return noChoice()
+			return noChoice
 		}
 		workers = append(workers, w)
 	}
@@ -112,7 +112,7 @@ func (p *problem) bestAdded(workers []int) choice {
 		}
 	}
 	if added < 0 {
-		return noChoice()
+		return noChoice
 	}
 	return choice{append(slices.Clip(workers), added), best}
 }

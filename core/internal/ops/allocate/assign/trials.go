@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
 	"github.com/planfront/planfront/core/internal/ops/allocate/sim"
 )
@@ -69,7 +70,7 @@ func (a *allocator) tryPerPipeline(best *incumbent) error {
 		}
 		l := best.layout.Clone()
 		p := a.problem(l, pipeline, a.options(l, pipeline), true)
-		changes := p.changes(nodesOf(l.Allocation[pipeline]), min(a.workers, l.Job[pipeline].MostWorkers), a.method == Fastest)
+		changes := p.changes(nodesOf(l.Allocation[pipeline]), min(a.workers, l.Job[pipeline].MostWorkers), a.method == api.AllocateFastest)
 		for _, change := range changes[:min(len(changes), max(1, a.trialsLeft(best)/len(pipelines)))] {
 			l.Allocation[pipeline] = l.Workers(p.nodesOf(change)...)
 			if err := a.try(best, l); err != nil {

@@ -17,6 +17,7 @@ package grid
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/catalog/routing"
@@ -43,6 +44,11 @@ type Grid struct {
 	*routing.Graph
 	// FailuresPerSecond is each node's rate of crashes.
 	FailuresPerSecond []float64
+}
+
+// Node returns the node of a name.
+func (g *Grid) Node(name string) Node {
+	return Node(slices.IndexFunc(g.Sites, func(site catalog.Site) bool { return site.Name == name }))
 }
 
 // Seconds returns the time that a node takes to meet a demand.
@@ -146,17 +152,6 @@ type Outlet struct {
 	*Edge
 	// Pipeline and Phase read the edge.
 	Pipeline, Phase int
-}
-
-// Outlets returns the edges that leave each pipeline.
-func (j Job) Outlets() [][]Outlet {
-	outlets := make([][]Outlet, len(j))
-	for pipeline := range j {
-		for phase, edge := range j[pipeline].Edges() {
-			outlets[edge.From] = append(outlets[edge.From], Outlet{edge, pipeline, phase})
-		}
-	}
-	return outlets
 }
 
 // Allocation holds the workers of each pipeline of a job.

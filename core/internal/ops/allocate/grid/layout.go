@@ -13,16 +13,20 @@ const nearSpares = 12
 // Layout is a job on a grid, with the nodes that run it at present.
 type Layout struct {
 	*Grid
-	Job        Job
+	Job Job
+	// Outlets holds the edges that leave each pipeline.
 	Outlets    [][]Outlet
 	Allocation Allocation
 }
 
 // NewLayout returns the layout that the plan itself chose, with one worker for each pipeline.
 func NewLayout(g *Grid, job Job) *Layout {
-	l := &Layout{Grid: g, Job: job, Outlets: job.Outlets()}
-	for _, pipeline := range job {
-		l.Allocation = append(l.Allocation, g.Workers(pipeline.Planned))
+	l := &Layout{Grid: g, Job: job, Outlets: make([][]Outlet, len(job))}
+	for pipeline := range job {
+		l.Allocation = append(l.Allocation, g.Workers(job[pipeline].Planned))
+		for phase, edge := range job[pipeline].Edges() {
+			l.Outlets[edge.From] = append(l.Outlets[edge.From], Outlet{edge, pipeline, phase})
+		}
 	}
 	return l
 }

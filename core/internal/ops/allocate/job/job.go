@@ -46,15 +46,19 @@ type partition struct {
 
 type writer struct {
 	Job
-	siteMap
 	plan *physical.Plan
+	// nodes leads from the plan's sites to the whole grid, and firsts from each node to its representative.
+	nodes, firsts []grid.Node
 	// materialized holds the output of each Materialize that has its pipeline.
 	materialized map[*physical.Node]stream
 }
 
 // New returns the job of a plan. Representatives has, for each node, the first that is in the same stay_in lists.
 func New(plan *physical.Plan, g *grid.Grid, representatives []grid.Node) Job {
-	w := &writer{Job: Job{Grid: g}, siteMap: newSiteMap(plan.Network, g, representatives), plan: plan, materialized: map[*physical.Node]stream{}}
+	w := &writer{Job: Job{Grid: g}, plan: plan, firsts: representatives, materialized: map[*physical.Node]stream{}}
+	for _, site := range plan.Network.Sites {
+		w.nodes = append(w.nodes, g.Node(site.Name))
+	}
 	delivery := w.phase(0, w.stream(plan.Root))
 	delivery.RoundTrips = cost.DeliveryRoundTrips
 	w.Pipelines = append(w.Pipelines, grid.Pipeline{Phases: []grid.Phase{delivery}, Planned: g.Client, Replicas: []grid.Node{g.Client}, MostWorkers: 1})

@@ -7,6 +7,7 @@ import (
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/base/bitset"
 	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/catalog/routing"
 	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
 	"github.com/planfront/planfront/core/internal/opt/algebra"
 	"github.com/planfront/planfront/core/internal/opt/cost"
@@ -140,4 +141,21 @@ func (w *writer) phase(cpu float64, in stream) grid.Phase {
 		phase.Edges = append(phase.Edges, s.Edge)
 	}
 	return phase
+}
+
+// zone returns the nodes that are like some sites in what they may hold.
+func (w *writer) zone(sites search.Sites) *routing.Zone {
+	if sites == nil {
+		return nil
+	}
+	allowed, nodes := bitset.Set[grid.Node]{}, bitset.Set[grid.Node]{}
+	for site := range sites.All() {
+		allowed.Add(w.firsts[w.nodes[site]])
+	}
+	for n, first := range w.firsts {
+		if allowed.Has(first) {
+			nodes.Add(grid.Node(n))
+		}
+	}
+	return w.Graph.Zone(nodes)
 }

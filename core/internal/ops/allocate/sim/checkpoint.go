@@ -9,9 +9,6 @@ import (
 	"github.com/planfront/planfront/core/internal/opt/cost"
 )
 
-// checkpoint is an attempt's progress between two rounds. The standby takes all of it or none.
-type checkpoint struct{ progress }
-
 func (p *progress) clone() progress {
 	clone := progress{round: p.round, table: p.table.clone(), outboxes: slices.Clone(p.outboxes)}
 	for i := range clone.outboxes {
@@ -68,7 +65,7 @@ func (s *simulation) checkpoint(t *task) {
 	if t.saved != nil {
 		since = t.saved.round
 	}
-	taken, bytes := &checkpoint{a.clone()}, s.stateBytes(t, since, a.round)
+	taken, bytes := new(a.clone()), s.stateBytes(t, since, a.round)
 	t.saving, t.checkpointDue = taken, s.now+s.interval(t)
 	s.run.Counts.Checkpoints++
 	path, start := s.toStandby(t), s.now

@@ -5,18 +5,9 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
 )
-
-// Reliability is how a layout fares when nodes crash at their rates, and the client does not.
-type Reliability struct {
-	// Chance is that of finishing.
-	Chance float64
-	// Seconds is the mean latency of the runs that finish.
-	Seconds float64
-	// Resolution is the part of the chance that one trial stands for.
-	Resolution float64
-}
 
 // trialLimit is the work, in fault-free runs, after which a trial is given up.
 const trialLimit = 50
@@ -32,23 +23,24 @@ type exposure struct {
 // risk is the chance of a crash that the query may recover from.
 func (e *exposure) risk() float64 { return -math.Expm1(-e.rate * (e.until - e.fatal)) }
 
-// EstimateReliability returns the outlook under the options, whose Failures it ignores.
+// EstimateReliability returns how a layout fares when nodes crash at their rates, and
+// the client does not. It ignores the Failures of the options.
 //
 // Crashes are rare, so plain sampling would spend its trials on runs without
 // any. The chances of no crash and of losing a sole replica are worked out
 // exactly from a fault-free run, and the trials sample only what remains.
-func EstimateReliability(ctx context.Context, layout *grid.Layout, options Options, trials int, seed uint64) (Reliability, error) {
+func EstimateReliability(ctx context.Context, layout *grid.Layout, options Options, trials int, seed uint64) (api.GridOdds, error) {
 	options.Failures, options.Trace = nil, true
 	faultFree, err := Simulate(ctx, layout, options)
 	if err != nil {
-		return Reliability{}, err
+		return api.GridOdds{}, err
 	}
 	exposures, dataKept, undisturbed := exposuresOf(layout, faultFree), 1.0, 1.0
 	for _, e := range exposures {
 		dataKept, undisturbed = dataKept*math.Exp(-e.rate*e.fatal), undisturbed*(1-e.risk())
 	}
 	if options.Recovery == GiveUp || undisturbed == 1 {
-		return Reliability{Chance: dataKept * undisturbed, Seconds: faultFree.Seconds}, nil
+		return api.GridOdds{Chance: dataKept * undisturbed, ExpectedLatency: faultFree.Seconds}, nil
 	}
 	random, weight := rand.New(rand.NewPCG(seed, 0)), (1-undisturbed)/float64(trials)
 	finished, delay := undisturbed, 0.0
@@ -57,7 +49,7 @@ func EstimateReliability(ctx context.Context, layout *grid.Layout, options Optio
 		options.Failures = disturbance(exposures, weight*(float64(trial)+random.Float64()), random)
 		run, err := Simulate(ctx, layout, options)
 		if err != nil {
-			return Reliability{}, err
+			return api.GridOdds{}, err
 		}
 		if run.Stop == nil {
 			finished, delay = finished+weight, delay+weight*(run.Seconds-faultFree.Seconds)
@@ -66,7 +58,7 @@ func EstimateReliability(ctx context.Context, layout *grid.Layout, options Optio
 	if finished > 0 {
 		delay /= finished
 	}
-	return Reliability{Chance: dataKept * min(finished, 1), Seconds: faultFree.Seconds + delay, Resolution: dataKept * weight}, nil
+	return api.GridOdds{Chance: dataKept * min(finished, 1), ExpectedLatency: faultFree.Seconds + delay, Resolution: dataKept * weight}, nil
 }
 
 // exposuresOf returns those of the nodes that may crash.

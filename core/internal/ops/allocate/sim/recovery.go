@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/catalog/routing"
 	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
 )
@@ -39,7 +40,7 @@ func (s *simulation) watch(n grid.Node) {
 	switch {
 	case math.IsInf(state.crashAt, 1):
 	case n == s.layout.Client:
-		s.at(state.crashAt, func() { s.stop(ClientLost, n, len(s.pipelines)-1) })
+		s.at(state.crashAt, func() { s.stop(api.ClientLost, n, len(s.pipelines)-1) })
 	default:
 		s.at(max(s.now, s.noticed(n, max(s.now, state.crashAt))), func() {
 			state.missed = true
@@ -116,7 +117,7 @@ func (s *simulation) replace(t *task) {
 func (s *simulation) spare(t *task) grid.Node {
 	found := s.layout.Replacement(t.pipeline.index, *t.Worker, s.trusted)
 	if found == grid.NoNode {
-		s.stopFor(t, NoNodeLeft)
+		s.stopFor(t, api.NoNodeLeft)
 	}
 	return found
 }
@@ -125,15 +126,15 @@ func (s *simulation) dataLost(t *task) bool {
 	return t.pipeline.Pinned() && !slices.ContainsFunc(t.pipeline.Replicas, s.alive)
 }
 
-func (s *simulation) stopFor(t *task, cause Cause) {
+func (s *simulation) stopFor(t *task, cause api.GridStopCause) {
 	if s.dataLost(t) {
-		cause = DataLost
+		cause = api.DataLost
 	}
 	s.stop(cause, t.Node, t.pipeline.index)
 }
 
 // start orders a new attempt, and has its producers send again what it lacks.
-func (s *simulation) start(t *task, at grid.Node, from *checkpoint, kind EventKind) {
+func (s *simulation) start(t *task, at grid.Node, from *progress, kind EventKind) {
 	s.traceEvent(Event{Kind: kind, Node: at, Other: t.Node, Pipeline: t.pipeline.index, Resumed: from != nil})
 	a := s.begin(t, at, from)
 	s.run.Counts.Orders++
@@ -168,7 +169,7 @@ func (s *simulation) recoverWithoutStandbys() {
 	switch {
 	case lost == nil:
 	case s.Recovery == GiveUp:
-		s.stopFor(lost, WorkerLost)
+		s.stopFor(lost, api.WorkerLost)
 	default:
 		s.restart(lost.Node)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
 )
 
@@ -150,7 +151,7 @@ func TestRestartAndGivingUp(t *testing.T) {
 		faultFree := w.check(t, w.options(GiveUp))
 		span, at, _ := w.busy(faultFree, 0)
 		crash := Failure{Node: span.Node, At: at}
-		if run, _ := Simulate(t.Context(), w.layout, w.options(GiveUp, crash)); run.Stop == nil || run.Stop.Cause != WorkerLost || run.Stop.Node != span.Node {
+		if run, _ := Simulate(t.Context(), w.layout, w.options(GiveUp, crash)); run.Stop == nil || run.Stop.Cause != api.WorkerLost || run.Stop.Node != span.Node {
 			t.Fatalf("seed %d: without recovery, %+v gave %+v", seed, crash, run.Stop)
 		}
 		run := w.check(t, w.options(Restart, crash, Failure{Node: w.nodes(1)[0], At: at + 3}))

@@ -1,6 +1,9 @@
 package sim
 
-import "github.com/planfront/planfront/core/internal/ops/allocate/grid"
+import (
+	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
+)
 
 // Run is what happened in a simulation.
 type Run struct {
@@ -37,24 +40,10 @@ type Counts struct {
 
 // Stop is why a query did not finish.
 type Stop struct {
-	Cause    Cause
+	Cause    api.GridStopCause
 	Node     grid.Node
 	Pipeline int
 }
-
-// Cause classifies a Stop.
-type Cause uint8
-
-// The causes.
-const (
-	// WorkerLost is the loss of a task when there is no recovery.
-	WorkerLost Cause = iota
-	// DataLost is the loss of every replica of data that must still be read.
-	DataLost
-	// NoNodeLeft is the loss of every node that may run a task.
-	NoNodeLeft
-	ClientLost
-)
 
 // Sending is the Phase of a Span in which a task sends its output.
 const Sending = -1

@@ -23,6 +23,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/base/minheap"
 	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
 )
@@ -80,8 +81,10 @@ type simulation struct {
 	scheduled int
 	over      bool
 
-	run   Run
-	trace tracer
+	run      Run
+	attempts []*attempt
+	// flows indexes those of the run.
+	flows map[flowKey]int
 }
 
 // event is a batch's arrival, which is by far the commonest, or else something to do.
@@ -119,6 +122,7 @@ func Simulate(ctx context.Context, layout *grid.Layout, options Options) (*Run, 
 
 func newSimulation(layout *grid.Layout, options Options) *simulation {
 	s := &simulation{Options: options, layout: layout.Clone(), nodes: slices.Repeat([]node{{crashAt: math.Inf(1)}}, len(layout.Sites))}
+	s.flows = map[flowKey]int{}
 	s.injectFailures()
 	s.createTasks()
 	s.startQuery()
@@ -137,7 +141,7 @@ func (s *simulation) next() {
 	}
 	s.run.Work++
 	if s.workLimit > 0 && s.run.Work > s.workLimit {
-		s.stop(NoNodeLeft, grid.NoNode, 0)
+		s.stop(api.NoNodeLeft, grid.NoNode, 0)
 	}
 }
 
@@ -166,7 +170,7 @@ func (s *simulation) compute(n grid.Node, seconds float64) float64 {
 	return s.nodes[n].free
 }
 
-func (s *simulation) stop(cause Cause, n grid.Node, pipeline int) {
+func (s *simulation) stop(cause api.GridStopCause, n grid.Node, pipeline int) {
 	if !s.over {
 		s.over, s.run.Stop = true, &Stop{Cause: cause, Node: n, Pipeline: pipeline}
 	}

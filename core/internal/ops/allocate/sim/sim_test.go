@@ -74,7 +74,7 @@ func TestForecastMatchesPlainSampling(t *testing.T) {
 			chanceError := math.Sqrt(2 * max(got.Chance*(1-got.Chance), 1/float64(samples)) / float64(samples))
 			meanError := math.Sqrt(2 * max(squares/finished-mean*mean, 1e-12) / finished)
 			t.Logf("%d replicas, recovery %d: forecast %+v, sampled %v and %v", replicas, recovery, got, chance, mean)
-			if math.Abs(got.Chance-chance) > 4*chanceError || math.Abs(got.Seconds-mean) > 4*meanError {
+			if math.Abs(got.Chance-chance) > 4*chanceError || math.Abs(got.ExpectedLatency-mean) > 4*meanError {
 				t.Errorf("the forecast is off by more than chance allows")
 			}
 		}

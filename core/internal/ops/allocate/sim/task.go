@@ -37,7 +37,7 @@ type task struct {
 	// wanted is set while the query cannot finish without more of the task's output.
 	wanted bool
 	// saved is the checkpoint that the standby holds, and saving the one on its way there.
-	saved, saving *checkpoint
+	saved, saving *progress
 	checkpointDue float64
 }
 
@@ -79,7 +79,7 @@ type attempt struct {
 	spans []Span
 }
 
-// progress is all that a checkpoint must hold.
+// progress is an attempt's state between two rounds. A checkpoint is a copy, of which the standby takes all or none.
 type progress struct {
 	// round gives the phase, the offset in each channel and the number of the next output batch.
 	round    int
@@ -147,7 +147,7 @@ func (s *simulation) client() *task { return s.pipelines[len(s.pipelines)-1].tas
 
 // begin gives a task a new attempt, from a checkpoint or from nothing, and
 // turns the channels on both sides back to where that attempt needs them.
-func (s *simulation) begin(t *task, at grid.Node, from *checkpoint) *attempt {
+func (s *simulation) begin(t *task, at grid.Node, from *progress) *attempt {
 	a := &attempt{task: t, node: at, epoch: 1, created: s.now, arrived: make([]int, t.pipeline.rounds())}
 	if t.current != nil {
 		a.epoch = t.current.epoch + 1
@@ -175,7 +175,7 @@ func (s *simulation) begin(t *task, at grid.Node, from *checkpoint) *attempt {
 		}
 	}
 	s.watch(at)
-	s.trace.attempts = append(s.trace.attempts, a)
+	s.attempts = append(s.attempts, a)
 	return a
 }
 

@@ -7,12 +7,6 @@ import (
 	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
 )
 
-type tracer struct {
-	attempts []*attempt
-	// flows indexes those of the run.
-	flows map[flowKey]int
-}
-
 type flowKey struct {
 	sender, receiver *attempt
 	edge             *grid.Edge
@@ -68,15 +62,12 @@ func (s *simulation) traceBatch(b *batch, start, arrival float64) {
 	if len(b.path.Links) == 0 {
 		return
 	}
-	if s.trace.flows == nil {
-		s.trace.flows = map[flowKey]int{}
-	}
 	key := flowKey{b.sender, b.receiver, b.edge}
-	if _, known := s.trace.flows[key]; !known {
-		s.trace.flows[key] = len(s.run.Flows)
+	if _, known := s.flows[key]; !known {
+		s.flows[key] = len(s.run.Flows)
 		s.traceFlow(Flow{From: b.sender.node, To: b.receiver.node, Pipeline: b.to.pipeline.index, Start: start})
 	}
-	flow := &s.run.Flows[s.trace.flows[key]]
+	flow := &s.run.Flows[s.flows[key]]
 	flow.End, flow.Bytes = arrival, flow.Bytes+b.bytes
 }
 
@@ -96,7 +87,7 @@ func (s *simulation) report() *Run {
 			run.Counts.Heartbeats += int(min(until(grid.Node(n))/s.Heartbeat, math.MaxInt32/float64(len(s.nodes))))
 		}
 	}
-	for _, a := range s.trace.attempts {
+	for _, a := range s.attempts {
 		for _, span := range a.spans {
 			span.End = min(span.End, until(a.node))
 			span.Start = min(span.Start, span.End)

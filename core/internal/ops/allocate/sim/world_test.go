@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/catalog/routing"
 	"github.com/planfront/planfront/core/internal/ops/allocate/grid"
@@ -141,7 +142,7 @@ func (w *world) check(t *testing.T, options Options) *Run {
 		lives := func(n grid.Node) bool {
 			return !slices.ContainsFunc(options.Failures, func(f Failure) bool { return f.Node == n && !f.Suspected && f.At <= run.Seconds })
 		}
-		if pipeline := w.job[run.Stop.Pipeline]; run.Stop.Cause != DataLost || !pipeline.Pinned() || slices.ContainsFunc(pipeline.Replicas, lives) {
+		if pipeline := w.job[run.Stop.Pipeline]; run.Stop.Cause != api.DataLost || !pipeline.Pinned() || slices.ContainsFunc(pipeline.Replicas, lives) {
 			t.Fatalf("with %+v: the query stopped for %+v", options.Failures, *run.Stop)
 		}
 		return run
