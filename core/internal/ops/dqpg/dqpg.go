@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/ops/optimize"
 	"github.com/planfront/planfront/core/internal/opt"
 	"github.com/planfront/planfront/core/internal/opt/evolve"
 	"github.com/planfront/planfront/core/internal/opt/search"
+	"github.com/planfront/planfront/core/internal/scenario"
 )
 
 // Run chooses the replicas of a scenario's tables. Limits must have no zero field; progress may be nil.
@@ -29,14 +31,14 @@ func Run(ctx context.Context, s api.Scenario, limits api.Limits, progress func(a
 	if err != nil {
 		return nil, err
 	}
-	o := options{
-		Method: cmp.Or(s.Search.Method, api.NSGA2), Evolution: evolve.SettingsOf(s.Search), Top: s.Search.Top,
-		Budget: cmp.Or(s.Search.Budget, min(search.DefaultStrictBudget, limits.Budget)), Progress: progress,
+	selection := &searcher{
+		innerJoin: q, ctx: ctx, progress: progress, method: cmp.Or(s.Search.Method, api.NSGA2), evolution: evolve.SettingsOf(s.Search),
+		best: shortlist{top: s.Search.Top}, budget: cmp.Or(s.Search.Budget, min(search.DefaultStrictBudget, limits.Budget)),
 	}
-	plans, report, err := selectSites(ctx, q.selectionProblem(), o)
+	plans, report, err := selection.run()
 	switch {
 	case errors.Is(err, search.ErrBudget):
-		return nil, opt.OverBudget(api.Exact, o.Budget, limits)
+		return nil, opt.OverBudget(api.Exact, selection.budget, limits)
 	case err != nil:
 		return nil, err
 	case len(plans) == 0:
@@ -58,3 +60,29 @@ func Run(ctx context.Context, s api.Scenario, limits api.Limits, progress func(a
 
 // tourBytes is what one table of one plan takes once it is written out with its join.
 const tourBytes = 4000
+
+// check lets the objectives of optimize
+// pass, so that one scenario can serve both, but not a promise that dqpg would break.
+func check(s api.Scenario, limits api.Limits) error {
+	err := scenario.CheckWith(s, limits, append(api.Objectives(), api.TCC, api.TPC), []api.Method{api.NSGA2, api.GA, api.Exact, api.Auto})
+	switch {
+	case err != nil:
+		return err
+	case s.Max != api.Max{}:
+		return &api.Error{Code: api.Unsupported, Path: "max", Message: "dqpg cannot keep to max; optimize can"}
+	case s.Search.ReadOnly:
+		return &api.Error{Code: api.Unsupported, Path: "search.read_only", Message: "dqpg passes rows from site to site, which read_only forbids"}
+	}
+	return nil
+}
+
+// ignored warns of the fields that only optimize heeds.
+func ignored(s *api.Scenario) (warnings []string) {
+	if slices.ContainsFunc(s.Objectives, func(o api.Objective) bool { return o != api.TCC && o != api.TPC }) {
+		warnings = append(warnings, `"objectives" is ignored, because dqpg always minimizes tcc and tpc`)
+	}
+	if s.Robustness {
+		warnings = append(warnings, `"robustness" is ignored, because only optimize computes it`)
+	}
+	return warnings
+}

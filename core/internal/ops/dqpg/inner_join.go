@@ -21,27 +21,39 @@ import (
 type innerJoin struct {
 	problem *opt.Problem
 	// join is nil when there is just one table.
-	join *search.Node
-	// inputs holds the top of each table's operators.
-	inputs []*search.Node
+	join   *search.Node
+	tables []table
+}
+
+// table is one of the join's inputs.
+type table struct {
+	// top is the last of its operators.
+	top      *search.Node
+	name     string
+	replicas []catalog.SiteID
+	// bytes is what is read, before any filter.
+	bytes float64
 }
 
 func asInnerJoin(p *opt.Problem) (*innerJoin, error) {
-	q := &innerJoin{problem: p, inputs: []*search.Node{p.Root()}}
+	q, inputs := &innerJoin{problem: p}, []*search.Node{p.Root()}
 	if n := lowest(p.Root()); n.Block != nil {
-		q.join, q.inputs = n, n.Inputs
+		q.join, inputs = n, n.Inputs
 	}
 	for n := range p.Query.Root.Walk() {
 		if join, ok := n.Op.(*algebra.Join); ok && join.Kind != algebra.Inner {
 			return nil, unsupported("an outer join or a subquery")
-		} else if scan, ok := n.Op.(*algebra.Scan); ok && scan.Fragment != nil && len(p.Query.Root.Scans()) > len(q.inputs) {
+		} else if scan, ok := n.Op.(*algebra.Scan); ok && scan.Fragment != nil && len(p.Query.Root.Scans()) > len(inputs) {
 			return nil, unsupported("a table in fragments")
 		}
 	}
-	for _, input := range q.inputs {
-		if n := lowest(input); n.Replicas == nil || n.Stays {
+	for _, input := range inputs {
+		n := lowest(input)
+		if n.Replicas == nil || n.Stays {
 			return nil, unsupported("a subquery, a set operation, a function or a join that cannot be reordered")
 		}
+		scan, stored := p.ScanOf(n)
+		q.tables = append(q.tables, table{input, cmp.Or(scan.Alias, scan.Table.Name.String()), n.Replicas, stored.Rows * stored.Width})
 	}
 	return q, nil
 }
@@ -58,27 +70,19 @@ func lowest(n *search.Node) *search.Node {
 	return n
 }
 
-func (q *innerJoin) selectionProblem() *Problem {
-	problem := &Problem{Network: q.problem.Network, Size: q.size, Confined: q.confined, ResultConfined: q.problem.Root().Confined}
-	for _, input := range q.inputs {
-		n := lowest(input)
-		_, stored := q.problem.ScanOf(n)
-		problem.Tables = append(problem.Tables, Table{Replicas: n.Replicas, Bytes: stored.Rows * stored.Width})
-	}
-	return problem
-}
-
+// size estimates the join of some of the tables.
 func (q *innerJoin) size(tables joins.Set) joins.Size {
 	if tables.Len() > 1 {
 		return q.join.Block.Size(tables)
 	}
-	out := q.inputs[tables.First()].Output
+	out := q.tables[tables.First()].top.Output
 	return joins.Size{Rows: out.Rows, Width: out.Width}
 }
 
+// confined returns the only sites that the join of some tables may reach.
 func (q *innerJoin) confined(tables joins.Set) search.Sites {
 	if tables.Len() == 1 {
-		return q.inputs[tables.First()].Confined
+		return q.tables[tables.First()].top.Confined
 	} else if q.join.Block.Confined == nil {
 		return nil
 	}
@@ -112,7 +116,7 @@ func (q *innerJoin) joinAlong(tour []Stop) *search.Path {
 	for _, stop := range tour {
 		for left := stop.Tables; !left.Empty(); left = left.Without(joined) {
 			table, hashable := q.nextTable(joined, left)
-			input, all := q.placedAt(q.inputs[table], stop.Site, nil), joined.Union(bitset.Of(table))
+			input, all := q.placedAt(q.tables[table].top, stop.Site, nil), joined.Union(bitset.Of(table))
 			if tree != nil {
 				size := q.size(all)
 				join := &search.Path{
@@ -147,8 +151,7 @@ func (q *innerJoin) itinerary(p plan) string {
 	for _, stop := range p.Tour[:min(len(p.Tour), namedStops)] {
 		var names []string
 		for table := range stop.Tables.All() {
-			scan, _ := q.problem.ScanOf(lowest(q.inputs[table]))
-			names = append(names, cmp.Or(scan.Alias, scan.Table.Name.String()))
+			names = append(names, q.tables[table].name)
 		}
 		stops = append(stops, textutil.List(names, namedTables)+" at "+q.problem.Network.Sites[stop.Site].Name)
 	}

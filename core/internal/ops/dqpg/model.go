@@ -28,25 +28,6 @@ const (
 	TPC
 )
 
-// Problem is a join of tables that can be made in any order.
-type Problem struct {
-	Network *catalog.Network
-	Tables  []Table
-	// Size estimates the join of some of the tables.
-	Size func(joins.Set) joins.Size
-	// Confined returns the only sites that the join of some tables may reach.
-	Confined func(joins.Set) search.Sites
-	// ResultConfined are the only sites that the result may reach on its way to the client.
-	ResultConfined search.Sites
-}
-
-// Table is one of the join's inputs.
-type Table struct {
-	Replicas []catalog.SiteID
-	// Bytes is what is read, before any filter.
-	Bytes float64
-}
-
 // Stop is a site of a tour, with the tables that it supplies.
 type Stop struct {
 	Site   catalog.SiteID
@@ -56,16 +37,16 @@ type Stop struct {
 }
 
 // tour returns the stops of a selection. Those of equal size keep the network's order.
-func (p *Problem) tour(selection []catalog.SiteID) []Stop {
+func (q *innerJoin) tour(selection []catalog.SiteID) []Stop {
 	sites := slices.Compact(slices.Sorted(slices.Values(selection)))
 	stops := make([]Stop, len(sites))
 	for table, site := range selection {
 		i, _ := slices.BinarySearch(sites, site)
 		stops[i].Tables.Add(table)
-		stops[i].bytes += p.Tables[table].Bytes
+		stops[i].bytes += q.tables[table].bytes
 	}
 	for i, site := range sites {
-		stops[i].Site, stops[i].rows = site, p.Size(stops[i].Tables).Rows
+		stops[i].Site, stops[i].rows = site, q.size(stops[i].Tables).Rows
 	}
 	slices.SortStableFunc(stops, func(a, b Stop) int { return compare(a.rows, b.rows) })
 	return stops
@@ -83,28 +64,28 @@ func compare(a, b float64) int {
 }
 
 // fitness returns a tour's costs. Each transfer that a missing link or a confinement rules out is a violation.
-func (p *Problem) fitness(tour []Stop) evolve.Fitness {
+func (q *innerJoin) fitness(tour []Stop) evolve.Fitness {
 	var f evolve.Fitness
 	var joined joins.Set
 	received := 0.0
 	for i, stop := range tour {
-		f.Cost[TPC] += p.Network.Sites[stop.Site].CostPerByte * (received + stop.bytes)
-		to, confined := p.Network.Client, p.ResultConfined
+		f.Cost[TPC] += q.problem.Network.Sites[stop.Site].CostPerByte * (received + stop.bytes)
+		to, confined := q.problem.Network.Client, q.problem.Root().Confined
 		if i+1 < len(tour) {
 			joined = joined.Union(stop.Tables)
-			size := p.Size(joined)
-			received, to, confined = size.Rows*size.Width, tour[i+1].Site, p.Confined(joined)
-			f.Cost[TCC] += p.Network.Routes[stop.Site][to].CostPerByte * received
+			size := q.size(joined)
+			received, to, confined = size.Rows*size.Width, tour[i+1].Site, q.confined(joined)
+			f.Cost[TCC] += q.problem.Network.Routes[stop.Site][to].CostPerByte * received
 		}
-		if stop.Site != to && !p.connects(stop.Site, to, confined) {
+		if stop.Site != to && !q.connects(stop.Site, to, confined) {
 			f.Violation++
 		}
 	}
 	return f
 }
 
-func (p *Problem) connects(from, to catalog.SiteID, confined search.Sites) bool {
-	route := &p.Network.Routes[from][to]
+func (q *innerJoin) connects(from, to catalog.SiteID, confined search.Sites) bool {
+	route := &q.problem.Network.Routes[from][to]
 	barred := func(site catalog.SiteID) bool { return !search.Allows(confined, site) }
 	return route.Connected && !barred(to) && !slices.ContainsFunc(route.Via, barred)
 }

@@ -13,12 +13,7 @@ const comparisonsPerStep = 4
 type shortlist struct {
 	// top is zero to keep just the first front.
 	top     int
-	entries []entry
-}
-
-type entry struct {
-	plan
-	beaten int
+	entries []plan
 }
 
 // covers reports whether a is no worse than b on both costs.
@@ -28,31 +23,28 @@ func covers(a, b *plan) bool {
 
 // offer considers a plan unless an earlier one has the same costs. It returns the steps taken.
 func (l *shortlist) offer(p plan) int64 {
-	offered, most := entry{plan: p}, max(1, l.top)
+	most := max(1, l.top)
 	for i := range l.entries {
-		if kept := &l.entries[i].plan; covers(kept, &p) {
-			offered.beaten++
-			if offered.beaten == most || covers(&p, kept) {
+		if kept := &l.entries[i]; covers(kept, &p) {
+			p.beaten++
+			if p.beaten == most || covers(&p, kept) {
 				return int64(i / comparisonsPerStep)
 			}
 		}
 	}
 	for i := range l.entries {
-		if covers(&p, &l.entries[i].plan) {
+		if covers(&p, &l.entries[i]) {
 			l.entries[i].beaten++
 		}
 	}
-	l.entries = append(slices.DeleteFunc(l.entries, func(e entry) bool { return e.beaten >= most }), offered)
+	l.entries = append(slices.DeleteFunc(l.entries, func(e plan) bool { return e.beaten >= most }), p)
 	return int64(len(l.entries) / comparisonsPerStep)
 }
 
 // ranked returns the top plans by front and then by the sum of their costs or,
 // if no number is asked for, the first front by rising TCC.
 func (l *shortlist) ranked() []plan {
-	plans := make([]plan, len(l.entries))
-	for i, e := range l.entries {
-		plans[i] = e.plan
-	}
+	plans := slices.Clone(l.entries)
 	slices.SortStableFunc(plans, func(a, b plan) int {
 		return cmp.Or(compare(a.Cost[TCC], b.Cost[TCC]), compare(a.Cost[TPC], b.Cost[TPC]))
 	})
