@@ -3,6 +3,7 @@ package api
 import (
 	"encoding/json"
 	"iter"
+	"strconv"
 	"strings"
 )
 
@@ -88,28 +89,15 @@ func (c *cursor) string() string {
 	return value
 }
 
-// enterField moves to the value of an object's field, if there is one.
-func (c *cursor) enterField(name string) bool {
-	if c.peek() != '{' {
-		return false
-	}
-	for range c.items() {
-		if c.string() == name {
-			c.peek()
-			return true
-		}
-		c.raw()
-	}
-	return false
-}
-
-// enterElement moves to an array's element, if there is one.
-func (c *cursor) enterElement(index int) bool {
-	if c.peek() != '[' {
+// enter moves to the value of an object's field, or to an array's element by its index, if there is one.
+func (c *cursor) enter(key string) bool {
+	bracket := c.peek()
+	if bracket != '{' && bracket != '[' {
 		return false
 	}
 	for i := range c.items() {
-		if i == index {
+		if bracket == '{' && c.string() == key || bracket == '[' && strconv.Itoa(i) == key {
+			c.peek()
 			return true
 		}
 		c.raw()

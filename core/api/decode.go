@@ -40,7 +40,7 @@ func Decode[T Request](data []byte) (T, error) {
 
 func checkVersion(text string) *Error {
 	c := cursor{text: text}
-	if !c.enterField("version") {
+	if !c.enter("version") {
 		return nil
 	}
 	offset := c.pos
@@ -64,14 +64,7 @@ func (e *Error) Locate(request []byte) {
 	}
 	c, found := cursor{text: text}, -1
 	for segment := range strings.FieldsFuncSeq(e.Path, func(r rune) bool { return r == '.' || r == '[' }) {
-		index, err := strconv.Atoi(strings.TrimSuffix(segment, "]"))
-		var entered bool
-		if err == nil {
-			entered = c.enterElement(index)
-		} else {
-			entered = c.enterField(segment)
-		}
-		if !entered {
+		if !c.enter(strings.TrimSuffix(segment, "]")) {
 			break
 		}
 		found = c.pos

@@ -18,25 +18,21 @@ type Times struct {
 	HasClock, HasZone bool
 }
 
-func dateLayouts() []string {
-	return []string{
-		"2006-1-2", "2006/1/2", "2.1.2006", "2.1.06", "1/2/2006", "2/1/2006", "1/2/06", "2/1/06", "1-2-2006", "2-1-2006",
-		"2-Jan-2006", "2-Jan-06", "2 Jan 2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006",
-	}
+var dateLayouts = []string{
+	"2006-1-2", "2006/1/2", "2.1.2006", "2.1.06", "1/2/2006", "2/1/2006", "1/2/06", "2/1/06", "1-2-2006", "2-1-2006",
+	"2-Jan-2006", "2-Jan-06", "2 Jan 2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006",
 }
 
-func clockLayouts() []string {
-	return []string{
-		"", " 15:04:05", "T15:04:05", " 15:04", "T15:04", " 3:04:05 PM", " 3:04 PM",
-		" 15:04:05Z07", " 15:04:05Z07:00", "T15:04:05Z07:00", "T15:04:05Z0700",
-	}
+var clockLayouts = []string{
+	"", " 15:04:05", "T15:04:05", " 15:04", "T15:04", " 3:04:05 PM", " 3:04 PM",
+	" 15:04:05Z07", " 15:04:05Z07:00", "T15:04:05Z07:00", "T15:04:05Z0700",
 }
 
 // Times reads the column as dates or timestamps, in the style that fits the most
 // rows from the top. It fails if all rows fit but do not tell day from month.
 func (c *Column) Times() (*Times, *api.Error) {
 	found := &Times{}
-	for _, layout := range dateLayouts() {
+	for _, layout := range dateLayouts {
 		times := c.readTimes(layout)
 		if len(times.Values) > len(found.Values) {
 			found = times
@@ -55,8 +51,8 @@ func (c *Column) Times() (*Times, *api.Error) {
 }
 
 func (c *Column) readTimes(date string) *Times {
-	layouts := clockLayouts()
-	for i, clock := range layouts {
+	layouts := make([]string, len(clockLayouts))
+	for i, clock := range clockLayouts {
 		layouts[i] = date + clock
 	}
 	times := &Times{}

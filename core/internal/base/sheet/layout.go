@@ -1,6 +1,9 @@
 package sheet
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // separators are in order of preference: a comma is the likeliest to be part of a cell.
 const separators = "\t;|,"
@@ -36,29 +39,38 @@ func detectLayout(text string) layout {
 // survey returns the width of the first row that is no title, and how many rows have that width.
 func survey(s *Sheet, start int) (width, agreeing int) {
 	const mostTitles, rowsSurveyed = 4, 50
-	rows := 0
+	rows, titles := 0, 0
 	for r, err := range s.records(start) {
 		rows++
-		if err != nil || rows > rowsSurveyed || width == 0 && rows > mostTitles+1 {
+		if err != nil || rows > rowsSurveyed || titles > mostTitles {
 			break
 		}
-		if width == 0 && !r.isTitle() {
-			width = filled(r.cells)
+		if width == 0 && r.isTitle() {
+			titles++
+			continue
 		}
-		if width > 0 && filled(r.cells) <= width && width <= len(r.cells) {
+		width = cmp.Or(width, filled(r.cells))
+		if filled(r.cells) <= width && width <= len(r.cells) {
 			agreeing++
 		}
 	}
 	// Below titles, a lone row with a separator is more likely a cell of the only column.
-	if agreeing == 1 && width > 0 && startsWithTitle(s, start) {
+	if agreeing == 1 && titles > 0 {
 		return 0, 0
 	}
 	return width, agreeing
 }
 
-func startsWithTitle(s *Sheet, start int) bool {
-	for r, err := range s.records(start) {
-		return err == nil && r.isTitle()
-	}
-	return false
+// Size returns, without parsing a text, about how many rows it has and how many bytes Read would keep for them.
+func Size(text string) (rows int, bytes int64) {
+	const cellBytes, rowBytes = 16, 8
+	text = normalized(text)
+	width := detectLayout(text).width
+	rows = mostRows(text, width)
+	return rows, int64(rows) * int64(width*cellBytes+rowBytes)
+}
+
+// mostRows bounds the rows of so many cells, each of which takes a line and a byte for each cell.
+func mostRows(text string, width int) int {
+	return 1 + min(strings.Count(text, "\n"), len(text)/width)
 }

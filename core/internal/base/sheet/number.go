@@ -3,6 +3,7 @@ package sheet
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,12 +29,7 @@ func Missing(cell string) bool {
 
 // FirstNonNumber returns the first row whose cell is neither missing nor a number in some style, or -1.
 func (c *Column) FirstNonNumber() int {
-	for row, cell := range c.Cells {
-		if !Missing(cell) && !isNumber(cell) {
-			return row
-		}
-	}
-	return -1
+	return slices.IndexFunc(c.Cells, func(cell string) bool { return !Missing(cell) && !isNumber(cell) })
 }
 
 // CountNumbers counts the cells that are numbers in some style.

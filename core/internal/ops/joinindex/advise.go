@@ -103,14 +103,9 @@ func newAdviser(ctx context.Context, w Workload, limits api.Limits) (*adviser, e
 		return nil, err
 	}
 	a := &adviser{
-		Workload: w, limits: limits, catalog: cat, refreshes: 1, storage: math.Inf(1),
+		Workload: w, limits: limits, catalog: cat,
+		refreshes: *cmp.Or(w.Options.Refreshes, new(1.0)), storage: *cmp.Or(w.Options.StorageMB, new(math.Inf(1))) * 1e6,
 		writes: map[catalog.Name]float64{}, names: map[string]bool{}, outcomes: map[trial]outcome{},
-	}
-	if w.Options.Refreshes != nil {
-		a.refreshes = *w.Options.Refreshes
-	}
-	if w.Options.StorageMB != nil {
-		a.storage = *w.Options.StorageMB * 1e6
 	}
 	if err := a.readWrites(); err != nil {
 		return nil, err

@@ -2,8 +2,8 @@ package joinindex
 
 import (
 	"iter"
-	"math/bits"
 
+	"github.com/planfront/planfront/core/internal/base/bitset"
 	"github.com/planfront/planfront/core/internal/opt/pareto"
 )
 
@@ -12,15 +12,7 @@ type set uint32
 
 func only(i int) set { return 1 << i }
 
-func (s set) all() iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for i := range bits.Len32(uint32(s)) {
-			if s&only(i) != 0 && !yield(i) {
-				return
-			}
-		}
-	}
-}
+func (s set) all() iter.Seq[int] { return bitset.Set[int]{uint64(s)}.All() }
 
 func (s set) sum(amounts []float64) (total float64) {
 	for i := range s.all() {

@@ -8,31 +8,25 @@ import (
 	"github.com/planfront/planfront/core/internal/opt/rewrite"
 )
 
-func textual(e *algebra.Expr) bool { return among(e.Type.Name, "text varchar bpchar") }
-
 // immutable reports whether a condition is known to have the same value in every session, and not
 // to be of a kind that fails. Only those are advised: a trigger evaluates them on behalf of every writer.
 func immutable(q *algebra.Query, e *algebra.Expr) bool {
-	return rewrite.DependsOnRowsAlone(q, e) && !e.Has(algebra.MayFail) && !e.Contains(func(part *algebra.Expr) bool {
-		switch part.Kind {
-		case algebra.Call:
-			if !among(part.Name, immutableFunctions) {
-				return true
-			}
-		case algebra.Cast:
-			// Dates and floats become text, and text becomes dates, as the session's settings say.
-			from := part.Args[0]
-			if exact := from.Kind == algebra.Constant || from.Type.Integer() || from.Type.Temporal() && part.Type.Temporal(); !exact {
-				return true
-			}
-		case algebra.Infix:
-			// The first depends on a text search configuration, and the second casts to text.
-			if part.Name == "@@" || part.Name == "||" && !textual(part) {
-				return true
-			}
-		}
-		return readsTimeZone(part)
-	})
+	return rewrite.DependsOnRowsAlone(q, e) && !e.Has(algebra.MayFail) && !e.Contains(readsSettings) && !e.Contains(readsTimeZone)
+}
+
+func readsSettings(e *algebra.Expr) bool {
+	switch e.Kind {
+	case algebra.Call:
+		return !among(e.Name, immutableFunctions)
+	case algebra.Cast:
+		// Dates and floats become text, and text becomes dates, as the session's settings say.
+		from := e.Args[0]
+		return from.Kind != algebra.Constant && !from.Type.Integer() && (!from.Type.Temporal() || !e.Type.Temporal())
+	case algebra.Infix:
+		// The first depends on a text search configuration, and the second casts to text.
+		return e.Name == "@@" || e.Name == "||" && !among(e.Type.Name, "text varchar bpchar")
+	}
+	return false
 }
 
 // immutableFunctions are the functions that no setting affects, but for the time zone.

@@ -12,6 +12,7 @@ import (
 	"github.com/planfront/planfront/core/internal/opt"
 	"github.com/planfront/planfront/core/internal/opt/cost"
 	"github.com/planfront/planfront/core/internal/opt/pareto"
+	"github.com/planfront/planfront/core/internal/scenario"
 )
 
 // offer is a candidate at a site, with what it would cost and save there.
@@ -47,7 +48,7 @@ func (a *adviser) weigh(ctx context.Context, c *candidate) error {
 	if err != nil {
 		return err
 	}
-	pairs := cost.Table{Rows: min(rows, mostPairs), Width: widthOf(c.keys[0]) + widthOf(c.keys[1])}
+	pairs := cost.Table{Rows: min(rows, scenario.MostRows), Width: widthOf(c.keys[0]) + widthOf(c.keys[1])}
 	var best *offer
 	for _, site := range a.sitesFor(c) {
 		o, err := a.offerAt(ctx, c, pairs, site)
@@ -79,9 +80,6 @@ func (a *adviser) sizeOf(ctx context.Context, c *candidate) (float64, error) {
 	}
 	return opt.Rows(ctx, q)
 }
-
-// mostPairs is the most rows that a scenario can give a table.
-const mostPairs = 1e18
 
 func (a *adviser) offerAt(ctx context.Context, c *candidate, pairs cost.Table, site catalog.SiteID) (o *offer, err error) {
 	o = &offer{candidate: c, JoinIndexAdvice: api.JoinIndexAdvice{

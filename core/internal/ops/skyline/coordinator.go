@@ -1,6 +1,7 @@
 package skyline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -44,10 +45,7 @@ func Run(ctx context.Context, request api.SkylineRequest, limits api.Limits, pro
 	if err := check(request, limits); err != nil {
 		return nil, err
 	}
-	q := api.DefaultSkylineThreshold
-	if request.Threshold != nil {
-		q = *request.Threshold
-	}
+	q := *cmp.Or(request.Threshold, new(api.DefaultSkylineThreshold))
 	c := &coordinator{
 		threshold: newThreshold(q), work: worker{meter: &meter{budget: limits.Budget}},
 		room: limits.SearchBytes / tupleBytes, minimized: len(request.Minimize), answers: []api.SkylineAnswer{}, progress: progress,
@@ -88,7 +86,8 @@ func (c *coordinator) run(ctx context.Context, method api.SkylineMethod) (_ api.
 	case api.SkylineADSUD:
 		return method, newADSUD(c).run(ctx)
 	}
-	return method, newDSUD(c, method == api.SkylineEDSUD).run(ctx)
+	d := &dsud{coordinator: c, bounded: method == api.SkylineEDSUD, queue: make([]*queued, len(c.sessions))}
+	return method, d.run(ctx)
 }
 
 // exchange reports what was confirmed so far, and runs a round. It returns whether there was anything to send.

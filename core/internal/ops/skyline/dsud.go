@@ -37,10 +37,6 @@ type queued struct {
 	bound   float64
 }
 
-func newDSUD(c *coordinator, bounded bool) *dsud {
-	return &dsud{coordinator: c, bounded: bounded, queue: make([]*queued, len(c.sessions))}
-}
-
 func (d *dsud) run(ctx context.Context) error {
 	for k := range d.outbox {
 		d.outbox[k].Candidates = 1
@@ -115,7 +111,7 @@ func (d *dsud) enqueue(t tuple) {
 	for _, tag := range d.scratch {
 		arrival.tighten(d.senders[tag])
 	}
-	from := sender{t.site, t.factor()}
+	from := sender{t.site, t.None * (1 - t.Probability)}
 	for _, q := range d.queue {
 		if q != nil && dominates(t.Point, q.Point) {
 			q.tighten(from)
@@ -132,5 +128,3 @@ func (q *queued) tighten(from sender) {
 		q.factors[from.site], q.bound = from.factor, q.bound/old*from.factor
 	}
 }
-
-func (t *tuple) factor() float64 { return t.None * (1 - t.Probability) }

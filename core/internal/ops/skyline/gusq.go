@@ -1,6 +1,7 @@
 package skyline
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 )
@@ -48,12 +49,7 @@ func (g *gusq) upperBound(c *candidate) float64 {
 		site := g.tuples[tag].site
 		return site == c.site || c.probedAt != nil && c.probedAt[site]
 	})
-	slices.SortFunc(tags, func(s, t int32) int {
-		if order := g.tuples[s].site - g.tuples[t].site; order != 0 {
-			return order
-		}
-		return int(s - t)
-	})
+	slices.SortFunc(tags, func(s, t int32) int { return cmp.Or(g.tuples[s].site-g.tuples[t].site, int(s-t)) })
 	g.c.work.steps += len(tags) * bits.Len(uint(len(tags)))
 	bound := c.local() * c.exact
 	for start, end := 0, 0; start < len(tags) && bound >= g.c.floor; start = end {

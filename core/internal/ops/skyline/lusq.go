@@ -1,6 +1,7 @@
 package skyline
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -123,8 +124,5 @@ func (l *lusq) reorder(order weights) {
 
 // before breaks a tie between keys, so that an entry comes before all that its corner dominates.
 func (l *lusq) before(a, b int) bool {
-	if order := slices.Compare(l.corner(a), l.corner(b)); order != 0 {
-		return order < 0
-	}
-	return a > b
+	return cmp.Or(slices.Compare(l.corner(a), l.corner(b)), b-a) < 0
 }

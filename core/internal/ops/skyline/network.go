@@ -39,7 +39,12 @@ func (n *network) open(ctx context.Context, sites []api.SkylineSite, query api.S
 	return n.each(ctx, func(ctx context.Context, k int) error {
 		source := sites[k].Source
 		if source == nil {
-			source = csvSource(sites[k].CSV)
+			// It is parsed only here, so that the sites are parsed concurrently.
+			table, err := ReadTable(sites[k].CSV)
+			if err != nil {
+				return err
+			}
+			source = table
 		}
 		opened, err := source.Open(ctx, query)
 		if err != nil {

@@ -84,8 +84,5 @@ func (w weights) roundingError(point []float64) float64 {
 
 // compare puts every point after its dominators, even where their keys are equal.
 func (w weights) compare(a, b []float64) int {
-	if order := cmp.Compare(w.key(a), w.key(b)); order != 0 {
-		return order
-	}
-	return slices.Compare(a, b)
+	return cmp.Or(cmp.Compare(w.key(a), w.key(b)), slices.Compare(a, b))
 }

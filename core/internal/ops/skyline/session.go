@@ -20,10 +20,6 @@ type session struct {
 	ranked *ranking
 }
 
-func newSession(t *tree, floor float64, label func(int) string) *session {
-	return &session{lusq: newLUSQ(t, floor, &worker{}), label: label}
-}
-
 func (s *session) Rows() int { return s.tree.len() }
 
 func (s *session) Close() {}

@@ -66,9 +66,7 @@ func (t *Table) Open(_ context.Context, query api.SkylineQuery) (api.SkylineSess
 			return nil, err
 		}
 	}
-	s := newSession(t.tree, query.Floor, t.label)
-	s.notes = t.sheet.Notes
-	return s, nil
+	return &session{lusq: newLUSQ(t.tree, query.Floor, &worker{}), label: t.label, notes: t.sheet.Notes}, nil
 }
 
 func (t *Table) index(query api.SkylineQuery) *api.Error {
@@ -161,15 +159,4 @@ func cellError(column *sheet.Column, row int, fault string) *api.Error {
 		message = fmt.Sprintf("%q in column %q %s", textutil.Excerpt(cell), column.Name, fault)
 	}
 	return column.Place(row, &api.Error{Code: api.InvalidValue, Message: message})
-}
-
-// csvSource is a site of the request. It is parsed when it is opened, so that sites are parsed concurrently.
-type csvSource string
-
-func (csv csvSource) Open(ctx context.Context, query api.SkylineQuery) (api.SkylineSession, error) {
-	table, err := ReadTable(string(csv))
-	if err != nil {
-		return nil, err
-	}
-	return table.Open(ctx, query)
 }

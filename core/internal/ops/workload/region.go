@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/planfront/planfront/core/internal/base/bitset"
 	"github.com/planfront/planfront/core/internal/opt/algebra"
 )
 
@@ -18,16 +19,7 @@ func (s leafSet) has(leaf int) bool         { return s&(1<<leaf) != 0 }
 func (s leafSet) with(leaf int) leafSet     { return s | 1<<leaf }
 func (s leafSet) within(other leafSet) bool { return s&^other == 0 }
 func (s leafSet) len() int                  { return bits.OnesCount64(uint64(s)) }
-
-func (s leafSet) all() iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for rest := s; rest != 0; rest &= rest - 1 {
-			if !yield(bits.TrailingZeros64(uint64(rest))) {
-				return
-			}
-		}
-	}
-}
+func (s leafSet) all() iter.Seq[int]        { return bitset.Set[int]{uint64(s)}.All() }
 
 // region is a tree of joins and filters. Its rows are those of the product of its inner leaves, extended or
 // thinned by each of the other leaves in turn, that meet all the conditions. A left, semi or anti join treats

@@ -20,7 +20,6 @@ func portable(e *algebra.Expr) bool {
 			if part.Name == "statement_timestamp" || part.Name == "pg_typeof" {
 				return true
 			}
-		default:
 		}
 		return part.Traits&algebra.Volatile != 0
 	})
