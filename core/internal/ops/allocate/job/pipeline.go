@@ -157,5 +157,5 @@ func (w *writer) zone(sites search.Sites) *routing.Zone {
 			nodes.Add(grid.Node(n))
 		}
 	}
-	return w.Graph.Zone(nodes)
+	return w.Zone(nodes)
 }
