@@ -9,6 +9,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"github.com/planfront/planfront/bench/harness"
 	"github.com/planfront/planfront/internal/chromium"
 )
 
@@ -21,7 +22,7 @@ const runTimer = `(async () => {
 })()`
 
 // inChromium runs the WebAssembly timer in a new browser, which has compiled nothing yet.
-func (s settings) inChromium(scenarios string) func(context.Context) (outcome, error) {
+func (s settings) inChromium(scenarios string) func(context.Context) outcome {
 	routes := http.NewServeMux()
 	routes.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprint(w, `<!doctype html><script src="go.js"></script>`)
@@ -29,21 +30,15 @@ func (s settings) inChromium(scenarios string) func(context.Context) (outcome, e
 	for route, file := range map[string]string{"/go.js": s.wasmExec, "/timer.wasm": s.wasm, "/scenarios": scenarios} {
 		routes.HandleFunc(route, func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, file) })
 	}
-	return func(ctx context.Context) (o outcome, err error) {
+	return func(ctx context.Context) (o outcome) {
 		server := httptest.NewServer(routes)
 		defer server.Close()
 		ctx, stop := chromium.Start(ctx)
 		defer stop()
-		if err := chromedp.Do(ctx, chromedp.Navigate(server.URL)); err != nil {
-			return o, err
-		}
-		runs, err := chromedp.Run(ctx, chromedp.Evaluate[string](runTimer, chromedp.EvalAwaitPromise))
-		if err != nil {
-			return o, err
-		}
-		if err := json.Unmarshal([]byte(runs), &o.runs); err != nil {
-			return o, fmt.Errorf("%.80s: %w", runs, err)
-		}
-		return o, nil
+		harness.Check(chromedp.Do(ctx, chromedp.Navigate(server.URL)))
+		runs := harness.Must(chromedp.Run(ctx, chromedp.Evaluate[string](runTimer, chromedp.EvalAwaitPromise)))
+		err := json.Unmarshal([]byte(runs), &o.runs)
+		harness.Require(err == nil, "%.80s: %v", runs, err)
+		return o
 	}
 }

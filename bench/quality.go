@@ -4,16 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 
+	"github.com/planfront/planfront/bench/harness"
 	"github.com/planfront/planfront/bench/timing"
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
 )
 
 // compareWithExact prints how far the fronts of some runs are from the exact ones, where a budget covers those.
-func compareWithExact(ctx context.Context, w io.Writer, queries []api.Scenario, runs []timing.Run, budget int64) error {
+func compareWithExact(ctx context.Context, queries []api.Scenario, runs []timing.Run, budget int64) {
 	const target = 1.05
 	var computed, within int
 	worst, worstTitle := 0.0, ""
@@ -22,19 +22,18 @@ func compareWithExact(ctx context.Context, w io.Writer, queries []api.Scenario, 
 		exact, err := core.Optimize(ctx, s, core.Options{})
 		if fault, ok := errors.AsType[*api.Error](err); ok && (fault.Code == api.BudgetExceeded || fault.Code == api.LimitExceeded) {
 			continue
-		} else if err != nil {
-			return fmt.Errorf("%s: %w", s.Title, err)
 		}
+		harness.Require(err == nil, "%s: %v", s.Title, err)
 		factor := distance(runs[i].Front, exact)
-		if computed++; factor <= target {
+		computed++
+		if factor <= target {
 			within++
 		}
 		if factor > worst {
 			worst, worstTitle = factor, s.Title
 		}
 	}
-	fmt.Fprintf(w, "%d exact fronts fit %d steps; the default search is within %g of %d, and furthest on %s, at %.3f\n", computed, budget, target, within, worstTitle, worst)
-	return nil
+	fmt.Printf("%d exact fronts fit %d steps; the default search is within %g of %d, and furthest on %s, at %.3f\n", computed, budget, target, within, worstTitle, worst)
 }
 
 // distance returns the least factor within which a front matches every plan of a result.

@@ -3,12 +3,13 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"math"
+	"os"
 	"slices"
 	"text/tabwriter"
 	"time"
 
+	"github.com/planfront/planfront/bench/harness"
 	"github.com/planfront/planfront/bench/timing"
 	"github.com/planfront/planfront/core/api"
 )
@@ -18,8 +19,8 @@ const fewQueries = 3
 
 // report prints the times. The peer comes first, then pairs of a native and a
 // WebAssembly contestant; it fails if the two of a pair found different plans.
-func report(w io.Writer, queries []api.Scenario, contestants []*contestant) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+func report(queries []api.Scenario, contestants []*contestant) {
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	n, peer := len(queries), contestants[0]
 	fmt.Fprintf(table, "\n%d queries, in ms (speed-up)\tfirst pass\tsecond pass\tits median\tits worst\tCPU of both\tpeak MB\n", n)
 	peerFirst, _, _ := summary(peer.runs[:n])
@@ -30,24 +31,19 @@ func report(w io.Writer, queries []api.Scenario, contestants []*contestant) erro
 		fmt.Fprintf(table, "%s\t%s\t%s\t%.2f\t%.0f\t%s\t%s\n",
 			c.name, versus(first, peerFirst), versus(second, peerSecond), ms(median), ms(worst), versus(c.cpu, peer.cpu), megabytes(c.runs[2*n-1].Memory))
 	}
-	if err := table.Flush(); err != nil {
-		return err
-	}
-	fmt.Fprintln(w)
+	harness.Check(table.Flush())
+	fmt.Println()
 	for pair := range slices.Chunk(contestants[1:], 2) {
 		for i, q := range queries {
-			if !same(pair[0].runs[i], pair[1].runs[i]) {
-				return fmt.Errorf("%s: the front of %q differs from that of %q", q.Title, pair[0].name, pair[1].name)
-			}
+			harness.Require(same(pair[0].runs[i], pair[1].runs[i]), "%s: the front of %q differs from that of %q", q.Title, pair[0].name, pair[1].name)
 		}
 		native, _, _ := summary(pair[0].runs[n:])
 		wasm, _, _ := summary(pair[1].runs[n:])
-		fmt.Fprintf(w, "%s: %s; wasm finds the same plans in %.1f times as long\n", pair[0].name, guarantees(pair[0].runs[:n]), ms(wasm)/ms(native))
+		fmt.Printf("%s: %s; wasm finds the same plans in %.1f times as long\n", pair[0].name, guarantees(pair[0].runs[:n]), ms(wasm)/ms(native))
 		for i := 0; n <= fewQueries && i < n; i++ {
-			fmt.Fprintf(w, "  beside the %s: %s ms\n", queries[i].Title, versus(pair[0].runs[n+i].Elapsed, peer.runs[n+i].Elapsed))
+			fmt.Printf("  beside the %s: %s ms\n", queries[i].Title, versus(pair[0].runs[n+i].Elapsed, peer.runs[n+i].Elapsed))
 		}
 	}
-	return nil
 }
 
 func ms(d time.Duration) float64 { return d.Seconds() * 1000 }
@@ -85,7 +81,8 @@ func guarantees(runs []timing.Run) string {
 	var exact, bounded, plans int
 	loosest := 1.0
 	for _, run := range runs {
-		if plans += len(run.Front); run.Search.Bound == 1 {
+		plans += len(run.Front)
+		if run.Search.Bound == 1 {
 			exact++
 		} else if run.Search.Bound > 1 {
 			bounded, loosest = bounded+1, max(loosest, run.Search.Bound)

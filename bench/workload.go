@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/planfront/planfront/bench/acyclic"
@@ -10,25 +9,9 @@ import (
 	"github.com/planfront/planfront/core/api"
 )
 
-// workload returns a scenario for each query, with the query's name as its title.
-func workload(folder string) ([]api.Scenario, error) {
-	if folder == "" {
-		return generated(), nil
-	}
-	return queryset.Read(folder)
-}
-
-// onOneSite asks the queries what PostgreSQL is asked: the one cheapest plan on one server.
-func onOneSite(queries []api.Scenario, method api.Method) []api.Scenario {
-	single := make([]api.Scenario, len(queries))
-	for i, s := range queries {
-		single[i] = api.Scenario{
-			Title: s.Title, SQL: s.SQL, Schema: s.Schema, Tables: slices.Clone(s.Tables),
-			Objectives: []api.Objective{api.Work}, Search: api.Search{Method: method},
-		}
-		for j := range s.Tables {
-			single[i].Tables[j].Sites = nil
-		}
+func onOneSite(queries []api.Scenario, method api.Method) (single []api.Scenario) {
+	for _, s := range queries {
+		single = append(single, queryset.OnOneSite(s, method))
 	}
 	return single
 }

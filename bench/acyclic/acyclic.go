@@ -43,7 +43,8 @@ func (q Query) On(sites []api.Site) api.Scenario {
 	for i := range q.Joins + 1 {
 		rows := float64(fewestRows + random.IntN(q.MostRows-fewestRows+1))
 		table := api.Table{Name: fmt.Sprint(q.Shape, i), Rows: &rows, Sites: []string{sites[random.IntN(len(sites))].Name}}
-		if table.Columns = []api.Column{attribute("a", rows)}; i > 0 {
+		table.Columns = []api.Column{attribute("a", rows)}
+		if i > 0 {
 			parent := &s.Tables[map[Shape]int{Chain: i - 1, Star: 0, Tree: random.IntN(i)}[q.Shape]]
 			distinct := min(rows*math.Exp2(2*random.Float64()-1)*math.Sqrt(drift), max(rows, *parent.Rows))
 			key := fmt.Sprint("k", i)

@@ -7,15 +7,14 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
-	"io"
-	"log"
 	"math"
 	"os"
 	"slices"
 	"text/tabwriter"
 
 	"github.com/planfront/planfront/bench/acyclic"
-	"github.com/planfront/planfront/core"
+	"github.com/planfront/planfront/bench/harness"
+	"github.com/planfront/planfront/bench/stats"
 	"github.com/planfront/planfront/core/api"
 )
 
@@ -32,24 +31,18 @@ const (
 )
 
 func main() {
-	log.SetFlags(0)
 	seeds := flag.Int("seeds", 20, "`number` of queries of each size")
 	rows := flag.Int("rows", 10_000, "most `rows` in a table, from 1000")
 	joins := flag.Int("scenario", 0, "print a scenario of this many `joins` instead")
 	seed := flag.Uint64("seed", 1, "`seed` of that scenario")
-	flag.Parse()
-	var err error
-	switch {
-	case *seeds < 1 || *rows < 1000 || *joins < 0:
-		log.Fatal("bushy: -seeds and -scenario must be positive, and -rows at least 1000")
-	case *joins > 0:
-		err = json.NewEncoder(os.Stdout).Encode(onMachine(*joins, *rows, *seed))
-	default:
-		err = compare(context.Background(), os.Stdout, *seeds, *rows)
-	}
-	if err != nil {
-		log.Fatal("bushy: ", err)
-	}
+	harness.Main("bushy", func(ctx context.Context) {
+		harness.Require(*seeds >= 1 && *rows >= 1000 && *joins >= 0, "-seeds and -scenario must be positive, and -rows at least 1000")
+		if *joins > 0 {
+			harness.Check(json.NewEncoder(os.Stdout).Encode(onMachine(*joins, *rows, *seed)))
+			return
+		}
+		compare(ctx, *seeds, *rows)
+	})
 }
 
 func onMachine(joins, rows int, seed uint64) api.Scenario {
@@ -67,29 +60,22 @@ func onMachine(joins, rows int, seed uint64) api.Scenario {
 // rounded keeps a scenario readable.
 func rounded(x float64) *float64 { return new(math.Round(x*1e4) / 1e4) }
 
-func compare(ctx context.Context, w io.Writer, seeds, rows int) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+func compare(ctx context.Context, seeds, rows int) {
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "joins, %d seeds\tbushy, mean s\tleft-deep, mean s\tleft-deep over bushy: least\tmedian\tmost\n", seeds)
 	for _, joins := range []int{10, 20, 40, 60, 80, 100} {
-		var means [2]float64
-		var ratios []float64
+		var bushy, leftDeep, ratios []float64
 		for seed := range uint64(seeds) {
 			s := onMachine(joins, rows, seed+1)
 			s.Objectives, s.Search.Reducers = []api.Objective{api.Latency}, new(false)
-			var latencies [2]float64
-			for i := range latencies {
-				s.Search.LeftDeep = i == 1
-				result, err := core.Optimize(ctx, s, core.Options{})
-				if err != nil {
-					return fmt.Errorf("%s, seed %d: %w", s.Title, seed+1, err)
-				}
-				latencies[i] = result.Plans[0].Cost.Latency
-				means[i] += latencies[i] / float64(seeds)
-			}
-			ratios = append(ratios, latencies[1]/latencies[0])
+			s.Title += fmt.Sprint(", seed ", seed+1)
+			bushy = append(bushy, harness.Optimize(ctx, s, nil).Plans[0].Cost.Latency)
+			s.Search.LeftDeep = true
+			leftDeep = append(leftDeep, harness.Optimize(ctx, s, nil).Plans[0].Cost.Latency)
+			ratios = append(ratios, leftDeep[seed]/bushy[seed])
 		}
 		slices.Sort(ratios)
-		fmt.Fprintf(table, "%d\t%.2f\t%.2f\t%.2f\t%.2f\t%.2f\n", joins, means[0], means[1], ratios[0], ratios[seeds/2], ratios[seeds-1])
+		fmt.Fprintf(table, "%d\t%.2f\t%.2f\t%.2f\t%.2f\t%.2f\n", joins, stats.Mean(bushy), stats.Mean(leftDeep), ratios[0], ratios[seeds/2], ratios[seeds-1])
 	}
-	return table.Flush()
+	harness.Check(table.Flush())
 }

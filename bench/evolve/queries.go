@@ -10,16 +10,11 @@ import (
 )
 
 // shape picks the earlier table that a table joins.
-type shape struct {
-	name   string
-	parent func(random *rand.Rand, table int) int
-}
+type shape func(random *rand.Rand, table int) int
 
-var (
-	chain = shape{"chain", func(_ *rand.Rand, table int) int { return table - 1 }}
-	star  = shape{"star", func(*rand.Rand, int) int { return 0 }}
-	tree  = shape{"tree", (*rand.Rand).IntN}
-)
+func chain(_ *rand.Rand, table int) int     { return table - 1 }
+func star(*rand.Rand, int) int              { return 0 }
+func tree(random *rand.Rand, table int) int { return random.IntN(table) }
 
 // query describes a random join on a random network.
 type query struct {
@@ -32,7 +27,7 @@ type query struct {
 func (q query) scenario(seed int) api.Scenario {
 	random := rand.New(rand.NewPCG(uint64(seed), uint64(q.tables)))
 	between := func(low, high float64) *float64 { return new(low * math.Pow(high/low, random.Float64())) }
-	s := api.Scenario{Search: api.Search{Seed: int64(seed)}}
+	s := api.Scenario{Title: fmt.Sprintf("%d tables, seed %d", q.tables, seed), Search: api.Search{Seed: int64(seed)}}
 	for i := range q.sites {
 		site := api.Site{Name: fmt.Sprint("s", i), Speed: between(0.5, 2), CostPerByte: between(1, 9)}
 		for _, other := range s.Sites {
@@ -49,7 +44,7 @@ func (q query) scenario(seed int) api.Scenario {
 			table.Sites = append(table.Sites, s.Sites[site].Name)
 		}
 		if i > 0 {
-			parent, name := &s.Tables[q.parent(random, i)], fmt.Sprint("k", i)
+			parent, name := &s.Tables[q.shape(random, i)], fmt.Sprint("k", i)
 			distinct := min(*table.Rows**between(0.5, 2)*math.Sqrt(growth), max(*table.Rows, *parent.Rows))
 			growth *= *table.Rows / distinct
 			for _, t := range []*api.Table{parent, &table} {

@@ -1,10 +1,11 @@
 package main
 
 import (
+	"context"
 	"fmt"
-	"log"
 	"strings"
 
+	"github.com/planfront/planfront/bench/harness"
 	"github.com/planfront/planfront/bench/stats"
 	"github.com/planfront/planfront/bench/timing"
 	"github.com/planfront/planfront/core"
@@ -12,7 +13,7 @@ import (
 )
 
 // baselines compares latencies, and then messages and time with their bound.
-func (b bench) baselines() {
+func (b bench) baselines(ctx context.Context) {
 	fmt.Println("\n| Nodes | Latency with `ira` | Join workers | `data` takes | `fastest` takes |\n|--:|--:|--:|--:|--:|")
 	var effort strings.Builder
 	var firstTime, firstBound float64
@@ -20,16 +21,16 @@ func (b bench) baselines() {
 		var latency, workers, data, fastest, messages, bound, seconds sample
 		for seed := range b.seeds {
 			r, start := request(nodes, 3, seed), timing.CPU()
-			ira := allocate(r, nil)
+			ira := allocate(ctx, r, nil)
 			seconds.add((timing.CPU() - start).Seconds())
 			latency.add(ira.Latency)
 			workers.add(float64(len(joinTasks(ira))))
 			messages.add(float64(ira.Messages))
 			bound.add(ira.Traffic.Bound)
 			r.Allocation = api.AllocateAtData
-			data.add(allocate(r, nil).Latency / ira.Latency)
+			data.add(allocate(ctx, r, nil).Latency / ira.Latency)
 			r.Allocation = api.AllocateFastest
-			fastest.add(allocate(r, nil).Latency / ira.Latency)
+			fastest.add(allocate(ctx, r, nil).Latency / ira.Latency)
 		}
 		if firstTime == 0 {
 			firstTime, firstBound = seconds.mean(), bound.mean()
@@ -52,16 +53,17 @@ func joinTasks(result *api.AllocateResult) (joins []api.GridTask) {
 }
 
 // optimum compares with the quickest of all allocations, each of which is simulated.
-func (b bench) optimum() {
+func (b bench) optimum(ctx context.Context) {
 	fmt.Println("\n| Nodes | Joins | `ira` is above the optimum by | Within 5% |\n|--:|--:|--:|--:|")
 	for _, size := range [][2]int{{9, 1}, {5, 2}, {4, 3}} {
 		var ratios sample
 		near := 0
 		for seed := range b.seeds {
 			r := withOneGroup(request(size[0], size[1], seed))
-			ira := allocate(r, nil)
+			ira := allocate(ctx, r, nil)
 			r.Allocation = api.AllocateExhaustive
-			if ratios.add(ira.Latency / allocate(r, nil).Latency); ratios[seed] <= 1.05 {
+			ratios.add(ira.Latency / allocate(ctx, r, nil).Latency)
+			if ratios[seed] <= 1.05 {
 				near++
 			}
 		}
@@ -71,10 +73,7 @@ func (b bench) optimum() {
 
 // withOneGroup leaves only the joins to be split among workers, which lets the exhaustive search afford more nodes.
 func withOneGroup(r api.AllocateRequest) api.AllocateRequest {
-	generated, err := core.GenerateGrid(*r.Generate, api.Limits{})
-	if err != nil {
-		log.Fatal(err)
-	}
+	generated := harness.Must(core.GenerateGrid(*r.Generate, api.Limits{}))
 	_, from, _ := strings.Cut(generated.SQL, "\n")
 	from, kinds, _ := strings.Cut(from, "group by ")
 	r.SQL, r.Search.Reducers = "select sum("+strings.ReplaceAll(kinds, ",", " +")+") "+from, new(false)

@@ -6,33 +6,31 @@ import (
 	"context"
 	"flag"
 	"fmt"
-	"log"
 	"slices"
 
+	"github.com/planfront/planfront/bench/harness"
 	"github.com/planfront/planfront/bench/stats"
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
 )
 
 func main() {
-	log.SetFlags(0)
-	seeds := flag.Int("seeds", 5, "`number` of grids of each size")
-	crashes := flag.Int("crashes", 10, "`number` of workers to crash on each grid, one at a time")
+	var b bench
+	flag.IntVar(&b.seeds, "seeds", 5, "`number` of grids of each size")
+	flag.IntVar(&b.crashes, "crashes", 10, "`number` of workers to crash on each grid, one at a time")
 	only := flag.String("only", "", "one `table`: baselines, optimum or standbys")
-	flag.Parse()
-	if *seeds < 1 || *crashes < 1 {
-		log.Fatal("-seeds and -crashes must be at least 1")
-	}
-	b := bench{seeds: *seeds, crashes: *crashes}
-	fmt.Println("All latencies are simulated. A ratio is the geometric mean over the grids, with the range in brackets.")
-	for _, table := range []struct {
-		name  string
-		print func()
-	}{{"baselines", b.baselines}, {"optimum", b.optimum}, {"standbys", b.standbys}} {
-		if *only == "" || *only == table.name {
-			table.print()
+	harness.Main("grid", func(ctx context.Context) {
+		harness.Require(b.seeds >= 1 && b.crashes >= 1, "-seeds and -crashes must be at least 1")
+		fmt.Println("All latencies are simulated. A ratio is the geometric mean over the grids, with the range in brackets.")
+		for _, table := range []struct {
+			name  string
+			print func(context.Context)
+		}{{"baselines", b.baselines}, {"optimum", b.optimum}, {"standbys", b.standbys}} {
+			if *only == "" || *only == table.name {
+				table.print(ctx)
+			}
 		}
-	}
+	})
 }
 
 type bench struct{ seeds, crashes int }
@@ -44,14 +42,10 @@ func request(nodes, joins, seed int) api.AllocateRequest {
 }
 
 // allocate keeps the workers in the store, if there is one, for requests that differ only in their failures.
-func allocate(r api.AllocateRequest, store *core.Store) *api.AllocateResult {
-	result, err := core.Allocate(context.Background(), r, core.Options{Store: store})
-	if err != nil {
-		log.Fatalf("%+v: %v", *r.Generate, err)
-	}
-	if !result.Completed {
-		log.Fatalf("%+v: %s", *r.Generate, result.Stopped.Message)
-	}
+func allocate(ctx context.Context, r api.AllocateRequest, store *core.Store) *api.AllocateResult {
+	result, err := core.Allocate(ctx, r, core.Options{Store: store})
+	harness.Require(err == nil, "%+v: %v", *r.Generate, err)
+	harness.Require(result.Completed, "%+v: %+v", *r.Generate, result.Stopped)
 	return result
 }
 
@@ -60,12 +54,7 @@ type sample []float64
 
 func (s *sample) add(value float64) { *s = append(*s, value) }
 
-func (s sample) mean() (mean float64) {
-	for _, value := range s {
-		mean += value / float64(len(s))
-	}
-	return mean
-}
+func (s sample) mean() float64 { return stats.Mean(s) }
 
 func (s sample) times() string {
 	return fmt.Sprintf("%.2f× (%.2f–%.2f)", stats.GeometricMean(s), slices.Min(s), slices.Max(s))

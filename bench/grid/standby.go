@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -14,7 +15,7 @@ import (
 const often = 20
 
 // standbys measures what they cost without a failure, and what they save with one.
-func (b bench) standbys() {
+func (b bench) standbys(ctx context.Context) {
 	fmt.Printf("\n| Nodes | Standbys add | Checkpoints | With one every %d%% of the run | Checkpoints |\n|--:|--:|--:|--:|--:|\n", 100/often)
 	var recoveries strings.Builder
 	store := core.NewStore(64 << 20)
@@ -25,9 +26,9 @@ func (b bench) standbys() {
 			plain := request(nodes, 3, seed)
 			standby, restart := plain, plain
 			standby.Standby, restart.Restart = true, true
-			calm, frequent := allocate(plain, store), standby
+			calm, frequent := allocate(ctx, plain, store), standby
 			frequent.CheckpointSeconds = new(calm.Latency / often)
-			protected, stressed := allocate(standby, store), allocate(frequent, store)
+			protected, stressed := allocate(ctx, standby, store), allocate(ctx, frequent, store)
 			young.add(protected.Latency / calm.Latency)
 			forced.add(stressed.Latency / calm.Latency)
 			youngCount.add(float64(protected.Traffic.Checkpoints))
@@ -35,7 +36,7 @@ func (b bench) standbys() {
 			for _, failure := range b.failures(calm, seed) {
 				for i, r := range []api.AllocateRequest{standby, frequent, restart} {
 					r.Failures = []api.GridFailure{failure}
-					delays[i].add(allocate(r, store).Latency / calm.Latency)
+					delays[i].add(allocate(ctx, r, store).Latency / calm.Latency)
 				}
 			}
 		}

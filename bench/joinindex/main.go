@@ -6,105 +6,62 @@ import (
 	"context"
 	"flag"
 	"fmt"
-	"log"
 	"math"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
-
+	"github.com/planfront/planfront/bench/harness"
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/internal/pgtest"
 )
 
 func main() {
-	log.SetFlags(0)
 	persons := flag.Int("persons", 20_000, "`rows` of the smaller table, from 1000; the larger has ten times as many")
 	repeats := flag.Int("repeats", 3, "`number` of runs of each statement, of which the quickest counts")
-	flag.Parse()
-	if *persons < written || *repeats < 1 {
-		log.Fatal("joinindex: -persons must be at least 1000, and -repeats positive")
-	}
-	if err := run(context.Background(), *persons, *repeats); err != nil {
-		log.Fatal("joinindex: ", err)
-	}
+	harness.Main("joinindex", func(ctx context.Context) {
+		harness.Require(*persons >= written && *repeats >= 1, "-persons must be at least 1000, and -repeats positive")
+		harness.WithPostgres(ctx, func(db *harness.Postgres) { bench{db, *repeats, request(*persons)}.run(ctx, *persons) })
+	})
 }
 
 // written is the rows of the insert that times the triggers.
 const written = 1000
 
-func run(ctx context.Context, persons, repeats int) error {
-	r := request(persons)
-	result, err := core.Workload(ctx, r, core.Options{})
-	if err != nil {
-		return err
-	}
-	server, err := pgtest.Start()
-	if err != nil {
-		return err
-	}
-	defer server.Stop()
-	config, err := pgx.ParseConfig(server.URL("postgres") + "&max_parallel_workers_per_gather=0&log_statement_stats=on&client_min_messages=log")
-	if err != nil {
-		return err
-	}
-	b := &bench{ctx: ctx, repeats: repeats, scenario: r.Scenario}
-	config.OnNotice = b.hear
-	if b.conn, err = pgx.ConnectConfig(ctx, config); err != nil {
-		return err
-	}
-	b.exec(schema + contents(persons))
-	b.exec("vacuum analyze")
+type bench struct {
+	db       *harness.Postgres
+	repeats  int
+	workload api.WorkloadRequest
+}
+
+func (b bench) run(ctx context.Context, persons int) {
+	advice := harness.Must(core.Workload(ctx, b.workload, core.Options{})).JoinIndexes
+	b.db.Run("set max_parallel_workers_per_gather = 0; set log_statement_stats = on")
+	b.db.Run(schema + contents(persons))
+	b.db.Run("vacuum analyze")
 
 	fmt.Println("| Join | Chosen | Pairs | MB | Query alone, ms | With the join index, ms | With a plain index, ms | Upkeep of a row, ms |")
 	fmt.Println("|---|---|---|---|---|---|---|---|")
 	for i, join := range joins {
-		at := slices.IndexFunc(result.JoinIndexes, func(a api.JoinIndexAdvice) bool { return a.Queries[0] == i })
-		if at < 0 {
-			return fmt.Errorf("no index was weighed for %s", r.Queries[i])
-		}
-		if line := b.compare(r.Queries[i], join.plain, result.JoinIndexes[at]); b.err == nil {
-			fmt.Println("|", join.name, line)
-		}
+		at := slices.IndexFunc(advice, func(a api.JoinIndexAdvice) bool { return a.Queries[0] == i })
+		harness.Require(at >= 0, "no index was weighed for %s", b.workload.Queries[i])
+		fmt.Println("|", join.name, b.compare(ctx, b.workload.Queries[i], join.plain, advice[at]))
 	}
 	fmt.Println("\nEach pair of figures is predicted / measured. Measured times are the server's CPU.")
-	return b.err
 }
 
-// bench keeps the first error, after which it does nothing.
-type bench struct {
-	ctx      context.Context
-	conn     *pgx.Conn
-	repeats  int
-	scenario api.Scenario
-	err      error
-	// seconds is the server's CPU time for the latest statement, which other load hardly changes.
-	seconds float64
-}
-
-func (b *bench) hear(_ *pgconn.PgConn, notice *pgconn.Notice) {
-	var user, system float64
-	if _, err := fmt.Sscanf(notice.Detail, "! system usage stats:\n! %f s user, %f s system", &user, &system); err == nil {
-		b.seconds = user + system
-	}
-}
-
-func (b *bench) compare(query, plain string, a api.JoinIndexAdvice) string {
-	alone, through := b.plan(query), b.plan(query, a.Index)
+func (b bench) compare(ctx context.Context, query, plain string, a api.JoinIndexAdvice) string {
+	alone, through := b.plan(ctx, query), b.plan(ctx, query, a.Index)
 	bareWrite := b.undone("", additions(written))
-	b.exec(a.DDL)
-	b.exec("vacuum " + a.Index.Name)
+	b.db.Run(a.DDL)
+	b.db.Run("vacuum " + a.Index.Name)
 	pairs, bytes := b.number("select count(*) from "+a.Index.Name), b.number("select pg_total_relation_size('"+a.Index.Name+"')")
 	before, after := b.undone("", query), b.undone("", through.SQL)
-	if b.number(fmt.Sprintf("select count(*) from ((%s) except all (%s) union all ((%[2]s) except all (%[1]s))) d", query, through.SQL)) > 0 {
-		b.err = fmt.Errorf("other rows from %s", through.SQL)
-	}
+	differing := b.number(fmt.Sprintf("select count(*) from ((%s) except all (%s) union all ((%[2]s) except all (%[1]s))) d", query, through.SQL))
+	harness.Require(differing == 0, "other rows from %s", through.SQL)
 	// Here, as in the prediction, a trigger has no plain index to help it.
 	upkeep := (b.undone("", additions(written)) - bareWrite) / written
-	b.exec(a.DropSQL)
-	b.exec("vacuum full message")
-	b.exec("vacuum analyze")
+	b.db.Run(a.DropSQL)
+	b.db.Run("vacuum full message")
+	b.db.Run("vacuum analyze")
 	peer := "has one"
 	if plain != "" {
 		peer = figure(b.undone(plain, query))
@@ -123,41 +80,26 @@ func figure(x float64) string {
 	return fmt.Sprintf("%.2g", x)
 }
 
-func (b *bench) plan(query string, indexes ...api.JoinIndex) api.Plan {
-	s := b.scenario
-	s.SQL, s.JoinIndexes = query, indexes
-	result, err := core.Optimize(b.ctx, s, core.Options{})
-	if err != nil {
-		b.err = err
-		return api.Plan{}
-	}
-	return result.Plans[0]
+func (b bench) plan(ctx context.Context, query string, indexes ...api.JoinIndex) api.Plan {
+	s := b.workload.Scenario
+	s.Title, s.SQL, s.JoinIndexes = query, query, indexes
+	return harness.Optimize(ctx, s, nil).Plans[0]
 }
 
-func (b *bench) exec(script string) {
-	if b.err == nil {
-		b.err = b.conn.PgConn().Exec(b.ctx, script).Close()
-	}
-}
+func (b bench) number(query string) float64 { return harness.Value[float64](b.db, query) }
 
-func (b *bench) number(query string) (n float64) {
-	if b.err == nil {
-		b.err = b.conn.QueryRow(b.ctx, query).Scan(&n)
-	}
-	return n
-}
-
-// undone returns a statement's least milliseconds of CPU after a setup, and takes both back.
-func (b *bench) undone(setup, statement string) float64 {
+// undone returns a statement's least milliseconds of the server's CPU, which other
+// load hardly changes. It runs a setup first, and takes both back.
+func (b bench) undone(setup, statement string) float64 {
 	least := math.Inf(1)
-	b.exec("begin;" + setup)
+	b.db.Run("begin;" + setup)
 	for range b.repeats {
-		b.exec("savepoint run")
-		b.seconds = math.NaN()
-		b.exec(statement)
-		least = min(least, 1e3*b.seconds)
-		b.exec("rollback to run")
+		b.db.Run("savepoint run")
+		b.db.Usage = nil
+		b.db.Run(statement)
+		least = min(least, 1e3*b.db.Usage[len(b.db.Usage)-1].Seconds())
+		b.db.Run("rollback to run")
 	}
-	b.exec("rollback")
+	b.db.Run("rollback")
 	return least
 }

@@ -22,7 +22,8 @@ func randomDocument(r *rand.Rand, nodes int) string {
 	var element func(name string, elements, depth int)
 	element = func(name string, elements, depth int) {
 		fmt.Fprintf(&b, `<%s k="%d">`, name, r.IntN(100))
-		if elements--; elements == 0 {
+		elements--
+		if elements == 0 {
 			fmt.Fprintf(&b, "t%d", r.IntN(10))
 		}
 		for children := 2 + r.IntN(7); elements > 0; children-- {

@@ -2,43 +2,37 @@
 package queryset
 
 import (
-	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/planfront/planfront/bench/harness"
 	"github.com/planfront/planfront/core/api"
 )
 
 // Read returns a scenario for each query, with the query's name as its title.
-func Read(folder string) ([]api.Scenario, error) {
-	text, err := os.ReadFile(filepath.Join(folder, "scenario.json"))
-	if err != nil {
-		return nil, err
-	}
-	s, err := api.DecodeScenario(text)
-	if err != nil {
-		return nil, fmt.Errorf("scenario.json: %w", err)
-	}
-	entries, err := os.ReadDir(filepath.Join(folder, "queries"))
-	if err != nil {
-		return nil, err
-	}
-	var queries []api.Scenario
-	for _, entry := range entries {
-		name, isQuery := strings.CutSuffix(entry.Name(), ".sql")
-		if !isQuery {
-			continue
-		}
-		sql, err := os.ReadFile(filepath.Join(folder, "queries", entry.Name()))
-		if err != nil {
-			return nil, err
-		}
-		s.Title, s.SQL = name, string(sql)
+func Read(folder string) (queries []api.Scenario) {
+	files := os.DirFS(folder)
+	s, err := api.DecodeScenario(harness.Must(os.ReadFile(filepath.Join(folder, "scenario.json"))))
+	harness.Require(err == nil, "scenario.json: %v", err)
+	for _, name := range harness.Must(fs.Glob(files, "queries/*.sql")) {
+		s.Title, s.SQL = strings.TrimSuffix(filepath.Base(name), ".sql"), string(harness.Must(fs.ReadFile(files, name)))
 		queries = append(queries, s)
 	}
-	if len(queries) == 0 {
-		return nil, fmt.Errorf("%s has no queries/*.sql", folder)
+	harness.Require(len(queries) > 0, "%s has no queries/*.sql", folder)
+	return queries
+}
+
+// OnOneSite asks a query what PostgreSQL is asked: the one cheapest plan on one server.
+func OnOneSite(s api.Scenario, method api.Method) api.Scenario {
+	tables := slices.Clone(s.Tables)
+	for i := range tables {
+		tables[i].Sites = nil
 	}
-	return queries, nil
+	return api.Scenario{
+		Title: s.Title, SQL: s.SQL, Schema: s.Schema, Tables: tables,
+		Objectives: []api.Objective{api.Work}, Search: api.Search{Method: method},
+	}
 }

@@ -5,11 +5,10 @@ package main
 import (
 	"context"
 	"flag"
-	"log"
-	"os"
 	"runtime"
 	"slices"
 
+	"github.com/planfront/planfront/bench/harness"
 	"github.com/planfront/planfront/internal/skygen"
 )
 
@@ -20,28 +19,27 @@ type setting struct {
 }
 
 func main() {
-	log.SetFlags(0)
 	full := flag.Bool("full", false, "run the whole grid, up to 2 million rows")
 	seed := flag.Uint64("seed", 1, "`number` from which the tables are generated")
-	flag.Parse()
+	harness.Main("skyline", func(ctx context.Context) { compare(ctx, *full, *seed) })
+}
+
+func compare(ctx context.Context, full bool, seed uint64) {
 	// On one processor, CPU time is the time of all sites and the coordinator together.
 	runtime.GOMAXPROCS(1)
 	usual, sizes := 100_000, []int{20_000, 200_000}
-	if *full {
+	if full {
 		usual, sizes = 500_000, []int{200_000, 2_000_000}
 	}
 	var outcomes []outcome
-	printHeader(os.Stdout)
-	for _, s := range grid(usual, sizes, *seed) {
-		o, err := measure(context.Background(), s)
-		if err != nil {
-			log.Fatal(err)
-		}
-		o.print(os.Stdout)
+	printHeader()
+	for _, s := range grid(usual, sizes, seed) {
+		o := measure(ctx, s)
+		o.print()
 		outcomes = append(outcomes, o)
 	}
-	printSummary(os.Stdout, outcomes)
-	printGrowth(os.Stdout, outcomes, sizes[0], sizes[1])
+	printSummary(outcomes)
+	printGrowth(outcomes, sizes[0], sizes[1])
 }
 
 // grid varies one thing at a time, for each distribution, around 60 sites, 3 columns and a threshold of 0.3.
@@ -50,7 +48,8 @@ func grid(usual int, sizes []int, seed uint64) []setting {
 	for _, distribution := range skygen.Distributions() {
 		vary := func(change func(*setting)) {
 			s := setting{skygen.Spec{Distribution: distribution, Rows: usual, Sites: 60, Columns: 3, Seed: seed}, 0.3}
-			if change(&s); !slices.Contains(all, s) {
+			change(&s)
+			if !slices.Contains(all, s) {
 				all = append(all, s)
 			}
 		}

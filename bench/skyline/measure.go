@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"math"
 	"runtime"
@@ -11,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/planfront/planfront/bench/harness"
 	"github.com/planfront/planfront/bench/timing"
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
@@ -37,49 +37,36 @@ type outcome struct {
 	runs  map[api.SkylineMethod]run
 }
 
-func measure(ctx context.Context, s setting) (outcome, error) {
+func measure(ctx context.Context, s setting) outcome {
 	o := outcome{setting: s, runs: map[api.SkylineMethod]run{}}
 	request := api.SkylineRequest{Probability: skygen.Probability, Minimize: s.Names(), Threshold: &s.threshold}
 	var whole strings.Builder
 	for k := range s.Sites {
 		csv := s.CSV(k)
-		table, err := core.ReadSkylineTable(csv)
-		if err != nil {
-			return o, err
-		}
+		table := harness.Must(core.ReadSkylineTable(csv))
 		request.Sites = append(request.Sites, api.SkylineSite{Name: skygen.SiteName(k), Source: table})
 		if k > 0 {
 			_, csv, _ = strings.Cut(csv, "\n")
 		}
 		whole.WriteString(csv)
 	}
-	if err := o.race(ctx, request); err != nil {
-		return o, err
-	}
-	if err := o.shipEverything(ctx, request, whole.String()); err != nil {
-		return o, err
-	}
+	o.race(ctx, request)
+	o.shipEverything(ctx, request, whole.String())
 	for method, r := range o.runs {
-		if !maps.EqualFunc(r.answers, o.runs[everything].answers, func(a, b float64) bool { return math.Abs(a-b) < 1e-9 }) {
-			return o, fmt.Errorf("%s gives other answers than shipping everything, on %+v", method, s)
-		}
+		same := maps.EqualFunc(r.answers, o.runs[everything].answers, func(a, b float64) bool { return math.Abs(a-b) < 1e-9 })
+		harness.Require(same, "%s gives other answers than shipping everything, on %+v", method, s)
 	}
-	return o, nil
+	return o
 }
 
 // race runs the methods in turn on the same indexes, several times if they are quick, and keeps the median run of each.
-func (o *outcome) race(ctx context.Context, request api.SkylineRequest) error {
+func (o *outcome) race(ctx context.Context, request api.SkylineRequest) {
 	const mostLaps, enough = 9, time.Second
-	if err := o.timeIndexing(ctx, request); err != nil {
-		return err
-	}
+	o.timeIndexing(ctx, request)
 	laps := map[api.SkylineMethod][]run{}
 	for lap, spent := 0, time.Duration(0); lap < mostLaps && spent < enough; lap++ {
 		for _, request.Method = range api.SkylineMethods() {
-			r, err := timed(ctx, request)
-			if err != nil {
-				return err
-			}
+			r := timed(ctx, request)
 			spent += r.total
 			laps[request.Method] = append(laps[request.Method], r)
 		}
@@ -88,43 +75,34 @@ func (o *outcome) race(ctx context.Context, request api.SkylineRequest) error {
 		slices.SortFunc(runs, func(a, b run) int { return cmp.Compare(a.total, b.total) })
 		o.runs[method] = runs[(len(runs)-1)/2]
 	}
-	return nil
 }
 
 // timeIndexing keeps the least of three times. Naming the label's column or not makes the tables index again.
-func (o *outcome) timeIndexing(ctx context.Context, request api.SkylineRequest) error {
+func (o *outcome) timeIndexing(ctx context.Context, request api.SkylineRequest) {
 	o.index = math.MaxInt64
 	for _, id := range []string{"", "id", ""} {
 		runtime.GC()
 		start := timing.CPU()
 		for _, site := range request.Sites {
-			session, err := site.Source.Open(ctx, api.SkylineQuery{ID: id, Probability: request.Probability, Minimize: request.Minimize})
-			if err != nil {
-				return err
-			}
+			session := harness.Must(site.Source.Open(ctx, api.SkylineQuery{ID: id, Probability: request.Probability, Minimize: request.Minimize}))
 			session.Close()
 		}
 		o.index = min(o.index, timing.CPU()-start)
 	}
 	runtime.GC()
-	return nil
 }
 
 // shipEverything includes the time to index, which the coordinator cannot do ahead.
-func (o *outcome) shipEverything(ctx context.Context, request api.SkylineRequest, csv string) error {
-	table, err := core.ReadSkylineTable(csv)
-	if err != nil {
-		return err
-	}
+func (o *outcome) shipEverything(ctx context.Context, request api.SkylineRequest, csv string) {
+	table := harness.Must(core.ReadSkylineTable(csv))
 	request.Sites, request.Method = []api.SkylineSite{{Name: "coordinator", Source: table}}, api.SkylineOneRound
-	r, err := timed(ctx, request)
+	r := timed(ctx, request)
 	r.SkylineTraffic = api.SkylineTraffic{Tuples: o.Rows, Numbers: o.Rows * (o.Columns + 1), Messages: 2 * o.Sites, Rounds: 1}
 	r.total, r.first, r.median = r.total+r.index, r.first+r.index, r.median+r.index
 	o.runs[everything] = r
-	return err
 }
 
-func timed(ctx context.Context, request api.SkylineRequest) (run, error) {
+func timed(ctx context.Context, request api.SkylineRequest) run {
 	var opened time.Duration
 	var arrivals []time.Duration
 	progress := func(p api.Progress) {
@@ -136,16 +114,14 @@ func timed(ctx context.Context, request api.SkylineRequest) (run, error) {
 		}
 	}
 	start := timing.CPU()
-	result, err := core.Skyline(ctx, request, core.Options{Progress: progress})
-	if err != nil {
-		return run{}, err
-	}
+	result := harness.Must(core.Skyline(ctx, request, core.Options{Progress: progress}))
 	r := run{SkylineTraffic: result.Traffic, total: timing.CPU() - opened, index: opened - start, answers: map[string]float64{}}
-	if r.first, r.median = r.total, r.total; len(arrivals) > 0 {
+	r.first, r.median = r.total, r.total
+	if len(arrivals) > 0 {
 		r.first, r.median = arrivals[0], arrivals[(len(arrivals)-1)/2]
 	}
 	for _, answer := range result.Answers {
 		r.answers[answer.ID] = answer.Probability
 	}
-	return r, nil
+	return r
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"time"
@@ -14,15 +13,15 @@ import (
 
 func ms(d time.Duration) float64 { return d.Seconds() * 1000 }
 
-func printHeader(w io.Writer) {
-	fmt.Fprintln(w, "| Data | Rows | Sites | Columns | Threshold | Answers | Index, ms | Method | Tuples | Rounds | Total, ms | First answer | Median answer |")
-	fmt.Fprintln(w, "|---|--:|--:|--:|--:|--:|--:|---|--:|--:|--:|--:|--:|")
+func printHeader() {
+	fmt.Println("| Data | Rows | Sites | Columns | Threshold | Answers | Index, ms | Method | Tuples | Rounds | Total, ms | First answer | Median answer |")
+	fmt.Println("|---|--:|--:|--:|--:|--:|--:|---|--:|--:|--:|--:|--:|")
 }
 
-func (o outcome) print(w io.Writer) {
+func (o outcome) print() {
 	for _, method := range contestants() {
 		r := o.runs[method]
-		fmt.Fprintf(w, "| %s | %d | %d | %d | %g | %d | %.0f | %s | %d | %d | %.2f | %.2f | %.2f |\n", o.Distribution, o.Rows, o.Sites, o.Columns,
+		fmt.Printf("| %s | %d | %d | %d | %g | %d | %.0f | %s | %d | %d | %.2f | %.2f | %.2f |\n", o.Distribution, o.Rows, o.Sites, o.Columns,
 			o.threshold, len(r.answers), ms(o.index), method, r.Tuples, r.Rounds, ms(r.total), ms(r.first), ms(r.median))
 	}
 }
@@ -38,25 +37,25 @@ func mean(outcomes []outcome, figure func(outcome) float64) float64 {
 
 func (r run) tuples() float64 { return float64(max(1, r.Tuples)) }
 
-func printSummary(w io.Writer, outcomes []outcome) {
-	fmt.Fprintf(w, "\nGeometric means over %d settings:\n\n", len(outcomes))
-	fmt.Fprintln(w, "| Method | Tuples | Numbers | Rounds | Total, ms | First answer | Median answer |\n|---|--:|--:|--:|--:|--:|--:|")
+func printSummary(outcomes []outcome) {
+	fmt.Printf("\nGeometric means over %d settings:\n\n", len(outcomes))
+	fmt.Println("| Method | Tuples | Numbers | Rounds | Total, ms | First answer | Median answer |\n|---|--:|--:|--:|--:|--:|--:|")
 	for _, method := range contestants() {
 		of := func(figure func(run) float64) float64 {
 			return mean(outcomes, func(o outcome) float64 { return figure(o.runs[method]) })
 		}
-		fmt.Fprintf(w, "| %s | %.0f | %.0f | %.1f | %.1f | %.1f | %.1f |\n", method, of(run.tuples),
+		fmt.Printf("| %s | %.0f | %.0f | %.1f | %.1f | %.1f | %.1f |\n", method, of(run.tuples),
 			of(func(r run) float64 { return float64(r.Numbers) }), of(func(r run) float64 { return float64(r.Rounds) }),
 			of(func(r run) float64 { return ms(r.total) }), of(func(r run) float64 { return ms(r.first) }), of(func(r run) float64 { return ms(r.median) }))
 	}
-	fmt.Fprintln(w, "\n| Data | ADSUD / e-DSUD: tuples | time | time with indexing | auto / best: tuples | at worst |\n|---|--:|--:|--:|--:|--:|")
+	fmt.Println("\n| Data | ADSUD / e-DSUD: tuples | time | time with indexing | auto / best: tuples | at worst |\n|---|--:|--:|--:|--:|--:|")
 	for _, distribution := range skygen.Distributions() {
-		printRatios(w, string(distribution), slices.DeleteFunc(slices.Clone(outcomes), func(o outcome) bool { return o.Distribution != distribution }))
+		printRatios(string(distribution), slices.DeleteFunc(slices.Clone(outcomes), func(o outcome) bool { return o.Distribution != distribution }))
 	}
-	printRatios(w, "all", outcomes)
+	printRatios("all", outcomes)
 }
 
-func printRatios(w io.Writer, title string, outcomes []outcome) {
+func printRatios(title string, outcomes []outcome) {
 	versus := func(figure func(outcome, run) float64) float64 {
 		return mean(outcomes, func(o outcome) float64 {
 			return figure(o, o.runs[api.SkylineADSUD]) / figure(o, o.runs[api.SkylineEDSUD])
@@ -66,7 +65,7 @@ func printRatios(w io.Writer, title string, outcomes []outcome) {
 	for _, o := range outcomes {
 		worst = max(worst, o.autoOverBest())
 	}
-	fmt.Fprintf(w, "| %s | %.2f | %.2f | %.2f | %.2f | %.2f |\n", title,
+	fmt.Printf("| %s | %.2f | %.2f | %.2f | %.2f | %.2f |\n", title,
 		versus(func(_ outcome, r run) float64 { return r.tuples() }), versus(func(_ outcome, r run) float64 { return ms(r.total) }),
 		versus(func(o outcome, r run) float64 { return ms(o.index + r.total) }), mean(outcomes, outcome.autoOverBest), worst)
 }
@@ -79,14 +78,14 @@ func (o outcome) autoOverBest() float64 {
 	return o.runs[api.SkylineAuto].tuples() / best
 }
 
-func printGrowth(w io.Writer, outcomes []outcome, fewer, more int) {
+func printGrowth(outcomes []outcome, fewer, more int) {
 	with := func(rows int) outcome {
 		return outcomes[slices.IndexFunc(outcomes, func(o outcome) bool { return o.Distribution == skygen.Independent && o.Rows == rows })]
 	}
 	small, large := with(fewer), with(more)
-	fmt.Fprintf(w, "\n| Independent, from %d to %d rows | Time grows by | With indexing |\n|---|--:|--:|\n", fewer, more)
+	fmt.Printf("\n| Independent, from %d to %d rows | Time grows by | With indexing |\n|---|--:|--:|\n", fewer, more)
 	for _, method := range api.SkylineMethods() {
 		before, after := small.runs[method].total, large.runs[method].total
-		fmt.Fprintf(w, "| %s | %.1f | %.1f |\n", method, ms(after)/ms(before), ms(large.index+after)/ms(small.index+before))
+		fmt.Printf("| %s | %.1f | %.1f |\n", method, ms(after)/ms(before), ms(large.index+after)/ms(small.index+before))
 	}
 }

@@ -6,6 +6,15 @@ import (
 	"slices"
 )
 
+// Mean is the arithmetic mean.
+func Mean(values []float64) float64 {
+	sum := 0.0
+	for _, v := range values {
+		sum += v
+	}
+	return sum / float64(len(values))
+}
+
 // GeometricMean is the mean to take of ratios.
 func GeometricMean(values []float64) float64 {
 	sum := 0.0

@@ -2,14 +2,13 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"reflect"
 	"runtime"
 	"slices"
 	"time"
 
+	"github.com/planfront/planfront/bench/harness"
 	"github.com/planfront/planfront/bench/timing"
 	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
@@ -35,64 +34,52 @@ type row struct {
 	whole int
 }
 
-func (c *comparison) run(r request, scenarios []api.Scenario) error {
+func (c *comparison) run(ctx context.Context, r request, scenarios []api.Scenario) {
 	turn := 0
 	for _, s := range scenarios {
 		r.shape(&s)
 		q := parseQuery(s.SQL)
 		for _, filter := range q.filters() {
-			if turn++; turn%c.every != 0 {
-				continue
-			}
-			if err := c.replan(s, q, filter); err != nil {
-				return fmt.Errorf("%s: %w", s.Title, err)
+			turn++
+			if turn%c.every == 0 {
+				c.replan(ctx, s, q, filter)
 			}
 		}
 	}
-	if len(c.rows) == 0 {
-		return errors.New("-every leaves no filter to change")
-	}
-	return nil
+	harness.Require(len(c.rows) > 0, "-every leaves no filter to change")
 }
 
 // replan plans a query with a new store, and then each edit of one filter.
-func (c *comparison) replan(s api.Scenario, q query, filter int) error {
+func (c *comparison) replan(ctx context.Context, s api.Scenario, q query, filter int) {
 	store := core.NewStore(c.budget)
-	if err := c.race("The first plan, into an empty store", s, store); err != nil {
-		return err
-	}
+	c.row("The first plan, into an empty store").race(ctx, s, store)
 	c.held = append(c.held, store.Bytes())
 	for _, e := range edits {
 		s.SQL = q.edited(filter, e)
-		if err := c.race("The filter has "+e.name, s, store); err != nil {
-			return err
-		}
+		c.row("The filter has "+e.name).race(ctx, s, store)
 	}
 	// With other rows for every table, a store gets the catalog and the join orders but no front that fits.
 	store, unlike := core.NewStore(c.budget), s
 	for i, alias := range q.aliases {
 		unlike.KnownRows = append(unlike.KnownRows, api.KnownRows{Tables: []string{alias}, Rows: 1000.5 + float64(i)})
 	}
-	if _, _, err := timed(unlike, store); err != nil {
-		return err
+	harness.Optimize(ctx, unlike, store)
+	c.row("The same, with no front in the store that fits").race(ctx, s, store)
+}
+
+// row returns the row of a case, and adds it the first time.
+func (c *comparison) row(name string) *row {
+	if i := slices.IndexFunc(c.rows, func(r *row) bool { return r.name == name }); i >= 0 {
+		return c.rows[i]
 	}
-	return c.race("The same, with no front in the store that fits", s, store)
+	c.rows = append(c.rows, &row{name: name})
+	return c.rows[len(c.rows)-1]
 }
 
 // race plans a scenario without the store and with it, and checks that the results are the same.
-func (c *comparison) race(name string, s api.Scenario, store *core.Store) error {
-	cold, coldTime, err := timed(s, nil)
-	if err != nil {
-		return err
-	}
-	warm, warmTime, err := timed(s, store)
-	if err != nil {
-		return err
-	}
-	if !slices.ContainsFunc(c.rows, func(r *row) bool { return r.name == name }) {
-		c.rows = append(c.rows, &row{name: name})
-	}
-	r := c.rows[slices.IndexFunc(c.rows, func(r *row) bool { return r.name == name })]
+func (r *row) race(ctx context.Context, s api.Scenario, store *core.Store) {
+	cold, coldTime := timed(ctx, s, nil)
+	warm, warmTime := timed(ctx, s, store)
 	r.cold, r.warm, r.gains = r.cold+coldTime, r.warm+warmTime, append(r.gains, coldTime.Seconds()/warmTime.Seconds())
 	r.steps, r.reusedSteps = r.steps+warm.Search.Steps, r.reusedSteps+warm.Search.ReusedSteps
 	if warm.Search.ReusedSteps == warm.Search.Steps {
@@ -104,29 +91,26 @@ func (c *comparison) race(name string, s api.Scenario, store *core.Store) error 
 			n.Warp = false
 		}
 	}
-	if !reflect.DeepEqual(warm, cold) {
-		return fmt.Errorf("%s: the store changed the result", name)
-	}
-	return nil
+	harness.Require(reflect.DeepEqual(warm, cold), "%s: %s: the store changed the result", s.Title, r.name)
 }
 
 // timed returns the process's CPU time for one call, with the garbage collection that it causes.
-func timed(s api.Scenario, store *core.Store) (*api.Result, time.Duration, error) {
+func timed(ctx context.Context, s api.Scenario, store *core.Store) (*api.Result, time.Duration) {
 	runtime.GC()
 	start := timing.CPU()
-	result, err := core.Optimize(context.Background(), s, core.Options{Store: store})
-	return result, timing.CPU() - start, err
+	result := harness.Optimize(ctx, s, store)
+	return result, timing.CPU() - start
 }
 
-func (c *comparison) print(w io.Writer, title string) {
-	fmt.Fprintf(w, "%s. Means of %d plans.\n\n", title, len(c.held))
-	fmt.Fprintln(w, "| | Cold ms | Warm ms | Cold over warm | Its median | Steps reused | Whole fronts reused |\n|---|---|---|---|---|---|---|")
+func (c *comparison) print(title string) {
+	fmt.Printf("%s. Means of %d plans.\n\n", title, len(c.held))
+	fmt.Println("| | Cold ms | Warm ms | Cold over warm | Its median | Steps reused | Whole fronts reused |\n|---|---|---|---|---|---|---|")
 	for _, r := range c.rows {
 		slices.Sort(r.gains)
 		mean := func(total time.Duration) float64 { return total.Seconds() * 1000 / float64(len(r.gains)) }
-		fmt.Fprintf(w, "| %s | %.1f | %.1f | %.2f | %.2f | %.0f%% | %d |\n",
+		fmt.Printf("| %s | %.1f | %.1f | %.2f | %.2f | %.0f%% | %d |\n",
 			r.name, mean(r.cold), mean(r.warm), mean(r.cold)/mean(r.warm), r.gains[len(r.gains)/2], 100*float64(r.reusedSteps)/float64(r.steps), r.whole)
 	}
 	slices.Sort(c.held)
-	fmt.Fprintf(w, "\nThe first plan leaves a median of %.1f MB in the store, and at most %.1f.\n\n", float64(c.held[len(c.held)/2])/1e6, float64(slices.Max(c.held))/1e6)
+	fmt.Printf("\nThe first plan leaves a median of %.1f MB in the store, and at most %.1f.\n\n", float64(c.held[len(c.held)/2])/1e6, float64(slices.Max(c.held))/1e6)
 }

@@ -6,13 +6,12 @@
 package main
 
 import (
+	"context"
 	"flag"
 	"fmt"
-	"log"
-	"os"
-	"slices"
 
 	"github.com/planfront/planfront/bench/acyclic"
+	"github.com/planfront/planfront/bench/harness"
 	"github.com/planfront/planfront/bench/queryset"
 	"github.com/planfront/planfront/core/api"
 )
@@ -30,53 +29,35 @@ var requests = []request{
 	{"`exact`, one objective, all sites, no reducers", func(s *api.Scenario) {
 		s.Objectives, s.Search = []api.Objective{api.Latency}, api.Search{Method: api.Exact, Reducers: new(false)}
 	}},
-	{"`exact`, one objective, one site", func(s *api.Scenario) {
-		*s = api.Scenario{Title: s.Title, SQL: s.SQL, Schema: s.Schema, Tables: slices.Clone(s.Tables)}
-		s.Objectives, s.Search.Method = []api.Objective{api.Work}, api.Exact
-		for i := range s.Tables {
-			s.Tables[i].Sites = nil
-		}
-	}},
+	{"`exact`, one objective, one site", func(s *api.Scenario) { *s = queryset.OnOneSite(*s, api.Exact) }},
 }
 
 func main() {
-	log.SetFlags(0)
 	every := flag.Int("every", 3, "change the filter of every `n`th filtered table; 1 takes them all")
 	megabytes := flag.Int64("store", 64, "the store's budget in `MB`")
-	flag.Parse()
-	if *every < 1 {
-		log.Fatal("warp: -every must be at least 1")
-	}
-	scenarios, err := workload(flag.Arg(0))
-	for i := 0; err == nil && i < len(requests); i++ {
-		c := comparison{budget: *megabytes << 20, every: *every}
-		if err = c.run(requests[i], scenarios); err == nil {
-			c.print(os.Stdout, requests[i].name)
+	harness.Main("warp", func(ctx context.Context) {
+		harness.Require(*every >= 1, "-every must be at least 1")
+		scenarios := workload(flag.Arg(0))
+		for _, r := range requests {
+			c := comparison{budget: *megabytes << 20, every: *every}
+			c.run(ctx, r, scenarios)
+			c.print(r.name)
 		}
-	}
-	if err != nil {
-		log.Fatal("warp: ", err)
-	}
+	})
 }
 
 // workload returns a scenario for each query that is large enough.
-func workload(folder string) (scenarios []api.Scenario, err error) {
+func workload(folder string) (scenarios []api.Scenario) {
 	if folder == "" {
-		return generated(), nil
+		return generated()
 	}
-	all, err := queryset.Read(folder)
-	if err != nil {
-		return nil, err
-	}
-	for _, s := range all {
+	for _, s := range queryset.Read(folder) {
 		if q := parseQuery(s.SQL); len(q.aliases) >= fewestTables && len(q.filters()) > 0 {
 			scenarios = append(scenarios, s)
 		}
 	}
-	if len(scenarios) == 0 {
-		return nil, fmt.Errorf("%s has no queries/*.sql with a filter and %d or more tables", folder, fewestTables)
-	}
-	return scenarios, nil
+	harness.Require(len(scenarios) > 0, "%s has no queries/*.sql with a filter and %d or more tables", folder, fewestTables)
+	return scenarios
 }
 
 // generated returns queries that filter every other table.

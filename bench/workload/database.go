@@ -2,50 +2,30 @@ package main
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
-	"github.com/jackc/pgx/v5/pgconn"
-
+	"github.com/planfront/planfront/bench/harness"
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/pgimport"
-	"github.com/planfront/planfront/internal/pgtest"
 )
 
-type database struct {
-	conn *pgconn.PgConn
-}
-
-// open creates the tables. Both ways get the same memory, enough for their hash tables.
-func open(ctx context.Context, server *pgtest.Server, tables string, parallel bool) (*database, error) {
-	conn, err := pgconn.Connect(ctx, server.URL("postgres"))
-	if err != nil {
-		return nil, err
+// load creates the tables, and describes them as planfront import would.
+// Both ways get the same memory, enough for their hash tables.
+func (s settings) load(db *harness.Postgres) api.Scenario {
+	db.Run("set work_mem = '64MB'")
+	db.Run(strings.ReplaceAll(read("tables"), "SCALE", strconv.Itoa(s.orders)))
+	db.Run("vacuum analyze")
+	if !s.parallel {
+		db.Run("set max_parallel_workers_per_gather = 0")
 	}
-	scripts := []string{"set work_mem = '64MB'", tables, "vacuum analyze"}
-	if !parallel {
-		scripts = append(scripts, "set max_parallel_workers_per_gather = 0")
-	}
-	for _, script := range scripts {
-		if err := conn.Exec(ctx, script).Close(); err != nil {
-			return nil, err
-		}
-	}
-	return &database{conn}, nil
-}
-
-// scenario describes the tables as planfront import would.
-func (d *database) scenario(ctx context.Context) (api.Scenario, error) {
-	results, err := d.conn.Exec(ctx, pgimport.Query()).ReadAll()
-	if err != nil {
-		return api.Scenario{}, err
-	}
-	scenario, _, err := pgimport.Scenario([]pgimport.Site{{Output: string(results[0].Rows[0][0])}}, pgimport.Options{})
-	return scenario, err
+	scenario, _, err := pgimport.Scenario([]pgimport.Site{{Output: string(db.Run(pgimport.Query())[0].Rows[0][0])}}, pgimport.Options{})
+	harness.Check(err)
+	return scenario
 }
 
 type elapsed struct{ wall, cpu time.Duration }
@@ -58,32 +38,26 @@ type statement struct {
 	rows string
 }
 
-func (d *database) run(ctx context.Context, statements []*statement) error {
-	for _, s := range statements {
-		start, cpuBefore := time.Now(), d.cpu()
-		results, err := d.conn.Exec(ctx, s.sql).ReadAll()
-		if err != nil {
-			return fmt.Errorf("%w, in:\n%s", err, s.sql)
-		}
-		took := elapsed{time.Since(start), d.cpu() - cpuBefore}
-		if s.wall > 0 {
-			took = elapsed{min(took.wall, s.wall), min(took.cpu, s.cpu)}
-		}
-		var rows []string
-		for _, result := range results {
-			for _, row := range result.Rows {
-				rows = append(rows, string(bytes.Join(row, []byte{0})))
-			}
-		}
-		slices.Sort(rows)
-		s.elapsed, s.rows = took, strings.Join(rows, "\n")
+func (s *statement) run(db *harness.Postgres) {
+	start, cpuBefore := time.Now(), serverCPU(db)
+	results := db.Run(s.sql)
+	took := elapsed{time.Since(start), serverCPU(db) - cpuBefore}
+	if s.wall > 0 {
+		took = elapsed{min(took.wall, s.wall), min(took.cpu, s.cpu)}
 	}
-	return nil
+	var rows []string
+	for _, result := range results {
+		for _, row := range result.Rows {
+			rows = append(rows, string(bytes.Join(row, []byte{0})))
+		}
+	}
+	slices.Sort(rows)
+	s.elapsed, s.rows = took, strings.Join(rows, "\n")
 }
 
-// cpu returns the CPU time of the connection's server process so far, or zero where the system is not Linux.
-func (d *database) cpu() (nanoseconds time.Duration) {
-	if stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/schedstat", d.conn.PID())); err == nil {
+// serverCPU returns the CPU time of the connection's server process so far, or zero where the system is not Linux.
+func serverCPU(db *harness.Postgres) (nanoseconds time.Duration) {
+	if stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/schedstat", db.PgConn().PID())); err == nil {
 		_, _ = fmt.Sscan(string(stat), &nanoseconds)
 	}
 	return nanoseconds
