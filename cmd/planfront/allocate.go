@@ -68,9 +68,10 @@ A run that a failure ends is a result, so the exit status is still 0.`,
 
 func (f *allocateFlags) run(command *cobra.Command, args []string) error {
 	set, out := command.Flags(), command.OutOrStdout()
+	if err := checkFormat(f.format, "text", "svg", "scenario"); err != nil {
+		return err
+	}
 	switch {
-	case !slices.Contains([]string{"text", "svg", "scenario"}, f.format):
-		return usageError(fmt.Sprintf("unknown format %q; the formats are text, svg and scenario", f.format))
 	case f.json && set.Changed("format"):
 		return usageError("--json cannot go with --format")
 	case !set.Changed("generate") && (f.format == "scenario" || slices.ContainsFunc([]string{"seed", "joins", "replicas"}, set.Changed)):
@@ -108,7 +109,7 @@ func (f *allocateFlags) run(command *cobra.Command, args []string) error {
 // load reads the files as optimize does, but lets the scenario have the fields of a request.
 func (f *allocateFlags) load(set *pflag.FlagSet, args []string, stdin io.Reader) (r *request, asked api.AllocateRequest, err error) {
 	if set.Changed("generate") && len(args) == 0 && f.inputs.scenario == "" {
-		return &request{origins: map[string]*file{}}, asked, nil
+		return &request{sources: newSources()}, asked, nil
 	}
 	f.inputs.decode = func(document []byte) (scenario api.Scenario, err error) {
 		asked, err = api.Decode[api.AllocateRequest](document)

@@ -9,6 +9,7 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -54,6 +55,14 @@ func main() {
 type usageError string
 
 func (e usageError) Error() string { return string(e) }
+
+func checkFormat(format string, formats ...string) error {
+	if slices.Contains(formats, format) {
+		return nil
+	}
+	last := len(formats) - 1
+	return usageError(fmt.Sprintf("unknown format %q; the formats are %s and %s", format, strings.Join(formats[:last], ", "), formats[last]))
+}
 
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{

@@ -61,8 +61,7 @@ func (f *optimizeFlags) run(command *cobra.Command, args []string, plan operatio
 	if f.json && (command.Flags().Changed("format") || command.Flags().Changed("pick")) {
 		return usageError("--json prints every plan, so it cannot go with --format or --pick")
 	}
-	render, err := renderer(f.format)
-	if err != nil {
+	if err := checkFormat(f.format, "text", "sql", "psql", "mermaid", "dot", "svg"); err != nil {
 		return err
 	}
 	wanted, err := pick.Parse(f.pick)
@@ -92,7 +91,7 @@ func (f *optimizeFlags) run(command *cobra.Command, args []string, plan operatio
 		return err
 	}
 	warn(command.ErrOrStderr(), result.Warnings)
-	text, err := render(result, order[0])
+	text, err := render(f.format, result, order[0])
 	if err != nil {
 		return err
 	}

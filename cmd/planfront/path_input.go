@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -17,11 +16,8 @@ import (
 
 // pathInput is a request, with the files and flags that it came from.
 type pathInput struct {
+	sources
 	request api.PathRequest
-	// document is the JSON request, if there is one.
-	document *file
-	// origins holds what replaced each part of it, by an error's Path.
-	origins map[string]*file
 	// lineOf holds the line of each query that a file lists.
 	lineOf map[string]int
 }
@@ -30,7 +26,7 @@ func (f *pathFlags) load(command *cobra.Command, args []string) (*pathInput, err
 	if len(args) == 0 {
 		return nil, usageError("give an XML document and its queries, or a JSON request")
 	}
-	files, in := &fileReader{stdin: command.InOrStdin()}, &pathInput{origins: map[string]*file{}, lineOf: map[string]int{}}
+	files, in := &fileReader{stdin: command.InOrStdin()}, &pathInput{sources: newSources(), lineOf: map[string]int{}}
 	if err := in.open(args[0], files); err != nil {
 		return nil, err
 	}
@@ -106,24 +102,12 @@ func (in *pathInput) setQueries(path string, arguments []string, files *fileRead
 }
 
 func (f *pathFlags) apply(command *cobra.Command, in *pathInput) error {
-	given := func(flag, field string) bool {
-		if command.Flags().Changed(flag) {
-			in.origins[field] = &file{name: "--" + flag}
-		}
-		return command.Flags().Changed(flag)
-	}
-	if given("warp", "warp") {
-		in.request.Warp = &f.warp
-	}
-	if given("matches", "matches") {
-		in.request.Matches = &f.matches
-	}
-	if given("edge-bytes", "edge_bytes") {
-		in.request.EdgeBytes = f.edgeBytes
-	}
-	if given("budget", "budget") {
-		in.request.Budget = f.budget
-	}
+	in.override(command.Flags(), "", map[string]func(){
+		"warp":       func() { in.request.Warp = &f.warp },
+		"matches":    func() { in.request.Matches = &f.matches },
+		"edge-bytes": func() { in.request.EdgeBytes = f.edgeBytes },
+		"budget":     func() { in.request.Budget = f.budget },
+	})
 	for i, argument := range f.namespaces {
 		prefix, uri, ok := strings.Cut(argument, "=")
 		if !ok {
@@ -141,26 +125,13 @@ func (in *pathInput) diagnose(err error) error {
 	if !ok {
 		return err
 	}
-	origin := in.origins[cause.Path]
-	outside := origin != nil
-	switch line := in.lineOf[cause.Path]; {
-	case line > 0:
+	if line := in.lineOf[cause.Path]; line > 0 {
 		cause.Source, cause.Line, cause.Column = api.InXPath, line, max(cause.Column, 1)
-	case outside, in.document == nil:
-	case cause.Source == api.InXML, cause.Source == api.InXPath:
-		origin = in.document.inside(cause, in.embeddedText(cause.Path))
-	default:
-		cause.Locate([]byte(in.document.text))
-		origin = in.document
 	}
-	return &diagnostic{cause: cause, origin: cmp.Or(origin, &file{}), outside: outside}
-}
-
-func (in *pathInput) embeddedText(field string) string {
 	for i, query := range in.request.Queries {
-		if field == queryField(i) {
-			return query
+		if cause.Path == queryField(i) {
+			return in.locate(cause, query)
 		}
 	}
-	return in.request.XML
+	return in.locate(cause, in.request.XML)
 }

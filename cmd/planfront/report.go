@@ -13,32 +13,21 @@ import (
 )
 
 // render writes a result, given the index in draw.Choices of the picked plan.
-type render func(result *api.Result, picked int) (string, error)
-
-func renderer(format string) (render, error) {
-	ofResult := func(write func(*api.Result, int) string) render {
-		return func(result *api.Result, picked int) (string, error) { return write(result, picked), nil }
-	}
-	ofPlan := func(write func(api.Plan, *api.Result) string) render {
-		return ofResult(func(result *api.Result, picked int) string { return write(draw.Choices(result)[picked], result) })
-	}
+func render(format string, result *api.Result, picked int) (string, error) {
+	plan := draw.Choices(result)[picked]
 	switch format {
-	case "text":
-		return ofResult(report), nil
 	case "sql":
-		return ofPlan(func(plan api.Plan, _ *api.Result) string { return plan.SQL }), nil
+		return plan.SQL, nil
 	case "psql":
-		return func(result *api.Result, picked int) (string, error) {
-			return script.PSQL(draw.Choices(result)[picked], result)
-		}, nil
+		return script.PSQL(plan, result)
 	case "mermaid":
-		return ofPlan(draw.Mermaid), nil
+		return draw.Mermaid(plan, result), nil
 	case "dot":
-		return ofPlan(draw.DOT), nil
+		return draw.DOT(plan, result), nil
 	case "svg":
-		return ofResult(draw.ResultSVG), nil
+		return draw.ResultSVG(result, picked), nil
 	}
-	return nil, usageError(fmt.Sprintf("unknown format %q; the formats are text, sql, psql, mermaid, dot and svg", format))
+	return report(result, picked), nil
 }
 
 // report is the front as a table, followed by the picked plan's tree.

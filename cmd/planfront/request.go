@@ -43,55 +43,56 @@ func (f *inputFlags) registerFiles(set *pflag.FlagSet) {
 	set.StringArrayVar(&f.samples, "csv", nil, "sample data, as `[table=]file`; may be repeated")
 }
 
-// request is a scenario with the origin of each part, so that errors can point into files.
+// request is a scenario with the origin of each part.
 type request struct {
+	sources
 	scenario api.Scenario
-	// document and query are nil where the scenario has no such file.
-	document, query *file
-	schemas         []*file
+	// query is nil where the scenario has no such file.
+	query   *file
+	schemas []*file
 	// imported are outputs of the import query, which stand in for a document.
-	imported  []savedSite
-	importing pgimport.Options
+	imported []savedSite
 	// warnings are about how the files were put together.
 	warnings []string
-	// origins maps the path of a field that the command line set to its file or flag.
-	origins map[string]*file
-	// read is the flags' decode.
-	read func([]byte) (api.Scenario, error)
 }
 
 func (f *inputFlags) load(args []string, stdin io.Reader) (*request, error) {
-	r, files := &request{origins: map[string]*file{}, read: f.decode, importing: f.placement.options()}, &fileReader{stdin: stdin}
+	r, files := &request{sources: newSources()}, &fileReader{stdin: stdin}
 	if err := r.readMainFiles(f.scenario, args, files); err != nil {
 		return nil, err
 	}
-	if err := r.decode(); err != nil {
-		return nil, err
+	return r, f.assemble(r, files)
+}
+
+// assemble makes the scenario from the main files, and then from the flags.
+func (f *inputFlags) assemble(r *request, files *fileReader) error {
+	if err := r.decode(f); err != nil {
+		return err
 	}
 	if r.query != nil {
 		r.replaceQuery()
 	}
 	if err := r.addSchemas(f.schemas, files); err != nil {
-		return nil, err
+		return err
 	}
 	for _, sample := range f.samples {
 		if err := r.addSample(sample, files); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	r.applySearchFlags(f)
 	for _, limit := range f.limits {
 		path, err := setMax(&r.scenario.Max, limit)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		r.origins[path] = &file{name: "--max"}
 	}
-	return r, nil
+	return nil
 }
 
-func (r *request) decode() (err error) {
-	read := r.read
+func (r *request) decode(f *inputFlags) (err error) {
+	read := f.decode
 	if read == nil {
 		read = api.DecodeScenario
 	}
@@ -99,7 +100,7 @@ func (r *request) decode() (err error) {
 	case r.imported != nil && r.document != nil:
 		return usageError(fmt.Sprintf("%s and %s both describe the tables; name only one", r.document.name, r.imported[0].file.name))
 	case r.imported != nil:
-		r.scenario, r.warnings, err = mergeSites(r.imported, r.importing)
+		r.scenario, r.warnings, err = mergeSites(r.imported, f.placement.options())
 	case r.document != nil:
 		if r.scenario, err = read([]byte(r.document.text)); err != nil {
 			return r.diagnose(err)
@@ -223,5 +224,5 @@ func (r *request) applySearchFlags(f *inputFlags) {
 		r.scenario.Objectives = append(r.scenario.Objectives, api.Objective(strings.TrimSpace(objective)))
 		r.origins[fmt.Sprintf("objectives[%d]", i)] = &file{name: "--objectives"}
 	}
-	f.search.apply(&r.scenario.Search, r.origins)
+	f.search.apply(&r.scenario.Search, &r.sources)
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 
 	"github.com/planfront/planfront/core/api"
@@ -13,19 +12,10 @@ func (r *request) diagnose(err error) error {
 	if !ok {
 		return err
 	}
-	origin := r.origins[cause.Path]
-	outside := origin != nil
-	switch {
-	case cause.Source == api.InSchema && r.schemas != nil:
-		origin = r.schemaAt(cause)
-	case origin != nil, r.document == nil:
-	case cause.Source == "", cause.Source == api.InRequest:
-		cause.Locate([]byte(r.document.text))
-		origin = r.document
-	default:
-		origin = r.document.inside(cause, r.embeddedText(cause))
+	if cause.Source == api.InSchema && r.schemas != nil {
+		return &diagnostic{cause: cause, origin: r.schemaAt(cause), outside: r.origins[cause.Path] != nil}
 	}
-	return &diagnostic{cause: cause, origin: cmp.Or(origin, &file{}), outside: outside}
+	return r.locate(cause, r.embeddedText(cause))
 }
 
 // schemaAt returns the file that holds the error's line, and makes the line count in it.

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"strings"
-
 	"github.com/spf13/pflag"
 
 	"github.com/planfront/planfront/core/api"
@@ -39,8 +37,8 @@ func (f *searchFlags) register(set *pflag.FlagSet, methods string) {
 }
 
 // apply copies the flags that were given, and notes each as the origin of its field.
-func (f *searchFlags) apply(search *api.Search, origins map[string]*file) {
-	for name, replace := range map[string]func(){
+func (f *searchFlags) apply(search *api.Search, s *sources) {
+	s.override(f.set, "search.", map[string]func(){
 		"read-only":   func() { search.ReadOnly = f.given.ReadOnly },
 		"left-deep":   func() { search.LeftDeep = f.given.LeftDeep },
 		"bound":       func() { search.Bound = f.given.Bound },
@@ -52,10 +50,5 @@ func (f *searchFlags) apply(search *api.Search, origins map[string]*file) {
 		"generations": func() { search.Generations = f.given.Generations },
 		"crossover":   func() { search.Crossover = &f.crossover },
 		"mutation":    func() { search.Mutation = &f.mutation },
-	} {
-		if f.set.Changed(name) {
-			replace()
-			origins["search."+strings.ReplaceAll(name, "-", "_")] = &file{name: "--" + name}
-		}
-	}
+	})
 }

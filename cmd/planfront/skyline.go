@@ -1,9 +1,6 @@
 package main
 
 import (
-	"errors"
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/planfront/planfront/core"
@@ -52,11 +49,11 @@ a JSON file of sites and settings, which the flags replace. "-" is standard inpu
 }
 
 func (f *skylineFlags) run(command *cobra.Command, args []string) error {
-	switch {
-	case f.json && command.Flags().Changed("format"):
+	if f.json && command.Flags().Changed("format") {
 		return usageError("--json cannot go with --format")
-	case f.format != "text" && f.format != "csv":
-		return usageError(fmt.Sprintf("unknown format %q; the formats are text and csv", f.format))
+	}
+	if err := checkFormat(f.format, "text", "csv"); err != nil {
+		return err
 	}
 	input, err := f.load(command, args)
 	if err != nil {
@@ -81,25 +78,4 @@ func (f *skylineFlags) run(command *cobra.Command, args []string) error {
 		return writeText(command.OutOrStdout(), draw.SkylineCSV(result))
 	}
 	return table.finish(result)
-}
-
-// diagnose ties an *api.Error to the file or flag that caused it.
-func (in *skylineInput) diagnose(err error) error {
-	cause, ok := errors.AsType[*api.Error](err)
-	if !ok {
-		return err
-	}
-	if origin := in.origins[cause.Path]; origin != nil {
-		return &diagnostic{cause: cause, origin: origin, outside: origin.name != ""}
-	}
-	if in.document == nil {
-		return err
-	}
-	for k, site := range in.request.Sites {
-		if cause.Source == api.InCSV && cause.Path == sitePath(k)+".csv" {
-			return &diagnostic{cause: cause, origin: in.document.inside(cause, site.CSV)}
-		}
-	}
-	cause.Locate([]byte(in.document.text))
-	return &diagnostic{cause: cause, origin: in.document}
 }

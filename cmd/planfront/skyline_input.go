@@ -2,24 +2,23 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/internal/pgskyline"
 	"github.com/planfront/planfront/internal/postgres"
 )
 
-// skylineInput is a request with the origin of each part, so that errors can point into files.
+// skylineInput is a request with the origin of each part.
 type skylineInput struct {
+	sources
 	request api.SkylineRequest
-	// document is the request's JSON, or nil.
-	document *file
-	// origins maps the path of a field that the command line set to its file or flag.
-	origins map[string]*file
 }
 
 func sitePath(k int) string { return fmt.Sprintf("sites[%d]", k) }
@@ -31,7 +30,7 @@ func (f *skylineFlags) load(command *cobra.Command, args []string) (*skylineInpu
 	case len(f.servers) > 0 != (f.table != ""):
 		return nil, usageError("--site and --table go together, as in --site eu=postgres://user@host/database --table offers")
 	}
-	in := &skylineInput{origins: map[string]*file{}}
+	in := &skylineInput{sources: newSources()}
 	if err := in.readFiles(args, &fileReader{stdin: command.InOrStdin()}, api.DefaultLimits().DataBytes); err != nil {
 		return nil, err
 	}
@@ -47,7 +46,7 @@ func (f *skylineFlags) load(command *cobra.Command, args []string) (*skylineInpu
 	if in.document == nil && len(f.minimize)+len(f.maximize) == 0 {
 		return nil, usageError("name the columns to compare, as in --minimize price,distance --maximize rating")
 	}
-	f.apply(in, command.Flags().Changed)
+	f.apply(in, command.Flags())
 	return in, nil
 }
 
@@ -100,10 +99,10 @@ func (in *skylineInput) addSite(site api.SkylineSite, origin *file) {
 	in.request.Sites = append(in.request.Sites, site)
 }
 
-func (f *skylineFlags) apply(in *skylineInput, changed func(flag string) bool) {
+func (f *skylineFlags) apply(in *skylineInput, set *pflag.FlagSet) {
 	r := &in.request
 	// Either list replaces both, or a column could not change sides.
-	if changed("minimize") || changed("maximize") {
+	if set.Changed("minimize") || set.Changed("maximize") {
 		r.Minimize, r.Maximize, in.origins["minimize"] = f.minimize, f.maximize, &file{}
 		for flag, columns := range map[string][]string{"minimize": f.minimize, "maximize": f.maximize} {
 			for i, column := range columns {
@@ -111,16 +110,28 @@ func (f *skylineFlags) apply(in *skylineInput, changed func(flag string) bool) {
 			}
 		}
 	}
-	if changed("id") {
+	if set.Changed("id") {
 		r.ID = f.id
 	}
-	if changed("probability") {
+	if set.Changed("probability") {
 		r.Probability = f.probability
 	}
-	if changed("threshold") {
-		r.Threshold, in.origins["threshold"] = &f.threshold, &file{name: "--threshold"}
+	in.override(set, "", map[string]func(){
+		"threshold": func() { r.Threshold = &f.threshold },
+		"method":    func() { r.Method = api.SkylineMethod(f.method) },
+	})
+}
+
+// diagnose ties an *api.Error to the file or flag that caused it.
+func (in *skylineInput) diagnose(err error) error {
+	cause, ok := errors.AsType[*api.Error](err)
+	if !ok || in.document == nil && in.origins[cause.Path] == nil {
+		return err
 	}
-	if changed("method") {
-		r.Method, in.origins["method"] = api.SkylineMethod(f.method), &file{name: "--method"}
+	for k, site := range in.request.Sites {
+		if cause.Path == sitePath(k)+".csv" {
+			return in.locate(cause, site.CSV)
+		}
 	}
+	return in.locate(cause, "")
 }

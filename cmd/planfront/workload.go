@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -56,8 +55,7 @@ func (f *workloadFlags) run(command *cobra.Command, args []string) error {
 	if f.json && command.Flags().Changed("format") {
 		return usageError("--json prints everything, so it cannot go with --format")
 	}
-	render, err := f.renderer()
-	if err != nil {
+	if err := checkFormat(f.format, "text", "sql", "ddl", "svg"); err != nil {
 		return err
 	}
 	in, err := f.load(command, args)
@@ -74,22 +72,18 @@ func (f *workloadFlags) run(command *cobra.Command, args []string) error {
 		return writeJSON(command.OutOrStdout(), result)
 	}
 	warn(command.ErrOrStderr(), result.Warnings)
-	return writeText(command.OutOrStdout(), render(result, in))
+	return writeText(command.OutOrStdout(), f.render(result, in))
 }
 
-func (f *workloadFlags) renderer() (func(*api.WorkloadResult, *workloadInput) string, error) {
+func (f *workloadFlags) render(result *api.WorkloadResult, in *workloadInput) string {
+	const operatorsInFile = 100
 	switch f.format {
-	case "text":
-		return func(result *api.WorkloadResult, in *workloadInput) string { return workloadReport(result, in, f.trees) }, nil
 	case "sql":
-		return func(result *api.WorkloadResult, _ *workloadInput) string { return result.Script() }, nil
+		return result.Script()
 	case "ddl":
-		return func(result *api.WorkloadResult, _ *workloadInput) string { return advisedDDL(result) }, nil
+		return advisedDDL(result)
 	case "svg":
-		return func(result *api.WorkloadResult, _ *workloadInput) string {
-			const operatorsInFile = 100
-			return draw.SVG(draw.Workload(result, draw.WorkloadView{Queries: draw.QueriesByReads(result), Selected: -1, Limit: operatorsInFile}))
-		}, nil
+		return draw.SVG(draw.Workload(result, draw.WorkloadView{Queries: draw.QueriesByReads(result), Selected: -1, Limit: operatorsInFile}))
 	}
-	return nil, usageError(fmt.Sprintf("unknown format %q; the formats are text, sql, ddl and svg", f.format))
+	return workloadReport(result, in, f.trees)
 }

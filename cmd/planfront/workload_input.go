@@ -27,11 +27,15 @@ type queryPlace struct {
 }
 
 func (f *workloadFlags) load(command *cobra.Command, args []string) (*workloadInput, error) {
-	in, files := &workloadInput{request: &request{origins: map[string]*file{}}}, &fileReader{stdin: command.InOrStdin()}
+	in, files := &workloadInput{request: &request{sources: newSources()}}, &fileReader{stdin: command.InOrStdin()}
 	if err := in.readFiles(f.inputs.scenario, args, files); err != nil {
 		return nil, err
 	}
-	if err := in.decode(); err != nil {
+	f.inputs.decode = func(document []byte) (_ api.Scenario, err error) {
+		in.workload, err = api.Decode[api.WorkloadRequest](document)
+		return in.workload.Scenario, err
+	}
+	if err := f.inputs.assemble(in.request, files); err != nil {
 		return nil, err
 	}
 	if len(in.places) > 0 {
@@ -40,15 +44,6 @@ func (f *workloadFlags) load(command *cobra.Command, args []string) (*workloadIn
 	for _, place := range in.places {
 		in.workload.Queries, in.workload.Frequencies = append(in.workload.Queries, place.SQL), append(in.workload.Frequencies, place.Frequency)
 	}
-	if err := in.addSchemas(f.inputs.schemas, files); err != nil {
-		return nil, err
-	}
-	for _, sample := range f.inputs.samples {
-		if err := in.addSample(sample, files); err != nil {
-			return nil, err
-		}
-	}
-	in.applySearchFlags(&f.inputs)
 	if f.objective != "" {
 		in.scenario.Objectives, in.origins["objectives[0]"] = []api.Objective{api.Objective(f.objective)}, &file{name: "--objective"}
 	}
@@ -85,17 +80,6 @@ func (in *workloadInput) addQueries(script *file) error {
 	for _, q := range queries {
 		in.places = append(in.places, queryPlace{q, script})
 	}
-	return nil
-}
-
-func (in *workloadInput) decode() (err error) {
-	if in.document == nil || in.imported != nil {
-		return in.request.decode()
-	}
-	if in.workload, err = api.Decode[api.WorkloadRequest]([]byte(in.document.text)); err != nil {
-		return in.request.diagnose(err)
-	}
-	in.scenario = in.workload.Scenario
 	return nil
 }
 
