@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,22 +27,15 @@ func refuse(code api.Code, format string, args ...any) error {
 	return &api.Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
-func statusOf(code api.Code) int {
-	switch code {
-	case api.InvalidJSON, api.UnknownField:
-		return http.StatusBadRequest
-	case Unauthorized:
-		return http.StatusUnauthorized
-	case NotFound:
-		return http.StatusNotFound
-	case MethodNotAllowed:
-		return http.StatusMethodNotAllowed
-	case BodyTooLarge:
-		return http.StatusRequestEntityTooLarge
-	case api.Internal:
-		return http.StatusInternalServerError
-	}
-	return http.StatusUnprocessableEntity
+// statuses has the codes that are not answered with 422.
+var statuses = map[api.Code]int{
+	api.InvalidJSON:  http.StatusBadRequest,
+	api.UnknownField: http.StatusBadRequest,
+	Unauthorized:     http.StatusUnauthorized,
+	NotFound:         http.StatusNotFound,
+	MethodNotAllowed: http.StatusMethodNotAllowed,
+	BodyTooLarge:     http.StatusRequestEntityTooLarge,
+	api.Internal:     http.StatusInternalServerError,
 }
 
 // failure tells the caller what the request did wrong. The cause of any other
@@ -61,5 +55,5 @@ func internalFailure() reply {
 }
 
 func failureReply(refusal *api.Error) reply {
-	return plainReply(statusOf(refusal.Code), Failure{refusal})
+	return plainReply(cmp.Or(statuses[refusal.Code], http.StatusUnprocessableEntity), Failure{refusal})
 }

@@ -75,9 +75,13 @@ func New(config Config) http.Handler {
 		log:     log.New(config.Log, "", log.LstdFlags),
 		running: make(slots, config.Workers),
 	}
+	health := Health{Status: "ok", Limits: h.Limits}
+	for _, op := range h.Operations {
+		health.Operations = append(health.Operations, op.Name)
+	}
 	read := []string{http.MethodGet, http.MethodHead}
 	h.routes = map[string]route{
-		Prefix + "health":               {read, h.health},
+		Prefix + "health":               {read, document(plainReply(http.StatusOK, health).body)},
 		Prefix + "openapi.json":         {read, document(openAPI)},
 		Prefix + "scenario.schema.json": {read, document(scenarioSchema)},
 	}
@@ -124,15 +128,6 @@ func preflight(w http.ResponseWriter) {
 	w.Header().Set("Access-Control-Allow-Headers", "Authorization, Content-Type")
 	w.Header().Set("Access-Control-Max-Age", "86400")
 	w.WriteHeader(http.StatusNoContent)
-}
-
-func (h *handler) health(w http.ResponseWriter, _ *http.Request) error {
-	health := Health{Status: "ok", Limits: h.Limits}
-	for _, op := range h.Operations {
-		health.Operations = append(health.Operations, op.Name)
-	}
-	plainReply(http.StatusOK, health).send(w)
-	return nil
 }
 
 func document(text []byte) func(http.ResponseWriter, *http.Request) error {

@@ -53,7 +53,10 @@ func oneOf[T any](c *chooser, list []T) T { return list[c.below(len(list))] }
 // part runs f with a record of its own, so that simplifying it leaves the decisions around it in place.
 func part[T any](c *chooser, rule string, f func() T) T {
 	made, given := c.made, c.given
-	c.made, c.given = &choices{rule: rule}, given.part(rule, made.count(rule))
+	c.made, c.given = &choices{rule: rule}, nil
+	if recorded, earlier := given.partsOf(rule), len(made.partsOf(rule)); earlier < len(recorded) {
+		c.given = recorded[earlier]
+	}
 	made.parts = append(made.parts, c.made)
 	defer func() { c.made, c.given = made, given }()
 	return f()
@@ -69,27 +72,11 @@ func (c *chooser) optional(rule string, percent int, f func() string) string {
 	})
 }
 
-func (c *choices) count(rule string) (n int) {
-	for _, p := range c.parts {
-		if p.rule == rule {
-			n++
-		}
-	}
-	return n
-}
-
-func (c *choices) part(rule string, skip int) *choices {
+func (c *choices) partsOf(rule string) []*choices {
 	if c == nil {
 		return nil
 	}
-	for _, p := range c.parts {
-		if p.rule == rule {
-			if skip--; skip < 0 {
-				return p
-			}
-		}
-	}
-	return nil
+	return slices.DeleteFunc(slices.Clone(c.parts), func(p *choices) bool { return p.rule != rule })
 }
 
 // all lists the tree's parts, parents first.

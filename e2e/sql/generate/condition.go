@@ -137,7 +137,7 @@ func (g *generator) correlation(s *scope) string {
 func (g *generator) joinCondition(s *scope, left, right [][]field, hashable bool) string {
 	k := kind(g.pick(88, 8, 4))
 	l, r := g.among(left, k), g.among(right, g.comparable(k))
-	if hashable && (slices.Contains(literals(k), l) || slices.Contains(literals(k), r)) {
+	if hashable && (slices.Contains(literals[k], l) || slices.Contains(literals[k], r)) {
 		// PostgreSQL runs a full join only on an equality between its sides.
 		k, l, r = integer, g.among(left, integer), g.among(right, integer)
 	}

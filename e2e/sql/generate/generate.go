@@ -7,6 +7,7 @@ package generate
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -104,13 +105,7 @@ func words(parts ...string) string { return joined(" ", parts) }
 func commas(parts ...string) string { return joined(", ", parts) }
 
 func joined(separator string, parts []string) string {
-	var kept []string
-	for _, p := range parts {
-		if p != "" {
-			kept = append(kept, p)
-		}
-	}
-	return strings.Join(kept, separator)
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(p string) bool { return p == "" }), separator)
 }
 
 // clause returns nothing for an empty body.

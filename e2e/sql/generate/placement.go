@@ -30,7 +30,7 @@ func Placement(random *rand.Rand, fragmented float64) []api.Table {
 		if random.Float64() < fragmented {
 			cut, homes, column := usualCut, usualSites, shopColumn(stored)
 			if column == "" || random.IntN(5) == 0 {
-				integers := slices.DeleteFunc(slices.Clone(stored.fields), func(f field) bool { return f.kind != integer })
+				integers := ofKind(stored.fields, integer)
 				cut, homes, column = randomCut(random), [][]string{anywhere(), anywhere(), anywhere()}, integers[random.IntN(len(integers))].name
 			}
 			table.Sites = nil

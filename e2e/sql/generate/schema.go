@@ -55,19 +55,12 @@ func storedTables() []table {
 }
 
 // literals are few, so that the data and the queries often meet.
-func literals(k kind) []string {
-	switch k {
-	case integer:
-		return []string{"1", "2", "3", "0", "4", "5"}
-	case decimal:
-		return []string{"1.5", "2.0", "1.0", "0.0", "3.5"}
-	case text:
-		return []string{"'a'", "'b'", "'ab'", "'B'", "''", "'it''s'"}
-	case boolean:
-		return []string{"true", "false"}
-	default:
-		return []string{"date '2024-01-31'", "date '2024-02-01'", "date '2025-06-15'"}
-	}
+var literals = [...][]string{
+	integer: {"1", "2", "3", "0", "4", "5"},
+	decimal: {"1.5", "2.0", "1.0", "0.0", "3.5"},
+	text:    {"'a'", "'b'", "'ab'", "'B'", "''", "'it''s'"},
+	boolean: {"true", "false"},
+	date:    {"date '2024-01-31'", "date '2024-02-01'", "date '2025-06-15'"},
 }
 
 func (k kind) String() string { return [...]string{"int", "text", "numeric", "boolean", "date"}[k] }
@@ -95,7 +88,7 @@ type filler struct {
 	nulls float64
 }
 
-func (f filler) some(k kind) string { return literals(k)[f.IntN(len(literals(k)))] }
+func (f filler) some(k kind) string { return literals[k][f.IntN(len(literals[k]))] }
 
 func (f filler) orNull(value string) string {
 	if f.Float64() < f.nulls {

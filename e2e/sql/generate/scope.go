@@ -56,8 +56,8 @@ func (g *generator) column(s *scope, k kind) string {
 func (g *generator) among(relations [][]field, k kind) string {
 	var candidates [][]field
 	for _, fields := range relations {
-		if fields = slices.DeleteFunc(slices.Clone(fields), func(f field) bool { return f.kind != k }); len(fields) > 0 {
-			candidates = append(candidates, fields)
+		if fitting := ofKind(fields, k); len(fitting) > 0 {
+			candidates = append(candidates, fitting)
 		}
 	}
 	switch {
@@ -69,7 +69,11 @@ func (g *generator) among(relations [][]field, k kind) string {
 	return g.literal(k)
 }
 
-func (g *generator) literal(k kind) string { return oneOf(g.chooser, literals(k)) }
+func ofKind(fields []field, k kind) []field {
+	return slices.DeleteFunc(slices.Clone(fields), func(f field) bool { return f.kind != k })
+}
+
+func (g *generator) literal(k kind) string { return oneOf(g.chooser, literals[k]) }
 
 func (g *generator) kind() kind { return kind(g.pick(66, 14, 12, 4, 4)) }
 

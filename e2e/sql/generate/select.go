@@ -93,7 +93,8 @@ func (g *generator) selectList(s *scope, from source, kinds []kind, how grouping
 		core.items[last] = "row_number() over " + parens(words(g.word("", "partition by "+g.own(s, integer)), order))
 	}
 	// The outermost query mostly leaves the naming to PostgreSQL's rules.
-	if core.named = !outermost || g.chance(30); core.named {
+	core.named = !outermost || g.chance(30)
+	if core.named {
 		for i, f := range core.fields {
 			core.items[i] += " as " + f.name
 		}
@@ -134,7 +135,7 @@ func (g *generator) group(input *scope, how grouping) (*scope, string) {
 	key := func(k kind) string {
 		key := field{g.own(input, k), k}
 		switch {
-		case slices.Contains(literals(k), key.name) || k == decimal && slices.Contains(literals(integer), key.name):
+		case slices.Contains(literals[k], key.name) || k == decimal && slices.Contains(literals[integer], key.name):
 			// A bare literal would be read as a position.
 			return key.name + "::" + k.String()
 		case g.chance(15):
