@@ -23,6 +23,7 @@ type inputFlags struct {
 	schemas, samples   []string
 	objectives, limits []string
 	search             searchFlags
+	parameters         parameterFlags
 	// placement is registered by the commands that take it.
 	placement placementFlags
 	// decode, if set, reads a document that has more fields than a scenario.
@@ -32,6 +33,7 @@ type inputFlags struct {
 // register adds the flags of the commands that optimize.
 func (f *inputFlags) register(set *pflag.FlagSet) {
 	f.registerFiles(set)
+	f.parameters.register(set)
 	set.StringSliceVar(&f.objectives, "objectives", nil, "comma-separated `list` of latency, work, network, money and rows")
 	set.StringSliceVar(&f.limits, "max", nil, "`limits` on objectives, such as latency=2s,network=10MB")
 	f.search.registerForOptimize(set)
@@ -72,6 +74,7 @@ func (f *inputFlags) assemble(r *request, files *fileReader) error {
 	if r.query != nil {
 		r.replaceQuery()
 	}
+	f.parameters.apply(r)
 	if err := r.addSchemas(f.schemas, files); err != nil {
 		return err
 	}
@@ -109,11 +112,15 @@ func (r *request) decode(f *inputFlags) (err error) {
 	return err
 }
 
-// replaceQuery drops the known rows of another query, whose aliases may be the same by chance.
+// replaceQuery drops the known rows and the parameters of another query, which may fit by chance.
 func (r *request) replaceQuery() {
-	if !sameQuery(r.scenario.SQL, "") && len(r.scenario.KnownRows) > 0 && !sameQuery(r.scenario.SQL, r.query.text) {
+	another := !sameQuery(r.scenario.SQL, "") && !sameQuery(r.scenario.SQL, r.query.text)
+	if another && len(r.scenario.KnownRows) > 0 {
 		r.scenario.KnownRows = nil
 		r.warnings = append(r.warnings, fmt.Sprintf(`"known_rows" is ignored, because it belongs to the scenario's own query and not to %s`, r.query.name))
+	}
+	if another {
+		r.scenario.Parameters = nil
 	}
 	r.scenario.SQL, r.origins["sql"] = r.query.text, r.query
 }

@@ -56,7 +56,7 @@ is removed.`,
 	set.StringVar(&flags.pick, "pick", "", pickUsage+" (default: the first that can run)")
 	set.BoolVar(&flags.analyze, "analyze", false, "show predicted beside measured rows")
 	set.StringVar(&flags.save, "save", "", "with --analyze, save the query and its measured rows as a scenario in this `file`")
-	set.BoolVar(&flags.values, "values", false, "with --save, keep all common values and histograms, which are real data")
+	set.BoolVar(&flags.values, "values", false, "with --save, keep the parameters' values, and all common values and histograms, which are real data")
 	set.BoolVarP(&flags.quiet, "quiet", "q", false, "show no progress")
 	return command
 }

@@ -59,6 +59,16 @@ func (f *runFlags) saveCounts(r *request, report *exec.Report, stderr io.Writer)
 	if scenario == nil {
 		scenario = f.newScenario(r.scenario, report.Scenario)
 	}
+	// Values may be private. Others than the file has would contradict the counts.
+	if values := r.scenario.Parameters; !sameValues(scenario.Parameters, values) {
+		if len(scenario.Parameters) > 0 {
+			scenario.KnownRows = nil
+		}
+		scenario.Parameters = nil
+		if f.values {
+			scenario.Parameters = values
+		}
+	}
 	scenario.KnownRows = withCounts(scenario.KnownRows, report.KnownRows())
 	if err := saveScenario(f.save, *scenario); err != nil {
 		return fmt.Errorf("cannot save the measured rows: %w", err)
@@ -96,6 +106,7 @@ func (f *runFlags) newScenario(scenario, imported api.Scenario) *api.Scenario {
 	if len(scenario.Tables)+len(scenario.Schema) == 0 {
 		scenario = imported
 	}
+	scenario.Parameters = nil
 	if !f.values {
 		scenario = pgimport.Private(scenario)
 	}

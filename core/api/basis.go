@@ -5,6 +5,8 @@ package api
 type Basis struct {
 	// SQL is the query as written.
 	SQL string `json:"sql"`
+	// Parameters counts the query's. The plans hold only for the values that they were made with.
+	Parameters int `json:"parameters,omitzero"`
 	// ReadOnly is set if the plans reach other sites through the client's foreign tables.
 	ReadOnly bool `json:"read_only,omitzero"`
 	// Sites have their names, encodings, locales and collations.

@@ -56,6 +56,8 @@ func (d *decoder) value(v reflect.Value) *Error {
 	first := d.peek()
 	isNumber, isBoolean := first == '-' || '0' <= first && first <= '9', first == 't' || first == 'f'
 	switch kind := v.Kind(); {
+	case v.Type() == reflect.TypeFor[*Value]() && first == 'n':
+		d.raw()
 	case kind == reflect.Pointer:
 		v.Set(reflect.New(v.Type().Elem()))
 		return d.value(v.Elem())

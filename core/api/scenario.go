@@ -25,6 +25,9 @@ type Scenario struct {
 	Description string `json:"description,omitzero"`
 	// SQL is one query. CREATE VIEW and DROP VIEW may surround it.
 	SQL string `json:"sql"`
+	// Parameters has the value of $1, then of $2 and so on, or null for NULL. The plans hold only for these values,
+	// and never show them. Without the field, parameters may have any values, and plans have no stages.
+	Parameters []*Value `json:"parameters,omitzero"`
 	// Schema is DDL, up to a whole pg_dump.
 	Schema string `json:"schema,omitzero"`
 	// Tables adds statistics and placement to Schema's tables, or declares more.

@@ -5,7 +5,8 @@ package api
 // A stage's SQL reads stored tables, and each of its inputs as a table with the
 // input's Name. Whoever runs a plan brings those tables to the stage's site,
 // sets the stage's Session, and runs all of a site's stages in one snapshot,
-// under the client's settings.
+// under the client's settings. In any SQL of a stage, $n is the query's own
+// parameter n, whose value is to be bound without a type.
 type Stage struct {
 	// Name is a plain identifier that no table of the query has.
 	Name string `json:"name"`

@@ -40,7 +40,7 @@ func (s *Objects) hidden(stage api.Stage, names Names) (h Hidden, clock *object,
 	var sources []string
 	for _, o := range s.within(stage.Site, named...) {
 		// Only the site knows that a function's parameter makes a time of 'now'.
-		givenTheTime := takesTime.MatchString(o.Signature) && !o.Overload && namesTime.MatchString(stage.SQL)
+		givenTheTime := takesTime.MatchString(o.Signature) && !o.Overload && (namesTime.MatchString(stage.SQL) || s.parameters.nameTheTime(stage))
 		sources = append(sources, o.source())
 		if clock == nil && (givenTheTime || readsClock.MatchString(o.source())) {
 			clock = o

@@ -83,6 +83,8 @@ type Objects struct {
 	at    map[string][]*object
 	// today tells which of the sites' tables are copies, and which are parts of one.
 	today *catalog.Catalog
+	// parameters are the query's.
+	parameters Parameters
 }
 
 // NewObjects returns an empty set.

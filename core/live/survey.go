@@ -164,6 +164,7 @@ func (t *Today) Check(stages []api.Stage) (map[string]Hidden, error) {
 			}
 		}
 	}
+	t.objects.parameters = t.Scenario.Parameters
 	return t.objects.check(stages)
 }
 

@@ -39,6 +39,9 @@ func PSQL(plan api.Plan, result *api.Result) (string, error) {
 	if result.Basis == nil {
 		return "", errors.New("the result does not say what its stages rest on; plan the query again")
 	}
+	if result.Basis.Parameters > 0 {
+		return "", errors.New("a script cannot bind parameters; use planfront run --param, or write the values into the query")
+	}
 	w := &writer{Layout: l, basis: result.Basis, lock: lockOf(plan.Stages), pulled: map[layout.Transfer]bool{}}
 	w.workspace = sitesql.WorkspaceOf(w.lock)
 	for _, site := range slices.Concat([]string{result.Client}, result.Sites, w.Sites) {

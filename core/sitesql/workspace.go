@@ -45,17 +45,36 @@ func (w Workspace) Mark() string { return fmt.Sprintf("comment on schema %s is %
 // and the DDL around it stay free to write, as an audit trigger needs to.
 // Unlike a cursor or a plain INSERT, it lets PostgreSQL run the query in parallel.
 func (w Workspace) Create() []string {
-	return []string{
-		"create schema " + string(w),
-		fmt.Sprintf(`create function %s.read(anyelement, text) returns setof anyelement language plpgsql as $$
-declare changed text; begin set local transaction_read_only = on; return query execute $2;
+	statements := []string{"create schema " + string(w)}
+	for _, f := range w.functions("") {
+		statements = append(statements, f.head+"$$"+f.body+"$$")
+	}
+	return statements
+}
+
+// function is a CREATE FUNCTION, cut before its body.
+type function struct{ head, body string }
+
+// functions returns "read" and "fill". With a suffix they are a Bound's, and take the values as well.
+func (w Workspace) functions(suffix string) []function {
+	var parameter, second, third, using string
+	if suffix != "" {
+		parameter, second, third, using = ", text[]", ", $2", ", $3", " using "+typedValues
+	}
+	return []function{{
+		fmt.Sprintf("create function %s.read%s(anyelement, text%s) returns setof anyelement language plpgsql as ", w, suffix, parameter),
+		fmt.Sprintf(`
+declare changed text; begin set local transaction_read_only = on; return query execute $2%s;
 changed = (%s limit 1);
 if changed notnull then raise sqlstate '%s' using message = changed || '%s'; end if;
-raise sqlstate 'PF000'; exception when sqlstate 'PF000' then end $$`, w, Changed, ChangedCode, ChangedMessage),
-		fmt.Sprintf(`create function %s.fill(text, text, out n bigint) language plpgsql as $$
-begin execute format('create unlogged table %%s as %%s with no data', $1, $2);
-execute format('insert into %%s select * from %[1]s.read(null::%%1$s, $1)', $1) using $2; get diagnostics n = row_count; end $$`, w),
-	}
+raise sqlstate 'PF000'; exception when sqlstate 'PF000' then end `, using, Changed, ChangedCode, ChangedMessage),
+	}, {
+		fmt.Sprintf("create function %s.fill%s(text, text%s, out n bigint) language plpgsql as ", w, suffix, parameter),
+		fmt.Sprintf(`
+begin execute format('create unlogged table %%s as %%s with no data', $1, $2)%s;
+execute format('insert into %%s select * from %s.read%s(null::%%1$s, $1%s)', $1) using $2%s; get diagnostics n = row_count; end `,
+			using, w, suffix, second, third),
+	}}
 }
 
 // Grantees is an expression for the roles to which the user's default privileges

@@ -98,5 +98,9 @@ func (a *attempt) admit(plan api.Plan) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.newRun(a.sites, plan, hidden, a.observer)
+	run, err := a.newRun(a.sites, plan, hidden, a.observer)
+	if err == nil {
+		run.Parameters = a.scenario.Parameters
+	}
+	return run, err
 }

@@ -116,6 +116,10 @@ func (s *fakeSite) Close() {
 	delete(s.open, s.name)
 }
 
+func (s *fakeSite) AskBound(_ context.Context, query string, _ [][]byte) (string, error) {
+	return s.answer(s.name, query)
+}
+
 func (s *fakeSite) Ask(_ context.Context, queries ...string) (values []string, err error) {
 	for _, query := range queries {
 		value := "[]"

@@ -58,14 +58,18 @@ func (r *Report) KnownRows() (known []api.KnownRows) {
 }
 
 // Query plans a scenario's query on the sites as they are now, runs it in the same snapshots, and writes its rows to out.
+// The scenario's Parameters are the values for this one execution.
 // Whatever happens, it removes what it made from every site that it can reach. If ctx ends first, the error is ctx's.
 func (r Runner) Query(ctx context.Context, scenario api.Scenario, out Output) (*Report, error) {
+	// A parameter without a value is then a fault of the query.
+	scenario.Parameters = append([]*api.Value{}, scenario.Parameters...)
 	q := &query{Runner: r, observer: &observer{observe: r.Observe}, scenario: scenario, down: newOutage(scenario, r.Transport.Names())}
 	return q.retry(ctx, out)
 }
 
-// Stages runs stages that are known to fit the sites, once. If a site went down, the error holds a *DownError for it.
-func (r Runner) Stages(ctx context.Context, stages []api.Stage, out Sink) (*Report, error) {
+// Stages runs stages that are known to fit the sites, once, with the parameters that they were planned for.
+// If a site went down, the error holds a *DownError for it.
+func (r Runner) Stages(ctx context.Context, stages []api.Stage, out Sink, parameters ...*api.Value) (*Report, error) {
 	started, names := time.Now(), r.Transport.Names()
 	sites, err := open(ctx, r.Transport, names)
 	if err != nil {
@@ -79,5 +83,6 @@ func (r Runner) Stages(ctx context.Context, stages []api.Stage, out Sink) (*Repo
 	if err != nil {
 		return nil, err
 	}
+	run.Parameters = parameters
 	return run.execute(ctx, out, started)
 }

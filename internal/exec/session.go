@@ -28,14 +28,19 @@ func (r *run) readClientSession(ctx context.Context) error {
 		return nil
 	}
 	// One statement, so that statement_timestamp() is one value too.
-	answer, err := r.sites.client().Ask(ctx, "select "+sitesql.SessionValues(wanted))
+	answer, err := r.askClient(ctx, "select "+sitesql.SessionValues(wanted))
 	if err != nil {
 		return err
 	}
-	if err := json.Unmarshal([]byte(answer[0]), &r.session.values); err != nil {
+	if err := json.Unmarshal([]byte(answer), &r.session.values); err != nil {
 		return fmt.Errorf("site %q: cannot read its session's values: %w", r.sites.up[0], err)
 	}
 	return nil
+}
+
+func (r *run) askClient(ctx context.Context, query string) (string, error) {
+	query, values := r.Parameters.Bind(query)
+	return r.sites.client().AskBound(ctx, query, values)
 }
 
 var userInPath = regexp.MustCompile(`"?\$user"?`)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/layout"
+	"github.com/planfront/planfront/core/live"
 	"github.com/planfront/planfront/core/sitesql"
 )
 
@@ -22,6 +23,8 @@ type Site interface {
 	Login() Login
 	// Ask returns the first value of each query, or "" for none. What the queries set is undone afterwards.
 	Ask(ctx context.Context, queries ...string) ([]string, error)
+	// AskBound is Ask for one query with parameters, as live.Parameters.Bind returns them.
+	AskBound(ctx context.Context, query string, values [][]byte) (string, error)
 	// Alive ends if the site is given up on, with a *DownError as its cause.
 	Alive() context.Context
 	// Close ends the snapshot. It is called once.
@@ -51,6 +54,8 @@ type Plan struct {
 	*layout.Layout
 	// At has each of the layout's sites, by its name.
 	At map[string]Site
+	// Parameters are the query's. Each statement made of a stage's SQL or Counts must go through their Bind.
+	Parameters live.Parameters
 	// Warn tells of what went wrong, or was put right, without touching the result.
 	Warn func(message string)
 }

@@ -14,6 +14,8 @@ type Batch struct {
 	statements []string
 	// readers has one for each statement, which may be nil.
 	readers []Reader
+	// values has those of the statements with parameters, by their indexes.
+	values map[int][][]byte
 }
 
 // Reader takes a statement's result as it arrives. It leaves the server's errors to its caller.
@@ -29,6 +31,29 @@ func (b *Batch) Add(statements ...string) {
 // Read adds a statement with its reader.
 func (b *Batch) Read(statement string, read Reader) {
 	b.statements, b.readers = append(b.statements, statement), append(b.readers, read)
+}
+
+// ReadBound is Read for a statement with parameters, whose values are texts or nil, and have no types.
+func (b *Batch) ReadBound(statement string, values [][]byte, read Reader) {
+	if values != nil {
+		if b.values == nil {
+			b.values = map[int][][]byte{}
+		}
+		b.values[len(b.statements)] = values
+	}
+	b.Read(statement, read)
+}
+
+// send uses the simple protocol where it can, as that takes fewer bytes.
+func (b *Batch) send(ctx context.Context, conn *pgconn.PgConn) *pgconn.MultiResultReader {
+	if b.values == nil {
+		return conn.Exec(ctx, joined(b.statements))
+	}
+	var extended pgconn.Batch
+	for i, statement := range b.statements {
+		extended.ExecParams(statement, b.values[i], nil, nil, nil)
+	}
+	return conn.ExecBatch(ctx, &extended)
 }
 
 // Count adds statements, and after the last one gives check the number of rows that they wrote.
@@ -91,7 +116,7 @@ func (s *Session) Run(ctx context.Context, b Batch) error {
 	defer s.turn.Unlock()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	results := s.conn.Exec(ctx, joined(b.statements))
+	results := b.send(ctx, s.conn)
 	for _, read := range b.readers {
 		if !results.NextResult() {
 			break
@@ -106,4 +131,22 @@ func (s *Session) Run(ctx context.Context, b Batch) error {
 		_, _ = results.ResultReader().Close() // The batch's Close has the error.
 	}
 	return s.describe(results.Close())
+}
+
+// AskBound is Ask for one query with parameters. It cannot be the first question.
+func (h *Host) AskBound(ctx context.Context, query string, values [][]byte) (answer string, _ error) {
+	var b Batch
+	b.Add("savepoint ask")
+	b.ReadBound(query, values, func(result *pgconn.ResultReader) error {
+		if result.NextRow() {
+			answer = string(result.Values()[0])
+		}
+		return nil
+	})
+	b.Add("rollback to ask")
+	err := h.Leader.Run(ctx, b)
+	if err != nil {
+		_, _ = h.Leader.Exec(ctx, "rollback to ask") // If the session is lost, its next use says so.
+	}
+	return answer, err
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/base/textutil"
 )
 
 // Sorting a population into fronts takes time that grows with its square.
@@ -16,6 +17,9 @@ const (
 	mostGenerations = 100_000
 	mostTop         = 1000
 )
+
+// mostParameters leaves room for a stage's inputs among the 65,535 that PostgreSQL's protocol can bind.
+const mostParameters = 32_767
 
 // mostSearched caps a search path, for each of whose schemas a name is compared with every table.
 const mostSearched = 100
@@ -33,6 +37,7 @@ func CheckWith(s api.Scenario, limits api.Limits, objectives []api.Objective, me
 	if strings.TrimSpace(s.SQL) == "" {
 		c.Fail(api.InvalidValue, "sql", "there is no query to plan")
 	}
+	c.parameters(s.Parameters)
 	c.network(s, limits)
 	c.tables(s.Tables, limits)
 	c.searchPath(s.SearchPath)
@@ -50,6 +55,17 @@ func (c *Checker) version(version int) {
 	if version < 0 || version > api.ScenarioVersion {
 		c.Fail(api.Unsupported, "version",
 			fmt.Sprintf("this release reads scenario version %d, not version %d", api.ScenarioVersion, version))
+	}
+}
+
+func (c *Checker) parameters(values []*api.Value) {
+	if len(values) > mostParameters {
+		c.Fail(api.LimitExceeded, "parameters", fmt.Sprintf("there are %d parameters; the limit is %d", len(values), mostParameters))
+	}
+	for i, value := range values {
+		if value != nil && textutil.FirstNonText(string(*value)) >= 0 {
+			c.Invalid(Element("parameters", i), fmt.Sprintf(`the value of $%d is not UTF-8 text, or holds a NUL character; write a bytea in hex, as in \x00ff`, i+1))
+		}
 	}
 }
 

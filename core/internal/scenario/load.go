@@ -24,9 +24,9 @@ type Loaded struct {
 // Bytes implements warp.Value.
 func (l *Loaded) Bytes() int64 { return l.bytes }
 
-// Bind returns a query as algebra, with a warning for each guess.
-func (l *Loaded) Bind(sql string) (*algebra.Query, []string, error) {
-	return bind.Query(sql, l.Catalog, l.limits)
+// Bind returns a query as algebra, with a warning for each guess. Values, unless nil, are those of all its parameters.
+func (l *Loaded) Bind(sql string, values ...*api.Value) (*algebra.Query, []string, error) {
+	return bind.Query(sql, l.Catalog, l.limits, values...)
 }
 
 // Load is Catalog that stops once ctx ends, and asks the store if only the question has changed. The store may be nil.
@@ -35,7 +35,7 @@ func Load(ctx context.Context, s api.Scenario, limits api.Limits, store *warp.St
 	if store != nil {
 		// Naming what does not count keeps a new field in the key. Objectives count, for the warnings.
 		data := s
-		data.Title, data.Description, data.SQL, data.KnownRows = "", "", "", nil
+		data.Title, data.Description, data.SQL, data.Parameters, data.KnownRows = "", "", "", nil, nil
 		data.Search, data.Robustness, data.Stages = api.Search{}, false, false
 		key = warp.KeyOf("catalog", data, limits)
 		if built, found := warp.Get[*Loaded](store, key); found {

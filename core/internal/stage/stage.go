@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/opt/algebra"
@@ -65,7 +66,7 @@ func verbatim(plan *physical.Plan, root *algebra.Node) ([]api.Stage, error) {
 	n := plan.Root.Source()
 	for _, scan := range root.Scans() {
 		if scan.Fragment != nil || !slices.Contains(scan.Sites(), n.Site) {
-			return nil, errors.New("the query can only run as written, which needs all its tables at one site")
+			return nil, errors.New(strings.TrimSuffix("the query can only run as written, which needs all its tables at one site; "+plan.Query.Remedy, "; "))
 		}
 		if scan.Site != "" {
 			return nil, fmt.Errorf("the query can only run as written, and PostgreSQL knows no site; give only --site %s, and leave it out of the names", scan.Site)

@@ -18,6 +18,8 @@ type stage struct {
 	at       *member
 	batch    postgres.Batch
 	measured exec.Measured
+	// bounds counts the calls of bound.
+	bounds int
 }
 
 func (e *execution) Stage(ctx context.Context, task exec.Task) (exec.Measured, error) {
@@ -70,18 +72,31 @@ func (s *stage) gather(ctx context.Context) error {
 	return nil
 }
 
-// reading returns SQL of the stage, over the copies of its inputs.
-func (s *stage) reading(sql string) string {
-	return s.workspace.Reading(s.task.Index, s.task.Stage, sql)
+// reading returns SQL of the stage, over the copies of its inputs, and the values of its parameters.
+func (s *stage) reading(sql string) (query string, values [][]byte) {
+	return s.Parameters.Bind(s.workspace.Reading(s.task.Index, s.task.Stage, sql))
+}
+
+// bound makes the functions that run a query with parameters.
+func (s *stage) bound(query string, values [][]byte) sitesql.Bound {
+	s.bounds++
+	b := sitesql.Bound{Workspace: s.workspace, Suffix: fmt.Sprintf("_%d_%d", s.task.Index, s.bounds), Query: query, Parameters: len(values)}
+	s.batch.Add(b.Create()...)
+	return b
 }
 
 // fill ends the transaction by storing its rows.
 func (s *stage) fill(ctx context.Context) error {
 	name := s.task.Name
 	table, stored := s.workspace.Table(name), s.shapes[name]
-	s.batch.Read(s.workspace.Fill(name, s.reading(s.task.SQL)), postgres.Numbers(&s.measured.Rows))
+	query, values := s.reading(s.task.SQL)
+	fill := s.workspace.Fill(name, query)
+	if values != nil {
+		fill = s.bound(query, values).Fill(name)
+	}
+	s.batch.ReadBound(fill, values, postgres.Numbers(&s.measured.Rows))
 	s.batch.Add(s.at.private("table " + table)...)
-	s.count(s.workspace.Count)
+	s.count()
 	if s.Sends(name) {
 		stored.describe(&s.batch, table)
 	}
@@ -96,14 +111,15 @@ func (s *stage) fill(ctx context.Context) error {
 func (s *stage) stream(ctx context.Context) error {
 	// A subtransaction that is rolled back takes along whatever read-only allows, such as a session's setting.
 	s.batch.Add("savepoint stage", "set transaction read only")
-	s.batch.Read(s.reading(s.task.SQL), postgres.Rows(s.task.Out, &s.measured.Rows))
+	query, values := s.reading(s.task.SQL)
+	s.batch.ReadBound(query, values, postgres.Rows(s.task.Out, &s.measured.Rows))
 	s.batch.Read(sitesql.Changed, func(result *pgconn.ResultReader) error {
 		if result.NextRow() {
 			return fmt.Errorf("site %q: %s%w", s.task.Site, result.Values()[0], exec.ErrChanged)
 		}
 		return nil
 	})
-	s.count(func(query string) string { return query })
+	s.count()
 	s.batch.Add("rollback to stage")
 	if !s.Single() {
 		s.batch.Add("commit")
@@ -111,11 +127,17 @@ func (s *stage) stream(ctx context.Context) error {
 	return s.at.runs[s.task.Name].Run(ctx, s.batch)
 }
 
-// count measures the stage's joins.
-func (s *stage) count(statement func(query string) string) {
+// count measures the stage's joins. Only the last stage's transaction is read-only by itself.
+func (s *stage) count() {
 	s.measured.Counts = make([]int64, len(s.task.Counts))
 	for i, count := range s.task.Counts {
-		s.batch.Read(statement(s.reading(count.SQL)), postgres.Numbers(&s.measured.Counts[i]))
+		query, values := s.reading(count.SQL)
+		if s.task.Out == nil && values != nil {
+			query = s.bound(query, values).Count()
+		} else if s.task.Out == nil {
+			query = s.workspace.Count(query)
+		}
+		s.batch.ReadBound(query, values, postgres.Numbers(&s.measured.Counts[i]))
 	}
 }
 

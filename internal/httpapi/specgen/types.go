@@ -85,6 +85,15 @@ func (t *types) schema(goType reflect.Type) *jsonschema.Schema {
 	if link, ok := schema.Definitions["DefaultLink"]; ok {
 		schema.Definitions["DefaultLink"] = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{link, {Type: "null"}}}
 	}
+	for _, definition := range schema.Definitions {
+		if definition.Properties == nil {
+			continue
+		}
+		// A parameter's value may be NULL.
+		if list := definition.Properties.Value("parameters"); list != nil && list.Items != nil {
+			list.Items.AnyOf = append(list.Items.AnyOf, &jsonschema.Schema{Type: "null"})
+		}
+	}
 	// These embed a scenario, but may have their queries elsewhere.
 	for _, name := range []string{"AllocateRequest", "WorkloadRequest"} {
 		if request, ok := schema.Definitions[name]; ok {

@@ -12,7 +12,7 @@ import (
 
 // basis lists the definitions that the query was planned with.
 func basis(s *api.Scenario, q *algebra.Query, cat *catalog.Catalog, limits api.Limits) *api.Basis {
-	basis := &api.Basis{SQL: s.SQL, ReadOnly: s.Search.ReadOnly}
+	basis := &api.Basis{SQL: s.SQL, Parameters: len(s.Parameters), ReadOnly: s.Search.ReadOnly}
 	for _, site := range cat.Network.Sites {
 		basis.Sites = append(basis.Sites, api.Site{Name: site.Name, Encoding: site.Encoding, Locale: site.Locale, Collation: site.Collation})
 	}

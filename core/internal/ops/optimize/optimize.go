@@ -79,7 +79,7 @@ func Prepare(ctx context.Context, s api.Scenario, limits api.Limits, store *warp
 	if err != nil {
 		return nil, err
 	}
-	bound, queryWarnings, err := loaded.Bind(s.SQL)
+	bound, queryWarnings, err := loaded.Bind(s.SQL, s.Parameters...)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/planfront/planfront/core/internal/explain"
 	"github.com/planfront/planfront/core/internal/opt"
 	"github.com/planfront/planfront/core/internal/opt/physical"
+	"github.com/planfront/planfront/core/internal/sql/parse"
 	"github.com/planfront/planfront/core/internal/stage"
 )
 
@@ -63,6 +64,10 @@ func (q *Query) write(ctx context.Context, front *opt.Front, staged bool) (*api.
 }
 
 func (q *Query) stages(plan *physical.Plan) (_ []api.Stage, refusal string) {
+	// A value such as "now" decides what a stage may do.
+	if s := q.Problem.Scenario; s.Parameters == nil && parse.HasParameters(s.SQL) {
+		return nil, `the query's parameters have no values; give them with --param, or in "parameters"`
+	}
 	cut := stage.Cut
 	if q.Problem.Scenario.Search.ReadOnly && !plan.Network.ViaClient {
 		cut = stage.Single

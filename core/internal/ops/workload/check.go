@@ -20,6 +20,8 @@ func check(r api.WorkloadRequest, limits api.Limits) error {
 		c.Fail(api.LimitExceeded, "queries", fmt.Sprintf("the workload has %d queries; the limit queries is %d", len(r.Queries), limits.Queries))
 	case len(r.Frequencies) > 0 && len(r.Frequencies) != len(r.Queries):
 		c.Invalid("frequencies", fmt.Sprintf("there must be one frequency for each of the %d queries, but there are %d", len(r.Queries), len(r.Frequencies)))
+	case len(r.Parameters) > 0:
+		c.Fail(api.Unsupported, "parameters", "a workload's queries are planned for any values of their parameters; optimize takes values")
 	case r.Max != api.Max{}:
 		c.Fail(api.Unsupported, "max", "workload cannot keep to max; optimize can")
 	}

@@ -21,6 +21,7 @@ func (FieldNames) isDetail()    {}
 func (Subscripts) isDetail()    {}
 func (BetweenDetail) isDetail() {}
 func (Precision) isDetail()     {}
+func (Placeholder) isDetail()   {}
 
 // SystemSchema holds what is built into PostgreSQL.
 const SystemSchema = "pg_catalog"
@@ -139,6 +140,10 @@ type BetweenDetail struct{ Negated, Symmetric bool }
 // Precision is the number of a second's digits that a ValueFunction keeps.
 type Precision int
 
+// Placeholder is the number of the parameter whose value a Constant or Null is. A rule may rely on
+// the value, but must keep the expression, as the value is never to be written.
+type Placeholder int
+
 // Key returns bytes that two details share only if they are the same. They are empty for nil.
 func Key(d Detail) string { return string(appendKey(nil, d)) }
 
@@ -181,6 +186,8 @@ func appendKey(k key, d Detail) key {
 		k = k.text("between").flags(d.Negated, d.Symmetric)
 	case Precision:
 		k = k.text("precision").number(int(d))
+	case Placeholder:
+		k = k.text("placeholder").number(int(d))
 	}
 	return k
 }

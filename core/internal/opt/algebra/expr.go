@@ -20,7 +20,7 @@ const (
 	Constant
 	// Null is the literal NULL.
 	Null
-	// Parameter is Name, such as "$1".
+	// Parameter is Name, such as "$1", whose value is not known. One that has a value is a Constant or Null with a Placeholder.
 	Parameter
 	// And, Or and Not are the connectives. And and Or take two or more Args.
 	And

@@ -21,7 +21,10 @@ func (r *rewriter) operatorMayFail(n *algebra.Node) bool {
 		case *algebra.SetOp:
 			return !r.q.Unifies(op)
 		case *algebra.Limit:
-			return !all(n.Exprs(), func(e *algebra.Expr) bool { return e.Kind == algebra.Constant || e.Kind == algebra.Parameter })
+			return !all(n.Exprs(), func(e *algebra.Expr) bool {
+				_, counted := literalCount(e)
+				return counted || e.Kind == algebra.Constant || e.Kind == algebra.Parameter
+			})
 		}
 		return joinKind(n) == algebra.Single || slices.ContainsFunc(n.Subqueries(), r.mayYieldTooMany)
 	})

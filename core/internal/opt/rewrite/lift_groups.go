@@ -112,8 +112,8 @@ func (d *decorrelator) liftLimit(n *algebra.Node, op *algebra.Limit) lifted {
 	if keepsFirstRow(op) && d.atMostOneRow(n.Inputs[0]) {
 		return l
 	}
-	count, counted := literalCount(op.Count)
-	offset, skips := literalCount(op.Offset)
+	_, counted := literalCount(op.Count)
+	_, skips := literalCount(op.Offset)
 	d.refuseIf(counted != (op.Count != nil) || skips != (op.Offset != nil) || op.WithTies && skips)
 	order, name := n.Inputs[0].SortedBy(), "row_number"
 	if op.WithTies {
@@ -124,10 +124,10 @@ func (d *decorrelator) liftLimit(n *algebra.Node, op *algebra.Limit) lifted {
 	window := &algebra.Window{Functions: []algebra.WindowFunction{{Item: number, Partition: d.q.ReadAll(s.keys), Order: order}}}
 	var within []*algebra.Expr
 	if skips {
-		within = append(within, algebra.Compare(d.q.Read(number.Column), ">", algebra.Integer(offset)))
+		within = append(within, algebra.Compare(d.q.Read(number.Column), ">", op.Offset))
 	}
 	if counted {
-		within = append(within, algebra.Compare(d.q.Read(number.Column), "<=", algebra.Integer(offset+count)))
+		within = append(within, algebra.Compare(d.q.Read(number.Column), "<=", lastRow(op)))
 	}
 	s.node = algebra.Where(algebra.New(window, s.node), within...)
 	return s.lifted

@@ -24,7 +24,7 @@ var limitEarly = reducer{"limit-early", func(r *explorer, n *algebra.Node) []*al
 	if !counted || skips != (op.Offset != nil) {
 		return nil
 	}
-	first := topN{explorer: r, count: count + offset}
+	first := topN{explorer: r, count: count + offset, last: lastRow(op)}
 	sorted := n.Inputs[0]
 	var limited *algebra.Node
 	if sort, ok := sorted.Op.(*algebra.Sort); ok {
@@ -41,6 +41,8 @@ var limitEarly = reducer{"limit-early", func(r *explorer, n *algebra.Node) []*al
 type topN struct {
 	*explorer
 	count int
+	// last is count as the plan writes it.
+	last *algebra.Expr
 }
 
 // below returns n with limits inside it, where that keeps its first rows in the given order.
@@ -83,5 +85,5 @@ func (t topN) first(n *algebra.Node, keys []algebra.SortKey) *algebra.Node {
 	if varying, _ := partition(keys, func(key algebra.SortKey) bool { return !key.Expr.Columns().Empty() }); varying != nil {
 		n = algebra.New(&algebra.Sort{Keys: varying}, n)
 	}
-	return algebra.New(&algebra.Limit{Count: algebra.Integer(t.count)}, n)
+	return algebra.New(&algebra.Limit{Count: t.last}, n)
 }

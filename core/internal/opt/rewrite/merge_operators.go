@@ -72,5 +72,9 @@ func (r *rewriter) mergeLimits(n *algebra.Node, lower *algebra.Limit) *algebra.N
 		return n
 	}
 	r.because("Of the limits %s and %s, only the smaller matters.", lower.Count, upper.Count)
-	return algebra.New(&algebra.Limit{Count: algebra.Integer(min(a, b)), Offset: lower.Offset}, n.Inputs[0].Inputs[0])
+	smaller := upper.Count
+	if b < a {
+		smaller = lower.Count
+	}
+	return algebra.New(&algebra.Limit{Count: smaller, Offset: lower.Offset}, n.Inputs[0].Inputs[0])
 }

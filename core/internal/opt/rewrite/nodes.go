@@ -56,13 +56,38 @@ func innerJoins(n *algebra.Node) (inputs []*algebra.Node, conditions []*algebra.
 	return inputs, conditions
 }
 
-// literalCount returns the value of a LIMIT or OFFSET that is a plain number.
+// literalCount returns the value of a LIMIT or OFFSET that is a plain number, or a parameter whose value is one.
 func literalCount(e *algebra.Expr) (int, bool) {
-	if e == nil || e.Kind != algebra.Constant || !e.Type.Integer() {
+	if e == nil || !e.Type.Integer() {
+		return 0, false
+	}
+	if e.Kind == algebra.Cast && e.Args[0].Untyped() {
+		e = e.Args[0]
+	}
+	if e.Kind != algebra.Constant {
 		return 0, false
 	}
 	count, err := strconv.ParseInt(e.Name, 10, 31)
 	return int(count), err == nil && count >= 0
+}
+
+// lastRow returns the number of the last row that a limit with literal counts reads.
+func lastRow(op *algebra.Limit) *algebra.Expr {
+	switch {
+	case op.Offset == nil:
+		return op.Count
+	case op.Count.Kind == algebra.Constant && op.Offset.Kind == algebra.Constant:
+		count, _ := literalCount(op.Count)
+		offset, _ := literalCount(op.Offset)
+		return algebra.Integer(count + offset)
+	}
+	// A parameter's value stays out of the text. Its own type may be too small for the sum.
+	count := op.Count
+	if count.Type != algebra.Bigint {
+		name := &algebra.TypeName{Name: algebra.QualifiedName{Name: algebra.Bigint.Name}}
+		count = &algebra.Expr{Kind: algebra.Cast, Traits: algebra.Strict, Args: []*algebra.Expr{count}, Detail: name, Type: algebra.Bigint}
+	}
+	return &algebra.Expr{Kind: algebra.Infix, Traits: algebra.Strict, Name: "+", Args: []*algebra.Expr{count, op.Offset}, Type: algebra.Bigint}
 }
 
 // keepsFirstRow reports whether the limit yields a row whenever its input does.

@@ -22,14 +22,24 @@ import (
 
 // Query binds a text that holds one query, perhaps between CREATE VIEW and
 // DROP VIEW statements. It also returns warnings. Tables and columns that it
-// infers are added to the catalog.
-func Query(text string, cat *catalog.Catalog, limits api.Limits) (q *algebra.Query, warnings []string, err error) {
+// infers are added to the catalog. Values, unless nil, are those of all its parameters.
+func Query(text string, cat *catalog.Catalog, limits api.Limits, values ...*api.Value) (q *algebra.Query, warnings []string, err error) {
 	b, err := newBinder(api.InSQL, text, cat, limits)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer catch(&err)
 	statement := b.onlyQuery()
+	if len(values) > 0 || values != nil && parse.HasParameters(text) {
+		b.parameters = b.findParameters(statement, values)
+		probe := *b
+		probe.reset()
+		probe.query(statement.GetStmt().GetSelectStmt(), nil)
+		if number := b.parameters.settle(); number > 0 {
+			b.approximate("it is not certain which one type $%d has in all its places", number)
+			b.q.Remedy = fmt.Sprintf("give $%d the same type wherever it stands, as in $%[1]d::date", number)
+		}
+	}
 	b.finish(b.query(statement.GetStmt().GetSelectStmt(), nil))
 	if b.approximation != "" {
 		b.q.Verbatim = b.asWritten(statement)
@@ -65,6 +75,8 @@ type binder struct {
 	q       *algebra.Query
 	// script is the text being bound: the query's, or a view's.
 	script *parse.Script
+	// parameters is nil unless they have values.
+	parameters *parameters
 	// views are those that the query's own text creates.
 	views []*localView
 	// expanding are the views being inlined, outermost first.
@@ -98,10 +110,15 @@ func newBinder(source api.Source, text string, cat *catalog.Catalog, limits api.
 	if err != nil {
 		return nil, err
 	}
-	return &binder{
-		catalog: cat, limits: limits, script: script, q: &algebra.Query{}, mentions: map[*ast.RangeVar]algebra.Mention{},
-		generated: map[string]int{}, subqueryNames: map[*ast.SubLink]string{}, unknownCalls: map[*algebra.Expr]bool{},
-	}, nil
+	b := &binder{catalog: cat, limits: limits, script: script}
+	b.reset()
+	return b, nil
+}
+
+// reset gives a binder that has bound nothing yet a query of its own to build.
+func (b *binder) reset() {
+	b.q, b.mentions = &algebra.Query{}, map[*ast.RangeVar]algebra.Mention{}
+	b.generated, b.subqueryNames, b.unknownCalls = map[string]int{}, map[*ast.SubLink]string{}, map[*algebra.Expr]bool{}
 }
 
 func (b *binder) finish(result table) {

@@ -13,13 +13,25 @@ import (
 )
 
 func (b *binder) expr(node *ast.Node, s *scope) *algebra.Expr {
+	e := b.construct(node, s)
+	b.parameters.note(e)
+	// BETWEEN and the equality of rows are spelled out as comparisons.
+	if node.GetAExpr() != nil && (e.Kind == algebra.And || e.Kind == algebra.Or) {
+		for _, comparison := range e.Args {
+			b.parameters.note(comparison)
+		}
+	}
+	return e
+}
+
+func (b *binder) construct(node *ast.Node, s *scope) *algebra.Expr {
 	switch n := node.GetNode().(type) {
 	case *ast.Node_ColumnRef:
 		return b.columnRef(n.ColumnRef, s)
 	case *ast.Node_AConst:
 		return literal(n.AConst)
 	case *ast.Node_ParamRef:
-		return &algebra.Expr{Kind: algebra.Parameter, Name: "$" + strconv.Itoa(int(n.ParamRef.GetNumber()))}
+		return b.parameter(n.ParamRef)
 	case *ast.Node_AExpr:
 		return b.operation(n.AExpr, s)
 	case *ast.Node_BoolExpr:
@@ -29,8 +41,7 @@ func (b *binder) expr(node *ast.Node, s *scope) *algebra.Expr {
 	case *ast.Node_BooleanTest:
 		return algebra.Is(b.expr(n.BooleanTest.GetArg(), s), testName(n.BooleanTest.GetBooltesttype().String()))
 	case *ast.Node_TypeCast:
-		to := n.TypeCast.GetTypeName()
-		return castTo(b.expr(n.TypeCast.GetArg(), s), parse.Type(to), b.typeName(to))
+		return b.cast(n.TypeCast, s)
 	case *ast.Node_FuncCall:
 		return b.call(n.FuncCall, s)
 	case *ast.Node_SubLink:
@@ -59,6 +70,15 @@ func (b *binder) expr(node *ast.Node, s *scope) *algebra.Expr {
 		return sessionValue(n.SqlvalueFunction)
 	}
 	return b.documentCall(node, s)
+}
+
+func (b *binder) cast(c *ast.TypeCast, s *scope) *algebra.Expr {
+	value, name := b.expr(c.GetArg(), s), b.typeName(c.GetTypeName())
+	// A parameter may have been given this very type.
+	if c.GetArg().GetParamRef() != nil && algebra.Key(value.Detail) == algebra.Key(name) {
+		return value
+	}
+	return castTo(value, parse.Type(c.GetTypeName()), name)
 }
 
 func (b *binder) exprs(nodes []*ast.Node, s *scope) []*algebra.Expr {

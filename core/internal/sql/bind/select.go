@@ -110,6 +110,9 @@ func (s *selection) selected(target *ast.ResTarget) []field {
 		return fields
 	}
 	e := s.expr(target.GetVal(), s.scope)
+	if s.use == asInput || s.depth == 1 {
+		s.parameters.expect(e, text)
+	}
 	if s.use == asInput && e.Untyped() {
 		e = castTo(e, text, builtinType(text.Name))
 	}
@@ -122,7 +125,9 @@ func (b *binder) condition(node *ast.Node, s *scope, clause string) []*algebra.E
 		return nil
 	}
 	defer s.level.enter(clause)()
-	return b.expr(node, s).Conjuncts()
+	e := b.expr(node, s)
+	b.parameters.expect(e, algebra.Bool)
+	return e.Conjuncts()
 }
 
 func (s *selection) finish() table {
@@ -202,7 +207,9 @@ func (s *selection) limit() {
 			return nil
 		}
 		defer s.scope.level.enter("LIMIT")()
-		return s.expr(node, s.scope.seeing(nil))
+		e := s.expr(node, s.scope.seeing(nil))
+		s.parameters.expect(e, algebra.Bigint)
+		return e
 	}
 	op := &algebra.Limit{
 		Count: bound(s.stmt.GetLimitCount()), Offset: bound(s.stmt.GetLimitOffset()),

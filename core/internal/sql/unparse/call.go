@@ -38,7 +38,7 @@ func (p printer) call(e *algebra.Expr) string {
 
 // isWord reports whether e is a string that EXTRACT's own syntax accepts.
 func isWord(e *algebra.Expr) bool {
-	return e.Kind == algebra.Constant && e.Untyped() && quote.Name(e.Name) == e.Name
+	return e.Kind == algebra.Constant && e.Untyped() && e.Detail == nil && quote.Name(e.Name) == e.Name
 }
 
 func functionName(call *algebra.Expr) string {

@@ -1,6 +1,7 @@
 package unparse
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/planfront/planfront/core/internal/base/quote"
@@ -60,10 +61,8 @@ func (p printer) fragment(e *algebra.Expr) fragment {
 	switch e.Kind {
 	case algebra.ColumnRef:
 		return p.column(e.Column)
-	case algebra.Constant:
+	case algebra.Constant, algebra.Null:
 		return constant(e)
-	case algebra.Null:
-		return fragment{"null", atom}
 	case algebra.And:
 		return fragment{strings.Join(p.conditions(e.Args), " and "), conjunction}
 	case algebra.Or:
@@ -92,7 +91,11 @@ func (p printer) fragment(e *algebra.Expr) fragment {
 }
 
 func constant(e *algebra.Expr) fragment {
-	switch {
+	switch number, bound := e.Detail.(algebra.Placeholder); {
+	case bound:
+		return fragment{"$" + strconv.Itoa(int(number)), atom}
+	case e.Kind == algebra.Null:
+		return fragment{"null", atom}
 	case !e.Type.Known():
 		return fragment{quote.String(e.Name), atom}
 	case e.Type.Name == "bit":
