@@ -162,7 +162,7 @@ func warn(stderr io.Writer, warnings []string) {
 func querySites(ctx context.Context, sites postgres.Sites, query string) ([]savedSite, error) {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
 	defer stop()
-	answers, err := exec.ReadCatalogs(ctx, sites, query)
+	answers, err := exec.Visit(ctx, sites, func(site exec.Site) ([]string, error) { return site.Ask(ctx, query) })
 	if err != nil {
 		return nil, err
 	}

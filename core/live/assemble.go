@@ -29,7 +29,13 @@ func (t *Today) assemble() error {
 	if err != nil {
 		return err
 	}
-	t.objects.searchPath = t.objects.extendPath(imported.SearchPath, t.survey.SearchPath)
+	t.Warnings = warnings
+	return t.adopt(imported, t.survey.SearchPath())
+}
+
+// adopt makes the scenario of an import and the saved one.
+func (t *Today) adopt(imported api.Scenario, searchPath string) error {
+	t.objects.searchPath = t.objects.extendPath(imported.SearchPath, searchPath)
 	s := t.saved.Scenario
 	s.SearchPath, s.Sites, s.InferTables = t.objects.searchPath, withIdentities(s.Sites, imported.Sites), false
 	// A schema that is not empty keeps unknown tables from being inferred.
@@ -46,7 +52,7 @@ func (t *Today) assemble() error {
 		t.complete(entryOf(s.Tables, table), table, t.saved.namesakes(table, today))
 	}
 	s.JoinIndexes = t.saved.joinIndexes(t.described)
-	t.Scenario, t.Warnings, t.objects.today = s, warnings, today
+	t.Scenario, t.objects.today = s, today
 	return nil
 }
 

@@ -40,7 +40,18 @@ func (s *saved) knows(relations []string) bool {
 	return !slices.ContainsFunc(relations, func(name string) bool {
 		return !slices.Contains(s.query.own, name) &&
 			!slices.ContainsFunc(s.catalog.Tables, func(t *catalog.Table) bool { return isNamed(t, name) && !t.RowsGuessed }) &&
-			!slices.ContainsFunc(s.catalog.Views, func(v *catalog.View) bool { return v.Name.Object == name })
+			!s.hasView([]string{name})
+	})
+}
+
+func (s *saved) hasView(names []string) bool {
+	return slices.ContainsFunc(s.catalog.Views, func(v *catalog.View) bool { return slices.Contains(names, v.Name.Object) })
+}
+
+// expectsOrdinary reports whether the names meant no view, no table of fragments and no namesakes that are not copies.
+func (s *saved) expectsOrdinary(relations []string) bool {
+	return !s.hasView(relations) && !slices.ContainsFunc(s.catalog.Tables, func(t *catalog.Table) bool {
+		return (len(t.Fragments) > 0 || t.Name.Site != "") && slices.ContainsFunc(relations, func(name string) bool { return isNamed(t, name) })
 	})
 }
 

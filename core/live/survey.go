@@ -16,10 +16,12 @@ import (
 type Survey struct {
 	// Up are the sites that answer, the client first.
 	Up []string
-	// SearchPath is the client's setting.
-	SearchPath string
+	// SearchPath returns the client's setting. It is called only after Ask.
+	SearchPath func() string
 	// Ask runs queries of one value each at all sites that are up. It returns each site's values by its name.
 	Ask func(queries ...string) (map[string][]string, error)
+	// Expect, unless nil, is told before a call of Ask what Today.Scenario is likely to be, so that the wait can be used for planning.
+	Expect func(api.Scenario)
 	// Import has what the user declares of same-named tables.
 	Import pgimport.Options
 }
@@ -37,6 +39,8 @@ type Today struct {
 	asked     Names
 	described []string
 	outputs   []pgimport.Site
+	// brief says that outputs are those of pgimport.Brief, and tooBrief that such have not been enough.
+	brief, tooBrief bool
 }
 
 // Refresh holds a scenario's query against the sites. A fault of the scenario or the query is an *api.Error.
@@ -50,7 +54,20 @@ func (s Survey) Refresh(scenario api.Scenario) (*Today, error) {
 	for _, syntax := range syntaxSettings.in(scenario.SQL) {
 		wanted.add(setting, Name{Name: syntax.Name})
 	}
-	return t, t.refresh(wanted, bare(wanted.Relations))
+	relations := bare(wanted.Relations)
+	if saved.knows(relations) && !saved.hasView(relations) {
+		guess := Today{survey: s, saved: saved, objects: NewObjects(), described: relations}
+		if guess.adopt(pgimport.Excerpt(saved.Scenario, relations), "") == nil {
+			s.expect(guess.Scenario)
+		}
+	}
+	return t, t.refresh(wanted, relations)
+}
+
+func (s Survey) expect(scenario api.Scenario) {
+	if s.Expect != nil {
+		s.Expect(scenario)
+	}
 }
 
 // refresh asks until no answer brings up a new name. That is once, unless the query reads a view or calls a user's function.
@@ -60,10 +77,17 @@ func (t *Today) refresh(wanted Names, relations []string) error {
 		if !grew && t.outputs != nil && slices.Equal(relations, t.described) {
 			return errors.Join(t.checkSyntax(), t.checkReadOnly())
 		}
+		if t.outputs != nil {
+			t.survey.expect(t.Scenario)
+		}
 		if err := t.ask(added, relations); err != nil {
 			return err
 		}
-		if err := t.assemble(); err != nil {
+		if err := t.assemble(); err != nil && t.brief {
+			// Any other fault, too, may come of what the brief form leaves out.
+			t.outputs, t.tooBrief = nil, true
+			continue
+		} else if err != nil {
 			return err
 		}
 		wanted = t.saved.namesInOwnViews(t.asked, t.stored)
@@ -81,10 +105,8 @@ func (t *Today) refresh(wanted Names, relations []string) error {
 func (t *Today) ask(objects Names, relations []string) error {
 	queries := []string{ObjectsQuery(objects)}
 	describes := t.outputs == nil || !slices.Equal(relations, t.described)
-	if describes && t.saved.knows(relations) {
-		queries = append(queries, pgimport.Definitions(relations))
-	} else if describes {
-		queries = append(queries, pgimport.DefinitionsWithValues(relations))
+	if describes {
+		queries = append(queries, t.definitions(relations))
 	}
 	// The definitions come first, as they read the session's search path.
 	slices.Reverse(queries)
@@ -104,6 +126,18 @@ func (t *Today) ask(objects Names, relations []string) error {
 		}
 	}
 	return nil
+}
+
+// definitions returns the cheapest query that the saved scenario expects to be enough.
+func (t *Today) definitions(relations []string) string {
+	t.brief = !t.tooBrief && t.saved.knows(relations) && t.saved.expectsOrdinary(relations)
+	switch {
+	case t.brief:
+		return pgimport.Brief(relations)
+	case t.saved.knows(relations):
+		return pgimport.Definitions(relations)
+	}
+	return pgimport.DefinitionsWithValues(relations)
 }
 
 // stored reports whether some site has a relation of that name, in any schema.

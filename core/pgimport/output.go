@@ -36,10 +36,14 @@ type database struct {
 	// Statistics says that the query asked for them, and Private that it left out some values.
 	Statistics, Private bool
 	Relations           []*relation
+	// Brief stands for Relations in the output of Brief. It is not nil there.
+	Brief []briefTable `json:",omitzero"`
 
 	site   string
 	absent bool
-	byName map[name]*relation
+	// tooBrief is set if some table of Brief is not ordinary.
+	tooBrief bool
+	byName   map[name]*relation
 }
 
 // Recognize reports whether text is the output of Query, rather than the query itself or anything else.
@@ -137,6 +141,7 @@ func (db *database) upgrade() {
 
 // link connects the relations, and reports whether they are well formed.
 func (db *database) link() bool {
+	db.expand()
 	db.byName = map[name]*relation{}
 	for _, r := range db.Relations {
 		if r == nil || r.Schema == "" || r.Name == "" || db.byName[r.name] != nil {

@@ -46,6 +46,9 @@ func Scenario(sites []Site, options Options) (scenario api.Scenario, warnings []
 	if fault != nil {
 		return api.Scenario{}, nil, fault
 	}
+	if m.tooBrief() {
+		return api.Scenario{}, nil, ErrTooBrief
+	}
 	scenario.Version, scenario.SearchPath = api.ScenarioVersion, m.searchPath
 	for _, db := range m.databases[:len(sites)] {
 		scenario.Sites = append(scenario.Sites, db.describe())

@@ -14,6 +14,15 @@ import (
 //go:embed query.sql
 var source string
 
+// localeSource is the expression that describes the locale of a row of pg_database.
+//
+//go:embed locale.sql
+var localeSource string
+
+func withLocale(query string) string {
+	return strings.Replace(query, ":locale", strings.ReplaceAll(strings.TrimSpace(localeSource), "\n", "\n    "), 1)
+}
+
 // Query returns the one SQL statement that describes a database. It needs no
 // privileges, reads only the system catalogs, and yields one value. That holds
 // no text that singles out a row.
@@ -42,7 +51,7 @@ func DefinitionsWithValues(names []string) string {
 func sections(wanted ...string) string {
 	var text strings.Builder
 	included := true
-	for line := range strings.Lines(source) {
+	for line := range strings.Lines(withLocale(source)) {
 		switch section, starts := strings.CutPrefix(strings.TrimSpace(line), "--if "); {
 		case starts:
 			included = slices.Contains(wanted, section)

@@ -75,14 +75,7 @@ lateral (values (null), ((
      where (select bool_and(has_function_privilege(oid, 'execute')) from pg_proc where proname ~ '^pg_(control|walfile|current_wal)_')
     ) as history,
     (select json_agg(slot_name) from pg_replication_slots where datoid = db.oid and plugin = 'pgoutput' and wal_status <> 'lost') as slots,
-    (select l from (
-       select datlocprovider as provider, datcollate as collate, datctype as ctype, name, daticurules as rules,
-              case when same then collname end as collation, coalesce(pg_collation_actual_version(oid), datcollversion) as version
-       from coalesce(datlocale, daticulocale) name left join lateral (
-         -- Failing the locale's own collation, any other of its library tells the library's version.
-         select oid, collname, translate(lower(collname), '-_', '') = translate(lower(coalesce(name || 'xicu', datcollate)), '-_', '') as same
-         from pg_collation where collnamespace = 11 and collprovider = coalesce(datlocprovider, 'c') and collencoding in (-1, encoding)
-         order by 3 desc, collname !~ '^(und-|[a-z]+_[A-Z])', 1 limit 1) c on true) l) as locale,
+    :locale as locale,
     (select json_agg(t) from (select
       nspname as schema, relname as name, rows, relkind = 'f' or null as foreign, remote or null as remote, unlogged or null as unlogged,
       has_schema_privilege(relnamespace, 'usage') and has_any_column_privilege(id, 'select') as readable,

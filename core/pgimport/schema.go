@@ -18,7 +18,7 @@ const hashFunction = `create function pg_catalog.satisfies_hash_partition(oid, i
 func (m *merger) writeSchema(tables []*table) string {
 	var first, last strings.Builder
 	for _, name := range enums(tables) {
-		fmt.Fprintf(&first, "create type %s as enum ();\n", name)
+		first.WriteString(declareEnum(name))
 	}
 	for _, t := range keep(tables, (*table).live) {
 		if t.View != "" {
@@ -38,6 +38,8 @@ func (m *merger) writeSchema(tables []*table) string {
 	}
 	return first.String() + last.String()
 }
+
+func declareEnum(name string) string { return "create type " + name + " as enum ();\n" }
 
 // enums returns the columns' types that are one at every site. Plans need not know the labels, only that no locale orders them.
 func enums(tables []*table) []string {

@@ -16,6 +16,11 @@ func TestVersions(t *testing.T) {
 	oldest, newest := startServer(t, pgtest.Options{Version: pgtest.Oldest}), startServer(t, pgtest.Options{Version: pgtest.Newest})
 	t.Run("views", func(t *testing.T) { testViewsAcrossVersions(t, oldest, newest) })
 	t.Run("locales", func(t *testing.T) { testLocales(t, oldest, newest) })
+	t.Run("brief", func(t *testing.T) {
+		testBrief(t, oldest, "")
+		testBrief(t, newest, `create table unsure (x int); alter table unsure add not null x not valid;
+			alter table child add foreign key (n) references parent not enforced;`)
+	})
 	t.Run("never analyzed", func(t *testing.T) {
 		a := newSite(t, oldest, "a", "create table t with (autovacuum_enabled = off) as select generate_series(1, 100) as id")
 		if rows := importAll(t, options{}, a).Tables[0].Rows; rows != nil && *rows != 100 {
@@ -108,7 +113,7 @@ func TestQueryLeavesNothingAndNeedsNoJIT(t *testing.T) {
 	const settings = "select string_agg(name || setting, ' ') from pg_settings"
 	first, second := connect(t, pooler.URL(a.database)), connect(t, pooler.URL(a.database))
 	before := value[string](t, second, settings)
-	for _, query := range []string{pgimport.Query(), pgimport.QueryWithValues(), pgimport.Definitions([]string{"t"})} {
+	for _, query := range []string{pgimport.Query(), pgimport.QueryWithValues(), pgimport.Definitions([]string{"t"}), pgimport.Brief([]string{"t"})} {
 		if !pgimport.Recognize(value[string](t, first, query)) || value[string](t, second, settings) != before {
 			t.Error("the query failed or changed a setting")
 		}

@@ -4,8 +4,8 @@
 //
 // [Runner.Query] makes attempts until one succeeds:
 //
-//	┌─▶ open      a snapshot at each site that is up                    federation.go
-//	│   survey    today's definitions of the query's names              package live
+//	┌─▶ connect   to all sites at once                                  federation.go
+//	│   survey    a snapshot, and today's definitions of the names      survey.go, package live
 //	│   plan      on those, around the sites that are down              query.go, outage.go
 //	│   choose    the picked plan, or the next best that can run        choice.go
 //	│   set up    the client's session, then the transport's own        run.go, session.go
@@ -14,6 +14,7 @@
 //	│     │
 //	└─────┘ a site went down, the plan did not fit its sites, or a table changed   errors.go
 //
+// Planning starts on the saved scenario while the sites connect, and is done again only if the survey finds a difference.
 // There is no further attempt once the [Output] has passed rows on.
 // [Runner.Stages] does only the last three, for a plan that is given.
 //

@@ -2,51 +2,74 @@ package exec
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"slices"
 	"sync"
 
 	"github.com/planfront/planfront/internal/parallel"
 )
 
-// federation is the open sites of one attempt.
+// federation is the sites of one attempt.
 type federation struct {
-	// up names them in the order given. The first is the client.
+	// up names those that are not known to be down, in the order given. The first is the client.
 	up    []string
 	sites map[string]*openSite
-	// down has those that could not be opened.
+	// down has those that were dropped.
 	down outage
+	// foreseen has, by their queries, answers that the client gave before they were needed.
+	foreseen map[string]string
+	// hangUp stops those that are still connecting.
+	hangUp context.CancelFunc
 }
 
+// openSite has its Site, or else err, once connected is closed.
 type openSite struct {
 	Site
+	err       error
+	connected chan struct{}
 	// close may be called again, and then waits for the first call.
 	close func()
 }
 
-// open fails only if ctx ends, or a site answers but not as it should. The caller must close the result.
-func open(ctx context.Context, connector Connector, names []string) (*federation, error) {
-	f := &federation{sites: map[string]*openSite{}}
-	var mu sync.Mutex
-	err := parallel.Each(names, func(name string) error {
-		site, err := connector.Open(ctx, name)
-		if err == nil {
-			mu.Lock()
-			defer mu.Unlock()
-			f.sites[name] = &openSite{site, sync.OnceFunc(site.Close)}
-		}
-		return err
-	})
-	f.up = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return f.sites[name] == nil })
-	f.down = DownSites(err)
-	if len(f.up)+len(f.down) < len(names) {
-		f.close()
-		return nil, orInterrupted(ctx, err)
+// connect returns at once. The sites can be used once they have been asked, and the caller must close the result.
+func connect(ctx context.Context, connector Connector, names []string) *federation {
+	f := &federation{up: slices.Clone(names), sites: map[string]*openSite{}}
+	ctx, f.hangUp = context.WithCancel(ctx)
+	for _, name := range names {
+		site := &openSite{connected: make(chan struct{})}
+		site.close = sync.OnceFunc(func() {
+			<-site.connected
+			if site.err == nil {
+				site.Close()
+			}
+		})
+		f.sites[name] = site
+		go func() {
+			defer close(site.connected)
+			site.Site, site.err = connector.Open(ctx, name)
+		}()
 	}
-	return f, nil
+	return f
+}
+
+// drop does without the sites that an error of ask says are down. It reports false if anything else went wrong, or nothing.
+func (f *federation) drop(err error) bool {
+	var joined interface{ Unwrap() []error }
+	down := DownSites(err)
+	if len(down) == 0 || errors.As(err, &joined) && len(joined.Unwrap()) > len(down) {
+		return false
+	}
+	for _, lost := range down {
+		f.sites[lost.Site].close()
+		delete(f.sites, lost.Site)
+	}
+	f.down = append(f.down, down...)
+	f.up = slices.DeleteFunc(slices.Clone(f.up), f.down.has)
+	return true
 }
 
 func (f *federation) close() {
+	f.hangUp()
 	var group sync.WaitGroup
 	for _, site := range f.sites {
 		group.Go(site.close)
@@ -67,33 +90,37 @@ func (f *federation) find(name string) (Site, error) {
 	return nil, notGiven(name)
 }
 
-// ask is Site.Ask at all sites. It returns the values of each by its name.
-func (f *federation) ask(ctx context.Context, queries ...string) (map[string][]string, error) {
+// each gives every site to a function as soon as it is connected, and returns what that does by the site's name.
+func each[T any](ctx context.Context, f *federation, do func(name string, site Site) (T, error)) (map[string]T, error) {
 	var mu sync.Mutex
-	answers := map[string][]string{}
+	results := map[string]T{}
 	err := parallel.Each(f.up, func(name string) error {
-		values, err := f.sites[name].Ask(ctx, queries...)
+		site := f.sites[name]
+		<-site.connected
+		if site.err != nil {
+			return site.err
+		}
+		result, err := do(name, site.Site)
 		mu.Lock()
 		defer mu.Unlock()
-		answers[name] = values
+		results[name] = result
 		return err
 	})
-	return answers, orInterrupted(ctx, err)
+	return results, orInterrupted(ctx, err)
 }
 
-// ReadCatalogs is Site.Ask at all of a connector's sites, whose values it returns by their names. It fails if any is down.
-func ReadCatalogs(ctx context.Context, connector Connector, queries ...string) (map[string][]string, error) {
-	f, err := open(ctx, connector, connector.Names())
-	if err != nil {
-		return nil, err
-	}
+// ask is Site.Ask at all sites.
+func (f *federation) ask(ctx context.Context, queries ...string) (map[string][]string, error) {
+	return each(ctx, f, func(_ string, site Site) ([]string, error) { return site.Ask(ctx, queries...) })
+}
+
+// Visit gives all of a connector's sites to a function at once, and returns what that does by their names. It fails if any is down.
+func Visit[T any](ctx context.Context, connector Connector, do func(Site) (T, error)) (map[string]T, error) {
+	f := connect(ctx, connector, connector.Names())
 	defer f.close()
-	if len(f.down) > 0 {
+	results, err := each(ctx, f, func(_ string, site Site) (T, error) { return do(site) })
+	if f.drop(err) {
 		return nil, f.down.failure()
 	}
-	answers, err := f.ask(ctx, queries...)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the catalogs: %w", err)
-	}
-	return answers, nil
+	return results, err
 }

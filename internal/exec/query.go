@@ -35,6 +35,7 @@ type attempt struct {
 	*query
 	sites *federation
 	today *live.Today
+	ahead headStart
 }
 
 func (q *query) retry(ctx context.Context, out Output) (*Report, error) {
@@ -72,17 +73,10 @@ func (q *query) lose(sites []*DownError) bool {
 // try makes one attempt. If that gets as far as starting a plan, it returns the stages.
 func (q *query) try(ctx context.Context, out Sink) (_ *Report, tried []api.Stage, _ error) {
 	started, names := time.Now(), q.Transport.Names()
-	sites, err := open(ctx, q.Transport, slices.DeleteFunc(slices.Clone(names), q.down.has))
-	if err != nil {
-		return nil, nil, err
-	}
-	defer sites.close()
-	q.lose(sites.down)
-	if err := q.down.checkFailover(q.scenario, names[0], sites.up); err != nil {
-		return nil, nil, err
-	}
-	a := &attempt{query: q, sites: sites}
-	if err := a.survey(ctx); err != nil {
+	a := &attempt{query: q, sites: connect(ctx, q.Transport, slices.DeleteFunc(slices.Clone(names), q.down.has))}
+	defer a.sites.close()
+	defer a.ahead.stop()
+	if err := a.surveyThoseUp(ctx, names[0]); err != nil {
 		return nil, nil, err
 	}
 	chosen, err := a.plan(ctx)
@@ -93,19 +87,6 @@ func (q *query) try(ctx context.Context, out Sink) (_ *Report, tried []api.Stage
 	chosen.report.Scenario = a.today.Scenario
 	report, err := chosen.execute(ctx, out, started)
 	return report, chosen.Stages, err
-}
-
-// survey reads today's definitions of what the query names.
-func (a *attempt) survey(ctx context.Context) (err error) {
-	survey := live.Survey{
-		Up: a.sites.up, SearchPath: a.sites.client().Login().Settings["search_path"], Import: a.Import,
-		Ask: func(queries ...string) (map[string][]string, error) { return a.sites.ask(ctx, queries...) },
-	}
-	a.today, err = survey.Refresh(a.scenario)
-	if errors.As(err, new(*api.Error)) {
-		return ScenarioError{err}
-	}
-	return err
 }
 
 // plan returns the best of the plans that can run.
@@ -128,8 +109,19 @@ func (a *attempt) plan(ctx context.Context) (choice, error) {
 }
 
 func (a *attempt) optimize(ctx context.Context, scenario api.Scenario) (*api.Result, error) {
-	scenario.Stages, scenario.Objectives = true, a.Pick.Objectives(scenario.Objectives)
+	scenario = a.request(scenario)
+	if a.ahead.isOn(scenario) {
+		<-a.ahead.done
+		return a.ahead.result, a.ahead.err
+	}
+	a.ahead.stop()
 	return a.Planner.Optimize(ctx, scenario)
+}
+
+// request adds to a scenario what a run needs of the planner.
+func (a *attempt) request(scenario api.Scenario) api.Scenario {
+	scenario.Stages, scenario.Objectives = true, a.Pick.Objectives(scenario.Objectives)
+	return scenario
 }
 
 // explain improves on a failure to plan, which knows only the query's own tables, and nothing of the sites that are down.

@@ -71,11 +71,11 @@ func (r Runner) Query(ctx context.Context, scenario api.Scenario, out Output) (*
 // If a site went down, the error holds a *DownError for it.
 func (r Runner) Stages(ctx context.Context, stages []api.Stage, out Sink, parameters ...*api.Value) (*Report, error) {
 	started, names := time.Now(), r.Transport.Names()
-	sites, err := open(ctx, r.Transport, names)
-	if err != nil {
+	sites := connect(ctx, r.Transport, names)
+	defer sites.close()
+	if _, err := sites.ask(ctx); err != nil && !sites.drop(err) {
 		return nil, err
 	}
-	defer sites.close()
 	if _, err := sites.find(names[0]); err != nil {
 		return nil, err
 	}

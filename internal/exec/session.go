@@ -23,12 +23,11 @@ type session struct {
 
 func (r *run) readClientSession(ctx context.Context) error {
 	r.session = session{client: r.sites.client().Login(), values: map[string]string{}}
-	wanted := r.SessionValues()
-	if len(wanted) == 0 {
+	query := sessionQuery(r.SessionValues())
+	if query == "" {
 		return nil
 	}
-	// One statement, so that statement_timestamp() is one value too.
-	answer, err := r.askClient(ctx, "select "+sitesql.SessionValues(wanted))
+	answer, err := r.askClient(ctx, query)
 	if err != nil {
 		return err
 	}
@@ -39,8 +38,19 @@ func (r *run) readClientSession(ctx context.Context) error {
 }
 
 func (r *run) askClient(ctx context.Context, query string) (string, error) {
+	if answer, foreseen := r.sites.foreseen[query]; foreseen {
+		return answer, nil
+	}
 	query, values := r.Parameters.Bind(query)
 	return r.sites.client().AskBound(ctx, query, values)
+}
+
+// sessionQuery is one statement, so that statement_timestamp() is one value too. It is empty if no value is wanted.
+func sessionQuery(wanted []api.SessionValue) string {
+	if len(wanted) == 0 {
+		return ""
+	}
+	return "select " + sitesql.SessionValues(wanted)
 }
 
 var userInPath = regexp.MustCompile(`"?\$user"?`)
@@ -56,33 +66,57 @@ func (r *run) fitSettings(ctx context.Context) error {
 			if name == "search_path" && own.User != client.User {
 				setting.Value = userInPath.ReplaceAllLiteralString(setting.Value, sitesql.Name(client.User))
 			}
-			if setting.Value == own.Settings[name] {
-				continue
-			}
-			takes, err := r.canSet(ctx, site, setting)
-			if err != nil {
-				return err
-			}
-			if takes {
+			if setting.Value != own.Settings[name] {
 				*settings = append(*settings, setting)
 			}
 		}
-		return nil
+		var err error
+		*settings, err = r.takenAt(ctx, site, *settings)
+		return err
 	})
+}
+
+// takenAt leaves out the settings that a site does not take. It asks for them one by one only if it does not take all.
+func (r *run) takenAt(ctx context.Context, site string, settings []sitesql.Setting) (taken []sitesql.Setting, _ error) {
+	doubtful := slices.DeleteFunc(slices.Clone(settings), func(s sitesql.Setting) bool { return installed(s) == nil })
+	if len(doubtful) > 1 {
+		if _, err := r.At[site].Ask(ctx, sitesql.Set(doubtful, true)); SQLState(err) != invalidParameterValue {
+			return settings, err
+		}
+	}
+	for _, setting := range settings {
+		takes, err := r.canSet(ctx, site, setting)
+		if err != nil {
+			return nil, err
+		}
+		if takes {
+			taken = append(taken, setting)
+		}
+	}
+	return taken, nil
+}
+
+// installed returns the use of a setting whose value a site may lack, and nil for any other.
+func installed(setting sitesql.Setting) *sitesql.Use {
+	for _, use := range sitesql.InstalledSettings() {
+		if use.Name == setting.Name {
+			return &use
+		}
+	}
+	return nil
 }
 
 // canSet reports whether a site takes a setting. That it does not is an error only if it matters.
 func (r *run) canSet(ctx context.Context, site string, setting sitesql.Setting) (bool, error) {
-	installed := sitesql.InstalledSettings()
-	i := slices.IndexFunc(installed, func(use sitesql.Use) bool { return use.Name == setting.Name })
-	if i < 0 {
+	use := installed(setting)
+	if use == nil {
 		return true, nil
 	}
 	_, err := r.At[site].Ask(ctx, sitesql.Set([]sitesql.Setting{setting}, true))
 	if SQLState(err) != invalidParameterValue {
 		return true, err
 	}
-	uses := regexp.MustCompile(installed[i].Pattern)
+	uses := regexp.MustCompile(use.Pattern)
 	matters := slices.ContainsFunc(r.Stages, func(s api.Stage) bool { return s.Site == site && uses.MatchString(s.SQL+"\n"+r.hidden[s.Name].Source) })
 	if !matters && setting.Name == "lc_monetary" {
 		found, err := r.At[site].Ask(ctx, "select "+sitesql.HasMoney)

@@ -13,15 +13,16 @@ import (
 type Connector interface {
 	// Names lists the sites that it can open. The first is the client.
 	Names() []string
-	// Open takes a snapshot of a site, for use until ctx ends. If the site is out of reach, the error is a *DownError.
+	// Open connects to a site, for use until ctx ends. If the site is out of reach, the error is a *DownError.
 	Open(ctx context.Context, name string) (Site, error)
 }
 
 // Site is a database held at one moment: its answers and its stages all see one snapshot.
 type Site interface {
-	// Login describes the session, as it was before anything was changed.
+	// Login describes the session, as it was before anything was changed. It is known after the first Ask.
 	Login() Login
 	// Ask returns the first value of each query, or "" for none. What the queries set is undone afterwards.
+	// The first call, which may have no query, also takes the snapshot. It comes before any stage.
 	Ask(ctx context.Context, queries ...string) ([]string, error)
 	// AskBound is Ask for one query with parameters, as live.Parameters.Bind returns them.
 	AskBound(ctx context.Context, query string, values [][]byte) (string, error)

@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 	"time"
 
-	"github.com/planfront/planfront/core/sitesql"
 	"github.com/planfront/planfront/internal/exec"
 )
 
@@ -18,12 +15,10 @@ type Host struct {
 	Site
 	// Leader holds the snapshot, in a read-only transaction. It changes nothing on its connection beyond the end of that.
 	Leader *Session
-	// Snapshot is the name under which other sessions can join it.
+	// Snapshot is the name under which other sessions can join it. Like what follows, it is known after the first Ask.
 	Snapshot string
 	// Pooled is set when a pooler lends the connection, and ReadOnly when the login can make no table.
 	Pooled, ReadOnly bool
-	// Grantees is the value of sitesql.Grantees.
-	Grantees string
 
 	login exec.Login
 	// alive ends, with the reason, when the site is given up on.
@@ -47,11 +42,10 @@ func (all Sites) Open(ctx context.Context, name string) (exec.Site, error) {
 		time.AfterFunc(interruptGrace, func() { h.giveUp(context.Canceled) })
 	})
 	context.AfterFunc(h.alive, func() { stop() })
-	if err := h.takeSnapshot(ctx); err != nil {
+	if err := h.Leader.Open(ctx); err != nil {
 		h.Close()
 		return nil, err
 	}
-	go h.watch()
 	return h, nil
 }
 
@@ -85,50 +79,6 @@ func (h *Host) allSessions() []*Session {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return slices.Clone(h.sessions)
-}
-
-func (h *Host) takeSnapshot(ctx context.Context) error {
-	if err := h.Leader.Open(ctx); err != nil {
-		return err
-	}
-	// Nothing below can be slow, unless the site is silent or a pooler has no connection to lend.
-	defer h.withinTimeout()()
-	results, err := h.Leader.Exec(ctx,
-		"begin isolation level repeatable read read only",
-		"select pg_export_snapshot() s, current_user u, pg_backend_pid() p, "+
-			"pg_is_in_recovery() or current_setting('default_transaction_read_only')::bool r, "+sitesql.Grantees+" g",
-		"select current_setting(unnest('{"+strings.Join(sitesql.Settings(), ",")+"}'::text[])) s",
-		sitesql.Set([]sitesql.Setting{h.Leader.Name(), {Name: "standard_conforming_strings", Value: "on"}}, true))
-	if err != nil {
-		return err
-	}
-	row := results[1].Rows[0]
-	h.Snapshot, h.ReadOnly, h.Grantees = string(row[0]), string(row[3]) == "t", string(row[4])
-	// A pooler makes up the process that it names at the login.
-	h.Pooled = string(row[2]) != strconv.FormatUint(uint64(h.Leader.pid.Load()), 10)
-	h.login = exec.Login{User: string(row[1]), Settings: map[string]string{}, Shared: h.Pooled && !h.SessionPooled}
-	for i, value := range FirstColumn(results[2]) {
-		h.login.Settings[sitesql.Settings()[i]] = value
-	}
-	return nil
-}
-
-// Ask returns the first value of each query, which is "" for NULL.
-func (h *Host) Ask(ctx context.Context, queries ...string) ([]string, error) {
-	h.Leader.turn.Lock()
-	defer h.Leader.turn.Unlock()
-	results, err := h.Leader.execInTurn(ctx, slices.Concat([]string{"savepoint ask"}, queries, []string{"rollback to ask"})...)
-	if err != nil {
-		_, _ = h.Leader.execInTurn(ctx, "rollback to ask") // If the session is lost, its next use says so.
-		return nil, err
-	}
-	values := make([]string, len(queries))
-	for i, result := range results[1 : 1+len(queries)] {
-		if len(result.Rows) > 0 && len(result.Rows[0]) > 0 {
-			values[i] = string(result.Rows[0][0])
-		}
-	}
-	return values, nil
 }
 
 // Release ends the snapshot, which keeps the site from removing dead rows.

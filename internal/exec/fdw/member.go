@@ -1,10 +1,13 @@
 package fdw
 
 import (
+	"context"
+	"slices"
 	"sync/atomic"
 
 	"github.com/planfront/planfront/core/layout"
 	"github.com/planfront/planfront/core/sitesql"
+	"github.com/planfront/planfront/internal/parallel"
 	"github.com/planfront/planfront/internal/postgres"
 )
 
@@ -20,6 +23,8 @@ type member struct {
 	runs map[string]*postgres.Session
 	// pending counts its stages that have not ended.
 	pending atomic.Int32
+	// grantees is the value of sitesql.Grantees.
+	grantees string
 	// touched is set once the workspace may exist.
 	touched bool
 }
@@ -61,6 +66,20 @@ func newMember(h *postgres.Host, plan *layout.Layout) *member {
 	return m
 }
 
+// open connects the workers. Meanwhile the leader has time for a question.
+func (m *member) open(ctx context.Context) error {
+	return parallel.Each(slices.Concat(m.workers, []*postgres.Session{m.Leader}), func(s *postgres.Session) error {
+		if s != m.Leader {
+			return s.Open(ctx)
+		}
+		answers, err := m.Ask(ctx, "select "+sitesql.Grantees+" g")
+		if err == nil {
+			m.grantees = answers[0]
+		}
+		return err
+	})
+}
+
 func (m *member) addWorker() *postgres.Session {
 	m.workers = append(m.workers, m.AddSession())
 	return m.workers[len(m.workers)-1]
@@ -79,8 +98,8 @@ func (m *member) undoNeutral(settings []sitesql.Setting) []sitesql.Setting {
 
 // private returns what keeps a new object, such as "table t", from the other roles.
 func (m *member) private(object string) []string {
-	if m.Grantees == "" {
+	if m.grantees == "" {
 		return nil
 	}
-	return []string{sitesql.Revoke(object, m.Grantees)}
+	return []string{sitesql.Revoke(object, m.grantees)}
 }

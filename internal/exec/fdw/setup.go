@@ -19,7 +19,7 @@ func (e *execution) SetUp(ctx context.Context) error {
 		return nil
 	}
 	return parallel.Each(e.members, func(m *member) error {
-		if err := parallel.Each(m.workers, func(s *postgres.Session) error { return s.Open(ctx) }); err != nil {
+		if err := m.open(ctx); err != nil {
 			return err
 		}
 		if err := e.makeWorkspace(ctx, m); err != nil {
