@@ -19,8 +19,8 @@ type answer struct {
 	rounded bool
 }
 
-func (f *fleet) answer(query string, ordered bool) (answer, error) {
-	result, err := execute(f.databases[whole].url(), query)
+func (f *fleet) answer(query string, ordered bool, values ...[]byte) (answer, error) {
+	result, err := execute(f.databases[whole].url(), query, values...)
 	return answer{Result: result, ordered: ordered}, err
 }
 

@@ -30,6 +30,7 @@ var everyPick = flag.Bool("picks", false, "run each written query under every ob
 //	entries                        sets fields in the saved scenario's entries of tables
 //	rows                           has queries, one a line, that must give the rows of the whole database.
 //	                               A line "= QUERY" says what the one before means there
+//	                               A JSON list before a query has the values of its parameters
 //	refused WORDS                  has queries that must fail with those words, and print nothing
 //	rows or refused WORDS          allows either, depending on the plan
 func TestCases(t *testing.T) {
@@ -175,17 +176,37 @@ func (p *player) queries(body string, mayRun bool, reason string) {
 	}
 }
 
+// cutParameters returns a query's values as PostgreSQL takes them, and as flags.
+func (p *player) cutParameters(line string) (query string, values [][]byte, flags []string) {
+	if !strings.HasPrefix(line, "[") {
+		return line, nil, nil
+	}
+	var texts []*string
+	decoder := json.NewDecoder(strings.NewReader(line))
+	check(p.t, decoder.Decode(&texts))
+	for _, text := range texts {
+		if text == nil {
+			values, flags = append(values, nil), append(flags, "--param-null")
+		} else {
+			values, flags = append(values, append([]byte{}, *text...)), append(flags, "--param", *text)
+		}
+	}
+	return line[decoder.InputOffset():], values, flags
+}
+
 func (p *player) query(query, meaning string, mayRun bool, reason string) {
+	query, values, given := p.cutParameters(query)
+	meaning, _, _ = p.cutParameters(meaning)
 	var want answer
 	if mayRun {
 		var err error
-		if want, err = p.answer(meaning, ordersItsRows(meaning)); err != nil {
+		if want, err = p.answer(meaning, ordersItsRows(meaning), values...); err != nil {
 			p.t.Errorf("%s\nfails on one database: %v", meaning, err)
 			return
 		}
 	}
 	for i, flags := range p.variants {
-		got, fault := p.run(query, flags...), ""
+		got, fault := p.run(query, slices.Concat(flags, given)...), ""
 		switch {
 		case got.failed && (reason == "" || got.printed != "" || !strings.Contains(got.reason(), reason)):
 			fault = "failed, but not as the case allows"

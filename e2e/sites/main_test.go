@@ -94,14 +94,22 @@ func (p *serverPool) stop() {
 	}
 }
 
-// execute runs statements in a session of their own, and returns the result of the last.
-func execute(url, sql string) (*pgconn.Result, error) {
+// execute runs statements in a session of their own, and returns the result of the last. With values, there is one.
+func execute(url, sql string, values ...[]byte) (*pgconn.Result, error) {
 	ctx := context.Background()
 	conn, err := pgconn.Connect(ctx, url)
 	if err != nil {
 		return nil, err
 	}
-	last, results := &pgconn.Result{}, conn.Exec(ctx, sql)
+	var results *pgconn.MultiResultReader
+	if values == nil {
+		results = conn.Exec(ctx, sql)
+	} else {
+		var bound pgconn.Batch
+		bound.ExecParams(sql, values, nil, nil, nil)
+		results = conn.ExecBatch(ctx, &bound)
+	}
+	last := &pgconn.Result{}
 	for results.NextResult() {
 		// Read leaves out the columns of a result without rows.
 		columns := append([]pgconn.FieldDescription(nil), results.ResultReader().FieldDescriptions()...)

@@ -38,6 +38,8 @@ type federation struct {
 	sites     []postgres.Site
 	// coordinator sees every table, as a read-only plan expects of the client and its foreign tables.
 	coordinator []postgres.Site
+	// parameters are those of the query that is being checked.
+	parameters []*api.Value
 }
 
 func newFederation(t *testing.T, dataSet int, fragmented float64) federation {
@@ -81,11 +83,12 @@ func (f federation) keepOnlyWhatIsAt(site string) string {
 func (f federation) check(ctx context.Context, whole database, q generate.Query, random *rand.Rand) verdict {
 	v := verdict{rules: map[string]bool{}}
 	var want answer
-	if want, v.rejected = whole.ask(ctx, q.SQL, q.Ordered); v.rejected != nil {
+	if want, v.rejected = whole.askBound(ctx, q.SQL, q.Ordered, f.parameters); v.rejected != nil {
 		return v
 	}
 	v.hasRows = len(want.rows) > 0
 	s := generate.Scenario(q.SQL, f.placement, random)
+	s.Parameters = f.parameters
 	s.Stages, s.Search.ReadOnly = true, random.IntN(5) == 0
 	if s.Search.ReadOnly {
 		f.sites = f.coordinator
@@ -117,7 +120,7 @@ func (f federation) check(ctx context.Context, whole database, q generate.Query,
 
 func (f federation) run(ctx context.Context, plan api.Plan, ordered bool, want answer) *failure {
 	var got answer
-	if _, err := (exec.Runner{Transport: fdw.Transport{Sites: f.sites}}).Stages(ctx, plan.Stages, &got); err != nil {
+	if _, err := (exec.Runner{Transport: fdw.Transport{Sites: f.sites}}).Stages(ctx, plan.Stages, &got, f.parameters...); err != nil {
 		return &failure{"the run fails", err.Error()}
 	}
 	if !ordered {
