@@ -19,9 +19,9 @@ func Mermaid(plan api.Plan, result *api.Result) string {
 		fmt.Fprintf(&b, "  %s[\"%s\"]\n", nodeID(i), graphLabel(n, mermaidText, "<br/>"))
 		arrow := "-->"
 		if n.Warp {
-			arrow = `-.->|"` + edgeLabel(n) + `"|`
+			arrow = `-.->|"` + edgeLabel(n, mermaidText) + `"|`
 		} else if n.Transfer() {
-			arrow = `==>|"` + edgeLabel(n) + `"|`
+			arrow = `==>|"` + edgeLabel(n, mermaidText) + `"|`
 		}
 		fmt.Fprintf(&b, "  %s %s %s\n", nodeID(i), arrow, nodeID(n.Parent))
 		fmt.Fprintf(&b, "  style %s fill:%[2]s22,stroke:%[2]s\n", nodeID(i), SitePaint(result, n.Site).Hex)
@@ -46,9 +46,9 @@ func DOT(plan api.Plan, result *api.Result) string {
 		fmt.Fprintf(&b, "  %s [label=\"%s\", color=\"%[3]s\", fillcolor=\"%[3]s22\"]\n", nodeID(i), graphLabel(n, dotText, `\n`), colour)
 		look := fmt.Sprintf("color=%q", wire().Hex)
 		if n.Warp {
-			look = fmt.Sprintf("color=\"%s:invis:%[1]s\", style=dashed, label=\" %s\"", accent().Hex, edgeLabel(n))
+			look = fmt.Sprintf("color=\"%s:invis:%[1]s\", style=dashed, label=\" %s\"", accent().Hex, edgeLabel(n, dotText))
 		} else if n.Transfer() {
-			look = fmt.Sprintf("color=%q, style=dashed, label=\" %s\"", colour, edgeLabel(n))
+			look = fmt.Sprintf("color=%q, style=dashed, label=\" %s\"", colour, edgeLabel(n, dotText))
 		}
 		fmt.Fprintf(&b, "  %s -> %s [%s, penwidth=%s]\n", nodeID(i), nodeID(n.Parent), look, number(edgeWidth(n.Bytes, most)/2))
 		if cte := cteOf(n, nodes); cte >= 0 {
@@ -59,10 +59,10 @@ func DOT(plan api.Plan, result *api.Result) string {
 }
 
 // edgeLabel says what is special about the edge from a node to its parent.
-func edgeLabel(n Placed) string {
+func edgeLabel(n Placed, escape func(string) string) string {
 	sent := ""
 	if n.Transfer() {
-		sent = Bytes(n.Bytes)
+		sent = words(Bytes(n.Bytes), escape(n.Through()))
 	}
 	return strings.Join(nonEmpty(sent, reuse(n.Node)), ", ")
 }

@@ -35,6 +35,17 @@ type Placed struct {
 // Transfer reports whether the node's output crosses the network.
 func (p Placed) Transfer() bool { return p.Site != p.To }
 
+// Through names the sites that relay the node's output, as in "via eu". It is empty if none does.
+func (p Placed) Through() string {
+	if len(p.Via) == 0 {
+		return ""
+	}
+	return "via " + strings.Join(p.Via, ", ")
+}
+
+// Destination is To, with the sites on the way.
+func (p Placed) Destination() string { return words(p.To, p.Through()) }
+
 // Nodes lists a plan's nodes, each before its inputs.
 func Nodes(plan api.Plan, result *api.Result) []Placed {
 	var nodes []Placed

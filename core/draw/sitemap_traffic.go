@@ -15,8 +15,8 @@ type Traffic struct {
 	Bytes float64
 }
 
-// PlanTraffic lists a plan's traffic, which adds up to its network cost. As in
-// that cost, relayed bytes count once, and so do the inputs of a CTE.
+// PlanTraffic lists a plan's traffic, which adds up to its network cost, except that the cost
+// counts both legs of what passes through the client. The inputs of a CTE count once.
 func PlanTraffic(plan api.Plan, result *api.Result) []Traffic {
 	var all []Traffic
 	for _, n := range Nodes(plan, result) {

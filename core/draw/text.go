@@ -27,7 +27,7 @@ func Text(plan api.Plan, result *api.Result) string {
 		}
 		facts := output(n.Node)
 		if n.Transfer() {
-			branch, facts = transfer, facts+" sent to "+n.To
+			branch, facts = transfer, facts+" sent to "+n.Destination()
 		}
 		if n.Warp {
 			branch = strings.TrimRight(branch, "─═ ") + "╌ "

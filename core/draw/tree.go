@@ -169,7 +169,7 @@ func warpRails(course Shape, gap float64) []Shape {
 func (p treePainter) transfer(sender *card, from, to point, width float64) []Shape {
 	const arrowLength = 7
 	paint, base, wing := SitePaint(p.result, sender.node.Site), to.plus(0, arrowLength), width/2+4
-	size := words(Bytes(sender.node.Bytes), Printable(sender.flags.Transfer))
+	size := words(Bytes(sender.node.Bytes), Printable(sender.flags.Transfer), clip(sender.node.Through(), 14))
 	middle, labelWidth := point{(from.x + to.x) / 2, (from.y + base.y) / 2}, textWidth(size, 10.5)+12
 	if math.Abs(from.x-to.x) < textWidth(Bytes(sender.node.Bytes), 10.5)+12 {
 		middle.x += labelWidth/2 + wing + 4

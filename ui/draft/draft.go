@@ -38,6 +38,8 @@ type Draft struct {
 	Objectives  []api.Objective `json:"objectives"`
 	// Samples stay out of Setup, where they would bury everything else.
 	Samples []Sample `json:"samples"`
+	// Parameters start with $1. They outlast a query that mentions fewer.
+	Parameters []Parameter `json:"parameters,omitzero"`
 	// Guess lets the query name undeclared tables.
 	Guess bool `json:"guess"`
 	// Import is empty unless an import left questions. It is no part of the scenario, and so of no link or file.
@@ -57,6 +59,10 @@ func From(s api.Scenario) Draft {
 		d.Objectives = []api.Objective{api.Latency, api.Work, api.Network}
 	}
 	s.Title, s.Description, s.SQL, s.Schema, s.Objectives, s.InferTables = "", "", "", "", nil, false
+	for _, value := range s.Parameters {
+		d.Parameters = append(d.Parameters, Parameter{true, value})
+	}
+	s.Parameters = nil
 	if s.Version == api.ScenarioVersion {
 		s.Version = 0
 	}
@@ -103,6 +109,7 @@ func (a *Assembler) Scenario(d Draft) (api.Scenario, error) {
 	s.Version = cmp.Or(s.Version, api.ScenarioVersion)
 	s.Title, s.Description = cmp.Or(s.Title, d.Title), cmp.Or(s.Description, d.Description)
 	s.SQL, s.Schema, s.Objectives, s.InferTables = d.SQL, d.Schema, d.Objectives, d.Guess || s.InferTables
+	s.Parameters = d.parameterValues()
 	for _, sample := range d.Samples {
 		Entry(&s, sample.Table).CSV = sample.CSV
 	}
@@ -119,6 +126,8 @@ func (d *Draft) setup() (api.Scenario, error) {
 		misplaced = "sql"
 	case s.Schema != "":
 		misplaced = "schema"
+	case len(s.Parameters) > 0:
+		misplaced = "parameters"
 	case len(s.Objectives) > 0:
 		misplaced = "objectives"
 	default:

@@ -27,8 +27,11 @@ func (d *Draft) importSites(outputs []File) (warnings []string, refusal *Refusal
 		}
 		return nil, &Refusal{outputs[faulty], err}
 	}
-	s.SQL, s.Objectives = d.SQL, d.Objectives
-	*d = From(s)
+	old, _ := d.setup() // a malformed one has no transport
+	s.SQL, s.Objectives, s.Via = d.SQL, d.Objectives, cmp.Or(old.Via, s.Via)
+	imported := From(s)
+	imported.Parameters = d.Parameters
+	*d = imported
 	// The page asks about these tables itself, and has no flags.
 	asked := func(warning string) bool { return strings.Contains(warning, "--replicated") }
 	if slices.ContainsFunc(warnings, asked) {

@@ -7,11 +7,11 @@ import (
 	"github.com/planfront/planfront/core/api"
 )
 
-// HoldsValues reports whether a scenario quotes its tables' data, in common
-// values, histograms, samples or the rows of a dump.
+// HoldsValues reports whether a scenario quotes its tables' data, in parameters,
+// common values, histograms, samples or the rows of a dump.
 func HoldsValues(s api.Scenario) bool {
 	quotes := func(c api.Column) bool { return len(c.CommonValues)+len(c.Histogram) > 0 }
-	return dumpsRows(s.Schema) ||
+	return len(s.Parameters) > 0 || dumpsRows(s.Schema) ||
 		slices.ContainsFunc(s.Tables, func(t api.Table) bool { return t.CSV != "" || slices.ContainsFunc(t.Columns, quotes) })
 }
 
@@ -20,10 +20,10 @@ func dumpsRows(schema string) bool {
 	return strings.Contains(schema, " FROM stdin;") || strings.Contains(schema, "\nINSERT INTO ")
 }
 
-// WithoutValues returns a scenario without its samples, common values,
+// WithoutValues returns a scenario without its parameters, samples, common values,
 // histograms and extremes. It reports false if the schema still holds rows.
 func WithoutValues(s api.Scenario) (api.Scenario, bool) {
-	s.Tables = slices.Clone(s.Tables)
+	s.Parameters, s.Tables = nil, slices.Clone(s.Tables)
 	for i := range s.Tables {
 		table := &s.Tables[i]
 		table.CSV, table.Columns = "", slices.Clone(table.Columns)

@@ -15,6 +15,7 @@ import (
 func Edits(before, after api.Scenario) []string {
 	var e edits
 	e.other("The query", before.SQL, after.SQL)
+	e.other("A parameter's value", before.Parameters, after.Parameters)
 	e.other("The schema", before.Schema, after.Schema)
 	pairs(&e, before.Sites, after.Sites, func(s api.Site) string { return "Site " + s.Name }, e.site)
 	pairs(&e, before.Tables, after.Tables, func(t api.Table) string { return "Table " + t.Name }, e.table)
@@ -24,6 +25,7 @@ func Edits(before, after api.Scenario) []string {
 	e.link("The default link", api.Link{Forbidden: before.DefaultLink.Unconnected, LinkQuality: before.DefaultLink.LinkQuality},
 		api.Link{Forbidden: after.DefaultLink.Unconnected, LinkQuality: after.DefaultLink.LinkQuality})
 	e.value("The client", "site", before.Client, after.Client)
+	e.value("The transport", "via", string(cmp.Or(before.Via, api.ViaFDW)), string(cmp.Or(after.Via, api.ViaFDW)))
 	e.value("The front", "objectives", joined(before.Objectives), joined(after.Objectives))
 	for _, objective := range api.Objectives() {
 		e.number("The search", "most "+string(objective), before.Max.Of(objective), after.Max.Of(objective), func(v float64) string { return draw.Quantity(objective, v) })

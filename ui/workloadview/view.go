@@ -61,6 +61,8 @@ func (c *View) plan() {
 		c.Fail(c.locate(kit.AsAPIError(err)))
 		return
 	}
+	// A workload is planned for any values.
+	s.Parameters = nil
 	// The Plans view's other methods order joins, which a workload always leaves to auto.
 	if s.Search.Method != api.Exact {
 		s.Search.Method = api.GA

@@ -199,11 +199,7 @@ func (c *Network) key(event vugu.DOMEvent) {
 func (c *Network) caption() string {
 	caption := "Click a site or a link."
 	if plan := c.plan(); plan != nil {
-		sent := 0.0
-		for _, t := range c.siteMap.Traffic {
-			sent += t.Bytes
-		}
-		caption = plan.Title() + ": " + draw.Bytes(sent) + " of traffic. " + caption
+		caption = plan.Title() + ": " + draw.Bytes(plan.Cost.Network) + " of traffic. " + caption
 	}
 	if hidden := len(draft.Sites(c.doc.Scenario)) - len(c.siteMap.Sites); hidden > 0 {
 		caption += " The menu has " + draw.Counted(float64(hidden), "more site") + "."

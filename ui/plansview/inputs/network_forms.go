@@ -32,6 +32,20 @@ func (c *Network) presets() form.Group {
 	return presets
 }
 
+func (c *Network) transports() form.Group {
+	choice := func(via api.Transport, title, about string) form.Control {
+		control := switchButton(title, title, about, via == cmp.Or(c.doc.Scenario.Via, api.ViaFDW), func() error {
+			return c.editNetwork(func(s *api.Scenario) { s.Via = via })
+		})
+		control.Class = "wide"
+		return control
+	}
+	return form.Group{Controls: []form.Control{
+		choice(api.ViaClient, "Through the client", "Sites only get SELECTs, and need not reach each other"),
+		choice(api.ViaFDW, "Site to site", "Through postgres_fdw, which needs the right to make tables"),
+	}}
+}
+
 func (c *Network) newSite() form.Group {
 	return form.Group{Controls: []form.Control{c.tables.siteAdder()}}
 }
@@ -144,7 +158,11 @@ func (c *Network) direction(link api.Link) form.Group {
 	figures := quantityFields(linkQuantities(c.doc.Scenario.DefaultLink.LinkQuality), name, link.LinkQuality, func(change func(*api.LinkQuality)) error {
 		return edit(func(l *api.Link) { change(&l.LinkQuality) })
 	})
-	return form.Group{Title: "Link " + name, Tools: []form.Control{forbidden}, Controls: figures}
+	group := form.Group{Title: "Link " + name, Tools: []form.Control{forbidden}, Controls: figures}
+	if client := draft.Client(c.doc.Scenario); c.doc.Scenario.Via == api.ViaClient && link.From != client && link.To != client {
+		group.Lead = "No plan uses this link while rows travel through the client."
+	}
+	return group
 }
 
 func (c *Network) defaultLinkForm() []form.Group {

@@ -26,7 +26,7 @@ func (c *NodeDetails) facts() []fact {
 	n := c.plan.Nodes[c.tree.node]
 	output := "Stays at " + n.To
 	if n.Transfer() {
-		output = "Sent to " + n.To + ", " + c.plan.reading.ByteShare(c.tree.node) + " of all bytes sent"
+		output = "Sent to " + n.Destination() + ", " + c.plan.reading.ByteShare(c.tree.node) + " of all bytes sent"
 	}
 	period := draw.Period(n.Node)
 	if n.Critical {

@@ -283,7 +283,7 @@ func (c *Share) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 					{
 						vgparent := vgn
 						_ = vgparent
-						vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "Anyone with the link can read its common values, histograms and samples. Without them, estimates are rougher."}
+						vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "Anyone with the link can read its parameters, common values, histograms and samples. Without them, estimates are rougher."}
 						vgparent.AppendChild(vgn)
 					}
 				}
