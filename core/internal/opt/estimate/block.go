@@ -12,19 +12,28 @@ type leafSet = bitset.Set[int]
 // Block estimates the joins of a join block's leaves, which are numbered as
 // BlockLeaves lists them. It keeps scratch space, so it is not safe for concurrent use.
 type Block struct {
-	leaves []*relation
-	// leafRows and pairs are indexed by leaf. A pair is listed under its later leaf.
+	estimator *Estimator
+	root      *algebra.Node
+	top       *region
+
+	// These are indexed by leaf. A pair is listed under its later leaf.
+	leaves   []*relation
 	leafRows []float64
 	pairs    [][]pair
-	top      *region
-	known    knownSets
+	// padding is the share of rows in which outer joins have filled the leaf's columns with NULL.
+	padding []float64
 
-	root *algebra.Node
-	// columns knows what the joins do to each column.
-	columns *builder
-	// subsets holds the sets that Semijoin has described, by their keys in subsetIndex.
-	subsets     map[string]*relation
-	subsetIndex setIndex
+	leafOf map[algebra.ColumnID]int
+	// equated maps the identity of a column to all the columns that inner joins make it equal to.
+	equated map[algebra.ColumnID][]*column
+	// leafOfMember holds the leaf of each column in equated.
+	leafOfMember map[*column]int
+
+	// known holds the measured rows of sets of leaves, and hinted those sets that no region has taken yet.
+	known  setMap[float64]
+	hinted []hint
+	// subsets holds the sets that Semijoin has described.
+	subsets setMap[*relation]
 }
 
 // region is a part of a block whose rows are a product of factors: leaves joined
@@ -91,13 +100,13 @@ func (b *Block) Basis(leaves bitset.Set[int]) string {
 
 // Predicted returns what Rows would be without any known_rows, if an entry replaced it.
 func (b *Block) Predicted(leaves bitset.Set[int]) (rows float64, replaced bool) {
-	if len(b.columns.estimator.known.entries) == 0 {
+	if len(b.estimator.known.entries) == 0 {
 		return 0, false
 	}
 	if _, from := b.estimate(leaves); from != measured {
 		return 0, false
 	}
-	return b.columns.estimator.ignoringKnown().Block(b.root).Rows(leaves), true
+	return b.estimator.ignoringKnown().Block(b.root).Rows(leaves), true
 }
 
 func (b *Block) estimate(leaves leafSet) (float64, basis) {
@@ -105,9 +114,8 @@ func (b *Block) estimate(leaves leafSet) (float64, basis) {
 		return rows, measured
 	}
 	if leaves.Len() == 1 {
-		for leaf := range leaves.All() {
-			return b.leafRows[leaf], b.leaves[leaf].basis
-		}
+		leaf := leaves.First()
+		return b.leafRows[leaf], b.leaves[leaf].basis
 	}
 	t := tally{product: product{mantissa: 1}}
 	b.multiply(&t, b.top, leaves)

@@ -6,26 +6,9 @@ import (
 	"github.com/planfront/planfront/core/internal/opt/algebra"
 )
 
-// builder turns a block's tree into regions, from the leaves up.
-type builder struct {
-	*Block
-	estimator *Estimator
-	// next is the number of the next leaf that the walk will meet.
-	next   int
-	leafOf map[algebra.ColumnID]int
-	// padding is, for each leaf, the share of rows in which outer joins have filled its columns with NULL.
-	padding []float64
-	// equated maps the identity of a column to all the columns that inner joins make it equal to.
-	equated map[algebra.ColumnID][]*column
-	// leafOfMember holds the leaf of each column in equated.
-	leafOfMember map[*column]int
-	// hinted holds the known sets that no region has taken yet.
-	hinted []hint
-}
-
 // part is a join of the leaves from first up to, but without, end.
 type part struct {
-	*builder
+	*Block
 	first, end int
 }
 
@@ -37,16 +20,15 @@ func (p part) relation() *relation {
 	return r
 }
 
+// buildBlock turns a block's tree into regions, from the leaves up.
 func (e *Estimator) buildBlock(root *algebra.Node) *Block {
 	nodes := root.BlockLeaves()
-	b := &builder{
-		Block:     &Block{leaves: make([]*relation, len(nodes)), leafRows: make([]float64, len(nodes)), pairs: make([][]pair, len(nodes))},
-		estimator: e,
-		leafOf:    map[algebra.ColumnID]int{},
-		padding:   make([]float64, len(nodes)),
-		equated:   map[algebra.ColumnID][]*column{},
+	b := &Block{
+		estimator: e, root: root,
+		leaves: make([]*relation, len(nodes)), leafRows: make([]float64, len(nodes)),
+		pairs: make([][]pair, len(nodes)), padding: make([]float64, len(nodes)),
+		leafOf: map[algebra.ColumnID]int{}, equated: map[algebra.ColumnID][]*column{}, leafOfMember: map[*column]int{},
 	}
-	b.root, b.columns, b.subsets, b.leafOfMember = root, b, map[string]*relation{}, map[*column]int{}
 	for i, n := range nodes {
 		b.leaves[i] = e.relation(n)
 		b.leafRows[i] = b.leaves[i].rows
@@ -55,45 +37,44 @@ func (e *Estimator) buildBlock(root *algebra.Node) *Block {
 		}
 	}
 	b.known, b.hinted = e.known.among(nodes)
-	b.top = b.region(root)
-	return b.Block
+	b.top = b.region(root, 0)
+	return b
 }
 
-func (b *builder) region(n *algebra.Node) *region {
-	r := &region{first: b.next}
-	conditions := b.gather(r, n, nil)
-	r.end = b.next
-	b.addConditions(r, conditions)
+// region builds the region of a tree whose leaves are numbered from first.
+func (b *Block) region(n *algebra.Node, first int) *region {
+	r := &region{first: first, end: first}
+	b.addConditions(r, b.gather(r, n, nil))
 	b.addHints(r)
 	return r
 }
 
-// gather adds the tree to the region, and appends the conditions of its inner joins.
-func (b *builder) gather(r *region, n *algebra.Node, conditions []*algebra.Expr) []*algebra.Expr {
+// gather adds the tree at the end of the region, and appends the conditions of its inner joins.
+func (b *Block) gather(r *region, n *algebra.Node, conditions []*algebra.Expr) []*algebra.Expr {
 	if !n.Reorderable() {
-		r.own.Add(b.next)
-		b.next++
+		r.own.Add(r.end)
+		r.end++
 		return conditions
 	}
-	op, first := n.Op.(*algebra.Join), b.next
+	op, first := n.Op.(*algebra.Join), r.end
 	switch op.Kind {
 	case algebra.Inner:
 		conditions = b.gather(r, n.Inputs[0], conditions)
 		conditions = append(b.gather(r, n.Inputs[1], conditions), op.Conditions...)
 	case algebra.Full:
-		left := b.region(n.Inputs[0])
-		b.addAttachment(r, attachment{kind: op.Kind, first: first, left: left, right: b.region(n.Inputs[1])}, op.Conditions)
+		left := b.region(n.Inputs[0], first)
+		b.addAttachment(r, attachment{kind: op.Kind, first: first, left: left, right: b.region(n.Inputs[1], left.end)}, op.Conditions)
 	default:
 		conditions = b.gather(r, n.Inputs[0], conditions)
-		b.addAttachment(r, attachment{kind: op.Kind, first: first, right: b.region(n.Inputs[1])}, op.Conditions)
+		b.addAttachment(r, attachment{kind: op.Kind, first: first, right: b.region(n.Inputs[1], r.end)}, op.Conditions)
 	}
 	if _, placed := b.estimator.parts[n]; !placed {
-		b.estimator.parts[n] = part{b, first, b.next}
+		b.estimator.parts[n] = part{b, first, r.end}
 	}
 	return conditions
 }
 
-func (b *builder) addAttachment(r *region, a attachment, conditions []*algebra.Expr) {
+func (b *Block) addAttachment(r *region, a attachment, conditions []*algebra.Expr) {
 	// Only a full join's effect depends on the size of its left input.
 	leftRows, rightRows := float64(maxRows), b.wholeRows(a.right)
 	if a.left != nil {
@@ -101,7 +82,7 @@ func (b *builder) addAttachment(r *region, a attachment, conditions []*algebra.E
 	}
 	a.needs = b.leavesOf(algebra.ColumnsOf(conditions...))
 	a.matching = b.estimator.match(b.view(a.first, a.right.first, leftRows), b.view(a.right.first, a.right.end, rightRows), conditions)
-	r.attachments = append(r.attachments, a)
+	r.attachments, r.end = append(r.attachments, a), a.right.end
 
 	ofLeft, ofRight := a.padding(a.kind, leftRows, rightRows)
 	for leaf := a.first; leaf < a.right.first; leaf++ {
@@ -112,12 +93,12 @@ func (b *builder) addAttachment(r *region, a attachment, conditions []*algebra.E
 	}
 }
 
-func (b *builder) wholeRows(r *region) float64 {
+func (b *Block) wholeRows(r *region) float64 {
 	return b.regionRows(&tally{}, r, leafRange(r.first, r.end))
 }
 
 // view returns some leaves' columns, as the joins built so far have left them.
-func (b *builder) view(first, end int, rows float64) *relation {
+func (b *Block) view(first, end int, rows float64) *relation {
 	r := &relation{rows: rows, describe: b.describe}
 	for _, leaf := range b.leaves[first:end] {
 		r.output.AddAll(leaf.output)
@@ -126,7 +107,7 @@ func (b *builder) view(first, end int, rows float64) *relation {
 	return r
 }
 
-func (b *builder) describe(id algebra.ColumnID) column {
+func (b *Block) describe(id algebra.ColumnID) column {
 	leaf := b.leafOf[id]
 	c := b.leaves[leaf].copyOf(id)
 	dependsOn := b.determinants(&c)
@@ -138,7 +119,7 @@ func (b *builder) describe(id algebra.ColumnID) column {
 }
 
 // determinants follows keys through equalities: an order's number determines its customer, and so the customer's name.
-func (b *builder) determinants(c *column) algebra.ColumnSet {
+func (b *Block) determinants(c *column) algebra.ColumnSet {
 	if len(b.equated) == 0 {
 		return c.dependsOn
 	}
@@ -159,7 +140,7 @@ func (b *builder) determinants(c *column) algebra.ColumnSet {
 }
 
 // leavesOf leaves out the columns of outer queries.
-func (b *builder) leavesOf(columns algebra.ColumnSet) leafSet {
+func (b *Block) leavesOf(columns algebra.ColumnSet) leafSet {
 	var leaves leafSet
 	for id := range columns.All() {
 		if leaf, ok := b.leafOf[id]; ok {
@@ -170,12 +151,12 @@ func (b *builder) leavesOf(columns algebra.ColumnSet) leafSet {
 }
 
 // addConditions turns the conditions of a region's inner joins into its factors.
-func (b *builder) addConditions(r *region, conditions []*algebra.Expr) {
+func (b *Block) addConditions(r *region, conditions []*algebra.Expr) {
 	if len(conditions) == 0 {
 		return
 	}
 	input := b.view(r.first, r.end, maxRows)
-	g := equalityGraph{builder: b, scope: b.estimator.scope(input), memberOf: map[algebra.ColumnID]int{}}
+	g := equalityGraph{block: b, scope: b.estimator.scope(input), memberOf: map[algebra.ColumnID]int{}}
 	for _, e := range conditions {
 		if g.add(e) || e.Traits&algebra.Implied != 0 {
 			continue
@@ -195,7 +176,7 @@ func (b *builder) addConditions(r *region, conditions []*algebra.Expr) {
 }
 
 // addClass keeps the commonest case, a single equality, off the slower path of classes.
-func (b *builder) addClass(r *region, c *class) {
+func (b *Block) addClass(r *region, c *class) {
 	x, y := c.members[0], c.members[len(c.members)-1]
 	if len(c.links) > 1 || !r.own.Has(x.leaf) || !r.own.Has(y.leaf) {
 		c.sortLinks()

@@ -20,39 +20,31 @@ func truncated(c *column, unitName string) (column, bool) {
 	return cut.atMost(math.Ceil((high.number - low.number + 1) / unit.number)), true
 }
 
+// fieldRanges holds the first and last value of the fields that repeat.
+var fieldRanges = map[string][2]float64{
+	"quarter": {1, 4},
+	"month":   {1, 12},
+	"week":    {1, 53},
+	"day":     {1, 31},
+	"doy":     {1, 366},
+	"dow":     {0, 6},
+	"isodow":  {1, 7},
+	"hour":    {0, 23},
+	"minute":  {0, 59},
+}
+
 // extracted describes one field of instants.
 func extracted(c *column, field string) (column, bool) {
-	var first, last float64
-	switch field {
-	case "year":
+	ends, ok := fieldRanges[field]
+	if field == "year" {
 		low, high, known := c.span()
 		if !known || c.scale != instant {
 			const typicalYears = 10
 			return c.opaque().atMost(typicalYears), true
 		}
-		first, last = year(low), year(high)
-	case "quarter":
-		first, last = 1, 4
-	case "month":
-		first, last = 1, 12
-	case "week":
-		first, last = 1, 53
-	case "day":
-		first, last = 1, 31
-	case "doy":
-		first, last = 1, 366
-	case "dow":
-		first, last = 0, 6
-	case "isodow":
-		first, last = 1, 7
-	case "hour":
-		first, last = 0, 23
-	case "minute":
-		first, last = 0, 59
-	default:
-		return column{}, false
+		ends, ok = [2]float64{year(low), year(high)}, true
 	}
-	return c.opaque().counting(first, last).atMost(last - first + 1), true
+	return c.opaque().counting(ends[0], ends[1]).atMost(ends[1] - ends[0] + 1), ok
 }
 
 func year(v value) float64 {

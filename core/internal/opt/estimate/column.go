@@ -2,6 +2,7 @@ package estimate
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/planfront/planfront/core/internal/opt/algebra"
 )
@@ -146,12 +147,7 @@ func (c *column) position(v value) float64 {
 
 // positionAfter differs from position where v fills whole buckets.
 func (c *column) positionAfter(v value) float64 {
-	above, _ := slices.BinarySearchFunc(c.bounds, v, func(bound, v value) int {
-		if bound.compare(v) <= 0 {
-			return -1
-		}
-		return 1
-	})
+	above := sort.Search(len(c.bounds), func(i int) bool { return c.bounds[i].compare(v) > 0 })
 	return c.positionBefore(above, v)
 }
 

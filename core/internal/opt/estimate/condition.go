@@ -20,7 +20,7 @@ func (s *scope) test(e *algebra.Expr) truth {
 	case algebra.And:
 		return s.all(e.Args)
 	case algebra.Or:
-		return s.aside(func() truth { return s.any(e.Args) })
+		return s.any(e.Args)
 	case algebra.Not:
 		return s.not(e.Args[0])
 	case algebra.Infix:
@@ -32,7 +32,7 @@ func (s *scope) test(e *algebra.Expr) truth {
 	case algebra.ColumnRef:
 		return s.compare(e, "=", algebra.Boolean(true))
 	case algebra.Nested:
-		return s.aside(func() truth { return s.subquery(e) })
+		return s.subquery(e)
 	case algebra.AnyElement, algebra.AllElements:
 		return s.quantified(e)
 	default:
@@ -50,10 +50,11 @@ func (s *scope) all(terms []*algebra.Expr) truth {
 }
 
 // any takes terms as independent, except neighbours that rule each other out, as x < 1 and x > 9 do.
+// It narrows nothing.
 func (s *scope) any(terms []*algebra.Expr) truth {
 	var total truth
 	for i, term := range terms {
-		t := s.aside(func() truth { return s.test(term) })
+		t := s.try(term)
 		if i > 0 && s.exclusive(terms[i-1], term) {
 			total = truth{clamp(total.yes + t.yes), min(total.null, t.null)}
 		} else {
@@ -80,7 +81,7 @@ func (s *scope) not(e *algebra.Expr) truth {
 	case algebra.ColumnRef:
 		return s.compare(e, "=", algebra.Boolean(false))
 	default:
-		return s.aside(func() truth { return s.test(e) }).not()
+		return s.try(e).not()
 	}
 }
 
@@ -136,9 +137,9 @@ func (s *scope) postfix(e *algebra.Expr, test string) truth {
 	case algebra.IsFalse:
 		return truth{yes: s.not(e).yes}
 	case algebra.IsNotTrue:
-		return truth{yes: 1 - s.aside(func() truth { return s.test(e) }).yes}
+		return truth{yes: 1 - s.try(e).yes}
 	case algebra.IsNotFalse:
-		return truth{yes: 1 - s.aside(func() truth { return s.test(e) }).no()}
+		return truth{yes: 1 - s.try(e).no()}
 	case algebra.IsNull, algebra.IsUnknown:
 		return s.nullTest(e, true)
 	case algebra.IsNotNull, algebra.IsNotUnknown:
@@ -167,7 +168,7 @@ func (s *scope) nullTest(e *algebra.Expr, wantNull bool) truth {
 // in estimates IN, or with negated NOT IN.
 func (s *scope) in(e *algebra.Expr, list []*algebra.Expr, negated bool) truth {
 	if e.IsRow() || s.fixed(e) || slices.ContainsFunc(list, func(item *algebra.Expr) bool { return !s.fixed(item) }) {
-		t := s.aside(func() truth { return s.any(comparisons(e, "=", list)) })
+		t := s.any(comparisons(e, "=", list))
 		if negated {
 			return t.not()
 		}
@@ -238,7 +239,7 @@ func (s *scope) quantified(e *algebra.Expr) truth {
 	case operator == "=" && some, operator == "<>" && every:
 		return s.in(e.Args[0], list, every)
 	case some:
-		return s.aside(func() truth { return s.any(comparisons(e.Args[0], operator, list)) })
+		return s.any(comparisons(e.Args[0], operator, list))
 	}
 	return s.all(comparisons(e.Args[0], operator, list))
 }
@@ -263,7 +264,6 @@ func (s *scope) call(e *algebra.Expr) truth {
 	if e.Kind != algebra.Call || e.Name != "coalesce" || len(e.Args) != 2 {
 		return s.assume(defaultTruth)
 	}
-	first := s.aside(func() truth { return s.test(e.Args[0]) })
-	second := s.aside(func() truth { return s.test(e.Args[1]) })
+	first, second := s.try(e.Args[0]), s.try(e.Args[1])
 	return truth{clamp(first.yes + first.null*second.yes), first.null * second.null}
 }

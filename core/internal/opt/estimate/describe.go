@@ -67,7 +67,7 @@ func (s *scope) compute(e *algebra.Expr) column {
 func (s *scope) truthOf(e *algebra.Expr) truth {
 	t, ok := s.truths[e]
 	if !ok {
-		t = s.aside(func() truth { return s.test(e) })
+		t = s.try(e)
 		if s.truths == nil {
 			s.truths = map[*algebra.Expr]truth{}
 		}

@@ -19,7 +19,9 @@ func (e *Estimator) Detour(q *algebra.Query, known []api.KnownRows, rejoined []R
 	if err != nil {
 		return nil, err
 	}
-	detour, own := newEstimator(q, resolved), e.blocksOf(e.query.Root)
+	var own []*Block
+	e.eachBlock(e.query.Root, func(b *Block) { own = append(own, b) })
+	detour := newEstimator(q, resolved)
 	// Only e knows what a temporary table holds.
 	for n := range q.Root.Walk() {
 		if _, isScan := n.Op.(*algebra.Scan); isScan && e.relations[n] != nil {
@@ -43,11 +45,6 @@ func (e *Estimator) Detour(q *algebra.Query, known []api.KnownRows, rejoined []R
 	return detour, nil
 }
 
-func (e *Estimator) blocksOf(root *algebra.Node) (blocks []*Block) {
-	e.eachBlock(root, func(b *Block) { blocks = append(blocks, b) })
-	return blocks
-}
-
 // eachBlock yields a tree's blocks, each before any that depends on its rows is built.
 func (e *Estimator) eachBlock(n *algebra.Node, yield func(*Block)) {
 	children := n.Children()
@@ -66,7 +63,7 @@ func (e *Estimator) eachBlock(n *algebra.Node, yield func(*Block)) {
 
 // apart returns the leaves that yield the columns, or nil unless each has its own.
 func (b *Block) apart(columns algebra.ColumnSet) leafSet {
-	if leaves := b.columns.leavesOf(columns); leaves.Len() == columns.Len() {
+	if leaves := b.leavesOf(columns); leaves.Len() == columns.Len() {
 		return leaves
 	}
 	return nil

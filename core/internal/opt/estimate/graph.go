@@ -9,8 +9,8 @@ import (
 
 // equalityGraph collects the equalities between the leaves of a region.
 type equalityGraph struct {
-	builder *builder
-	scope   *scope
+	block *Block
+	scope *scope
 	// all holds every member and link, before they are split into classes.
 	all class
 	// columns describes each member.
@@ -39,10 +39,10 @@ func (g *equalityGraph) add(e *algebra.Expr) bool {
 
 // leafOf returns the only leaf that e reads, or -1.
 func (g *equalityGraph) leafOf(e *algebra.Expr) int {
-	if leaf, ok := g.builder.leafOf[e.Column]; ok && e.Kind == algebra.ColumnRef {
+	if leaf, ok := g.block.leafOf[e.Column]; ok && e.Kind == algebra.ColumnRef {
 		return leaf
 	}
-	if leaves := slices.Collect(g.builder.leavesOf(e.Columns()).All()); len(leaves) == 1 {
+	if leaves := slices.Collect(g.block.leavesOf(e.Columns()).All()); len(leaves) == 1 {
 		return leaves[0]
 	}
 	return -1
@@ -60,17 +60,17 @@ func (g *equalityGraph) member(leaf int, e *algebra.Expr) int {
 }
 
 // classes returns the classes of equal columns and the corrections for composite
-// keys, and tells the builder which columns are now equal.
+// keys, and tells the block which columns are now equal.
 func (g *equalityGraph) classes() []*class {
 	classes, classOf := g.all.components()
 	equal := make([][]*column, len(classes))
 	for i, c := range g.columns {
 		equal[classOf[i]] = append(equal[classOf[i]], c)
-		g.builder.leafOfMember[c] = g.all.members[i].leaf
+		g.block.leafOfMember[c] = g.all.members[i].leaf
 	}
 	for i, c := range g.columns {
 		if c.same >= 0 {
-			g.builder.equated[c.same] = equal[classOf[i]]
+			g.block.equated[c.same] = equal[classOf[i]]
 		}
 	}
 	return append(classes, g.keyCorrections(classOf)...)

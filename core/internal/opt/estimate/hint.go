@@ -6,19 +6,6 @@ import (
 	"slices"
 )
 
-// knownSets holds the measured rows of sets of a block's leaves.
-type knownSets struct {
-	setIndex
-	rows []float64
-}
-
-func (k *knownSets) find(leaves leafSet) (float64, bool) {
-	if i, ok := k.setIndex.find(leaves); ok {
-		return k.rows[i], true
-	}
-	return 0, false
-}
-
 // hint is a measured set of leaves. The estimate of a larger set is likely off by the same ratio.
 type hint struct {
 	leaves      leafSet
@@ -34,7 +21,7 @@ type hints struct {
 }
 
 // addHints gives a finished region the known sets that lie inside it and include one of its own leaves.
-func (b *builder) addHints(r *region) {
+func (b *Block) addHints(r *region) {
 	if len(b.hinted) == 0 {
 		return
 	}

@@ -19,7 +19,7 @@ type aliasSet = bitset.Set[int]
 type knownRows struct {
 	entries []knownEntry
 	// byAliases finds an entry by its aliases.
-	byAliases setIndex
+	byAliases setMap[int]
 	// numbers holds every name in the query; named, the operator that each stands for.
 	numbers map[string]int
 	named   map[algebra.Operator]int
@@ -68,19 +68,17 @@ func (k *knownRows) nameOperators(q *algebra.Query) {
 	k.numbers, k.named = map[string]int{}, map[algebra.Operator]int{}
 	k.filtered, k.aliases = map[algebra.Operator]bool{}, map[*algebra.Node]aliasSet{}
 	// A fragment is only a part of what its alias names.
-	parts := map[*algebra.Node]bool{}
+	parts := map[algebra.Operator]bool{}
 	for n := range q.Root.Walk() {
 		if _, ok := n.Op.(*algebra.Filter); ok {
 			k.filtered[underRowOperators(n).Op] = true
 		}
 		if gathersFragments(n) {
-			for part := range n.Walk() {
-				if scan, ok := part.Op.(*algebra.Scan); ok && scan.Fragment != nil {
-					parts[part] = true
-				}
+			for _, scan := range n.Scans() {
+				parts[scan] = scan.Fragment != nil
 			}
 		}
-		if parts[n] {
+		if parts[n.Op] {
 			continue
 		}
 		name := aliasOf(n)
@@ -130,8 +128,8 @@ func underRowOperators(n *algebra.Node) *algebra.Node {
 func (k *knownRows) unknownAlias(q *algebra.Query, name, path string) *api.Error {
 	err := suggest.Unknown(api.UnknownTable, "alias", name, slices.Sorted(maps.Keys(k.numbers)))
 	err.Path = path
-	for n := range q.Root.Walk() {
-		if scan, ok := n.Op.(*algebra.Scan); ok && scan.Table.Name.String() == name {
+	for _, scan := range q.Root.Scans() {
+		if scan.Table.Name.String() == name {
 			err.Message, err.Suggestion = fmt.Sprintf("unknown alias %q; the query calls that table %q", name, scan.Alias), scan.Alias
 			break
 		}
@@ -175,8 +173,7 @@ func (k *knownRows) of(n *algebra.Node) (float64, bool) {
 }
 
 // among returns the entries that are joins of several of a block's leaves.
-func (k *knownRows) among(nodes []*algebra.Node) (knownSets, []hint) {
-	var sets knownSets
+func (k *knownRows) among(nodes []*algebra.Node) (sets setMap[float64], found []hint) {
 	if len(k.entries) == 0 {
 		return sets, nil
 	}
@@ -189,7 +186,6 @@ func (k *knownRows) among(nodes []*algebra.Node) (knownSets, []hint) {
 			leafOf[number] = leaf
 		}
 	}
-	var found []hint
 	for i := range k.entries {
 		entry := &k.entries[i]
 		if !entry.aliases.SubsetOf(all) {
@@ -203,8 +199,8 @@ func (k *knownRows) among(nodes []*algebra.Node) (knownSets, []hint) {
 		}
 		if size := leaves.Len(); whole && size > 1 {
 			entry.used = true
-			sets.add(leaves, len(sets.rows))
-			sets.rows, found = append(sets.rows, entry.rows), append(found, hint{leaves: leaves, size: size, rows: entry.rows})
+			sets.add(leaves, entry.rows)
+			found = append(found, hint{leaves: leaves, size: size, rows: entry.rows})
 		}
 	}
 	return sets, found
@@ -233,28 +229,27 @@ func (k *knownRows) warnings() []string {
 	return warnings
 }
 
-// setIndex maps sets to numbers. Looking one up allocates nothing.
-type setIndex struct {
-	numbers map[string]int
-	key     []byte
+// setMap is a map whose keys are sets. Looking one up allocates nothing.
+type setMap[V any] struct {
+	values map[string]V
+	key    []byte
 }
 
-func (x *setIndex) add(set bitset.Set[int], number int) {
-	if x.numbers == nil {
-		x.numbers = map[string]int{}
+func (x *setMap[V]) add(set bitset.Set[int], value V) {
+	if x.values == nil {
+		x.values = map[string]V{}
 	}
-	x.numbers[string(x.keyOf(set))] = number
+	x.values[string(x.keyOf(set))] = value
 }
 
-func (x *setIndex) find(set bitset.Set[int]) (int, bool) {
-	if x.numbers == nil {
-		return 0, false
+func (x *setMap[V]) find(set bitset.Set[int]) (value V, ok bool) {
+	if x.values != nil {
+		value, ok = x.values[string(x.keyOf(set))]
 	}
-	number, ok := x.numbers[string(x.keyOf(set))]
-	return number, ok
+	return value, ok
 }
 
-func (x *setIndex) keyOf(set bitset.Set[int]) []byte {
+func (x *setMap[V]) keyOf(set bitset.Set[int]) []byte {
 	for len(set) > 0 && set[len(set)-1] == 0 {
 		set = set[:len(set)-1]
 	}

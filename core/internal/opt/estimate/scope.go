@@ -46,6 +46,11 @@ func (s *scope) aside(f func() truth) truth {
 	return t
 }
 
+// try is test without its narrowing.
+func (s *scope) try(e *algebra.Expr) truth {
+	return s.aside(func() truth { return s.test(e) })
+}
+
 // column returns nil for a column of an outer query.
 func (s *scope) column(id algebra.ColumnID) *column {
 	if c := s.narrowed[id]; c != nil {

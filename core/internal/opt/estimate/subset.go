@@ -18,34 +18,32 @@ func (b *Block) Semijoin(reduced, by bitset.Set[int], conditions []*algebra.Expr
 			equalities, sent = append(equalities, e), append(sent, key)
 		}
 	}
-	e := b.columns.estimator
-	keys = e.scope(right).groupsOf(sent)
-	rows = e.match(left, right, equalities).rows(algebra.Semi, left.rows, right.rows)
+	keys = b.estimator.scope(right).groupsOf(sent)
+	rows = b.estimator.match(left, right, equalities).rows(algebra.Semi, left.rows, right.rows)
 	return max(keys, min(right.rows, 1)), max(rows, min(left.rows, 1))
 }
 
 // subset returns the join of some leaves, as if no outer join had padded them.
 func (b *Block) subset(leaves leafSet) *relation {
-	key := string(b.subsetIndex.keyOf(leaves))
-	r := b.subsets[key]
-	if r == nil {
+	r, ok := b.subsets.find(leaves)
+	if !ok {
 		leaves = slices.Clone(leaves)
-		r = &relation{rows: b.Rows(leaves), describe: func(id algebra.ColumnID) column { return b.columns.within(leaves, id) }}
+		r = &relation{rows: b.Rows(leaves), describe: func(id algebra.ColumnID) column { return b.within(leaves, id) }}
 		for leaf := range leaves.All() {
 			r.output.AddAll(b.leaves[leaf].output)
 		}
 		// A genetic search meets new sets for as long as it runs.
 		const mostSubsets = 4096
-		if len(b.subsets) == mostSubsets {
-			clear(b.subsets)
+		if len(b.subsets.values) == mostSubsets {
+			clear(b.subsets.values)
 		}
-		b.subsets[key] = r
+		b.subsets.add(leaves, r)
 	}
 	return r
 }
 
 // within describes a column in the join of some leaves, which keeps only the values that all its equals still have.
-func (b *builder) within(leaves leafSet, id algebra.ColumnID) column {
+func (b *Block) within(leaves leafSet, id algebra.ColumnID) column {
 	// Following the joins from every member of a large class or block would cost more than it tells.
 	const mostFollowed = 20
 	joined := func(c column, leaf int) *column {

@@ -157,30 +157,22 @@ func parseDuration(text string) (value, bool) {
 	return total, ok && strings.Contains(fields[0], ":")
 }
 
+// timeUnits holds the length of each unit, in seconds or in months.
+var timeUnits = map[string]value{
+	"second": {number: 1}, "sec": {number: 1},
+	"minute": {number: 60}, "min": {number: 60},
+	"hour":  {number: 3600},
+	"day":   {number: secondsPerDay},
+	"week":  {number: 7 * secondsPerDay},
+	"month": {months: 1}, "mon": {months: 1},
+	"quarter": {months: 3},
+	"year":    {months: 12},
+}
+
 func timeUnit(name string) (value, bool) {
-	unit := value{scale: duration}
-	switch strings.TrimSuffix(name, "s") {
-	case "second", "sec":
-		unit.number = 1
-	case "minute", "min":
-		unit.number = 60
-	case "hour":
-		unit.number = 3600
-	case "day":
-		unit.number = secondsPerDay
-	case "week":
-		unit.number = 7 * secondsPerDay
-	case "month", "mon":
-		unit.months = 1
-	case "quarter":
-		unit.months = 3
-	case "year":
-		unit.months = 12
-	default:
-		return unit, false
-	}
+	unit, ok := timeUnits[strings.TrimSuffix(name, "s")]
 	unit.number += unit.months * secondsPerMonth
-	return unit, true
+	return unit, ok
 }
 
 // between returns how far v lies from low to high, from 0 to 1.

@@ -1,6 +1,10 @@
 package estimate
 
-import "github.com/planfront/planfront/core/internal/opt/algebra"
+import (
+	"slices"
+
+	"github.com/planfront/planfront/core/internal/opt/algebra"
+)
 
 // Width returns the bytes that one row of the columns takes.
 func (e *Estimator) Width(columns algebra.ColumnSet) float64 {
@@ -53,22 +57,17 @@ func (e *Estimator) noteCopies(n *algebra.Node) {
 	}
 }
 
+// keepWidth lists the functions whose value is as wide as their first argument.
+var keepWidth = []string{"min", "max", "coalesce", "nullif", "lower", "upper", "greatest", "least"}
+
 func (e *Estimator) noteItems(items []algebra.Item) {
 	for _, item := range items {
 		source := item.Expr
-		for source.Kind == algebra.Call && len(source.Args) > 0 && keepsWidth(source.Name) {
+		for source.Kind == algebra.Call && len(source.Args) > 0 && slices.Contains(keepWidth, source.Name) {
 			source = source.Args[0]
 		}
 		if source.Kind == algebra.ColumnRef {
 			e.copied[item.Column] = source.Column
 		}
 	}
-}
-
-func keepsWidth(function string) bool {
-	switch function {
-	case "min", "max", "coalesce", "nullif", "lower", "upper", "greatest", "least":
-		return true
-	}
-	return false
 }
