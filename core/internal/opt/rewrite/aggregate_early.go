@@ -141,7 +141,7 @@ func (r *explorer) groupEarly(g grouping, part *algebra.Node, others []*algebra.
 	part = algebra.Compute(part, keysBelow...)
 	later := slices.Concat(crossing, exprsOf(keysAbove), exprsOf(above))
 	keys := slices.Collect(algebra.ColumnsOf(later...).Union(bitset.Of(g.Keys...)).Intersection(part.Output()).All())
-	if !r.mayGroupBy(keys, later) {
+	if !mayGroupBy(r.q, keys, later) {
 		return earlyGrouping{}, false
 	}
 	grouped := func(items []algebra.Item) *algebra.Node {
@@ -213,8 +213,8 @@ func (r *explorer) nullSafe(joined *algebra.Node, final, early []algebra.ColumnI
 
 // mayGroupBy reports whether the later expressions give the same for all rows with equal keys.
 // Without keys a grouping would yield a row even from none.
-func (r *explorer) mayGroupBy(keys []algebra.ColumnID, later []*algebra.Expr) bool {
-	return len(keys) > 0 && all(keys, func(id algebra.ColumnID) bool { return family(r.q.Columns[id].Type) != "" }) &&
+func mayGroupBy(q *algebra.Query, keys []algebra.ColumnID, later []*algebra.Expr) bool {
+	return len(keys) > 0 && all(keys, func(id algebra.ColumnID) bool { return family(q.Columns[id].Type) != "" }) &&
 		all(later, func(e *algebra.Expr) bool { return !inspected(e).Intersects(bitset.Of(keys...)) })
 }
 

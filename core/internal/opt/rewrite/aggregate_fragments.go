@@ -32,11 +32,11 @@ var aggregateFragments = reducer{"aggregate-fragments", func(r *explorer, n *alg
 		}
 	}
 	partial := &algebra.Aggregate{Keys: g.Keys, Aggregates: p.partial}
-	after := 0.0
 	for i, branch := range branches {
 		branches[i] = algebra.New(partial, algebra.Compute(branch, g.computedKeys...))
 	}
 	union := r.unionOf(slices.Collect(branches[0].Output().All()), branches)
+	after := 0.0
 	for _, branch := range union.Inputs {
 		after += r.rows(branch)
 	}

@@ -42,12 +42,12 @@ func (r *rewriter) afford(parts int) bool {
 	return true
 }
 
-// inlined is inline within the budget.
+// inlined returns e with values in place of their columns, or e itself and false if inlining or the budget forbids that.
 func (r *rewriter) inlined(e *algebra.Expr, values map[algebra.ColumnID]*algebra.Expr) (*algebra.Expr, bool) {
 	growth, reads, ok := inlining(e, values)
 	switch {
 	case !ok || reads && !r.afford(e.Size()+growth):
-		return nil, false
+		return e, false
 	case reads:
 		return e.Substitute(values), true
 	}
@@ -62,15 +62,10 @@ func (r *rewriter) inlinedAll(n *algebra.Node, items []algebra.Item) (_ *algebra
 	values := valuesOf(items)
 	ok = true
 	n = n.MapExprs(func(e *algebra.Expr) *algebra.Expr {
-		if !ok {
-			return e
+		if ok {
+			e, ok = r.inlined(e, values)
 		}
-		inlined, fits := r.inlined(e, values)
-		if !fits {
-			ok = false
-			return e
-		}
-		return inlined
+		return e
 	})
 	return n, ok
 }

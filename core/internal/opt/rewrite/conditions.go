@@ -38,12 +38,3 @@ func conditionHash(e *algebra.Expr) algebra.Hash {
 func sameCondition(a, b *algebra.Expr) bool {
 	return algebra.Equal(a, b) || isEquality(a) && isEquality(b) && algebra.Equal(a.Args[0], b.Args[1]) && algebra.Equal(a.Args[1], b.Args[0])
 }
-
-// among returns a test of whether an expression is itself in the list.
-func among(list []*algebra.Expr) func(*algebra.Expr) bool {
-	members := make(map[*algebra.Expr]bool, len(list))
-	for _, e := range list {
-		members[e] = true
-	}
-	return func(e *algebra.Expr) bool { return members[e] }
-}

@@ -18,6 +18,16 @@ func partition[T any](list []T, test func(T) bool) (passed, others []T) {
 	return passed, others
 }
 
+// passing returns the elements that pass the test, or nil.
+func passing[T any](list []T, test func(T) bool) (passed []T) {
+	for _, element := range list {
+		if test(element) {
+			passed = append(passed, element)
+		}
+	}
+	return passed
+}
+
 func each[T, R any](list []T, f func(T) R) []R {
 	mapped := make([]R, len(list))
 	for i, element := range list {
@@ -28,6 +38,15 @@ func each[T, R any](list []T, f func(T) R) []R {
 
 func all[T any](list []T, test func(T) bool) bool {
 	return !slices.ContainsFunc(list, func(element T) bool { return !test(element) })
+}
+
+// among returns a test of whether an expression or a node is itself in the list.
+func among[T any](list []*T) func(*T) bool {
+	members := make(map[*T]bool, len(list))
+	for _, member := range list {
+		members[member] = true
+	}
+	return func(element *T) bool { return members[element] }
 }
 
 func isVolatile(e *algebra.Expr) bool { return e.Has(algebra.Volatile) }
@@ -104,14 +123,6 @@ func inlining(e *algebra.Expr, values map[algebra.ColumnID]*algebra.Expr) (growt
 		}
 	}
 	return growth, reads, true
-}
-
-// inline returns e with values in place of their columns, if inlining allows.
-func inline(e *algebra.Expr, values map[algebra.ColumnID]*algebra.Expr) (*algebra.Expr, bool) {
-	if _, _, ok := inlining(e, values); !ok {
-		return nil, false
-	}
-	return e.Substitute(values), true
 }
 
 // implied marks a condition as following from others.

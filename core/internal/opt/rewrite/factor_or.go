@@ -18,10 +18,10 @@ var factorOr = rule{"factor-or", bottomUp(func(r *rewriter, n *algebra.Node) *al
 func (r *rewriter) factor(terms []*algebra.Expr) *algebra.Expr {
 	shared := terms[0].Conjuncts()
 	for i := 1; i < len(terms) && len(shared) > 0; i++ {
-		shared, _ = partition(shared, setOf(terms[i].Conjuncts()).has)
+		shared = passing(shared, setOf(terms[i].Conjuncts()).has)
 	}
 	isShared, overtakes := among(shared), false
-	common, _ := partition(terms[0].Conjuncts(), func(e *algebra.Expr) bool {
+	common := passing(terms[0].Conjuncts(), func(e *algebra.Expr) bool {
 		// What leads the first term is tested for every row anyway.
 		moves := isShared(e) && (!overtakes || !r.mayFailToEvaluate(e))
 		overtakes = overtakes || !moves

@@ -38,7 +38,7 @@ const leastWidth = 32
 // fetchAfter returns the tree with a scan's unread columns joined on afterwards, if they are wide.
 func (r *explorer) fetchAfter(n *algebra.Node, scan *algebra.Scan) *algebra.Node {
 	key := r.primaryKeyOf(scan)
-	if key == nil || !bitset.Of(scan.Columns...).Intersects(n.Output()) {
+	if len(key) == 0 || !bitset.Of(scan.Columns...).Intersects(n.Output()) {
 		return n
 	}
 	idle, width := bitset.Of(scan.Columns...).Intersection(n.Output()).Without(readDespite(n, bitset.Of(key...))), 0.0
@@ -72,17 +72,13 @@ func (r *explorer) primaryKeyOf(scan *algebra.Scan) []algebra.ColumnID {
 	if scan.Fragment != nil || !all(scan.Table.PrimaryKey, func(c *catalog.Column) bool { return family(c.Type) != "" }) {
 		return nil
 	}
-	var key []algebra.ColumnID
-	for _, stored := range scan.Table.PrimaryKey {
-		key = append(key, r.columnOf(scan, stored))
-	}
-	return key
+	return each(scan.Table.PrimaryKey, func(stored *catalog.Column) algebra.ColumnID { return r.columnOf(scan, stored) })
 }
 
 // columnOf returns a scan's column for a stored one, or a new column that the scan could define.
 func (r *rewriter) columnOf(scan *algebra.Scan, stored *catalog.Column) algebra.ColumnID {
-	if i := slices.IndexFunc(scan.Columns, func(id algebra.ColumnID) bool { return r.q.Columns[id].Stored == stored }); i >= 0 {
-		return scan.Columns[i]
+	if id, ok := r.columnFor(scan.Columns, stored); ok {
+		return id
 	}
 	return r.q.AddColumn(algebra.Column{Relation: scan.Alias, Name: stored.Name, Type: stored.Type, Table: scan.Table, Stored: stored})
 }

@@ -29,7 +29,7 @@ var filterSubquery = reducer{"filter-subquery", func(r *explorer, n *algebra.Nod
 		}
 		for _, e := range conditionsOf(n) {
 			key, partner, ok := e.Sides(input.Output(), n.Inputs[1-side].Output())
-			if !ok || !equatesColumns(e) {
+			if !ok || !Equates(e) {
 				continue
 			}
 			if filtered := r.onlyPartnered(input, key, n.Inputs[1-side], partner); filtered != input {

@@ -46,7 +46,7 @@ func (r *rewriter) flatten(left *algebra.Node, op algebra.Join, right *algebra.N
 	l := d.lift(right)
 	if op.Kind == algebra.Single && r.atMostOneRow(right) {
 		op.Kind = algebra.Left
-		l.items, _ = partition(l.items, func(item algebra.Item) bool { return item.Column == op.Result })
+		l.items = passing(l.items, func(item algebra.Item) bool { return item.Column == op.Result })
 	} else if op.Kind == algebra.Single && len(l.items) > 0 {
 		l = d.toKeys(l, nil).lifted
 	}
@@ -72,7 +72,7 @@ func (r *rewriter) flatten(left *algebra.Node, op algebra.Join, right *algebra.N
 
 // couldFailAsJoin reports whether a lifted input could raise an error that it would not in the join as written.
 func (d *decorrelator) couldFailAsJoin(l lifted, written *algebra.Node) bool {
-	risky, _ := partition(l.items, func(item algebra.Item) bool { return item.Expr.Has(algebra.MayFail) })
+	risky := passing(l.items, func(item algebra.Item) bool { return item.Expr.Has(algebra.MayFail) })
 	switch {
 	case d.operatorMayFail(l.node), len(risky) > 0 && len(l.on) == 0, slices.ContainsFunc(written.Exprs(), reading(columnsOf(risky))):
 		return true

@@ -32,7 +32,7 @@ var joinFragments = reducer{"join-fragments", func(r *explorer, n *algebra.Node)
 	var options []*algebra.Node
 	for _, broadcast := range []bool{false, true} {
 		j := fragmentJoin{explorer: r, fragments: r.fragmentsOf(largest), columns: largest.Output(), conditions: conditions, broadcast: broadcast, size: r.rows(largest)}
-		j.outside = slices.DeleteFunc(slices.Clone(inputs), func(input *algebra.Node) bool { return input == largest })
+		j.outside = passing(inputs, func(input *algebra.Node) bool { return input != largest })
 		if j.absorbAll() && (!broadcast || j.copiesRemote) {
 			options = append(options, j.whole())
 		}
@@ -138,7 +138,7 @@ func (j *fragmentJoin) partners(input *algebra.Node, on []*algebra.Expr) []*alge
 func (j *fragmentJoin) pairs(others []fragment, input *algebra.Node, on []*algebra.Expr) []*algebra.Node {
 	equal := map[algebra.ColumnID]*algebra.Expr{}
 	for _, e := range on {
-		if own, other, ok := e.Sides(j.columns, input.Output()); ok && equatesColumns(e) && own.Type == other.Type && equalIsIdentical(own.Type) {
+		if own, other, ok := e.Sides(j.columns, input.Output()); ok && Equates(e) && own.Type == other.Type && equalIsIdentical(own.Type) {
 			equal[other.Column] = own
 		}
 	}

@@ -118,7 +118,7 @@ func (r *rewriter) fit(index *JoinIndex, m joinEdge) (match indexMatch, ok bool)
 	own := map[algebra.ColumnID]*algebra.Expr{}
 	for i, side := range m.sides {
 		for id := range algebra.ColumnsOf(index.Conditions...).Intersection(index.Columns[i]).All() {
-			column, read := r.columnFor(side.node, index.Definition.Columns[id].Stored)
+			column, read := r.columnFor(side.node.Defines(), index.Definition.Columns[id].Stored)
 			if !read {
 				return match, false
 			}
@@ -128,7 +128,7 @@ func (r *rewriter) fit(index *JoinIndex, m joinEdge) (match indexMatch, ok bool)
 	required := substituteAll(index.Conditions, own)
 	known := slices.Concat(m.conditions, m.sides[0].filters, m.sides[1].filters)
 	match.index = index
-	match.replaced, _ = partition(m.between, func(e *algebra.Expr) bool { return hasAlike(required, e) })
+	match.replaced = passing(m.between, func(e *algebra.Expr) bool { return hasAlike(required, e) })
 	// A padded row has no key, so the index finds no match for it. Nor may the condition.
 	keyless := func(s source) bool {
 		return s.padded && !algebra.AllOf(match.replaced...).RejectsNulls(s.node.Output())
@@ -223,12 +223,9 @@ func (r *rewriter) through(m indexMatch, kind algebra.JoinKind, inputs []*algebr
 
 // freeAlias returns a name that no scan of the tree has.
 func (r *rewriter) freeAlias(wanted string) string {
-	alias := wanted
-	taken := func(n *algebra.Node) bool {
-		scan, ok := n.Op.(*algebra.Scan)
-		return ok && scan.Alias == alias
-	}
-	for i := 2; r.root.Contains(taken); i++ {
+	alias, scans := wanted, r.root.Scans()
+	taken := func(scan *algebra.Scan) bool { return scan.Alias == alias }
+	for i := 2; slices.ContainsFunc(scans, taken); i++ {
 		alias = wanted + "_" + strconv.Itoa(i)
 	}
 	return alias

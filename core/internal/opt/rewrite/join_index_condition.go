@@ -11,13 +11,11 @@ import (
 func DependsOnRowsAlone(q *algebra.Query, e *algebra.Expr) bool {
 	return !e.Has(algebra.Volatile) && !e.Contains(func(part *algebra.Expr) bool {
 		switch part.Kind {
-		case algebra.Nested, algebra.Parameter:
+		case algebra.Nested, algebra.Parameter, algebra.ValueFunction:
 			return true
 		case algebra.ColumnRef:
 			column := q.Columns[part.Column]
 			return column.Table == nil || !slices.Contains(column.Table.Columns, column.Stored)
-		case algebra.ValueFunction:
-			return true
 		case algebra.Case, algebra.SimpleCase, algebra.RowConstructor:
 			// A literal here need not have the type of the arguments beside it.
 			return false
@@ -40,4 +38,18 @@ func readsClock(e *algebra.Expr) bool {
 		return slices.Contains([]string{"text", "varchar", "bpchar"}, arg.Type.Name)
 	}
 	return slices.ContainsFunc(e.Args, relative) && !slices.ContainsFunc(e.Args, textual)
+}
+
+// withoutRedundant drops the equalities that follow from the others and those that an index answers.
+// They would keep the joined columns travelling, and count twice in estimates.
+func withoutRedundant(conditions, answered []*algebra.Expr) []*algebra.Expr {
+	indexed := passing(answered, Equates)
+	derived, written := partition(passing(conditions, Equates), func(e *algebra.Expr) bool { return e.Has(algebra.Implied) })
+	equal := equalBy(slices.Concat(indexed, written, derived))
+	follows := among(equal.redundant)
+	return passing(conditions, func(e *algebra.Expr) bool {
+		return !follows(e) || !slices.ContainsFunc(indexed, func(other *algebra.Expr) bool {
+			return equal.classOf[other.Args[0].Column] == equal.classOf[e.Args[0].Column]
+		})
+	})
 }

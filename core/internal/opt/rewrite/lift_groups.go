@@ -74,7 +74,7 @@ func (d *decorrelator) orValueOfNoRows(aggregate algebra.Item) *algebra.Expr {
 }
 
 func withKeys(added, keys []algebra.ColumnID) []algebra.ColumnID {
-	missing, _ := partition(added, func(id algebra.ColumnID) bool { return !slices.Contains(keys, id) })
+	missing := passing(added, func(id algebra.ColumnID) bool { return !slices.Contains(keys, id) })
 	return append(missing, keys...)
 }
 
@@ -165,12 +165,10 @@ func (d *decorrelator) liftSetOp(n *algebra.Node, op *algebra.SetOp) lifted {
 func withoutTautologies(conditions []*algebra.Expr) []*algebra.Expr {
 	var kept []*algebra.Expr
 	for _, e := range conditions {
-		switch {
-		case e.Equality() != e || !isColumn(e.Args[0]) || !algebra.Equal(e.Args[0], e.Args[1]):
-			kept = append(kept, e)
-		case isEquality(e) && family(e.Args[0].Type) != "":
+		reflexive := e.Equality() == e && isColumn(e.Args[0]) && algebra.Equal(e.Args[0], e.Args[1])
+		if reflexive && isEquality(e) && family(e.Args[0].Type) != "" {
 			kept = append(kept, algebra.Is(e.Args[0], algebra.IsNotNull))
-		case isEquality(e):
+		} else if !reflexive || isEquality(e) {
 			kept = append(kept, e)
 		}
 	}

@@ -80,7 +80,7 @@ func (t topN) limited(n *algebra.Node, keys []algebra.SortKey) *algebra.Node {
 
 func (t topN) first(n *algebra.Node, keys []algebra.SortKey) *algebra.Node {
 	// ORDER BY would take a literal for a position.
-	if varying, _ := partition(keys, func(key algebra.SortKey) bool { return !key.Expr.Columns().Empty() }); varying != nil {
+	if varying := passing(keys, func(key algebra.SortKey) bool { return !key.Expr.Columns().Empty() }); varying != nil {
 		n = algebra.New(&algebra.Sort{Keys: varying}, n)
 	}
 	return algebra.New(&algebra.Limit{Count: algebra.Integer(t.count)}, n)

@@ -27,24 +27,17 @@ func (r *rewriter) notNull(n *algebra.Node) algebra.ColumnSet {
 		}
 		columns = withNeverNull(columns, op.Aggregates)
 	case *algebra.Join:
-		columns = r.notNullInJoin(n, op)
+		if op.Kind == algebra.Inner || op.Kind == algebra.Semi {
+			columns = r.notNull(n.Inputs[0]).Union(r.notNull(n.Inputs[1])).Union(rejected(op.Conditions))
+		} else if op.Kind != algebra.Full {
+			columns = r.notNull(n.Inputs[0])
+		}
 	case *algebra.Sort, *algebra.Limit, *algebra.Window, *algebra.DistinctOn:
 		columns = r.notNull(n.Inputs[0])
 	case *algebra.SetOp:
 		columns = r.notNullInBranches(n, op)
 	}
 	return columns.Intersection(n.Output())
-}
-
-func (r *rewriter) notNullInJoin(n *algebra.Node, op *algebra.Join) algebra.ColumnSet {
-	switch op.Kind {
-	case algebra.Full:
-		return nil
-	case algebra.Inner, algebra.Semi:
-		return r.notNull(n.Inputs[0]).Union(r.notNull(n.Inputs[1])).Union(rejected(op.Conditions))
-	default:
-		return r.notNull(n.Inputs[0])
-	}
 }
 
 func (r *rewriter) notNullInBranches(n *algebra.Node, op *algebra.SetOp) algebra.ColumnSet {

@@ -20,7 +20,7 @@ func (r *rewriter) filterByOr(n *algebra.Node) *algebra.Node {
 	if kind == "" || kind == algebra.Full {
 		return n
 	}
-	ors, _ := partition(conditionsOf(n), func(e *algebra.Expr) bool { return e.Kind == algebra.Or && !isVolatile(e) })
+	ors := passing(conditionsOf(n), func(e *algebra.Expr) bool { return e.Kind == algebra.Or && !isVolatile(e) })
 	left := n.Inputs[0]
 	if kind == algebra.Inner || kind == algebra.Semi {
 		left = r.filterInputs(left, movables(ors))
@@ -51,7 +51,7 @@ func (r *rewriter) filterInputs(n *algebra.Node, ors []movable) *algebra.Node {
 func requiredOf(columns algebra.ColumnSet, or *algebra.Expr) *algebra.Expr {
 	var required []*algebra.Expr
 	for _, term := range disjuncts(or) {
-		own, _ := partition(term.Conjuncts(), func(e *algebra.Expr) bool {
+		own := passing(term.Conjuncts(), func(e *algebra.Expr) bool {
 			reads := newMovable(e).columns
 			return len(reads) > 0 && all(reads, columns.Has) && !e.HasSubquery() && !e.Has(algebra.MayFail)
 		})

@@ -27,14 +27,14 @@ func asGrouping(n *algebra.Node) (g grouping, ok bool) {
 	for project, isProject := g.input.Op.(*algebra.Project); isProject && ok; project, isProject = g.input.Op.(*algebra.Project) {
 		values := valuesOf(project.Items)
 		fold := func(e *algebra.Expr) *algebra.Expr {
-			inlined, fits := inline(e, values)
+			_, _, fits := inlining(e, values)
 			ok = ok && fits
 			if !fits || isGroupingCall(e) {
 				return e
 			}
-			return inlined
+			return e.Substitute(values)
 		}
-		keys, _ := partition(project.Items, func(item algebra.Item) bool { return slices.Contains(op.Keys, item.Column) })
+		keys := passing(project.Items, func(item algebra.Item) bool { return slices.Contains(op.Keys, item.Column) })
 		ok = ok && all(keys, func(item algebra.Item) bool { return inlinable(item.Expr) })
 		g.Aggregates, g.computedKeys, g.input = mapItems(g.Aggregates, fold), append(mapItems(g.computedKeys, fold), keys...), g.input.Inputs[0]
 	}

@@ -19,6 +19,18 @@ func bottomUp(f func(*rewriter, *algebra.Node) *algebra.Node) pass {
 	}
 }
 
+// mapTopmost returns the tree with f applied to each node that passes the test and lies below no other that does.
+func mapTopmost(root *algebra.Node, test func(*algebra.Node) bool, f func(*algebra.Node) *algebra.Node) *algebra.Node {
+	var visit func(*algebra.Node) *algebra.Node
+	visit = func(n *algebra.Node) *algebra.Node {
+		if test(n) {
+			return f(n)
+		}
+		return n.MapChildren(visit)
+	}
+	return visit(root)
+}
+
 // withNeeds makes a pass of a function that looks at one node, before its children,
 // knowing which of its columns are needed. It looks again at whatever it returns.
 func withNeeds(f func(*rewriter, *algebra.Node, algebra.ColumnSet) *algebra.Node) pass {
@@ -46,7 +58,7 @@ func withNeeds(f func(*rewriter, *algebra.Node, algebra.ColumnSet) *algebra.Node
 		ctes, inputs := slices.Clone(with.CTEs), slices.Clone(root.Inputs)
 		inputs[len(ctes)] = visit(inputs[len(ctes)], r.q.OutputSet())
 		for i := range slices.Backward(ctes) {
-			ctes[i].Columns, _ = partition(ctes[i].Columns, readByRefs.Has)
+			ctes[i].Columns = passing(ctes[i].Columns, readByRefs.Has)
 			inputs[i] = visit(inputs[i], bitset.Of(ctes[i].Columns...))
 		}
 		return algebra.New(&algebra.With{CTEs: ctes}, inputs...)

@@ -18,10 +18,10 @@ var productToJoin = rule{"product-to-join", bottomUp(func(r *rewriter, n *algebr
 	if !isFilter || joinKind(n.Inputs[0]) != algebra.Inner {
 		return n
 	}
-	plain, _ := partition(filter.Conditions, func(e *algebra.Expr) bool { return !e.HasSubquery() && !isVolatile(e) })
+	plain := passing(filter.Conditions, func(e *algebra.Expr) bool { return !e.HasSubquery() && !isVolatile(e) })
 	placed := map[*algebra.Expr]bool{}
 	input := r.placeInJoins(n.Inputs[0], movables(plain), placed)
-	return algebra.Where(input, slices.DeleteFunc(slices.Clone(filter.Conditions), func(e *algebra.Expr) bool { return placed[e] })...)
+	return algebra.Where(input, passing(filter.Conditions, func(e *algebra.Expr) bool { return !placed[e] })...)
 })}
 
 // placeInJoins adds each condition to the inner join where its columns meet.

@@ -31,20 +31,18 @@ func withoutUnneeded(n *algebra.Node, needed algebra.ColumnSet) *algebra.Node {
 	switch op := n.Op.(type) {
 	case *algebra.Scan:
 		scan := *op
-		scan.Columns, _ = partition(op.Columns, needed.Has)
+		scan.Columns = passing(op.Columns, needed.Has)
 		return algebra.New(&scan)
 	case *algebra.Ref:
 		return algebra.New(&algebra.Ref{
 			CTE: op.CTE, Alias: op.Alias, Columns: beside(op.Columns, op.Columns, needed), Sources: beside(op.Sources, op.Columns, needed),
 		})
 	case *algebra.Project:
-		items, _ := partition(op.Items, kept)
-		return algebra.Compute(n.Inputs[0], items...)
+		return algebra.Compute(n.Inputs[0], passing(op.Items, kept)...)
 	case *algebra.Aggregate:
-		items, _ := partition(op.Aggregates, kept)
-		return algebra.New(&algebra.Aggregate{Keys: op.Keys, Sets: op.Sets, Aggregates: items}, n.Inputs...)
+		return algebra.New(&algebra.Aggregate{Keys: op.Keys, Sets: op.Sets, Aggregates: passing(op.Aggregates, kept)}, n.Inputs...)
 	case *algebra.Window:
-		if functions, _ := partition(op.Functions, func(f algebra.WindowFunction) bool { return kept(f.Item) }); functions != nil {
+		if functions := passing(op.Functions, func(f algebra.WindowFunction) bool { return kept(f.Item) }); functions != nil {
 			return algebra.New(&algebra.Window{Functions: functions}, n.Inputs...)
 		}
 		return n.Inputs[0]

@@ -51,7 +51,7 @@ func (r *rewriter) pullUp(n *algebra.Node) *algebra.Node {
 		r.because(reason, rising[0].Expr)
 		inputs := slices.Clone(n.Inputs)
 		inputs[side] = algebra.Compute(input.Inputs[0], staying...)
-		rising, _ = partition(rising, func(item algebra.Item) bool { return n.Output().Has(item.Column) })
+		rising = passing(rising, func(item algebra.Item) bool { return n.Output().Has(item.Column) })
 		return algebra.Compute(r.pullUp(inlined.WithInputs(inputs...)), rising...)
 	}
 	return n

@@ -85,9 +85,8 @@ func (r *rewriter) push(n *algebra.Node, pending []movable) *algebra.Node {
 // inOrder merges two lists, with those that were written together first and in their old order.
 func inOrder(written, a, b []*algebra.Expr) []*algebra.Expr {
 	merged := slices.Concat(a, b)
-	kept, _ := partition(written, among(merged))
 	_, added := partition(merged, among(written))
-	return append(kept, added...)
+	return append(passing(written, among(merged)), added...)
 }
 
 // passesBelow returns a function that gives a condition as it reads under a unary operator, if it can go there.
@@ -153,8 +152,7 @@ func keepsOrDropsWhole(m movable, output, keys algebra.ColumnSet) bool {
 }
 
 func plainColumns(exprs []*algebra.Expr) algebra.ColumnSet {
-	columns, _ := partition(exprs, isColumn)
-	return algebra.ColumnsOf(columns...)
+	return algebra.ColumnsOf(passing(exprs, isColumn)...)
 }
 
 func (r *rewriter) pushIntoJoin(n *algebra.Node, op *algebra.Join, pending []movable) *algebra.Node {

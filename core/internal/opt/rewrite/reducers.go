@@ -88,14 +88,8 @@ func (r *explorer) everywhere(by reducer, tree Alternative) Alternative {
 }
 
 func (r *explorer) replaced(tree Alternative, by reducer, old, replacement *algebra.Node) Alternative {
-	var visit func(*algebra.Node) *algebra.Node
-	visit = func(n *algebra.Node) *algebra.Node {
-		if n == old {
-			return replacement
-		}
-		return n.MapChildren(visit)
-	}
-	r.root, r.firings, r.budget = visit(tree.Root), nil, budget{size: r.size}
+	root := mapTopmost(tree.Root, func(n *algebra.Node) bool { return n == old }, func(*algebra.Node) *algebra.Node { return replacement })
+	r.root, r.firings, r.budget = root, nil, budget{size: r.size}
 	r.run(pushDown, pullUpProjection, mergeOperators, pruneColumns)
 	if r.refusal != nil {
 		return tree

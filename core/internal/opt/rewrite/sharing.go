@@ -19,19 +19,16 @@ func Finish(ctx context.Context, q *algebra.Query) error {
 	return cmp.Or(ctx.Err(), r.refusal)
 }
 
-// Equates reports whether a condition is an equality of two columns whose types compare exactly.
-func Equates(e *algebra.Expr) bool { return equatesColumns(e) }
-
 // Identifies reports whether a condition makes two columns alike to every expression.
 func Identifies(e *algebra.Expr) bool {
-	return equatesColumns(e) && e.Args[0].Type == e.Args[1].Type && equalIsIdentical(e.Args[0].Type)
+	return Equates(e) && e.Args[0].Type == e.Args[1].Type && equalIsIdentical(e.Args[0].Type)
 }
 
 // TestsGroups reports whether expressions give the same for all rows that agree on those
 // of the keys that they read, so that they may as well be evaluated after grouping by them.
 func TestsGroups(q *algebra.Query, keys algebra.ColumnSet, exprs ...*algebra.Expr) bool {
 	read := slices.Collect(algebra.ColumnsOf(exprs...).Intersection(keys).All())
-	return len(read) == 0 || (&explorer{rewriter: &rewriter{q: q}}).mayGroupBy(read, exprs)
+	return len(read) == 0 || mayGroupBy(q, read, exprs)
 }
 
 // GroupedInput returns the input of a grouping, below any projections, or nil if n cannot be split.

@@ -69,36 +69,32 @@ func unfiltered(n *algebra.Node) *algebra.Node {
 	return n
 }
 
-// columnFor returns the column in which a source's node yields a stored one.
-func (r *rewriter) columnFor(n *algebra.Node, stored *catalog.Column) (algebra.ColumnID, bool) {
-	i := slices.IndexFunc(n.Defines(), func(id algebra.ColumnID) bool { return r.q.Columns[id].Stored == stored })
+// columnFor returns that of a table's columns which stands for a stored one.
+func (r *rewriter) columnFor(columns []algebra.ColumnID, stored *catalog.Column) (algebra.ColumnID, bool) {
+	i := slices.IndexFunc(columns, func(id algebra.ColumnID) bool { return r.q.Columns[id].Stored == stored })
 	if i < 0 {
 		return 0, false
 	}
-	return n.Defines()[i], true
+	return columns[i], true
 }
 
 // withKey returns the tree with the source that defines a column yielding a key as well, and the key's columns.
 func (r *rewriter) withKey(tree *algebra.Node, of algebra.ColumnID, key []*catalog.Column) (_ *algebra.Node, columns []algebra.ColumnID) {
-	var visit func(*algebra.Node) *algebra.Node
-	visit = func(n *algebra.Node) *algebra.Node {
-		if !slices.Contains(n.Defines(), of) {
-			return n.MapInputs(visit)
-		}
+	defines := func(n *algebra.Node) bool { return slices.Contains(n.Defines(), of) }
+	tree = mapTopmost(tree, defines, func(n *algebra.Node) *algebra.Node {
 		for _, stored := range key {
 			var id algebra.ColumnID
 			n, id = r.withColumn(n, stored)
 			columns = append(columns, id)
 		}
 		return n
-	}
-	tree = visit(tree)
+	})
 	return tree, columns
 }
 
 // withColumn makes a source's node, or a branch of one, yield a stored column.
 func (r *rewriter) withColumn(n *algebra.Node, stored *catalog.Column) (*algebra.Node, algebra.ColumnID) {
-	if id, ok := r.columnFor(n, stored); ok {
+	if id, ok := r.columnFor(n.Defines(), stored); ok {
 		return n, id
 	}
 	switch op := n.Op.(type) {

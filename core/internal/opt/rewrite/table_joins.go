@@ -38,15 +38,13 @@ func AsTableJoin(ctx context.Context, q *algebra.Query) (j TableJoin, ok bool) {
 
 // TableJoins returns the joins of a rewritten query that a join index could stand in for.
 func TableJoins(q *algebra.Query) []TableJoin {
-	var joins []TableJoin
-	for _, m := range (&rewriter{q: q}).joinEdges(q.Root) {
-		joins = append(joins, TableJoin{
+	return each((&rewriter{q: q}).joinEdges(q.Root), func(m joinEdge) TableJoin {
+		return TableJoin{
 			Tables:     [2]*catalog.Table{m.sides[0].table, m.sides[1].table},
 			Columns:    [2]algebra.ColumnSet{m.sides[0].node.Output(), m.sides[1].node.Output()},
 			Conditions: m.between,
-		})
-	}
-	return joins
+		}
+	})
 }
 
 // joinEdge is two sources, each in its own input of a join, with the conditions that read both and nothing else.

@@ -28,7 +28,7 @@ func (r *rewriter) inferPredicates(n *algebra.Node) *algebra.Node {
 		return n.MapChildren(r.inferPredicates)
 	}
 	n = n.MapChildren(r.inferPredicates)
-	equalities, _ := partition(conditionsOf(n), equatesColumns)
+	equalities := passing(conditionsOf(n), Equates)
 	if equalities == nil {
 		return n
 	}
@@ -50,52 +50,51 @@ func (r *rewriter) inferPredicates(n *algebra.Node) *algebra.Node {
 
 func (r *rewriter) inferInBlock(n *algebra.Node) *algebra.Node {
 	inputs, conditions := innerJoins(n)
-	equalities, _ := partition(conditions, func(e *algebra.Expr) bool { return equatesColumns(e) && e.Columns().SubsetOf(n.Output()) })
+	equalities := passing(conditions, func(e *algebra.Expr) bool { return Equates(e) && e.Columns().SubsetOf(n.Output()) })
 	known, written := indexRestrictions(restrictions(n, algebra.ColumnsOf(equalities...))), setOf(equalities)
 	var added []*algebra.Expr
-	for _, class := range classes(equalities) {
+	for _, class := range equalBy(equalities).classes {
 		added = append(added, r.carry(known, class)...)
 		if len(class) <= largestClass {
 			added = append(added, r.missingEqualities(class, written, inputs)...)
 		}
 	}
-	isInput := map[*algebra.Node]bool{}
-	for _, input := range inputs {
-		isInput[input] = true
-	}
-	var within func(*algebra.Node) *algebra.Node
-	within = func(n *algebra.Node) *algebra.Node {
-		if isInput[n] {
-			return r.inferPredicates(n)
-		}
-		return n.MapChildren(within)
-	}
-	return algebra.Where(within(n), added...)
+	return algebra.Where(mapTopmost(n, among(inputs), r.inferPredicates), added...)
 }
 
-func equatesColumns(e *algebra.Expr) bool {
+// Equates reports whether a condition is an equality of two columns whose types compare exactly.
+func Equates(e *algebra.Expr) bool {
 	return isEquality(e) && all(e.Args, isColumn) && comparesAsItself(e.Args[0], e.Args[1])
 }
 
-// classes groups the columns that the equalities connect.
-func classes(equalities []*algebra.Expr) [][]*algebra.Expr {
-	var groups [][]*algebra.Expr
-	groupOf := map[algebra.ColumnID]int{}
+// equalColumns groups the columns that some equalities connect.
+type equalColumns struct {
+	classes [][]*algebra.Expr
+	classOf map[algebra.ColumnID]int
+	// redundant are the equalities that follow from those before them.
+	redundant []*algebra.Expr
+}
+
+func equalBy(equalities []*algebra.Expr) equalColumns {
+	c := equalColumns{classOf: map[algebra.ColumnID]int{}}
 	find := func(column *algebra.Expr) int {
-		if _, seen := groupOf[column.Column]; !seen {
-			groupOf[column.Column], groups = len(groups), append(groups, []*algebra.Expr{column})
+		if _, seen := c.classOf[column.Column]; !seen {
+			c.classOf[column.Column], c.classes = len(c.classes), append(c.classes, []*algebra.Expr{column})
 		}
-		return groupOf[column.Column]
+		return c.classOf[column.Column]
 	}
 	for _, e := range equalities {
-		if a, b := find(e.Args[0]), find(e.Args[1]); a != b {
-			for _, column := range groups[b] {
-				groupOf[column.Column] = a
-			}
-			groups[a], groups[b] = append(groups[a], groups[b]...), nil
+		a, b := find(e.Args[0]), find(e.Args[1])
+		if a == b {
+			c.redundant = append(c.redundant, e)
+			continue
 		}
+		for _, column := range c.classes[b] {
+			c.classOf[column.Column] = a
+		}
+		c.classes[a], c.classes[b] = append(c.classes[a], c.classes[b]...), nil
 	}
-	return groups
+	return c
 }
 
 func (r *rewriter) missingEqualities(class []*algebra.Expr, equalities *conditionSet, inputs []*algebra.Node) []*algebra.Expr {
@@ -210,12 +209,12 @@ func restricted(e *algebra.Expr) *algebra.Expr {
 		return nil
 	}
 	// Text is compared with char(n) in one way, and varchar in another.
-	if columns[0].Type.Name == "text" || columns[0].Type.Name == "varchar" {
-		if !all(others, func(other *algebra.Expr) bool {
-			return comparesAsItself(columns[0], other) || other.Kind == algebra.Parameter
-		}) {
-			return nil
-		}
+	textual := columns[0].Type.Name == "text" || columns[0].Type.Name == "varchar"
+	exact := func(other *algebra.Expr) bool {
+		return comparesAsItself(columns[0], other) || other.Kind == algebra.Parameter
+	}
+	if textual && !all(others, exact) {
+		return nil
 	}
 	return columns[0]
 }

@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"math"
 	"slices"
 
 	"github.com/planfront/planfront/core/internal/opt/algebra"
@@ -13,10 +14,10 @@ func (r *rewriter) unnestAll() (changed bool) {
 	r.risky = r.riskyColumns(r.root, nil)
 	deepest := deepestNesting(r.root)
 	if deepest > mostDepths {
-		changed, deepest = r.run(rule{"unnest-deep", (*rewriter).unnestDeep}) || changed, mostDepths
+		changed, deepest = r.run(unnestDeep.at(mostDepths+1, math.MaxInt)) || changed, mostDepths
 	}
 	for depth := deepest; depth >= 0; depth-- {
-		rules := []rule{unnestLateral.at(depth), unnestExists.at(depth), unnestIn.at(depth), unnestScalar.at(depth)}
+		rules := each(unnestings, func(u unnesting) rule { return u.at(depth, depth) })
 		// Another round takes the subqueries whose operands were subqueries.
 		for r.run(rules...) {
 			changed = true
@@ -29,27 +30,15 @@ func (r *rewriter) unnestAll() (changed bool) {
 // mostDepths bounds the depths that take passes of their own, each over the whole tree.
 const mostDepths = 8
 
-// unnestDeep applies all the rules in one pass, at the depths beyond mostDepths.
-func (r *rewriter) unnestDeep(root *algebra.Node) *algebra.Node {
-	var visit func(*algebra.Node, int) *algebra.Node
-	visit = func(n *algebra.Node, depth int) *algebra.Node {
-		i := -1
-		visited := n.MapChildren(func(child *algebra.Node) *algebra.Node {
-			i++
-			if nests(n, i) {
-				return visit(child, depth+1)
-			}
-			return visit(child, depth)
-		})
-		for _, u := range []unnesting{unnestLateral, unnestExists, unnestIn, unnestScalar} {
-			if depth > mostDepths && r.ctx.Err() == nil {
-				visited = u.node(r, visited)
-			}
-		}
-		return visited
+var unnestings = []unnesting{unnestLateral, unnestExists, unnestIn, unnestScalar}
+
+// unnestDeep applies all the rules in one pass, for the depths beyond mostDepths.
+var unnestDeep = unnesting{"unnest-deep", func(r *rewriter, n *algebra.Node) *algebra.Node {
+	for _, u := range unnestings {
+		n = u.node(r, n)
 	}
-	return visit(root, 0)
-}
+	return n
+}}
 
 // deepestNesting returns the greatest depth of a node with a subquery or a lateral input, or -1.
 // A node's depth counts the subqueries and lateral inputs around it.
@@ -68,29 +57,30 @@ func deepestNesting(n *algebra.Node) int {
 // nests reports whether child i of n is a subquery or a lateral input.
 func nests(n *algebra.Node, i int) bool { return i >= len(n.Inputs) || i == 1 && n.Lateral() }
 
-// unnesting is a rule that works at one depth at a time.
+// unnesting is a rule that works only at some depths.
 type unnesting struct {
 	name string
 	node func(*rewriter, *algebra.Node) *algebra.Node
 }
 
-func (u unnesting) at(depth int) rule {
-	return rule{u.name, func(r *rewriter, root *algebra.Node) *algebra.Node { return u.visit(r, root, depth) }}
+// at returns the rule for the depths from least to most.
+func (u unnesting) at(least, most int) rule {
+	return rule{u.name, func(r *rewriter, root *algebra.Node) *algebra.Node { return u.visit(r, root, least, most) }}
 }
 
-func (u unnesting) visit(r *rewriter, n *algebra.Node, depth int) *algebra.Node {
+func (u unnesting) visit(r *rewriter, n *algebra.Node, least, most int) *algebra.Node {
 	i := -1
 	visited := n.MapChildren(func(child *algebra.Node) *algebra.Node {
 		i++
 		switch {
 		case !nests(n, i):
-			return u.visit(r, child, depth)
-		case depth > 0:
-			return u.visit(r, child, depth-1)
+			return u.visit(r, child, least, most)
+		case most > 0:
+			return u.visit(r, child, least-1, most-1)
 		}
 		return child
 	})
-	if depth > 0 || r.ctx.Err() != nil {
+	if least > 0 || r.ctx.Err() != nil {
 		return visited
 	}
 	return u.node(r, visited)
