@@ -157,11 +157,7 @@ func timeValues(times *sheet.Times) reading {
 }
 
 func variesInWidth(t catalog.Type) bool {
-	switch t.Name {
-	case "text", "varchar", "citext", "json", "jsonb", "xml":
-		return true
-	}
-	return false
+	return slices.Contains([]string{"text", "varchar", "citext", "json", "jsonb", "xml"}, t.Name)
 }
 
 func averageLength(values []string) float64 {

@@ -196,19 +196,15 @@ func (l *loader) takeIndex(t *table, name string, c *constraint) []string {
 }
 
 func (t *table) setNotNull(names []string, notNull, only bool) {
-	for _, member := range t.reach(only) {
+	members := []*table{t}
+	if !only {
+		members = t.family()
+	}
+	for _, member := range members {
 		for _, column := range member.columnsNamed(names) {
 			column.NotNull = notNull
 		}
 	}
-}
-
-// reach returns the tables that an ALTER TABLE, with or without ONLY, changes.
-func (t *table) reach(only bool) []*table {
-	if only {
-		return []*table{t}
-	}
-	return t.family()
 }
 
 func (l *loader) createIndex(create *ast.IndexStmt) *api.Error {

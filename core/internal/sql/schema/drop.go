@@ -26,6 +26,17 @@ func (l *loader) drop(drop *ast.DropStmt) {
 	}
 }
 
+// relations returns the qualified names of all tables and views.
+func (l *loader) relations() (names []catalog.Name) {
+	for _, t := range l.catalog.Tables {
+		names = append(names, t.Name.Qualified())
+	}
+	for _, v := range l.catalog.Views {
+		names = append(names, v.Name.Qualified())
+	}
+	return names
+}
+
 // relationName returns the qualified name of the table or view that name means, or else the zero name.
 func (l *loader) relationName(name catalog.Name) catalog.Name {
 	if name.Schema != "" {
@@ -98,12 +109,7 @@ func mayNameIndexOf(t *catalog.Table, name string) bool {
 }
 
 func (l *loader) dropSchema(schema string) {
-	for name := range l.tables {
-		if name.Schema == schema {
-			l.dropRelation(name)
-		}
-	}
-	for name := range l.views {
+	for _, name := range l.relations() {
 		if name.Schema == schema {
 			l.dropRelation(name)
 		}

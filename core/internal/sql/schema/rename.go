@@ -49,14 +49,7 @@ func (l *loader) setSchema(alter *ast.AlterObjectSchemaStmt) {
 }
 
 func (l *loader) renameSchema(old, schema string) {
-	var names []catalog.Name
-	for _, t := range l.catalog.Tables {
-		names = append(names, t.Name.Qualified())
-	}
-	for _, v := range l.catalog.Views {
-		names = append(names, v.Name.Qualified())
-	}
-	for _, name := range names {
+	for _, name := range l.relations() {
 		if name.Schema == old {
 			l.moveRelation(name, name.In(schema))
 		}

@@ -114,9 +114,9 @@ func (l *loader) createTable(create *ast.CreateStmt, foreign bool) *api.Error {
 
 func (l *loader) inheritColumns(t *table, create *ast.CreateStmt) *api.Error {
 	for _, relation := range create.InhRelations {
-		parent, err := l.existingTable(relation.GetRangeVar())
-		if err != nil {
-			return err
+		parent := lookup(l, l.tables, l.name(relation.GetRangeVar()))
+		if parent == nil {
+			return l.unknownTable(relation.GetRangeVar())
 		}
 		parent.adopt(t)
 		t.Open = t.Open || parent.Open
@@ -219,13 +219,6 @@ func (l *loader) existingColumns(t *table, offset int32, names ...string) ([]*ca
 		t.Columns = append(t.Columns, l.newColumn(name, nil, nil))
 	}
 	return t.columnsNamed(names), nil
-}
-
-func (l *loader) existingTable(relation *ast.RangeVar) (*table, *api.Error) {
-	if t := lookup(l, l.tables, l.name(relation)); t != nil {
-		return t, nil
-	}
-	return nil, l.unknownTable(relation)
 }
 
 func (l *loader) unknownTable(relation *ast.RangeVar) *api.Error {

@@ -1,6 +1,8 @@
 package schema
 
 import (
+	"slices"
+
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/planfront/planfront/core/internal/catalog"
@@ -91,9 +93,6 @@ func (l *loader) newColumn(name string, typeName *ast.TypeName, collate *ast.Col
 }
 
 func isSerial(typeName *ast.TypeName) bool {
-	switch parse.DottedName(typeName.GetNames()).Object {
-	case "smallserial", "serial", "bigserial", "serial2", "serial4", "serial8":
-		return true
-	}
-	return false
+	name := parse.DottedName(typeName.GetNames()).Object
+	return slices.Contains([]string{"smallserial", "serial", "bigserial", "serial2", "serial4", "serial8"}, name)
 }

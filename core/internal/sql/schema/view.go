@@ -120,10 +120,7 @@ func (l *loader) detachReaders(t *table, column string) {
 // search_path, other objects than the binder would find.
 func (l *loader) detachShadowed() {
 	schemas := map[string]int{}
-	for name := range l.tables {
-		schemas[name.Object]++
-	}
-	for name := range l.views {
+	for _, name := range l.relations() {
 		schemas[name.Object]++
 	}
 	l.detachViews(func(v *view) bool {
