@@ -24,9 +24,9 @@ const (
 func (c *View) moveTo(query int) {
 	c.at = query
 	if err := c.comparison.Load(max(query-remembered, 0), min(query+rowsEach, len(c.answered))); err != nil {
-		c.Fail(kit.NewProblem(err))
+		c.frame.Fail(kit.NewProblem(err))
 	}
-	c.Later(func() { c.Reveal(".document-view .match") })
+	c.frame.Later(func() { c.frame.Reveal(".document-view .match") })
 }
 
 func (c *View) goTo(query int) {
@@ -39,7 +39,7 @@ func (c *View) goTo(query int) {
 func (c *View) key(event vugu.DOMEvent) {
 	kit.Move(event, c.at, len(c.answered), func(query int) {
 		c.goTo(query)
-		c.Later(func() { c.Focus(`.document-view tr[aria-current="true"] button`) })
+		c.frame.Later(func() { c.frame.Focus(`.document-view tr[aria-current="true"] button`) })
 	})
 }
 
@@ -51,7 +51,7 @@ func (c *View) togglePlay() {
 	if c.player.Playing() {
 		c.player.Pause()
 	} else if step() {
-		c.player.Play(c.After, playPause, step)
+		c.player.Play(c.frame.After, playPause, step)
 	}
 }
 
@@ -131,11 +131,11 @@ func (c *View) matchesTitle() string {
 // Status implements kit.View.
 func (c *View) Status() string {
 	switch {
-	case c.Phase == kit.Working:
+	case c.frame.Phase == kit.Working:
 		return "Running the queries…"
-	case c.Phase == kit.Stopped:
+	case c.frame.Phase == kit.Stopped:
 		return "Stopped. Edit the document or a query to run again."
-	case c.Phase != kit.Done:
+	case c.frame.Phase != kit.Done:
 		return ""
 	}
 	var with, without float64

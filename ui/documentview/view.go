@@ -35,7 +35,8 @@ type texts struct {
 
 // View is the Documents view.
 type View struct {
-	*kit.Frame
+	kit.NoToolbar
+	frame   *kit.Frame
 	texts   texts
 	inputs  kit.Inputs[texts]
 	example int
@@ -51,7 +52,7 @@ type View struct {
 
 // New opens the view on the user's kept inputs, or else on the first example.
 func New(frame *kit.Frame) kit.View {
-	c := &View{Frame: frame, example: own, replaced: true}
+	c := &View{frame: frame, example: own, replaced: true}
 	c.inputs = kit.Inputs[texts]{Frame: frame, Value: &c.texts, Run: c.run, Transient: func() bool {
 		return c.example != own || len(c.texts.XML) > largestKept
 	}}
@@ -127,7 +128,7 @@ func (c *View) run() {
 		if failure.Path == "xml" {
 			return kit.ProblemIn("document", "Document", in.XML, failure)
 		}
-		if index, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(failure.Path, "queries["), "]")); err == nil {
+		if index, ok := draft.IndexIn(failure.Path, "queries"); ok {
 			failure.Line, failure.Column = lines[index], max(failure.Column, 1)
 		}
 		return kit.ProblemIn("paths", "Queries", in.Queries, failure)
@@ -137,10 +138,10 @@ func (c *View) run() {
 		err = fmt.Errorf("the page runs up to %d queries: use the command line for more", mostQueries)
 	}
 	if err != nil {
-		c.Fail(locate(kit.AsAPIError(err)))
+		c.frame.Fail(locate(kit.AsAPIError(err)))
 		return
 	}
-	c.Run(body, kit.Replies{Failed: locate, Done: func(body []byte) error { return c.show(body, queries) }})
+	c.frame.Run(body, kit.Replies{Failed: locate, Done: func(body []byte) error { return c.show(body, queries) }})
 }
 
 // show goes to the first query that changed, or for new inputs to the last, with all edges drawn.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
@@ -26,6 +27,17 @@ func (f File) Title() string { return cmp.Or(f.Name, "Pasted text") }
 type Refusal struct {
 	File  File
 	Cause error
+}
+
+// IndexIn returns the index in an error's path that starts at an item of a list, as "sites[2].csv" does.
+func IndexIn(path, list string) (index int, ok bool) {
+	rest, inList := strings.CutPrefix(path, list+"[")
+	digits, _, _ := strings.Cut(rest, "]")
+	index, err := strconv.Atoi(digits)
+	if !inList || err != nil {
+		return 0, false
+	}
+	return index, true
 }
 
 // Open reads files into the draft: all of them or, after a refusal, none. What

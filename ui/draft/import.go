@@ -3,7 +3,6 @@ package draft
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -21,9 +20,9 @@ func (d *Draft) importSites(outputs []File) (warnings []string, refusal *Refusal
 	}
 	s, warnings, err := pgimport.Scenario(sites, pgimport.Options{})
 	if err != nil {
-		faulty := 0
+		faulty := 0 // without a path, the first file stands for all
 		if failure, ok := errors.AsType[*api.Error](err); ok {
-			_, _ = fmt.Sscanf(failure.Path, "sites[%d]", &faulty) // without a path, the first file stands for all
+			faulty, _ = IndexIn(failure.Path, "sites")
 		}
 		return nil, &Refusal{outputs[faulty], err}
 	}

@@ -29,7 +29,7 @@ func (c *View) crash(index int) {
 func (c *View) fail(suspected bool) {
 	site, now := c.playback.Selected, c.playback.Now
 	if c.playback.selected() < 0 {
-		c.Notify("Select a node first, in the timeline or with the arrow keys.")
+		c.frame.Notify("Select a node first, in the timeline or with the arrow keys.")
 		return
 	}
 	earlier := slices.IndexFunc(c.request.Failures, func(f api.GridFailure) bool { return f.Site == site && !f.Suspected })

@@ -33,7 +33,7 @@ func (c *View) sources() []choice {
 	sources := []choice{
 		{name: "A generated grid", chosen: r.Generate != nil, choose: func() { take(generated()) }},
 		{name: "Copy the scenario of the Plans view", choose: func() {
-			if scenario, ok := c.Scenario(); ok {
+			if scenario, ok := c.frame.Scenario(); ok {
 				take(api.AllocateRequest{Scenario: scenario})
 			}
 		}},
@@ -138,8 +138,8 @@ func (c *View) set(p parameter, text string) {
 	const largest = 1e9
 	value, err := strconv.ParseFloat(cmp.Or(strings.TrimSpace(text), "0"), 64)
 	if err != nil || !(math.Abs(value) <= largest) || p.whole && value != math.Trunc(value) {
-		c.Notify(map[bool]string{true: "That is not a whole number.", false: "That is not a number of seconds."}[p.whole])
-		c.Later(c.ResetFields)
+		c.frame.Notify(map[bool]string{true: "That is not a whole number.", false: "That is not a number of seconds."}[p.whole])
+		c.frame.Later(c.frame.ResetFields)
 		return
 	}
 	p.set(value)

@@ -15,7 +15,8 @@ import (
 
 // View shows a plan spread over a grid, and lets the user fail its nodes.
 type View struct {
-	*kit.Frame
+	kit.NoToolbar
+	frame   *kit.Frame
 	request api.AllocateRequest
 	inputs  kit.Inputs[api.AllocateRequest]
 	// scene and outlook are nil until the worker has sent them.
@@ -34,7 +35,7 @@ func generated() api.AllocateRequest {
 
 // New opens the view on what the user last had there, or on a generated grid.
 func New(frame *kit.Frame) kit.View {
-	c := &View{Frame: frame, request: generated(), playback: playback{host: frame.Host}}
+	c := &View{frame: frame, request: generated(), playback: playback{host: frame.Host}}
 	c.inputs = kit.Inputs[api.AllocateRequest]{Frame: frame, Value: &c.request, Run: c.run}
 	c.inputs.Restore()
 	c.reallocate()
@@ -55,7 +56,7 @@ func (c *View) Open(files ...draft.File) *draft.Refusal {
 // reallocate follows a change that gives other workers, or another outlook.
 func (c *View) reallocate() {
 	c.outlook = nil
-	c.Later(c.ResetFields)
+	c.frame.Later(c.frame.ResetFields)
 	c.simulate(c.playback.open)
 }
 
@@ -72,7 +73,7 @@ func (c *View) run() {
 	if c.outlook != nil {
 		asked.Trials = new(0)
 	}
-	c.Run([]byte(encoded(asked)), kit.Replies{Report: c.showScene, Done: c.showOutlook})
+	c.frame.Run([]byte(encoded(asked)), kit.Replies{Report: c.showScene, Done: c.showOutlook})
 }
 
 func (c *View) showScene(report protocol.Message) error {
@@ -99,7 +100,7 @@ func encoded(request api.AllocateRequest) string {
 }
 
 func (c *View) download() {
-	c.Download("allocate.json", "application/json", encoded(c.request)+"\n")
+	c.frame.Download("allocate.json", "application/json", encoded(c.request)+"\n")
 }
 
 // Status implements kit.View.
@@ -107,9 +108,9 @@ func (c *View) Status() string {
 	switch {
 	case c.fresh:
 		return draw.Printable(draw.GridOutcome(c.scene.Result))
-	case c.Phase.Busy():
+	case c.frame.Phase.Busy():
 		return "Simulating…"
-	case c.Phase == kit.Stopped:
+	case c.frame.Phase == kit.Stopped:
 		return "Stopped."
 	}
 	return ""

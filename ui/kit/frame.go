@@ -3,8 +3,6 @@ package kit
 import (
 	"encoding/json"
 
-	"github.com/vugu/vugu"
-
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/ui/protocol"
 )
@@ -90,12 +88,6 @@ func (f *Frame) Resolve() {
 		f.Problem = nil
 	}
 }
-
-// Toolbar implements View for one that has none.
-func (f *Frame) Toolbar() vugu.Builder { return nil }
-
-// Do implements View for one that has no commands.
-func (f *Frame) Do(Command) {}
 
 func (f *Frame) hear(message protocol.Message) {
 	var err error

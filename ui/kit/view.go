@@ -8,7 +8,6 @@ import (
 )
 
 // View is one of the page's screens. Its root element is a <main>.
-// One that embeds its Frame has no toolbar and ignores commands, unless it says otherwise.
 type View interface {
 	vugu.Builder
 	// Open takes the files that the user picked, dropped or pasted: all of them or, after a refusal, none.
@@ -20,6 +19,15 @@ type View interface {
 	// Do carries out a command.
 	Do(Command)
 }
+
+// NoToolbar completes a View that has no toolbar, and so no commands.
+type NoToolbar struct{}
+
+// Toolbar implements View.
+func (NoToolbar) Toolbar() vugu.Builder { return nil }
+
+// Do implements View.
+func (NoToolbar) Do(Command) {}
 
 // Command is a key or a click that counts anywhere on the page.
 type Command int

@@ -54,7 +54,7 @@ func Compare(before, after Side) Difference {
 		NewAspect("Join order", slices.Concat(ownJoins(before.Name, old), ownJoins(after.Name, now))),
 		NewAspect("Sites", sites),
 		NewAspect("Reducers", slices.Concat(ownReducers(before, after, old), ownReducers(after, before, now))),
-		NewAspect("Operators", slices.Concat(methods, ownSteps(before.Name, old), ownSteps(after.Name, now))),
+		NewAspect("Operators", slices.Concat(methods, ownOperators(before.Name, old), ownOperators(after.Name, now))),
 		NewAspect("Transfers", transfers(before.Nodes, after.Nodes)),
 	}}
 }
@@ -104,15 +104,15 @@ func ownJoins(name string, all []*operator) []string {
 	return only(name, "joins", joins)
 }
 
-// ownSteps names the other operators that the other plan lacks.
-func ownSteps(name string, all []*operator) []string {
-	var steps []string
+// ownOperators names the other operators that the other plan lacks.
+func ownOperators(name string, all []*operator) []string {
+	var names []string
 	for _, o := range all {
 		if o.twin == nil && o.Op != "join" && !o.reduces {
-			steps = append(steps, o.noun()+" at "+o.Site)
+			names = append(names, o.noun()+" at "+o.Site)
 		}
 	}
-	return only(name, "has", steps)
+	return only(name, "has", names)
 }
 
 func ownReducers(own, other Side, all []*operator) []string {

@@ -233,7 +233,7 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 				vgparent.AppendChild(vgn)
 				vgn.DOMEventHandlerSpecList = append(vgn.DOMEventHandlerSpecList, vugu.DOMEventHandlerSpec{
 					EventType: "click",
-					Func:      func(event vugu.DOMEvent) { c.ChooseFiles() },
+					Func:      func(event vugu.DOMEvent) { c.frame.ChooseFiles() },
 					// TODO: implement capture, etc. mostly need to decide syntax
 				})
 				{
@@ -335,7 +335,7 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 			{
 				vgparent := vgn
 				_ = vgparent
-				if c.Problem != nil {
+				if c.frame.Problem != nil {
 					{
 						vgcompKey := vugu.MakeCompKey(0x8C0A6DD36474E448^vgin.CurrentPositionHash(), vgiterkey)
 						// ask BuildEnv for prior instance of this specific component
@@ -346,9 +346,9 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 							vgin.BuildEnv.WireComponent(vgcomp)
 						}
 						vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
-						vgcomp.Dismiss = c.Dismiss
-						vgcomp.Host = c.Host
-						vgcomp.Problem = c.Problem
+						vgcomp.Dismiss = c.frame.Dismiss
+						vgcomp.Host = c.frame.Host
+						vgcomp.Problem = c.frame.Problem
 						vgout.Components = append(vgout.Components, vgcomp)
 						vgn = &vugu.VGNode{Component: vgcomp}
 						vgparent.AppendChild(vgn)
@@ -480,9 +480,9 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 					vgin.BuildEnv.WireComponent(vgcomp)
 				}
 				vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
-				vgcomp.Phase = c.Phase
-				vgcomp.Share = c.Share
-				vgcomp.Stop = c.Stop
+				vgcomp.Phase = c.frame.Phase
+				vgcomp.Share = c.frame.Share
+				vgcomp.Stop = c.frame.Stop
 				vgcomp.Text = c.Status()
 				vgout.Components = append(vgout.Components, vgcomp)
 				vgn = &vugu.VGNode{Component: vgcomp}

@@ -4,7 +4,6 @@ package skylineview
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
@@ -17,7 +16,8 @@ import (
 
 // View is the Skyline view.
 type View struct {
-	*kit.Frame
+	kit.NoToolbar
+	frame *kit.Frame
 	settings
 	inputs kit.Inputs[settings]
 	// files are the sites, unless there are none and the rows are generated. opened counts the changes to them.
@@ -42,7 +42,7 @@ type settings struct {
 
 // New opens the view on generated rows.
 func New(frame *kit.Frame) kit.View {
-	c := &View{Frame: frame, guess: true, answers: answers{frame: frame, marked: -1}, settings: settings{
+	c := &View{frame: frame, guess: true, answers: answers{frame: frame, marked: -1}, settings: settings{
 		Generate:  wire.Data{Distribution: "anticorrelated", Rows: 20_000, Sites: 8, Columns: 2, Seed: 1},
 		Threshold: api.DefaultSkylineThreshold, Method: api.SkylineADSUD,
 	}}
@@ -92,7 +92,7 @@ func (c *View) send(files []draft.File) {
 		request.Files, texts = append(request.Files, wire.File{Name: file.Name, Bytes: len(file.Text)}), append(texts, file.Text...)
 	}
 	c.answers.stale = true
-	c.Run(wire.Encode(request, texts), kit.Replies{Report: c.hear, Failed: c.locate})
+	c.frame.Run(wire.Encode(request, texts), kit.Replies{Report: c.hear, Failed: c.locate})
 }
 
 func (c *View) hear(message protocol.Message) error {
@@ -124,17 +124,16 @@ func (c *View) start(frame *draw.SkylinePlot, pixels []byte) {
 	c.answers.plot.reset(frame, c.table.Sites, pixels, wire.Painted{Data: c.data(), X: c.x, Y: c.y})
 	c.answers.result = api.SkylineResult{Columns: slices.Concat(c.query.Minimize, c.query.Maximize)}
 	c.curves, c.answers.stale, c.answers.firstListed, c.answers.marked = nil, false, 0, -1
-	c.Resolve()
+	c.frame.Resolve()
 }
 
 // locate points a fault into its file.
 func (c *View) locate(failure api.Error) *kit.Problem {
-	index, _, _ := strings.Cut(strings.TrimPrefix(failure.Path, "sites["), "]")
-	k, err := strconv.Atoi(index)
+	k, atSite := draft.IndexIn(failure.Path, "sites")
 	switch {
 	case len(c.files) > 0 && failure.Source == api.InRequest:
 		k = 0
-	case err != nil || k >= len(c.files) || isRequest(c.files[k]):
+	case !atSite || k >= len(c.files) || isRequest(c.files[k]):
 		return kit.NewProblem(&api.Error{Code: failure.Code, Message: failure.Message})
 	}
 	return kit.ProblemIn("", draw.Printable(c.files[k].Name), c.files[k].Text, failure)
@@ -148,9 +147,9 @@ func (c *View) Status() string {
 	case c.answers.complete():
 		return found + " among " + draw.Counted(float64(result.Rows), "row") + " at " + draw.Counted(float64(len(result.Sites)), "site") + ". " +
 			methodName(result.Method) + " sent " + draw.Counted(float64(result.Traffic.Tuples), "tuple") + " in " + draw.Counted(float64(result.Traffic.Rounds), "round") + "."
-	case c.Phase == kit.Failed:
+	case c.frame.Phase == kit.Failed:
 		return "There is no skyline for these inputs."
-	case c.Phase == kit.Stopped:
+	case c.frame.Phase == kit.Stopped:
 		return "Stopped: the answers shown are incomplete."
 	case c.answers.stale:
 		return "Reading the rows…"

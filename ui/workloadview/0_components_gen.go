@@ -618,7 +618,7 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 				vgparent.AppendChild(vgn)
 				vgn.DOMEventHandlerSpecList = append(vgn.DOMEventHandlerSpecList, vugu.DOMEventHandlerSpec{
 					EventType: "click",
-					Func:      func(event vugu.DOMEvent) { c.ChooseFiles() },
+					Func:      func(event vugu.DOMEvent) { c.frame.ChooseFiles() },
 					// TODO: implement capture, etc. mostly need to decide syntax
 				})
 				{
@@ -650,9 +650,9 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 					}
 					vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
 					vgcomp.Change = c.editing(draft.SQL)
-					vgcomp.Host = c.Host
+					vgcomp.Host = c.frame.Host
 					vgcomp.Name = editorName(draft.SQL)
-					vgcomp.Problem = c.Problem
+					vgcomp.Problem = c.frame.Problem
 					vgcomp.Text = c.workload.SQL
 					vgcomp.Label = "Queries"
 					vgcomp.Language = "sql"
@@ -667,7 +667,7 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 			{
 				vgparent := vgn
 				_ = vgparent
-				if c.Problem != nil {
+				if c.frame.Problem != nil {
 					{
 						vgcompKey := vugu.MakeCompKey(0x8C0A6DD36474E448^vgin.CurrentPositionHash(), vgiterkey)
 						// ask BuildEnv for prior instance of this specific component
@@ -678,9 +678,9 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 							vgin.BuildEnv.WireComponent(vgcomp)
 						}
 						vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
-						vgcomp.Dismiss = c.Dismiss
-						vgcomp.Host = c.Host
-						vgcomp.Problem = c.Problem
+						vgcomp.Dismiss = c.frame.Dismiss
+						vgcomp.Host = c.frame.Host
+						vgcomp.Problem = c.frame.Problem
 						vgcomp.Show = c.showEditor
 						vgout.Components = append(vgout.Components, vgcomp)
 						vgn = &vugu.VGNode{Component: vgcomp}
@@ -731,11 +731,11 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 						vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
 						vgcomp.Change = c.editing(part)
 						vgcomp.Hidden = c.editor != part
-						vgcomp.Host = c.Host
+						vgcomp.Host = c.frame.Host
 						vgcomp.Label = part.Title()
 						vgcomp.Language = language(part)
 						vgcomp.Name = editorName(part)
-						vgcomp.Problem = c.Problem
+						vgcomp.Problem = c.frame.Problem
 						vgcomp.Text = *c.workload.Text(part)
 						vgout.Components = append(vgout.Components, vgcomp)
 						vgn = &vugu.VGNode{Component: vgcomp}
@@ -789,9 +789,9 @@ func (c *View) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 					vgin.BuildEnv.WireComponent(vgcomp)
 				}
 				vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
-				vgcomp.Phase = c.Phase
-				vgcomp.Share = c.Share
-				vgcomp.Stop = c.Stop
+				vgcomp.Phase = c.frame.Phase
+				vgcomp.Share = c.frame.Share
+				vgcomp.Stop = c.frame.Stop
 				vgcomp.Text = c.Status()
 				vgout.Components = append(vgout.Components, vgcomp)
 				vgn = &vugu.VGNode{Component: vgcomp}

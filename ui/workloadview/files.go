@@ -11,7 +11,7 @@ import (
 
 // usePlansTables takes the tables and sites of the Plans view. Its query replaces the example's, but not the user's own.
 func (c *View) usePlansTables() {
-	s, ok := c.Scenario()
+	s, ok := c.frame.Scenario()
 	if !ok {
 		return
 	}

@@ -24,7 +24,8 @@ type workload struct {
 
 // View plans several queries together.
 type View struct {
-	*kit.Frame
+	kit.NoToolbar
+	frame     *kit.Frame
 	workload  workload
 	inputs    kit.Inputs[workload]
 	assembler draft.Assembler
@@ -35,7 +36,7 @@ type View struct {
 
 // New opens the view on the user's last workload, or else on the example.
 func New(frame *kit.Frame) kit.View {
-	c := &View{Frame: frame, editor: draft.Setup}
+	c := &View{frame: frame, editor: draft.Setup}
 	c.inputs = kit.Inputs[workload]{Frame: frame, Value: &c.workload, Run: c.plan, Usable: func(w workload) bool { return len(w.Objectives) > 0 }}
 	c.results = &Results{frame: frame, inputs: &c.inputs, selected: -1, tab: queriesTab}
 	if !c.inputs.Restore() {
@@ -58,7 +59,7 @@ func (c *View) change(edit func(*workload)) {
 func (c *View) plan() {
 	s, err := c.assembler.Scenario(c.workload.Draft)
 	if err != nil {
-		c.Fail(c.locate(kit.AsAPIError(err)))
+		c.frame.Fail(c.locate(kit.AsAPIError(err)))
 		return
 	}
 	// The Plans view's other methods order joins, which a workload always leaves to auto.
@@ -67,19 +68,19 @@ func (c *View) plan() {
 	}
 	request, _ := json.Marshal(api.WorkloadRequest{Scenario: s, Advice: c.workload.Advice})
 	c.results.running = nil
-	c.Run(request, kit.Replies{Report: c.results.report, Done: c.results.show, Failed: c.locate})
+	c.frame.Run(request, kit.Replies{Report: c.results.report, Done: c.results.show, Failed: c.locate})
 }
 
 // Status implements kit.View.
 func (c *View) Status() string {
 	switch running := c.results.running; {
-	case c.Phase.Busy() && len(running) > 0:
+	case c.frame.Phase.Busy() && len(running) > 0:
 		return "Choosing plans: generation " + strconv.Itoa(running[len(running)-1].Generation) + "…"
-	case c.Phase.Busy():
+	case c.frame.Phase.Busy():
 		return "Looking for common work…"
-	case c.Phase == kit.Stopped:
+	case c.frame.Phase == kit.Stopped:
 		return "Stopped."
-	case c.Phase == kit.Done:
+	case c.frame.Phase == kit.Done:
 		return draw.WorkloadVerdict(c.results.Result)
 	}
 	return ""

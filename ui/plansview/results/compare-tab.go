@@ -47,7 +47,8 @@ func (c *CompareTab) compare() sideBySide {
 	aspects := difference.Aspects
 	if c.whatIf() {
 		before.name, after.name = "Before: "+before.name, "After: "+after.name
-		aspects = slices.Insert(aspects, 0, reading.NewAspect("Scenario", c.pin.edits), reading.NewAspect("Front", reading.Bests(c.pin.answer.Result, c.Result())))
+		edits, bests := reading.NewAspect("Scenario", c.pin.edits), reading.NewAspect("Front", reading.Bests(c.pin.answer.Result, c.Result()))
+		aspects = append([]reading.Aspect{edits, bests}, aspects...)
 	} else {
 		before.name = "Pinned: " + before.name
 	}
