@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/planfront/planfront/core/api"
-	"github.com/planfront/planfront/internal/hypervolume"
+	"github.com/planfront/planfront/core/hypervolume"
 )
 
 // shares returns each front's hypervolume as a share of that of all of them together.

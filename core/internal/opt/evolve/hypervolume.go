@@ -3,8 +3,8 @@ package evolve
 import (
 	"math"
 
+	"github.com/planfront/planfront/core/hypervolume"
 	"github.com/planfront/planfront/core/internal/opt/pareto"
-	"github.com/planfront/planfront/internal/hypervolume"
 )
 
 // volumeTracker follows the hypervolume of a run. The first costs that it sees fix the box.
