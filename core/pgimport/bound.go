@@ -2,7 +2,6 @@ package pgimport
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -100,12 +99,25 @@ func withoutZeros(number string) string {
 
 // hashesDiffer takes two bounds of the form (modulus 4, remainder 1).
 func hashesDiffer(a, b []string) bool {
-	var modulusA, remainderA, modulusB, remainderB uint
-	_, err := fmt.Sscanf(strings.Join(slices.Concat(a, b), " "), "modulus %d remainder %d modulus %d remainder %d",
-		&modulusA, &remainderA, &modulusB, &remainderB)
+	modulusA, remainderA := hashBound(a)
+	modulusB, remainderB := hashBound(b)
 	divisor := modulusA
 	for rest := modulusB; rest > 0; {
 		divisor, rest = rest, divisor%rest
 	}
-	return err == nil && divisor > 0 && remainderA%divisor != remainderB%divisor
+	return modulusA > 0 && modulusB > 0 && remainderA%divisor != remainderB%divisor
+}
+
+// hashBound returns a modulus of zero for any other bound.
+func hashBound(words []string) (modulus, remainder int) {
+	fields := strings.Fields(strings.Join(words, " "))
+	if len(fields) != 4 || fields[0] != "modulus" || fields[2] != "remainder" {
+		return 0, 0
+	}
+	modulus, errModulus := strconv.Atoi(fields[1])
+	remainder, errRemainder := strconv.Atoi(fields[3])
+	if errModulus != nil || errRemainder != nil {
+		return 0, 0
+	}
+	return modulus, remainder
 }
