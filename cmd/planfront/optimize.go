@@ -77,6 +77,10 @@ func (f *optimizeFlags) run(command *cobra.Command, args []string, plan operatio
 	}
 	request.scenario.Objectives = wanted.Objectives(request.scenario.Objectives)
 	request.scenario.Stages = request.scenario.Stages || f.format == "psql"
+	if f.format == "psql" && request.scenario.Via != "" {
+		// That is how a script moves rows.
+		request.scenario.Via = api.ViaFDW
+	}
 	request.scenario.Robustness = request.scenario.Robustness || f.robustness
 	result, err := withProgress(command.Context(), plan, request.scenario, command.ErrOrStderr())
 	if err != nil {

@@ -14,17 +14,13 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/internal/exec"
-	"github.com/planfront/planfront/internal/exec/fdw"
 	"github.com/planfront/planfront/internal/pick"
-	"github.com/planfront/planfront/internal/postgres"
 )
 
 type runFlags struct {
 	inputs                 inputFlags
-	sites, peers, servers  []string
-	sessionPooled          []string
+	transport              transportFlags
 	pick, save             string
-	sendPasswords          bool
 	analyze, values, quiet bool
 }
 
@@ -33,28 +29,27 @@ func runCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "run --site NAME=URL... [flags] [SCENARIO] [QUERY]",
 		Short: "Run a query across PostgreSQL servers",
-		Long: `Plan a query, run the plan across PostgreSQL servers with postgres_fdw, and
-print the rows as psql --csv does. Everything else goes to standard error.
+		Long: `Plan a query, run the plan across PostgreSQL servers, and print the rows as
+psql --csv does. Everything else goes to standard error.
 
 The first site is the client. The tables are taken as the servers have them now;
 a scenario adds statistics, links and constraints. If a site is down, the query
-is planned on the replicas. Your tables are only read, and what the run makes
-is removed.`,
+is planned on the replicas.
+
+By default rows pass through this process, and the sites are only sent SELECTs.
+With --via fdw they go from site to site, through tables that the run makes and
+removes. --server, --send-passwords and --peer are for that, and imply it.`,
 		Example: `  planfront run --site eu=postgres://me@eu.example/shop --site us=postgres://me@us.example/shop \
-    --server eu=eu_server --server us=us_server --scenario shop.json --pick network query.sql`,
+    --scenario shop.json --pick network query.sql`,
 		RunE: flags.run,
 	}
 	set := command.Flags()
 	set.SortFlags = false
-	set.StringArrayVar(&flags.sites, "site", nil, "a server, as `NAME=URL`; may be repeated")
-	set.StringArrayVar(&flags.servers, "server", nil, "your own foreign server by which the other sites read from a site, as `NAME=SERVER`")
-	set.BoolVar(&flags.sendPasswords, "send-passwords", false, "store a site's password at the sites that read from it, while the query runs")
-	set.StringArrayVar(&flags.peers, "peer", nil, "where the other sites reach a site, as `NAME=HOST[:PORT]`; by default as in its URL")
-	set.StringSliceVar(&flags.sessionPooled, "session-pooled", nil, "`sites` that are behind a connection pooler in session mode")
+	flags.transport.register(set)
 	flags.inputs.register(set)
 	flags.inputs.placement.register(set)
 	set.StringVar(&flags.pick, "pick", "", pickUsage+" (default: the first that can run)")
-	set.BoolVar(&flags.analyze, "analyze", false, "show predicted beside measured rows")
+	set.BoolVar(&flags.analyze, "analyze", false, "show each stage's predicted and measured rows, bytes and time")
 	set.StringVar(&flags.save, "save", "", "with --analyze, save the query and its measured rows as a scenario in this `file`")
 	set.BoolVar(&flags.values, "values", false, "with --save, keep the parameters' values, and all common values and histograms, which are real data")
 	set.BoolVarP(&flags.quiet, "quiet", "q", false, "show no progress")
@@ -69,13 +64,18 @@ func (f *runFlags) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	sites, err := f.transport.parse()
+	if err != nil {
+		return err
+	}
 	request, err := f.inputs.load(args, command.InOrStdin())
 	if err != nil {
 		return err
 	}
-	if err := checkSites(request.scenario, runner.Transport.Names()); err != nil {
+	if err := checkSites(request.scenario, sites.Names()); err != nil {
 		return err
 	}
+	runner.Transport = f.transport.choose(sites, request)
 	if err := f.checkSave(request); err != nil {
 		return err
 	}
@@ -105,40 +105,7 @@ func (f *runFlags) runner() (r exec.Runner, err error) {
 			return r, err
 		}
 	}
-	r.Transport, err = f.transport()
-	return r, err
-}
-
-// transport reads the flags that say how to reach the sites, and how they reach each other.
-func (f *runFlags) transport() (exec.Transport, error) {
-	sites, err := postgres.ParseSites(f.sites)
-	if err != nil {
-		return nil, usageError(err.Error())
-	}
-	for _, peer := range f.peers {
-		name, address, _ := strings.Cut(peer, "=")
-		site := sites.Named(name)
-		if site == nil || address == "" || strings.Contains(address, "://") {
-			return nil, usageError("--peer takes NAME=HOST or NAME=HOST:PORT, with the name of a --site")
-		}
-		*site = site.ReachedAt(address)
-	}
-	servers := map[string]string{}
-	for _, value := range f.servers {
-		name, server, _ := strings.Cut(value, "=")
-		if sites.Named(name) == nil || server == "" || strings.Contains(server, "://") {
-			return nil, usageError("--server takes NAME=SERVER, with the name of a --site and that of a foreign server which leads to it")
-		}
-		servers[name] = server
-	}
-	for _, name := range f.sessionPooled {
-		site := sites.Named(name)
-		if site == nil {
-			return nil, usageError("--session-pooled takes names of a --site")
-		}
-		site.SessionPooled = true
-	}
-	return fdw.Transport{Sites: sites, Servers: servers, SendPasswords: f.sendPasswords}, nil
+	return r, nil
 }
 
 // checkSites refuses a site that a scenario with sites does not know, as its name is probably mistyped.

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -21,12 +20,18 @@ import (
 // writeAnalysis lists each stage, and below it each of its joins.
 func writeAnalysis(w io.Writer, report *exec.Report) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
-	fmt.Fprintln(table, "\npredicted\tmeasured\t")
+	fmt.Fprintln(table, "\nrows\t\tbytes\t\ttime\t\t")
+	fmt.Fprintln(table, strings.Repeat("predicted\tmeasured\t", 3))
 	for i, stage := range report.Plan.Stages {
-		measured := report.Stages[i]
-		fmt.Fprintf(table, "%.0f\t%d\t  %s\n", stage.Rows, measured.Rows, draw.Printable(fmt.Sprintf("%s at %s: %s", stage.Name, stage.Site, stage.Summary)))
-		for j, count := range stage.Counts {
-			fmt.Fprintf(table, "%.0f\t%d\t    %s\n", count.Rows, measured.Counts[j], draw.Printable(strings.Join(count.Tables, " ⋈ ")))
+		measured, bytes := report.Stages[i], "-"
+		if measured.Bytes > 0 || measured.Rows == 0 {
+			bytes = draw.Bytes(float64(measured.Bytes))
+		}
+		fmt.Fprintf(table, "%.0f\t%d\t%s\t%s\t%s\t%s\t  %s\n", stage.Rows, measured.Rows, draw.Bytes(stage.Bytes), bytes,
+			draw.Quantity(api.Latency, stage.Seconds), draw.Quantity(api.Latency, measured.Time.Seconds()),
+			draw.Printable(fmt.Sprintf("%s at %s: %s", stage.Name, stage.Site, stage.Summary)))
+		for j, count := range stage.Counts[:len(measured.Counts)] {
+			fmt.Fprintf(table, "%.0f\t%d\t\t\t\t\t    %s\n", count.Rows, measured.Counts[j], draw.Printable(strings.Join(count.Tables, " ⋈ ")))
 		}
 	}
 	_ = table.Flush() // Nothing can be told of a closed standard error.
@@ -69,7 +74,7 @@ func (f *runFlags) saveCounts(r *request, report *exec.Report, stderr io.Writer)
 			scenario.Parameters = values
 		}
 	}
-	scenario.KnownRows = withCounts(scenario.KnownRows, report.KnownRows())
+	scenario.KnownRows = exec.WithCounts(scenario.KnownRows, report.KnownRows())
 	if err := saveScenario(f.save, *scenario); err != nil {
 		return fmt.Errorf("cannot save the measured rows: %w", err)
 	}
@@ -111,16 +116,6 @@ func (f *runFlags) newScenario(scenario, imported api.Scenario) *api.Scenario {
 		scenario = pgimport.Private(scenario)
 	}
 	return &scenario
-}
-
-// withCounts replaces what was known of the same tables, and keeps the rest.
-func withCounts(known, counts []api.KnownRows) []api.KnownRows {
-	sorted := func(k api.KnownRows) []string { return slices.Sorted(slices.Values(k.Tables)) }
-	for _, count := range counts {
-		known = slices.DeleteFunc(slices.Clone(known), func(k api.KnownRows) bool { return slices.Equal(sorted(k), sorted(count)) })
-		known = append(known, count)
-	}
-	return known
 }
 
 // saveScenario replaces a file atomically, so that a failure leaves the old one whole.

@@ -42,6 +42,10 @@ func (p *runProgress) observe(event exec.Event) {
 	case exec.StageDone:
 		p.finished++
 		p.say("[%d/%d] %s at %s: %s, %s", p.finished, p.stages, e.Stage.Name, e.Stage.Site, e.Stage.Summary, draw.Counted(float64(e.Rows), "row"))
+	case exec.Replanned:
+		p.finished, p.stages = e.Kept, len(e.Plan.Stages)
+		p.say("%s was expected to have %s. Going on with another plan, of whose %s %d can be kept.",
+			e.Cause.Stage.Name, draw.Counted(e.Cause.Stage.Rows, "row"), draw.Counted(float64(p.stages), "stage"), e.Kept)
 	case exec.Retrying:
 		p.say("%v; trying again.", e.Reason)
 	}

@@ -26,12 +26,27 @@ type Stage struct {
 	Rows float64 `json:"rows"`
 	// Bytes is Rows times the width of the columns.
 	Bytes float64 `json:"bytes"`
+	// Seconds is the predicted time of its operators, and of bringing its inputs and taking its rows away.
+	Seconds float64 `json:"seconds,omitzero"`
+	// Variable is the part of Seconds that grows with the inputs and the output: transfers and look-ups.
+	Variable float64 `json:"variable,omitzero"`
+	// Joins has the Method of each of its joins.
+	Joins []string `json:"joins,omitzero"`
+	// Divisible names inputs of which any one may come in parts: the stage's rows are those for each part, together.
+	Divisible []string `json:"divisible,omitzero"`
+	// Follows, if set, is a join whose size is in proportion to Rows, with its estimate.
+	Follows *KnownRows `json:"follows,omitzero"`
+	// Grouped is set if the rows are groups of those of Follows, so that few of them do not show the join to be small.
+	Grouped bool `json:"grouped,omitzero"`
 	// Collates is set when the rows may depend on the site's default collation,
 	// as they do after sorting text or changing its case.
 	Collates bool `json:"collates,omitzero"`
 	// Counts measure the stage's joins, for a scenario's KnownRows.
 	Counts []Count `json:"counts,omitzero"`
 }
+
+// IndexLookup is the method of a join that looks each row's matches up in an index.
+const IndexLookup = "index lookup"
 
 // StageColumn is a column of a stage's rows.
 type StageColumn struct {
@@ -58,4 +73,6 @@ type Count struct {
 	KnownRows
 	// SQL yields one number.
 	SQL string `json:"sql"`
+	// Inputs names those of the stage's on which the number depends.
+	Inputs []string `json:"inputs,omitzero"`
 }

@@ -49,7 +49,7 @@ func Scenario(sites []Site, options Options) (scenario api.Scenario, warnings []
 	if m.tooBrief() {
 		return api.Scenario{}, nil, ErrTooBrief
 	}
-	scenario.Version, scenario.SearchPath = api.ScenarioVersion, m.searchPath
+	scenario.Version, scenario.SearchPath, scenario.Via = api.ScenarioVersion, m.searchPath, api.ViaClient
 	for _, db := range m.databases[:len(sites)] {
 		scenario.Sites = append(scenario.Sites, db.describe())
 		if options.Values && db.Private {

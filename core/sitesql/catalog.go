@@ -75,6 +75,7 @@ const BaseType = `with recursive peeled (t, m, c, a, depth) as (
   from peeled join pg_type on oid = t
   where typtype = 'd' or typelem <> 0 and typlen = -1 and (select typarray from pg_type e where e.oid = pg_type.typelem) = t)
 select json_build_object('SQL', format_type(t, m) || a, 'Nested', length(a) > 2, 'Scalar', a = '' and t < 10000 and typarray <> 0 and typcategory <> 'A',
+  'Listed', a = '' and typarray <> 0 and typdelim = ',',
   'Type', case when t > 9999 then json_build_object('Schema', (select nspname from pg_namespace where oid = typnamespace), 'Name', typname) end,
   'Collation', (select json_build_object('Schema', nspname, 'Name', collname)
     from pg_collation k join pg_namespace n on n.oid = collnamespace where k.oid = nullif(c, 100)))

@@ -32,11 +32,16 @@ func Neutral() []Setting {
 
 // Set changes settings for the session or, if local, until the transaction ends.
 func Set(settings []Setting, local bool) string {
+	return "select from concat(" + SetCalls(settings, local) + ")"
+}
+
+// SetCalls is the arguments of a concat that does as Set.
+func SetCalls(settings []Setting, local bool) string {
 	calls := make([]string, len(settings))
 	for i, s := range settings {
 		calls[i] = fmt.Sprintf("set_config(%s,%s,%t)", Literal(s.Name), Literal(s.Value), local)
 	}
-	return "select from concat(" + strings.Join(append(calls, "''"), ",") + ")"
+	return strings.Join(append(calls, "''"), ",")
 }
 
 // SessionValues is an expression for a JSON object of the values' texts, by the names of their settings.

@@ -63,8 +63,8 @@ func runCommand(t *testing.T, scenario, query string, flags ...string) *call {
 	return command(t, query, append([]string{"run", "--scenario", scenario, "-"}, flags...)...)
 }
 
-func startRun(t *testing.T, scenario api.Scenario, query string, servers ...*server) *call {
-	c := runCommand(t, saved(t, scenario), query, siteFlags(servers...)...)
+func (v via) startRun(t *testing.T, scenario api.Scenario, query string, servers ...*server) *call {
+	c := runCommand(t, saved(t, scenario), query, v.flags(servers...)...)
 	check(t, c.Start())
 	return c
 }
@@ -84,35 +84,43 @@ func (c *call) exits(t *testing.T, status int, mentions ...string) (stdout strin
 }
 
 func TestEveryPlanRuns(t *testing.T) {
-	leaveNoTrace(t)
-	scenario := saved(t, shop())
-	var result api.Result
-	check(t, json.Unmarshal([]byte(command(t, totalsQuery, "optimize", "--json", scenario, "-").exits(t, 0)), &result))
-	picks := []string{"network", "A", "B"}
-	for i := range min(len(result.Plans), 6) {
-		picks = append(picks, fmt.Sprint(i+1))
-	}
-	for _, pick := range picks {
-		run := runCommand(t, scenario, totalsQuery, append(siteFlags(eu, us, ap), "--pick", pick)...)
-		wantRowsOf(t, totalsQuery, run.exits(t, 0, "[1/", "Ran in"))
-	}
+	bothWays(t, func(t *testing.T, v via) {
+		leaveNoTrace(t)
+		costed := shop()
+		costed.Via = api.Transport(v)
+		scenario := saved(t, costed)
+		var result api.Result
+		check(t, json.Unmarshal([]byte(command(t, totalsQuery, "optimize", "--json", scenario, "-").exits(t, 0)), &result))
+		picks := []string{"network", "A", "B"}
+		for i := range min(len(result.Plans), 6) {
+			picks = append(picks, fmt.Sprint(i+1))
+		}
+		for _, pick := range picks {
+			run := runCommand(t, scenario, totalsQuery, append(v.flags(eu, us, ap), "--pick", pick)...)
+			wantRowsOf(t, totalsQuery, run.exits(t, 0, "[1/", "Ran in"))
+		}
+	})
 }
 
 func TestRunWithoutAScenario(t *testing.T) {
-	wantRowsOf(t, totalsQuery, command(t, totalsQuery, append([]string{"run", "-"}, siteFlags(eu, us, ap)...)...).exits(t, 0))
+	bothWays(t, func(t *testing.T, v via) {
+		wantRowsOf(t, totalsQuery, command(t, totalsQuery, append([]string{"run", "-"}, v.flags(eu, us, ap)...)...).exits(t, 0))
+	})
 }
 
 func TestOnlyQueriesRun(t *testing.T) {
-	for _, statement := range []string{
-		"delete from orders", "select 1; drop table orders", "select * into copied from orders",
-		"with gone as (delete from orders returning id) table gone",
-	} {
-		run := runCommand(t, saved(t, shop()), statement, siteFlags(eu, us, ap)...)
-		if run.exits(t, 1, "<stdin>:1:") != "" {
-			t.Errorf("%s printed rows", statement)
+	bothWays(t, func(t *testing.T, v via) {
+		for _, statement := range []string{
+			"delete from orders", "select 1; drop table orders", "select * into copied from orders",
+			"with gone as (delete from orders returning id) table gone",
+		} {
+			run := runCommand(t, saved(t, shop()), statement, v.flags(eu, us, ap)...)
+			if run.exits(t, 1, "<stdin>:1:") != "" {
+				t.Errorf("%s printed rows", statement)
+			}
 		}
-	}
-	runCommand(t, saved(t, shop()), "select * from region for update", siteFlags(eu, us, ap)...).exits(t, 1)
+		runCommand(t, saved(t, shop()), "select * from region for update", v.flags(eu, us, ap)...).exits(t, 1)
+	})
 }
 
 func TestMistakesNeverShowThePassword(t *testing.T) {
@@ -134,41 +142,47 @@ func TestMistakesNeverShowThePassword(t *testing.T) {
 }
 
 func TestInterruptCleansUp(t *testing.T) {
-	leaveNoTrace(t)
-	us.block(t, "orders")
-	run := startRun(t, shop(), totalsQuery, eu, us, ap)
-	us.awaitBlocked(t, 1)
-	check(t, run.Process.Signal(os.Interrupt))
-	run.exits(t, 130, "interrupted")
-	us.awaitBlocked(t, 0)
+	bothWays(t, func(t *testing.T, v via) {
+		leaveNoTrace(t)
+		us.block(t, "orders")
+		run := v.startRun(t, shop(), totalsQuery, eu, us, ap)
+		us.awaitBlocked(t, 1)
+		check(t, run.Process.Signal(os.Interrupt))
+		run.exits(t, 130, "interrupted")
+		us.awaitBlocked(t, 0)
+	})
 }
 
 func TestAReaderThatLeavesCleansUp(t *testing.T) {
-	leaveNoTrace(t)
-	run := runCommand(t, saved(t, shop()), "select * from orders o join customer c on c.id = o.customer_id", siteFlags(eu, us, ap)...)
-	run.Stdout = nil
-	rows, err := run.StdoutPipe()
-	check(t, err)
-	check(t, run.Start())
-	_, err = bufio.NewReader(rows).ReadString('\n')
-	check(t, err)
-	check(t, rows.Close())
-	run.exits(t, 1, "incomplete")
+	bothWays(t, func(t *testing.T, v via) {
+		leaveNoTrace(t)
+		run := runCommand(t, saved(t, shop()), "select * from orders o join customer c on c.id = o.customer_id", v.flags(eu, us, ap)...)
+		run.Stdout = nil
+		rows, err := run.StdoutPipe()
+		check(t, err)
+		check(t, run.Start())
+		_, err = bufio.NewReader(rows).ReadString('\n')
+		check(t, err)
+		check(t, rows.Close())
+		run.exits(t, 1, "incomplete")
+	})
 }
 
 func TestPartOfAResultIsAFailure(t *testing.T) {
-	run := runCommand(t, saved(t, shop()), "select placed, 1 / (id - 20000) from orders", siteFlags(us, eu, ap)...)
-	run.exits(t, 1, "the output is incomplete", "division by zero")
-	run = runCommand(t, saved(t, shop()), "select 1 / (id - 20) from orders", siteFlags(us, eu, ap)...)
-	if printed := run.exits(t, 1, "division by zero"); printed != "" {
-		t.Errorf("an early failure printed %q", printed)
-	}
+	bothWays(t, func(t *testing.T, v via) {
+		run := runCommand(t, saved(t, shop()), "select placed, 1 / (id - 20000) from orders", v.flags(us, eu, ap)...)
+		run.exits(t, 1, "the output is incomplete", "division by zero")
+		run = runCommand(t, saved(t, shop()), "select 1 / (id - 20) from orders", v.flags(us, eu, ap)...)
+		if printed := run.exits(t, 1, "division by zero"); printed != "" {
+			t.Errorf("an early failure printed %q", printed)
+		}
+	})
 }
 
 // killedRun leaves its workspaces behind.
 func killedRun(t *testing.T) {
 	release := us.block(t, "orders")
-	run := startRun(t, shop(), totalsQuery, eu, us, ap)
+	run := viaFDW.startRun(t, shop(), totalsQuery, eu, us, ap)
 	us.awaitBlocked(t, 1)
 	check(t, run.Process.Kill())
 	run.exits(t, -1)
@@ -187,7 +201,7 @@ func TestCleanRemovesOnlyWhatKilledRunsLeft(t *testing.T) {
 	wantMention(t, command(t, "", clean...).exits(t, 0), "us: removed planfront_run_", "ap: removed planfront_run_")
 
 	release := us.block(t, "orders")
-	first, second := startRun(t, shop(), totalsQuery, eu, us, ap), startRun(t, shop(), totalsQuery, eu, us, ap)
+	first, second := viaFDW.startRun(t, shop(), totalsQuery, eu, us, ap), viaFDW.startRun(t, shop(), totalsQuery, eu, us, ap)
 	us.awaitBlocked(t, 2)
 	if said := command(t, "", clean...).exits(t, 0); strings.Count(said, "us: kept") != 2 || strings.Contains(said, "removed") {
 		t.Errorf("beside two live runs, clean said:\n%s", said)
@@ -200,70 +214,74 @@ func TestCleanRemovesOnlyWhatKilledRunsLeft(t *testing.T) {
 func TestALaterRunCleansUp(t *testing.T) {
 	leaveNoTrace(t)
 	killedRun(t)
-	wantRowsOf(t, totalsQuery, startRun(t, shop(), totalsQuery, eu, us, ap).exits(t, 0, "removed planfront_run_"))
+	wantRowsOf(t, totalsQuery, viaFDW.startRun(t, shop(), totalsQuery, eu, us, ap).exits(t, 0, "removed planfront_run_"))
 }
 
 func TestAServerKilledMidRun(t *testing.T) {
-	leaveNoTrace(t)
-	near, err := startServer("near", tables["us"])
-	check(t, err)
-	defer near.Stop()
-	replicated, alone := shop(), shop()
-	replicated.Sites = append(replicated.Sites, api.Site{Name: "near"})
-	for _, other := range []string{"eu", "ap"} {
-		replicated.Links = append(replicated.Links, api.Link{From: "us", To: other, LinkQuality: api.LinkQuality{Mbps: new(0.1), LatencyMS: new(900.0)}})
-	}
-	replicated.Tables[1].Sites = []string{"near", "us"}
-	alone.Sites, alone.Tables[1].Sites = replicated.Sites, []string{"near"}
+	bothWays(t, func(t *testing.T, v via) {
+		leaveNoTrace(t)
+		near, err := startServer("near", tables["us"])
+		check(t, err)
+		defer near.Stop()
+		replicated, alone := shop(), shop()
+		replicated.Sites = append(replicated.Sites, api.Site{Name: "near"})
+		for _, other := range []string{"eu", "ap"} {
+			replicated.Links = append(replicated.Links, api.Link{From: "us", To: other, LinkQuality: api.LinkQuality{Mbps: new(0.1), LatencyMS: new(900.0)}})
+		}
+		replicated.Tables[1].Sites = []string{"near", "us"}
+		alone.Sites, alone.Tables[1].Sites = replicated.Sites, []string{"near"}
 
-	near.block(t, "orders")
-	survivor, doomed := startRun(t, replicated, totalsQuery, eu, us, ap, near), startRun(t, alone, totalsQuery, eu, ap, near)
-	near.awaitBlocked(t, 2)
-	near.Stop()
-	wantRowsOf(t, totalsQuery, survivor.exits(t, 0, `cannot reach site "near"`, "planning without it"))
-	if printed := doomed.exits(t, 1, `table "orders" has no replica`, `cannot reach site "near"`); printed != "" {
-		t.Errorf("it printed %q", printed)
-	}
+		near.block(t, "orders")
+		survivor, doomed := v.startRun(t, replicated, totalsQuery, eu, us, ap, near), v.startRun(t, alone, totalsQuery, eu, ap, near)
+		near.awaitBlocked(t, 2)
+		near.Stop()
+		wantRowsOf(t, totalsQuery, survivor.exits(t, 0, `cannot reach site "near"`, "planning without it"))
+		if printed := doomed.exits(t, 1, `table "orders" has no replica`, `cannot reach site "near"`); printed != "" {
+			t.Errorf("it printed %q", printed)
+		}
 
-	// From here on it is down at the start: as a site that the query does not need, and as the client.
-	const customers = "select count(*) from customer"
-	wantRowsOf(t, customers, startRun(t, alone, customers, eu, us, ap, near).exits(t, 0))
-	wantRowsOf(t, totalsQuery, startRun(t, replicated, totalsQuery, near, eu, us, ap).exits(t, 0, "planning without it"))
-	replicated.Tables[0].StayIn = []string{"eu", "near"}
-	startRun(t, replicated, customers, near, eu, us, ap).exits(t, 1, "no other site can stand in")
+		// From here on it is down at the start: as a site that the query does not need, and as the client.
+		const customers = "select count(*) from customer"
+		wantRowsOf(t, customers, v.startRun(t, alone, customers, eu, us, ap, near).exits(t, 0))
+		wantRowsOf(t, totalsQuery, v.startRun(t, replicated, totalsQuery, near, eu, us, ap).exits(t, 0, "planning without it"))
+		replicated.Tables[0].StayIn = []string{"eu", "near"}
+		v.startRun(t, replicated, customers, near, eu, us, ap).exits(t, 1, "no other site can stand in")
+	})
 }
 
 func TestAnalyzeSavesTheTruth(t *testing.T) {
-	const query = "select count(*) from orders o join customer c on c.id = o.customer_id where c.region_id = 1"
-	path := saved(t, shop())
-	flags := append(siteFlags(eu, us, ap), "--analyze", "--pick", "A")
-	original, err := os.ReadFile(path)
-	check(t, err)
-	runCommand(t, path, query, flags...).exits(t, 0, "predicted", "measured")
-	if text, err := os.ReadFile(path); err != nil || !bytes.Equal(text, original) {
-		t.Errorf("without --save, the scenario became %s, %v", text, err)
-	}
-	flags = append(flags, "--save", path)
-	wantRowsOf(t, query, runCommand(t, path, query, flags...).exits(t, 0, "predicted", "measured", "known_rows"))
+	bothWays(t, func(t *testing.T, v via) {
+		const query = "select count(*) from orders o join customer c on c.id = o.customer_id where c.region_id = 1"
+		path := saved(t, shop())
+		flags := append(v.flags(eu, us, ap), "--analyze", "--pick", "A")
+		original, err := os.ReadFile(path)
+		check(t, err)
+		runCommand(t, path, query, flags...).exits(t, 0, "predicted", "measured")
+		if text, err := os.ReadFile(path); err != nil || !bytes.Equal(text, original) {
+			t.Errorf("without --save, the scenario became %s, %v", text, err)
+		}
+		flags = append(flags, "--save", path)
+		wantRowsOf(t, query, runCommand(t, path, query, flags...).exits(t, 0, "predicted", "measured", "known_rows"))
 
-	text, err := os.ReadFile(path)
-	check(t, err)
-	scenario, err := api.DecodeScenario(text)
-	check(t, err)
-	wantMention(t, string(text), query)
-	i := slices.IndexFunc(scenario.KnownRows, func(k api.KnownRows) bool { return len(k.Tables) == 2 })
-	if i < 0 {
-		t.Fatalf("the join is not in %v", scenario.KnownRows)
-	}
-	truth := scenario.KnownRows[i].Rows
-	wantRowsOf(t, query, fmt.Sprintf("count\n%.0f\n", truth))
+		text, err := os.ReadFile(path)
+		check(t, err)
+		scenario, err := api.DecodeScenario(text)
+		check(t, err)
+		wantMention(t, string(text), query)
+		i := slices.IndexFunc(scenario.KnownRows, func(k api.KnownRows) bool { return len(k.Tables) == 2 })
+		if i < 0 {
+			t.Fatalf("the join is not in %v", scenario.KnownRows)
+		}
+		truth := scenario.KnownRows[i].Rows
+		wantRowsOf(t, query, fmt.Sprintf("count\n%.0f\n", truth))
 
-	var result api.Result
-	check(t, json.Unmarshal([]byte(command(t, "", "optimize", "--json", path).exits(t, 0)), &result))
-	if rows := result.Baselines[0].Cost.Rows; rows != truth {
-		t.Errorf("the next plan's join has %v rows, want %v", rows, truth)
-	}
-	runCommand(t, path, totalsQuery, flags...).exits(t, 2, "holds another query", "--save")
+		var result api.Result
+		check(t, json.Unmarshal([]byte(command(t, "", "optimize", "--json", path).exits(t, 0)), &result))
+		if rows := result.Baselines[0].Cost.Rows; rows != truth {
+			t.Errorf("the next plan's join has %v rows, want %v", rows, truth)
+		}
+		runCommand(t, path, totalsQuery, flags...).exits(t, 2, "holds another query", "--save")
+	})
 }
 
 func TestSaveReplacesNoOtherFile(t *testing.T) {

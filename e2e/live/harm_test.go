@@ -23,14 +23,18 @@ func TestAFunctionCannotWrite(t *testing.T) {
 	} {
 		for _, stages := range [][]api.Stage{shipped(query, "table s1"), shipped("select 1", query), {stage("s1", "us", query)}} {
 			stages[len(stages)-1].Site = "us"
-			_, err := runStages(t, shopSites(t), stages)
-			wantMention(t, query+": "+fmt.Sprint(err), "read-only transaction")
+			for _, v := range transports {
+				_, err := v.runStages(t, shopSites(t), stages)
+				wantMention(t, query+": "+fmt.Sprint(err), "read-only transaction")
+			}
 		}
 	}
 	// A read-only transaction allows this one before version 16.
 	const largeObject = "select lo_create(0)"
 	for _, stages := range [][]api.Stage{shipped(largeObject, "table s1"), {stage("s1", "eu", "select 1"), stage("s2", "us", largeObject, "s1")}} {
-		_, _ = runStages(t, shopSites(t), stages)
+		for _, v := range transports {
+			_, _ = v.runStages(t, shopSites(t), stages)
+		}
 	}
 	if written := us.query(t, "select (select count(*) from audit) + (select count(*) from pg_largeobject_metadata) + is_called::int from ticket"); written != "0" {
 		t.Errorf("%s writes", written)
@@ -53,7 +57,7 @@ func TestAnAuditTriggerCanWrite(t *testing.T) {
 	sites := sitesIn(t, "audited", `create table trail (tag text); grant insert on trail to app;
 		create function note() returns event_trigger language plpgsql as $$ begin insert into public.trail values (tg_tag); end $$;
 		create event trigger after_ddl on ddl_command_end execute function note();`)
-	printed, err := runStages(t, sites, roundTrip("select 7 as n"))
+	printed, err := viaFDW.runStages(t, sites, roundTrip("select 7 as n"))
 	check(t, err)
 	wantRowsOf(t, "select 7 as n", printed)
 	if noted, err := us.admin("audited", "select count(*) from trail where tag = 'CREATE TABLE AS'"); err != nil || noted != "2" {
@@ -66,9 +70,16 @@ func TestStagesRunInParallel(t *testing.T) {
 		alter database parallel set parallel_setup_cost = 0; alter database parallel set parallel_tuple_cost = 0;
 		alter database parallel set min_parallel_table_scan_size = 0; alter database parallel set parallel_leader_participation = off;
 		create function process() returns int language plpgsql parallel safe as 'begin return pg_backend_pid(); end';`)
-	printed, err := runStages(t, sites, shipped("select bool_or(process() <> (select pg_backend_pid())) as helped from many", "table s1"))
-	check(t, err)
-	wantRowsOf(t, "select true as helped", printed)
+	bothWays(t, func(t *testing.T, v via) {
+		const helped = "select count(*) > 0 as helped from (select n from many where process() <> (select pg_backend_pid())) m"
+		stages := []api.Stage{
+			stage("s1", "eu", "select generate_series(1, 50000, 100) n"), declared(stage("s2", "us", helped+" join s1 using (n)", "s1"), 1, "helped bool"),
+			stage("s3", "us", helped), stage("s4", "eu", "table s2 union table s3", "s2", "s3"),
+		}
+		printed, err := v.runStages(t, sites, stages)
+		check(t, err)
+		wantRowsOf(t, "select true as helped", printed)
+	})
 }
 
 func TestOtherRolesCannotReadStages(t *testing.T) {
@@ -79,7 +90,7 @@ func TestOtherRolesCannotReadStages(t *testing.T) {
 	stages := append(roundTrip("select 7 as n"), stage("s4", "us", "select n from s3 where not exists (table gate)", "s3"))
 	finished := make(chan error)
 	go func() {
-		_, err := runStages(t, sites, stages)
+		_, err := viaFDW.runStages(t, sites, stages)
 		finished <- err
 	}()
 	us.awaitBlocked(t, 1)
@@ -108,7 +119,7 @@ func TestAPasswordLeavesOnlyWhenAskedTo(t *testing.T) {
 	home, err := startServer("eu", tables["eu"])
 	check(t, err)
 	defer home.Stop()
-	flags := append(addresses(home, us), "--pick", "A")
+	flags := append(addresses(home, us), "--via", "fdw", "--pick", "A")
 	start := home.query(t, "select pg_current_wal_insert_lsn()")
 	runCommand(t, saved(t, shop()), query, flags...).exits(t, 1, `site "eu" needs a password`, "--server us=NAME", "--send-passwords")
 	inLog := fmt.Sprintf(`select count(*) from pg_ls_waldir() where name >= pg_walfile_name('%s')
@@ -155,6 +166,8 @@ func TestAPoolersConnectionIsLeftAsItWas(t *testing.T) {
 
 	const alone = "select max(placed), count(*) from orders where placed < now()"
 	wantRowsOf(t, "set timezone = 'Asia/Tokyo';"+alone, runCommand(t, saved(t, shop()), alone, sites...).exits(t, 0))
+	wantRowsOf(t, totalsQuery, runCommand(t, saved(t, shop()), totalsQuery, sites...).exits(t, 0))
+	runCommand(t, saved(t, shop()), "select 1 / (o.id - r.id) from orders o, region r where o.id = r.id", sites...).exits(t, 1, "division by zero")
 	runCommand(t, saved(t, shop()), totalsQuery, append(sites, "--send-passwords")...).exits(t, 1, `site "us" is behind a connection pooler`)
 	direct := append(siteFlags(eu, us, ap), "--pick", "A", "--peer", "us="+pooler.Addr())
 	runCommand(t, saved(t, shop()), totalsQuery, direct...).exits(t, 1, "a connection pooler's")

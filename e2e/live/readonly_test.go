@@ -31,6 +31,8 @@ func TestReadOnlyPlanNeedsNoRightButSelect(t *testing.T) {
 	run := runCommand(t, scenario, query, "--site", "eu="+eu.url("portal"), "--read-only", "--pick", "network")
 	wantRowsOf(t, query, run.exits(t, 0))
 
+	wantRowsOf(t, query, runCommand(t, scenario, query, append(addresses(eu, us, ap), "--read-only")...).exits(t, 0))
+
 	staged := shop()
 	staged.Stages, staged.Objectives = true, []api.Objective{api.Network}
 	var result api.Result

@@ -7,12 +7,17 @@ import (
 )
 
 func TestASiteThatFallsSilentIsGivenUp(t *testing.T) {
-	for name, c := range map[string]struct{ at, query, pick string }{
-		"before it is surveyed": {"pg_export_snapshot", totalsQuery, "A"},
-		"while it is surveyed":  {"planfront_catalog", totalsQuery, "A"},
-		"in a stage":            {"public.orders", totalsQuery, "A"},
-		"in the only stage":     {"public.orders", "select count(*) from orders", "network"},
-		"while it is pulled":    {"FETCH 10000", totalsQuery, "A"},
+	for name, c := range map[string]struct {
+		at, query, pick string
+		via             via
+	}{
+		"before it is surveyed": {"pg_export_snapshot", totalsQuery, "A", viaClient},
+		"while it is surveyed":  {"planfront_catalog", totalsQuery, "A", viaFDW},
+		"in a stage":            {"public.orders", totalsQuery, "A", viaFDW},
+		"in the only stage":     {"public.orders", "select count(*) from orders", "network", viaClient},
+		"while it is pulled":    {"FETCH 10000", totalsQuery, "A", viaFDW},
+		"in a relayed stage":    {"public.orders", totalsQuery, "A", viaClient},
+		"while it is sent rows": {"unnest($1", totalsQuery, "B", viaClient},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -21,7 +26,7 @@ func TestASiteThatFallsSilentIsGivenUp(t *testing.T) {
 			defer silent.Stop()
 			address, relay := relayed(t, silent, "shop")
 			relay.OnText(c.at, relay.Freeze)
-			run := runCommand(t, saved(t, shop()), c.query, append(siteFlags(eu, ap), "--site", "us="+address, "--pick", c.pick)...)
+			run := runCommand(t, saved(t, shop()), c.query, append(c.via.flags(eu, ap), "--site", "us="+address, "--pick", c.pick)...)
 			run.exits(t, 1, `cannot reach site "us"`, "connect_timeout", `table "orders" has no replica`)
 		})
 	}
@@ -34,49 +39,58 @@ func TestADeadConnectionToALiveSite(t *testing.T) {
 }
 
 func TestASlowQueryIsNoSilence(t *testing.T) {
-	address, _ := relayed(t, us, "shop")
-	const slow = "select count(*) from orders o, region r, pg_sleep(5) where o.id = r.id"
-	// The snapshot must outlast this limit too.
-	address += "&options=-c%20idle_in_transaction_session_timeout%3D3s"
-	flags := []string{"--site", "us=" + address, "--site", "eu=" + eu.url("shop"), "--send-passwords", "--pick", "A"}
-	wantRowsOf(t, "select 4 as count", runCommand(t, saved(t, shop()), slow, flags...).exits(t, 0))
+	bothWays(t, func(t *testing.T, v via) {
+		address, _ := relayed(t, us, "shop")
+		const slow = "select count(*) from orders o, region r, pg_sleep(5) where o.id = r.id"
+		// The snapshot must outlast this limit too.
+		address += "&options=-c%20idle_in_transaction_session_timeout%3D3s"
+		t.Parallel()
+		flags := append([]string{"--site", "us=" + address, "--pick", "A"}, v.flags(eu)...)
+		wantRowsOf(t, "select 4 as count", runCommand(t, saved(t, shop()), slow, flags...).exits(t, 0))
+	})
 }
 
 // The bound is far above the two seconds that a run allows itself, and far below what waiting for the site would take.
 const promptly = 8 * time.Second
 
 func TestInterruptDoesNotWaitForASilentSite(t *testing.T) {
-	before := ap.objects(t)
-	silent, err := startServer("us", tables["us"])
-	check(t, err)
-	defer silent.Stop()
-	relay, err := silent.StartRelay()
-	check(t, err)
-	defer relay.Stop()
-	frozen := make(chan struct{})
-	relay.OnText("public.orders", func() { relay.Freeze(); close(frozen) })
-	address := relay.LoopbackURL("app", password, "shop") + "?sslmode=disable&connect_timeout=600"
-	run := runCommand(t, saved(t, shop()), totalsQuery, append(siteFlags(eu, ap), "--site", "us="+address)...)
-	check(t, run.Start())
-	<-frozen
-	check(t, run.Process.Signal(os.Interrupt))
-	defer time.AfterFunc(promptly, func() { _ = run.Process.Kill() }).Stop()
-	run.exits(t, 130, `may be left at site "us"`, "interrupted")
-	if after := ap.objects(t); after != before {
-		t.Errorf("ap had the objects %s, and has %s", before, after)
-	}
+	bothWays(t, func(t *testing.T, v via) {
+		before := ap.objects(t)
+		silent, err := startServer("us", tables["us"])
+		check(t, err)
+		defer silent.Stop()
+		relay, err := silent.StartRelay()
+		check(t, err)
+		defer relay.Stop()
+		frozen := make(chan struct{})
+		relay.OnText("public.orders", func() { relay.Freeze(); close(frozen) })
+		address := relay.LoopbackURL("app", password, "shop") + "?sslmode=disable&connect_timeout=600"
+		run := runCommand(t, saved(t, shop()), totalsQuery, append(v.flags(eu, ap), "--site", "us="+address)...)
+		check(t, run.Start())
+		<-frozen
+		check(t, run.Process.Signal(os.Interrupt))
+		defer time.AfterFunc(promptly, func() { _ = run.Process.Kill() }).Stop()
+		if run.exits(t, 130, "interrupted"); v == viaFDW {
+			wantMention(t, run.stderr.String(), `may be left at site "us"`)
+		}
+		if after := ap.objects(t); after != before {
+			t.Errorf("ap had the objects %s, and has %s", before, after)
+		}
+	})
 }
 
 func TestInterruptDoesNotWaitForAPager(t *testing.T) {
-	leaveNoTrace(t)
-	run := runCommand(t, saved(t, shop()), "select * from orders o join customer c on c.id = o.customer_id", siteFlags(eu, us, ap)...)
-	run.Stdout = nil
-	rows, err := run.StdoutPipe()
-	check(t, err)
-	check(t, run.Start())
-	_, err = rows.Read(make([]byte, 1))
-	check(t, err)
-	check(t, run.Process.Signal(os.Interrupt))
-	defer time.AfterFunc(promptly, func() { _ = run.Process.Kill() }).Stop()
-	run.exits(t, 130, "interrupted")
+	bothWays(t, func(t *testing.T, v via) {
+		leaveNoTrace(t)
+		run := runCommand(t, saved(t, shop()), "select * from orders o join customer c on c.id = o.customer_id", v.flags(eu, us, ap)...)
+		run.Stdout = nil
+		rows, err := run.StdoutPipe()
+		check(t, err)
+		check(t, run.Start())
+		_, err = rows.Read(make([]byte, 1))
+		check(t, err)
+		check(t, run.Process.Signal(os.Interrupt))
+		defer time.AfterFunc(promptly, func() { _ = run.Process.Kill() }).Stop()
+		run.exits(t, 130, "interrupted")
+	})
 }

@@ -3,6 +3,7 @@ package live_test
 import (
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 
@@ -37,19 +38,22 @@ func (s *server) change(t *testing.T, database, sql string) func() {
 const accounts = `create table checking as select 100 as money; create table savings as select 100 as money;`
 
 func TestASiteIsReadAtOneMoment(t *testing.T) {
-	sites := sitesIn(t, "bank", accounts)
-	address, relay := relayed(t, us, "bank")
-	sites[1] = siteAt(t, "us", address)
-	relay.OnText("from savings", us.change(t, "bank", "update checking set money = money - 30; update savings set money = money + 30"))
-	printed, err := runStages(t, sites, []api.Stage{
-		stage("s1", "us", "table checking"), stage("s2", "eu", "table s1", "s1"),
-		stage("s3", "us", "select money from savings union all table s2", "s2"), stage("s4", "eu", "select sum(money) from s3", "s3"),
+	bothWays(t, func(t *testing.T, v via) {
+		bank := "bank_" + string(v)
+		sites := sitesIn(t, bank, accounts)
+		address, relay := relayed(t, us, bank)
+		sites[1] = siteAt(t, "us", address)
+		relay.OnText("from savings", us.change(t, bank, "update checking set money = money - 30; update savings set money = money + 30"))
+		printed, err := v.runStages(t, sites, []api.Stage{
+			stage("s1", "us", "table checking"), stage("s2", "eu", "table s1", "s1"),
+			stage("s3", "us", "select money from savings union all table s2", "s2"), stage("s4", "eu", "select sum(money) from s3", "s3"),
+		})
+		check(t, err)
+		wantRowsOf(t, "select 200 as sum", printed)
+		if moved, err := us.admin(bank, "table savings"); err != nil || moved != "130" {
+			t.Errorf("the transfer was not made: %s, %v", moved, err)
+		}
 	})
-	check(t, err)
-	wantRowsOf(t, "select 200 as sum", printed)
-	if moved, err := us.admin("bank", "table savings"); err != nil || moved != "130" {
-		t.Errorf("the transfer was not made: %s, %v", moved, err)
-	}
 }
 
 // A snapshot does not hold against these. The run must notice, and start again.
@@ -63,7 +67,7 @@ func TestDDLDuringARun(t *testing.T) {
 		"drop":    "drop table low; insert into ledger values (7)",
 		"attach":  "update spare set n = 15; alter table ledger attach partition spare for values from (10) to (20)",
 	} {
-		for _, client := range []*server{eu, us} {
+		for i, client := range []*server{eu, us} {
 			database := name + "_" + client.name
 			check(t, eu.createDatabase(database, "", "create table one as select 1 as k;"))
 			check(t, us.createDatabase(database, "", `create table ledger (n int, m int) partition by range (n);
@@ -71,11 +75,13 @@ func TestDDLDuringARun(t *testing.T) {
 				insert into ledger values (1), (6); create table spare (n int, m int); insert into spare values (11);`))
 			address, relay := relayed(t, us, database)
 			relay.OnText("public.ledger", us.change(t, database, change))
-			flags := []string{"--site", "eu=" + eu.url(database), "--site", "us=" + address, "--send-passwords", "--pick", "A"}
+			flags := []string{"--site", "eu=" + eu.url(database), "--site", "us=" + address, "--pick", "A"}
 			if client == us {
 				flags[1], flags[3] = flags[3], flags[1]
 			}
-			printed := command(t, query, append([]string{"run", "-"}, flags...)...).exits(t, 0, "changed by DDL", "trying again")
+			// Each transport gets each change, and for some changes each client.
+			v := transports[(len(name)+i)%2]
+			printed := command(t, query, slices.Concat([]string{"run", "-"}, flags, v.flags())...).exits(t, 0, "changed by DDL", "trying again")
 			if want, err := psql(t, us.url(database), "select count(*), sum(n) from ledger"); err != nil || printed != want {
 				t.Errorf("%s: got %q, want %q, %v", database, printed, want, err)
 			}
@@ -92,7 +98,7 @@ func TestEveryTransferIsCounted(t *testing.T) {
 		address, relay := relayed(t, []*server{eu, us}[reader], "shop")
 		sites[reader] = siteAt(t, last, address)
 		relay.OnText("not exists", us.change(t, "shop", empty))
-		printed, err := runStages(t, sites, []api.Stage{stage("s1", "us", "select id from orders"), stage("s2", last, "select not exists (table s1)", "s1")})
+		printed, err := viaFDW.runStages(t, sites, []api.Stage{stage("s1", "us", "select id from orders"), stage("s2", last, "select not exists (table s1)", "s1")})
 		wantMention(t, printed+fmt.Sprint(err), "had 20000 rows, but 0 have arrived")
 	}
 }

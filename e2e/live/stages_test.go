@@ -7,7 +7,6 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/internal/exec"
-	"github.com/planfront/planfront/internal/exec/fdw"
 	"github.com/planfront/planfront/internal/postgres"
 )
 
@@ -24,12 +23,6 @@ func shipped(query, reading string) []api.Stage {
 
 func shopSites(t *testing.T) []postgres.Site {
 	return []postgres.Site{eu.site(t, "shop"), us.site(t, "shop"), ap.site(t, "shop")}
-}
-
-func runStages(t *testing.T, sites []postgres.Site, stages []api.Stage) (string, error) {
-	var printed strings.Builder
-	_, err := exec.Runner{Transport: fdw.Transport{Sites: sites, SendPasswords: true}}.Stages(t.Context(), stages, &exec.CSV{W: &printed})
-	return printed.String(), err
 }
 
 const (
@@ -73,14 +66,16 @@ var plans = map[string]struct {
 }
 
 func TestStagesGiveTheQuerysRows(t *testing.T) {
-	leaveNoTrace(t)
-	for name, plan := range plans {
-		t.Run(name, func(t *testing.T) {
-			printed, err := runStages(t, shopSites(t), plan.stages)
-			check(t, err)
-			wantRowsOf(t, plan.query, printed)
-		})
-	}
+	bothWays(t, func(t *testing.T, v via) {
+		leaveNoTrace(t)
+		for name, plan := range plans {
+			t.Run(name, func(t *testing.T) {
+				printed, err := v.runStages(t, shopSites(t), plan.stages)
+				check(t, err)
+				wantRowsOf(t, plan.query, printed)
+			})
+		}
+	})
 }
 
 // The stage is several chunks, and each must be packed at its source.
@@ -88,7 +83,7 @@ func TestLargeStageTravelsAsArrays(t *testing.T) {
 	const rows = "select n, repeat('x', 150) filler from generate_series(1, 200000) n"
 	before, err := us.Log()
 	check(t, err)
-	printed, err := runStages(t, shopSites(t), shipped(rows, "select count(*), sum(n) from s1"))
+	printed, err := viaFDW.runStages(t, shopSites(t), shipped(rows, "select count(*), sum(n) from s1"))
 	check(t, err)
 	wantRowsOf(t, "select count(*), sum(n) from ("+rows+") s", printed)
 	after, err := us.Log()
@@ -100,9 +95,11 @@ func TestLargeStageTravelsAsArrays(t *testing.T) {
 
 func TestDomainsNeedNotExistAtTheReader(t *testing.T) {
 	us.query(t, "create domain price as numeric(6, 2) not null")
-	printed, err := runStages(t, shopSites(t), shipped("select total::price from orders where id = 1", "table s1"))
-	check(t, err)
-	wantRowsOf(t, "select total::numeric(6, 2) from orders where id = 1", printed)
+	bothWays(t, func(t *testing.T, v via) {
+		printed, err := v.runStages(t, shopSites(t), shipped("select total::price from orders where id = 1", "table s1"))
+		check(t, err)
+		wantRowsOf(t, "select total::numeric(6, 2) from orders where id = 1", printed)
+	})
 }
 
 func TestStagesRunUnderTheClientsSettings(t *testing.T) {
@@ -111,45 +108,51 @@ func TestStagesRunUnderTheClientsSettings(t *testing.T) {
 	const query = `select placed::date as day, min(placed), max(placed) - timestamptz '02/03/2024 12:00' late
 		from orders where placed < '05/03/2024' group by 1 order by 1`
 	for _, stages := range [][]api.Stage{shipped(query, "table s1 order by 1"), {stage("s1", "us", query)}} {
-		printed, err := runStages(t, []postgres.Site{eu.site(t, "india"), us.site(t, "shop")}, stages)
-		check(t, err)
-		wantRowsOf(t, settings+query, printed)
-		printed, err = runScript(t, handWritten(t, stages), map[string]string{"eu": eu.url("india"), "us": us.url("shop")})
+		bothWays(t, func(t *testing.T, v via) {
+			printed, err := v.runStages(t, []postgres.Site{eu.site(t, "india"), us.site(t, "shop")}, stages)
+			check(t, err)
+			wantRowsOf(t, settings+query, printed)
+		})
+		printed, err := runScript(t, handWritten(t, stages), map[string]string{"eu": eu.url("india"), "us": us.url("shop")})
 		check(t, err)
 		wantRowsOf(t, settings+query, printed)
 	}
 }
 
 func TestIndependentStagesRunAtOnce(t *testing.T) {
-	leaveNoTrace(t)
-	releaseOrders, releaseCustomer := us.block(t, "orders"), ap.block(t, "customer")
-	finished := make(chan error)
-	go func() {
-		_, err := runStages(t, shopSites(t), []api.Stage{
-			stage("s1", "us", "select min(id) from orders"), stage("s2", "us", "select max(id) from orders"),
-			stage("s3", "ap", "select count(*) from customer"), stage("s4", "eu", "select * from s1, s2, s3", "s1", "s2", "s3"),
-		})
-		finished <- err
-	}()
-	us.awaitBlocked(t, 2)
-	ap.awaitBlocked(t, 1)
-	releaseOrders()
-	releaseCustomer()
-	check(t, <-finished)
+	bothWays(t, func(t *testing.T, v via) {
+		leaveNoTrace(t)
+		releaseOrders, releaseCustomer := us.block(t, "orders"), ap.block(t, "customer")
+		finished := make(chan error)
+		go func() {
+			_, err := v.runStages(t, shopSites(t), []api.Stage{
+				{Name: "s1", Site: "us", SQL: "select min(id) from orders", Seconds: 1}, stage("s2", "us", "select max(id) from orders"),
+				stage("s3", "ap", "select count(*) from customer"), stage("s4", "eu", "select * from s1, s2, s3", "s1", "s2", "s3"),
+			})
+			finished <- err
+		}()
+		us.awaitBlocked(t, 2)
+		ap.awaitBlocked(t, 1)
+		releaseOrders()
+		releaseCustomer()
+		check(t, <-finished)
+	})
 }
 
 func TestAFailedStageStopsTheOthers(t *testing.T) {
-	leaveNoTrace(t)
-	ap.block(t, "customer")
-	printed, err := runStages(t, shopSites(t), []api.Stage{
-		stage("s1", "us", "select 1 / (id - 20000) n from orders"), stage("s2", "ap", "table customer"),
-		stage("s3", "eu", "select * from s1, s2", "s1", "s2"),
+	bothWays(t, func(t *testing.T, v via) {
+		leaveNoTrace(t)
+		ap.block(t, "customer")
+		printed, err := v.runStages(t, shopSites(t), []api.Stage{
+			stage("s1", "us", "select 1 / (id - 20000) n from orders"), stage("s2", "ap", "table customer"),
+			stage("s3", "eu", "select * from s1, s2", "s1", "s2"),
+		})
+		wantMention(t, fmt.Sprint(err), "stage s1", `site "us"`, "division by zero")
+		if printed != "" || len(exec.DownSites(err)) > 0 {
+			t.Errorf("it printed %q, and took %v for down", printed, exec.DownSites(err))
+		}
+		ap.awaitBlocked(t, 0)
 	})
-	wantMention(t, fmt.Sprint(err), "stage s1", `site "us"`, "division by zero")
-	if printed != "" || len(exec.DownSites(err)) > 0 {
-		t.Errorf("it printed %q, and took %v for down", printed, exec.DownSites(err))
-	}
-	ap.awaitBlocked(t, 0)
 }
 
 func TestSetUpSaysWhatIsMissing(t *testing.T) {
@@ -163,9 +166,9 @@ func TestSetUpSaysWhatIsMissing(t *testing.T) {
 	} {
 		_, err := eu.admin("strict", c.change)
 		check(t, err)
-		_, err = runStages(t, sites, stages)
+		_, err = viaFDW.runStages(t, sites, stages)
 		wantMention(t, fmt.Sprint(err), `site "eu"`, c.advice)
 	}
-	_, err := runStages(t, []postgres.Site{eu.site(t, "shop"), us.site(t, "shop").ReachedAt(t.TempDir())}, stages)
+	_, err := viaFDW.runStages(t, []postgres.Site{eu.site(t, "shop"), us.site(t, "shop").ReachedAt(t.TempDir())}, stages)
 	wantMention(t, fmt.Sprint(err), "--peer us=")
 }

@@ -11,12 +11,10 @@ import (
 func TestTutorial(t *testing.T) {
 	page, err := os.ReadFile("../../docs/guides/tutorial.md")
 	check(t, err)
-	_, grants, _ := strings.Cut(string(page), "```sql\n")
-	grants, _, _ = strings.Cut(grants, "```")
 	for _, s := range []*server{eu, us} {
 		_, err := s.admin("postgres", "create database club")
 		check(t, err)
-		_, err = s.admin("club", strings.ReplaceAll(grants, "database shop", "database club"))
+		_, err = s.admin("club", "revoke temporary on database club from public")
 		check(t, err)
 	}
 	var script strings.Builder
@@ -25,7 +23,8 @@ func TestTutorial(t *testing.T) {
 	}
 	shell := exec.Command("bash", "-euc", script.String())
 	shell.Dir = t.TempDir()
-	shell.Env = append(os.Environ(), "EU="+eu.url("club"), "US="+us.url("club"), "PATH="+filepath.Dir(program)+string(os.PathListSeparator)+os.Getenv("PATH"))
+	shell.Env = append(os.Environ(), "EU="+eu.url("club"), "US="+us.url("club"),
+		"EU_OWNER="+eu.URL("club"), "US_OWNER="+us.URL("club"), "PATH="+filepath.Dir(program)+string(os.PathListSeparator)+os.Getenv("PATH"))
 	output, err := shell.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, output)

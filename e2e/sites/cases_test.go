@@ -14,7 +14,7 @@ import (
 	"github.com/planfront/planfront/core/api"
 )
 
-var everyPick = flag.Bool("picks", false, "run each written query under every objective for each site")
+var everyPick = flag.Bool("picks", false, "run each written query under every objective and transport for each site")
 
 // TestCases plays the files of testdata, whose sections are commands:
 //
@@ -141,7 +141,7 @@ func (p *player) entries(body string) {
 	}
 }
 
-// allVariants returns flags for running as the case says, and with the work drawn to each site.
+// allVariants returns flags for running as the case says, and with the work drawn to each site. The transports take turns.
 func (p *player) allVariants() [][]string {
 	variants, scenario := [][]string{p.flags}, p.saved
 	if scenario == nil {
@@ -156,6 +156,14 @@ func (p *player) allVariants() [][]string {
 		}
 		for _, pick := range picks {
 			variants = append(variants, slices.Concat(p.flags, p.save(inflated(*scenario, site)), []string{"--pick", pick}))
+		}
+	}
+	for i := range variants {
+		variants[i] = slices.Concat(variants[i], transports[i%len(transports)])
+	}
+	if *everyPick {
+		for i, flags := range slices.Clone(variants) {
+			variants = append(variants, slices.Concat(flags[:len(flags)-len(transports[i%2])], transports[1-i%2]))
 		}
 	}
 	return variants

@@ -26,11 +26,19 @@ type database struct {
 	login  string
 	// options are those of its URL, such as "-c timezone=UTC".
 	options string
+	// front, unless nil, is the standby or the pooler that its login goes to.
+	front interface {
+		LoopbackURL(user, password, database string) string
+	}
 }
 
 func (d *database) url() string {
 	options := strings.ReplaceAll(url.QueryEscape(strings.TrimSpace(d.options)), "+", "%20")
-	return d.server.LoopbackURL(d.login, password, d.name) + "?client_encoding=UTF8&options=" + options
+	address := d.server.LoopbackURL(d.login, password, d.name)
+	if d.front != nil {
+		address = d.front.LoopbackURL(d.login, password, d.name)
+	}
+	return address + "?client_encoding=UTF8&options=" + options
 }
 
 // fleet is the databases of one test.
@@ -140,6 +148,9 @@ func inflated(scenario api.Scenario, site string) api.Scenario {
 	return scenario
 }
 
+// transports has the flags of each.
+var transports = [][]string{{"--via", "client"}, {"--via", "fdw", "--send-passwords"}}
+
 // outcome is what came of a run.
 type outcome struct {
 	printed, messages string
@@ -147,7 +158,7 @@ type outcome struct {
 }
 
 func (f *fleet) run(query string, flags ...string) outcome {
-	args := slices.Concat([]string{"run", "--send-passwords"}, f.siteFlags(), flags, []string{"-"})
+	args := slices.Concat([]string{"run"}, f.siteFlags(), flags, []string{"-"})
 	printed, messages, err := planfront(f.t.Context(), query, args...)
 	return outcome{printed, messages, err != nil}
 }

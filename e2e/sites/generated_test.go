@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -79,7 +80,7 @@ func (w *world) try(seed uint64, count *tally) {
 	if d.chance(80) {
 		scenario = inflated(scenario, d.oneOf(w.sites...))
 	}
-	got := w.run(w.forSites(query.SQL), append(w.save(scenario), "--pick", d.oneOf("latency", "work", "network"))...)
+	got := w.run(w.forSites(query.SQL), slices.Concat(w.save(scenario), w.transport, []string{"--pick", d.oneOf("latency", "work", "network")})...)
 	fault := "failed"
 	if cause := fairRefusal.FindString(got.reason()); got.failed && cause != "" && got.printed == "" {
 		count.refuse(cause)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/e2e/sql/generate"
+	"github.com/planfront/planfront/internal/pgtest"
 )
 
 // world is a random fleet, with the scenario that was imported before its tables changed.
@@ -21,6 +22,8 @@ type world struct {
 	// views has the statements of those that only the scenario has.
 	views string
 	saved api.Scenario
+	// transport has the flags of its runs.
+	transport []string
 	// story tells what was drawn, for the report of a failure.
 	story []string
 }
@@ -85,7 +88,30 @@ func newWorld(t *testing.T, seed uint64, servers [3]string) *world {
 	w.saved = w.imported(w.declarations())
 	w.saved.Schema += w.views
 	w.change()
+	w.transport = transports[1-seed%2]
+	if seed%2 == 1 {
+		w.restrict(seed%6 == 3)
+	}
 	return w
+}
+
+// restrict leaves the login nothing but SELECT. It puts the last site behind a pooler in transaction mode, and perhaps the second on a standby.
+func (w *world) restrict(standby bool) {
+	for _, site := range w.sites {
+		w.admin(site, "revoke create, temporary on database :db from public; alter role app in database :db set default_transaction_read_only = on")
+	}
+	pooler, err := w.databases[w.sites[2]].server.StartPooler(pgtest.TransactionPooling, 1)
+	check(w.t, err)
+	w.t.Cleanup(pooler.Stop)
+	w.databases[w.sites[2]].front = pooler
+	w.tell("through the client, with %s behind a pooler", w.sites[2])
+	if standby {
+		server, err := w.databases[w.sites[1]].server.StartStandby()
+		check(w.t, err)
+		w.t.Cleanup(server.Stop)
+		w.databases[w.sites[1]].front = server
+		w.tell("and %s on a standby", w.sites[1])
+	}
 }
 
 func (w *world) everywhere() []string { return append(slices.Clone(w.sites), whole) }

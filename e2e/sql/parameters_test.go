@@ -22,7 +22,7 @@ func TestParameters(t *testing.T) {
 	federations := []federation{newFederation(t, 0, 0), newFederation(t, 1, 0.8)}
 	var bound, uncertain atomic.Int64
 	runCampaign(t, *parameterQueryCount, "parameters", func(databases []database, q generate.Query, seed uint64) verdict {
-		f, random := federations[seed%2], rand.New(rand.NewPCG(seed, 7))
+		f, random := federations[seed%2].carrying(seed/2), rand.New(rand.NewPCG(seed, 7))
 		whole := databases[f.dataSet]
 		q.SQL, f.parameters = withParameters(t.Context(), whole, q.SQL, random)
 		bound.Add(int64(len(f.parameters)))

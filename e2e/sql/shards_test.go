@@ -18,7 +18,7 @@ var shardQueryCount = flag.Int("sharded", 40, "number of generated queries that 
 func TestShards(t *testing.T) {
 	federations := []federation{newShards(t, 0), newShards(t, 1)}
 	runCampaign(t, *shardQueryCount, "sharded", func(databases []database, q generate.Query, seed uint64) verdict {
-		f := federations[seed%uint64(len(federations))]
+		f := federations[seed%uint64(len(federations))].carrying(seed / uint64(len(federations)))
 		return f.checkBothWays(t.Context(), databases[f.dataSet], q, rand.New(rand.NewPCG(seed, 7)))
 	})
 }
@@ -66,7 +66,7 @@ func (f federation) checkBothWays(ctx context.Context, whole database, q generat
 	}
 	v.hasRows = len(want.rows) > 0
 	s := generate.Scenario(q.SQL, f.placement, random)
-	s.Stages = true
+	s.Stages, s.Via = true, f.via
 	var result *api.Result
 	if result, v.failure = optimize(ctx, s); v.failure != nil {
 		return v

@@ -14,6 +14,7 @@ import (
 	"github.com/planfront/planfront/e2e/sql/generate"
 	"github.com/planfront/planfront/internal/exec"
 	"github.com/planfront/planfront/internal/exec/fdw"
+	"github.com/planfront/planfront/internal/exec/relay"
 	"github.com/planfront/planfront/internal/postgres"
 )
 
@@ -26,7 +27,7 @@ func TestAcrossSites(t *testing.T) {
 		federations = append(federations, newFederation(t, i, fragmented))
 	}
 	runCampaign(t, *siteQueryCount, "across", func(databases []database, q generate.Query, seed uint64) verdict {
-		f := federations[seed%uint64(len(federations))]
+		f := federations[seed%uint64(len(federations))].carrying(seed / uint64(len(federations)))
 		return f.check(t.Context(), databases[f.dataSet], q, rand.New(rand.NewPCG(seed, 6)))
 	})
 }
@@ -40,6 +41,13 @@ type federation struct {
 	coordinator []postgres.Site
 	// parameters are those of the query that is being checked.
 	parameters []*api.Value
+	via        api.Transport
+}
+
+// carrying gives each transport half of the seeds.
+func (f federation) carrying(seed uint64) federation {
+	f.via = []api.Transport{api.ViaClient, api.ViaFDW}[seed%2]
+	return f
 }
 
 func newFederation(t *testing.T, dataSet int, fragmented float64) federation {
@@ -91,8 +99,9 @@ func (f federation) check(ctx context.Context, whole database, q generate.Query,
 	s.Parameters = f.parameters
 	s.Stages, s.Search.ReadOnly = true, random.IntN(5) == 0
 	if s.Search.ReadOnly {
-		f.sites = f.coordinator
+		f.sites, f.via = f.coordinator, api.ViaFDW
 	}
+	s.Via = f.via
 	var result *api.Result
 	if result, v.failure = optimize(ctx, s); v.failure != nil {
 		return v
@@ -120,7 +129,12 @@ func (f federation) check(ctx context.Context, whole database, q generate.Query,
 
 func (f federation) run(ctx context.Context, plan api.Plan, ordered bool, want answer) *failure {
 	var got answer
-	if _, err := (exec.Runner{Transport: fdw.Transport{Sites: f.sites}}).Stages(ctx, plan.Stages, &got, f.parameters...); err != nil {
+	var transport exec.Transport = fdw.Transport{Sites: f.sites}
+	if f.via == api.ViaClient {
+		// So little memory has most rows spill.
+		transport = relay.Transport{Sites: f.sites, Memory: 100}
+	}
+	if _, err := (exec.Runner{Transport: transport}).Stages(ctx, plan.Stages, &got, f.parameters...); err != nil {
 		return &failure{"the run fails", err.Error()}
 	}
 	if !ordered {

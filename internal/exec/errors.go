@@ -49,6 +49,9 @@ func isChanged(err error) bool {
 	return errors.Is(err, ErrChanged) || SQLState(err) == sitesql.ChangedCode
 }
 
+// ErrSnapshotLost says that stopping a stage has cost its site's connection. The query starts again, with what is known.
+var ErrSnapshotLost = errors.New("the snapshot was lost in stopping a stage")
+
 // ScenarioError holds an *api.Error that points into the scenario as it was given.
 // Those of the Planner point into the one that was made of today's definitions.
 type ScenarioError struct{ error }

@@ -29,6 +29,12 @@ type (
 		Stage api.Stage
 		Measured
 	}
+	// Replanned says that a stage's true size has led to another plan, of whose stages Kept have finished.
+	Replanned struct {
+		Cause StageDone
+		Plan  api.Plan
+		Kept  int
+	}
 	// Retrying says why the plan that was started has been given up.
 	Retrying struct{ Reason error }
 )
@@ -38,6 +44,7 @@ func (PassedOver) event()   {}
 func (PlanStarted) event()  {}
 func (StageStarted) event() {}
 func (StageDone) event()    {}
+func (Replanned) event()    {}
 func (Retrying) event()     {}
 
 // observer passes events on, one at a time.

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/sitesql"
 	"github.com/planfront/planfront/internal/exec"
 )
@@ -86,6 +87,8 @@ func (f *fake) Open(_ context.Context, name string) (exec.Site, error) {
 	f.open[name] = site
 	return site, nil
 }
+
+func (f *fake) Via() api.Transport { return api.ViaFDW }
 
 func (f *fake) Refusal(site exec.Site) error {
 	if name := site.(*fakeSite).name; slices.Contains(f.refused, name) {

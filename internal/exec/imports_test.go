@@ -15,7 +15,7 @@ func TestItReachesNoSiteByItself(t *testing.T) {
 	}
 	for _, path := range pkg.Imports {
 		if slices.ContainsFunc(strings.Split(path, "/"), func(part string) bool {
-			return slices.Contains([]string{"net", "os", "syscall", "pgx", "postgres", "conninfo", "fdw"}, part)
+			return slices.Contains([]string{"net", "os", "syscall", "pgx", "postgres", "conninfo", "fdw", "relay"}, part)
 		}) {
 			t.Errorf("it imports %s", path)
 		}

@@ -10,7 +10,9 @@ import (
 type Input struct {
 	layout.Transfer
 	// Rows is how many the stage yielded.
-	Rows    int64
+	Rows int64
+	// Width is the predicted bytes of each.
+	Width   float64
 	checked bool
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/planfront/planfront/core/api"
@@ -22,6 +23,8 @@ type query struct {
 	scenario api.Scenario
 	down     outage
 	unfit    []unfitPlan
+	// traffic counts the bytes of all attempts, if the scenario limits them.
+	traffic atomic.Int64
 }
 
 // unfitPlan is a plan that its sites turned down.
@@ -50,7 +53,7 @@ func (q *query) retry(ctx context.Context, out Output) (*Report, error) {
 			return nil, err
 		case isUnfit(err):
 			q.unfit = append(q.unfit, unfitPlan{tried, err})
-		case !isChanged(err):
+		case !isChanged(err) && !errors.Is(err, ErrSnapshotLost):
 			return nil, err
 		}
 		retries++
@@ -85,6 +88,12 @@ func (q *query) try(ctx context.Context, out Sink) (_ *Report, tried []api.Stage
 	}
 	q.tell(PlanStarted{chosen.name, chosen.report.Plan})
 	chosen.report.Scenario = a.today.Scenario
+	if limit := q.scenario.Max.Network; limit != nil {
+		chosen.Meter = &Meter{client: a.sites.up[0], limit: *limit, bytes: &q.traffic}
+	}
+	if !q.Pick.Exact() {
+		chosen.reviser = &reviser{attempt: a}
+	}
 	report, err := chosen.execute(ctx, out, started)
 	return report, chosen.Stages, err
 }

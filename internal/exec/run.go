@@ -22,6 +22,10 @@ type run struct {
 	hidden  map[string]live.Hidden
 	session session
 	report  Report
+	// finished has the names of the stages whose report is there.
+	finished map[string]bool
+	// reviser is nil if the plan must stay as it is.
+	reviser *reviser
 }
 
 // newRun touches no site. It fails if what is known of them rules the plan out.
@@ -49,7 +53,7 @@ func (r Runner) newRun(sites *federation, plan api.Plan, hidden map[string]live.
 	}
 	return &run{
 		Plan: Plan{Layout: l, At: at, Warn: o.warn}, observer: o, transport: r.Transport, sites: sites, analyze: r.Analyze, hidden: hidden,
-		report: Report{Plan: plan, Stages: make([]Measured, len(plan.Stages))},
+		report: Report{Plan: plan, Stages: make([]Measured, len(plan.Stages))}, finished: map[string]bool{},
 	}, nil
 }
 
@@ -60,12 +64,22 @@ func (r *run) execute(ctx context.Context, out Sink, started time.Time) (*Report
 		return elapsed
 	}
 	execution := r.transport.Execution(r.Plan)
-	err := r.setUp(ctx, execution)
-	r.report.SetUp = lap()
-	if err == nil {
-		err = r.schedule(ctx, execution, out)
-		r.report.Run = lap()
+	holder, holds := execution.(Holder)
+	if !holds || r.Single() {
+		r.reviser = nil
 	}
+	err := r.setUp(ctx, execution, nil)
+	r.report.SetUp = lap()
+	for err == nil {
+		var next *revision
+		if next, err = r.schedule(ctx, execution, out); err != nil || next == nil {
+			break
+		}
+		earlier := r
+		r = next.resume(earlier, holder)
+		err = r.setUp(ctx, execution, earlier)
+	}
+	r.report.Run = lap()
 	down := execution.TearDown(err != nil && ctx.Err() == nil)
 	r.report.TearDown = lap()
 	if err != nil {
@@ -74,18 +88,29 @@ func (r *run) execute(ctx context.Context, out Sink, started time.Time) (*Report
 	return &r.report, nil
 }
 
-func (r *run) setUp(ctx context.Context, execution Execution) error {
+// setUp takes the run that this one goes on from, if any.
+func (r *run) setUp(ctx context.Context, execution Execution, earlier *run) error {
 	if err := r.readClientSession(ctx); err != nil {
 		return err
 	}
-	// A snapshot keeps its site from removing dead rows.
-	for name, site := range r.sites.sites {
-		if r.At[name] == nil {
-			go site.close()
-		}
+	if earlier != nil {
+		r.keepSessionValues(earlier)
+	}
+	// Another plan may need the other sites.
+	if r.reviser == nil {
+		r.closeUnless(func(site string) bool { return r.At[site] != nil })
 	}
 	if err := r.fitSettings(ctx); err != nil {
 		return err
 	}
 	return execution.SetUp(ctx)
+}
+
+// closeUnless does not wait. A snapshot keeps its site from removing dead rows.
+func (r *run) closeUnless(needed func(site string) bool) {
+	for name, site := range r.sites.sites {
+		if !needed(name) {
+			go site.close()
+		}
+	}
 }

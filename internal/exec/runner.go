@@ -63,6 +63,9 @@ func (r *Report) KnownRows() (known []api.KnownRows) {
 func (r Runner) Query(ctx context.Context, scenario api.Scenario, out Output) (*Report, error) {
 	// A parameter without a value is then a fault of the query.
 	scenario.Parameters = append([]*api.Value{}, scenario.Parameters...)
+	scenario.Via = r.Transport.Via()
+	// Through the client every plan only reads, and needs no foreign table for that.
+	scenario.Search.ReadOnly = scenario.Search.ReadOnly && scenario.Via == api.ViaFDW
 	q := &query{Runner: r, observer: &observer{observe: r.Observe}, scenario: scenario, down: newOutage(scenario, r.Transport.Names())}
 	return q.retry(ctx, out)
 }

@@ -75,7 +75,7 @@ func TestEachStageStartsWhenItsInputsAreThere(t *testing.T) {
 			t.Fatal(r.err)
 		}
 		want(t, "rows", &r.out, "stage: s1 s3 s2 s4")
-		want(t, "sizes", r.report.Stages, "[{1 []} {1 []} {2 []} {4 []}]")
+		want(t, "sizes", r.report.Stages, "[{1 0 0s []} {1 0 0s []} {2 0 0s []} {4 52 0s []}]")
 		want(t, "in the end", r.called("close"), "close ap, close eu, close idle, close us")
 		want(t, "in the end", r.called("tear"), "tear down, diagnose false")
 	})

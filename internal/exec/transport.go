@@ -2,6 +2,7 @@ package exec
 
 import (
 	"context"
+	"time"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/layout"
@@ -44,6 +45,8 @@ type Login struct {
 // Transport is a way to run stages at sites, and to move rows between them. The sites that it is given are those that it opened.
 type Transport interface {
 	Connector
+	// Via names it, so that plans are made and costed for it.
+	Via() api.Transport
 	// Refusal says why a site can take no part in a plan of several stages, or is nil if it can.
 	Refusal(site Site) error
 	// Execution returns what will run a plan. It touches no site.
@@ -59,6 +62,8 @@ type Plan struct {
 	Parameters live.Parameters
 	// Warn tells of what went wrong, or was put right, without touching the result.
 	Warn func(message string)
+	// Meter is to be told of the rows that cross the network, but for the result's.
+	Meter *Meter
 }
 
 // Execution is a transport's part in one run of a plan. Between SetUp and
@@ -80,6 +85,14 @@ type Execution interface {
 	TearDown(diagnose bool) error
 }
 
+// Holder is an Execution that holds the finished stages' rows away from their sites. A site can then be closed
+// once its stages and transfers are done, and another plan can go on from those rows.
+type Holder interface {
+	// Resume puts a plan in the place of the last, while nothing runs. SetUp follows.
+	// Kept has those of its stages that have finished, each with the name that it had.
+	Resume(plan Plan, kept map[string]string)
+}
+
 // Task is a stage with all that it needs. Its Counts are empty unless they are to be measured.
 type Task struct {
 	api.Stage
@@ -96,6 +109,10 @@ type Task struct {
 // Measured is the true size of a stage.
 type Measured struct {
 	Rows int64
+	// Bytes is the size of the rows as they travel, or 0 if the transport does not see them.
+	Bytes int64
+	// Time runs from the sending of its inputs to its last row. A transport may leave it to its caller.
+	Time time.Duration
 	// Counts has the value of each of the task's Counts.
 	Counts []int64
 }

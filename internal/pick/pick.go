@@ -64,6 +64,14 @@ func parseWeight(text string) (weight, error) {
 // Exact reports whether the pick is of one plan, for which no other may stand in.
 func (p Pick) Exact() bool { return p.label != "" }
 
+// Heaviest returns the objective with the most weight, or "" if the pick has none.
+func (p Pick) Heaviest() api.Objective {
+	if len(p.weights) == 0 {
+		return ""
+	}
+	return slices.MaxFunc(p.weights, func(a, b weight) int { return cmp.Compare(a.value, b.value) }).objective
+}
+
 // Objectives adds the pick's objectives to a scenario's, so that the front holds the best plan for it.
 func (p Pick) Objectives(objectives []api.Objective) []api.Objective {
 	for _, w := range p.weights {

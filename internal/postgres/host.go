@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/planfront/planfront/core/sitesql"
 	"github.com/planfront/planfront/internal/exec"
 )
 
@@ -73,6 +74,17 @@ func (h *Host) AddSession() *Session {
 	s := h.Session(h.alive)
 	h.sessions = append(h.sessions, s)
 	return s
+}
+
+// Join opens a further session in the snapshot, read-only like the leader.
+func (h *Host) Join(ctx context.Context) (*Session, error) {
+	s := h.AddSession()
+	if err := s.Open(ctx); err != nil {
+		return nil, err
+	}
+	_, err := s.Exec(ctx, append(sitesql.Join(sitesql.Literal(h.Snapshot)), "set transaction read only",
+		sitesql.Set([]sitesql.Setting{s.Name(), {Name: "standard_conforming_strings", Value: "on"}}, true))...)
+	return s, err
 }
 
 func (h *Host) allSessions() []*Session {

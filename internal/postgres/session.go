@@ -27,6 +27,8 @@ type Session struct {
 	// reading is set while the session waits for the server.
 	reading atomic.Pointer[wait]
 	pid     atomic.Uint32
+	// pipelines together take one turn.
+	pipelines queue
 }
 
 // Session returns one that takes no snapshot and is not watched. It is not yet open, and hangs up when ctx ends.
@@ -45,6 +47,15 @@ func (s socket) Read(buffer []byte) (int, error) {
 	s.session.reading.Store(&wait{time.Now()})
 	defer s.session.reading.Store(nil)
 	return s.Conn.Read(buffer)
+}
+
+// Write starts the wait anew, since a server that is still being sent a long message is not late.
+func (s socket) Write(data []byte) (int, error) {
+	n, err := s.Conn.Write(data)
+	if read := s.session.reading.Load(); read != nil {
+		s.session.reading.CompareAndSwap(read, &wait{time.Now()})
+	}
+	return n, err
 }
 
 // Open connects, or does so again.
@@ -67,6 +78,13 @@ func (s *Session) Open(ctx context.Context) error {
 
 // Opened reports whether Open has ever succeeded.
 func (s *Session) Opened() bool { return s.conn != nil }
+
+// Lost reports whether the session's transaction has failed, or ended with its connection.
+func (s *Session) Lost() bool {
+	s.turn.Lock()
+	defer s.turn.Unlock()
+	return s.conn.IsClosed() || s.conn.TxStatus() == failed
+}
 
 const applicationName = "application_name"
 
@@ -118,8 +136,8 @@ func (s *Session) ExecWithCopy(ctx context.Context, data string, statements ...s
 	return s.describe(err)
 }
 
-// idle is the status of a session outside any transaction.
-const idle = 'I'
+// The statuses of a session outside any transaction, and within one that has failed.
+const idle, failed = 'I', 'E'
 
 // CleanUp runs statements whatever has become of the session: it ends any transaction first, and connects
 // again if need be. Only giving the site up stops it. If the site has gone down, the error is an *exec.DownError.

@@ -22,7 +22,12 @@ type part struct {
 	summary string
 	counts  []count
 	// seconds is the time of its own operators.
-	seconds  float64
+	seconds float64
+	// joins are those among them.
+	joins []*physical.Node
+	// follows is a node with aliases whose size is in proportion to the part's, or nil. Grouped says that the part groups its rows.
+	follows  *physical.Node
+	grouped  bool
 	confined bitset.Set[catalog.SiteID]
 	// kept is set on the input of a join that a reducer reads twice.
 	kept bool
@@ -46,7 +51,9 @@ type cutter struct {
 	parts []part
 	// ctes holds each of the plan's.
 	ctes map[algebra.CTEID]cte
-	err  error
+	// above is the nearest node with aliases above the one that is being cut, or nil.
+	above *physical.Node
+	err   error
 }
 
 type cte struct {
@@ -87,6 +94,7 @@ func (c *cutter) share(p part) int {
 func (c *cutter) part(n *physical.Node, columns algebra.ColumnSet) part {
 	p := part{site: n.Site, output: n.Output, columns: slices.Collect(columns.All()), summary: c.summary(n.Logical), confined: n.Confined}
 	p.tree = c.within(&p, n)
+	p.follows, p.grouped = c.followed(n)
 	return p
 }
 
@@ -113,6 +121,13 @@ func (c *cutter) within(p *part, n *physical.Node) *algebra.Node {
 	}
 	if c.atClient && c.filtersByKeyList(n) {
 		return c.byKeyList(p, n)
+	}
+	if _, joins := n.Logical.Op.(*algebra.Join); joins && len(n.Inputs) > 1 {
+		p.joins = append(p.joins, n)
+	}
+	if n.Estimate.Aliases != nil {
+		defer func(above *physical.Node) { c.above = above }(c.above)
+		c.above = n
 	}
 	earlier, tree := len(p.counts), n.Logical
 	if len(n.Inputs) > 0 {

@@ -47,6 +47,7 @@ func (w writer) stage(index int) api.Stage {
 		}
 	}
 	s.Counts = append(s.Counts, w.counts(index, p)...)
+	w.forecast(&s, index, tree)
 	return s
 }
 
@@ -74,9 +75,23 @@ func (w writer) counts(stage int, p part) (counts []api.Count) {
 		counts = append(counts, api.Count{
 			KnownRows: api.KnownRows{Tables: c.node.Estimate.Aliases, Rows: c.node.Output.TotalRows()},
 			SQL:       fmt.Sprintf("select count(*) from (\n%s\n) counted", unparse.Part(w.query, w.fitter.fit(tree, p.site).tree, tables, nil)),
+			Inputs:    w.readBy(stage, c.tree),
 		})
 	}
 	return counts
+}
+
+// readBy returns the inputs of a stage that one of its trees reads, by itself or through the parts that the stage computes.
+func (w writer) readBy(stage int, tree *algebra.Node) (inputs []string) {
+	parts := inputsOf(tree)
+	for i := 0; i < len(parts); i++ {
+		if p := w.parts[parts[i]]; slices.Contains(p.inlinedIn, stage) {
+			parts = append(parts, slices.DeleteFunc(inputsOf(p.tree), func(input int) bool { return slices.Contains(parts, input) })...)
+		} else {
+			inputs = append(inputs, w.stored[parts[i]].Name)
+		}
+	}
+	return inputs
 }
 
 // resultColumns returns none unless all are known.

@@ -7,6 +7,7 @@ package fdw
 import (
 	"math/rand/v2"
 
+	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/sitesql"
 	"github.com/planfront/planfront/internal/exec"
 	"github.com/planfront/planfront/internal/postgres"
@@ -21,6 +22,9 @@ type Transport struct {
 	// SendPasswords lets a run put a site's password into user mappings at the sites that read from it.
 	SendPasswords bool
 }
+
+// Via is api.ViaFDW.
+func (Transport) Via() api.Transport { return api.ViaFDW }
 
 // Refusal turns down a site that can hold no workspace.
 func (Transport) Refusal(site exec.Site) error {

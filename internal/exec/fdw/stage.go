@@ -101,10 +101,11 @@ func (s *stage) fill(ctx context.Context) error {
 		stored.describe(&s.batch, table)
 	}
 	s.batch.Add("commit")
-	if err := s.at.runs[name].Run(ctx, s.batch); err != nil {
-		return err
+	err := s.at.runs[name].Run(ctx, s.batch)
+	if err == nil {
+		stored.needs, err = s.at.Resolve(ctx, stored.columns)
 	}
-	return stored.resolve(ctx, s.at.Host)
+	return err
 }
 
 // stream ends the last stage's transaction by sending its rows out as they arrive.

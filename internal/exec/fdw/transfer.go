@@ -47,7 +47,7 @@ func (e *execution) ownPull(stage api.Stage) (layout.Transfer, bool) {
 
 func (s *shape) packs(rows int64) bool {
 	for _, c := range s.columns {
-		if !c.scalar {
+		if !c.Scalar {
 			return false
 		}
 	}
@@ -57,12 +57,16 @@ func (s *shape) packs(rows int64) bool {
 // pull adds the statements that copy a stage from another site to a new table.
 func (e *execution) pull(ctx context.Context, b *postgres.Batch, input *exec.Input, table string) error {
 	s, reader := e.shapes[input.Stage], e.member(input.To)
-	if err := s.checkTypes(ctx, e.member(input.From).Host, reader.Host); err != nil {
+	if err := postgres.CheckTypes(ctx, s.needs, e.member(input.From).Host, reader.Host); err != nil {
+		return err
+	}
+	// These rows do not pass here, so only their number is known.
+	if err := e.Meter.Cross(int64(float64(input.Rows) * input.Width)); err != nil {
 		return err
 	}
 	definitions := make([]string, len(s.columns))
 	for i, c := range s.columns {
-		definitions[i] = c.definition()
+		definitions[i] = definition(c)
 	}
 	b.Add(fmt.Sprintf("create unlogged table %s (%s)", table, strings.Join(definitions, ", ")))
 	b.Add(reader.private("table " + table)...)
@@ -92,7 +96,7 @@ func (s *shape) reads(foreign string, rows int64) []string {
 	}
 	var packed, unpacked []string
 	for _, c := range s.columns {
-		name := sitesql.Name(c.name)
+		name := sitesql.Name(c.Name)
 		packed, unpacked = append(packed, fmt.Sprintf("array_agg(%s) %[1]s", name)), append(unpacked, "unnest("+name+")")
 	}
 	var queries []string

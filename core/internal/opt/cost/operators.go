@@ -1,6 +1,10 @@
 package cost
 
-import "math"
+import (
+	"math"
+
+	"github.com/planfront/planfront/core/api"
+)
 
 // Method names an access path or algorithm.
 type Method string
@@ -9,7 +13,7 @@ type Method string
 const (
 	TableScan   Method = "table scan"
 	IndexScan   Method = "index scan"
-	IndexLookup Method = "index lookup"
+	IndexLookup Method = api.IndexLookup
 	Hash        Method = "hash"
 	NestedLoop  Method = "nested loop"
 	FullSort    Method = "sort"

@@ -1,0 +1,126 @@
+package relay
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgproto3"
+
+	"github.com/planfront/planfront/core/sitesql"
+	"github.com/planfront/planfront/internal/exec"
+	"github.com/planfront/planfront/internal/postgres"
+)
+
+// stage is a task at work.
+type stage struct {
+	*execution
+	task exec.Task
+	lane *lane
+	// settings are the task's, and those that steer the site's planner.
+	settings []sitesql.Setting
+	measured exec.Measured
+}
+
+func (e *execution) Stage(ctx context.Context, task exec.Task) (exec.Measured, error) {
+	s := &stage{execution: e, task: task, lane: e.laneOf[task.Name]}
+	err := s.run(ctx)
+	return s.measured, err
+}
+
+func (s *stage) run(ctx context.Context) error {
+	started := time.Now()
+	parts, err := s.parts()
+	if err != nil {
+		return err
+	}
+	if err := s.steer(ctx, parts[0]); err != nil {
+		return err
+	}
+	if s.task.Out == nil {
+		err = s.fill(ctx, parts)
+	} else {
+		err = s.stream(ctx, parts)
+	}
+	if err != nil {
+		return err
+	}
+	s.measured.Time = time.Since(started)
+	return s.count(ctx, parts)
+}
+
+// send runs statements that have so many bytes of inputs, under the stage's settings and in one round trip.
+func (s *stage) send(ctx context.Context, bytes int64, statements ...postgres.Statement) error {
+	if err := s.Meter.Add(s.task.Site, bytes); err != nil {
+		return err
+	}
+	set := postgres.Statement{SQL: sitesql.Set(s.settings, true)}
+	changed := postgres.Statement{SQL: sitesql.Changed, Row: func(values [][]byte) error {
+		return fmt.Errorf("site %q: %s%w", s.task.Site, values[0], exec.ErrChanged)
+	}}
+	return s.lane.pipeline(ctx, slices.Concat([]postgres.Statement{set}, statements, []postgres.Statement{changed})...)
+}
+
+// stream sends the last stage's rows out as they arrive.
+func (s *stage) stream(ctx context.Context, parts [][]input) error {
+	var columns []exec.Column
+	for _, inputs := range parts {
+		statement, bytes := s.statement(s.task.SQL, inputs)
+		statement.Columns = func(fields []pgproto3.FieldDescription) error {
+			columns = make([]exec.Column, len(fields))
+			for i, f := range fields {
+				columns[i] = exec.Column{Name: string(f.Name), Type: f.DataTypeOID}
+			}
+			return nil
+		}
+		statement.Row = func(values [][]byte) error {
+			if s.measured.Rows++; s.measured.Rows == 1 {
+				if err := s.task.Out.Columns(columns); err != nil {
+					return err
+				}
+			}
+			return s.task.Out.Row(values)
+		}
+		if err := s.send(ctx, bytes, statement); err != nil {
+			return err
+		}
+	}
+	if s.measured.Rows == 0 {
+		return s.task.Out.Columns(columns)
+	}
+	return nil
+}
+
+// count measures the stage's joins. Each is sent the inputs that it reads once more.
+func (s *stage) count(ctx context.Context, parts [][]input) error {
+	s.measured.Counts = make([]int64, len(s.task.Counts))
+	for i, count := range s.task.Counts {
+		var first []input
+		for _, inputs := range parts {
+			inputs = slices.Clone(inputs)
+			for j, in := range inputs {
+				if !slices.Contains(count.Inputs, in.name) {
+					inputs[j].chunks = nil
+				}
+			}
+			// A join that does not read the divided input is the same in every part.
+			if first == nil {
+				first = inputs
+			} else if slices.EqualFunc(first, inputs, input.same) {
+				break
+			}
+			statement, bytes := s.statement(count.SQL, inputs)
+			statement.Row = func(values [][]byte) error {
+				rows, err := strconv.ParseInt(string(values[0]), 10, 64)
+				s.measured.Counts[i] += rows
+				return err
+			}
+			if err := s.send(ctx, bytes, statement); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

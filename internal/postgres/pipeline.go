@@ -1,0 +1,216 @@
+package postgres
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/binary"
+	"errors"
+	"io"
+	"net"
+	"sync"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgconn/ctxwatch"
+	"github.com/jackc/pgx/v5/pgproto3"
+)
+
+// Statement is one of a pipeline. It is unnamed, so nothing of it stays on the connection.
+type Statement struct {
+	SQL string
+	// Arguments are the texts of $1, $2 and so on. A nil one is NULL.
+	Arguments []Argument
+	// Columns and Row, unless nil, take the result as it arrives. What they get is valid until they return.
+	Columns func([]pgproto3.FieldDescription) error
+	Row     func(values [][]byte) error
+}
+
+// Argument is a text that need not be in memory.
+type Argument interface {
+	io.Reader
+	Size() int64
+}
+
+// queue orders the pipelines that are under way on one connection.
+type queue struct {
+	mu     sync.Mutex
+	length int
+	last   place
+}
+
+// place is a pipeline's in the queue. Its channels are closed when the next may write, and read.
+type place struct{ written, read chan struct{} }
+
+// Pipeline runs statements within the session's transaction, in one round trip, and then undoes whatever they did or set.
+// It stops at the first error. Pipelines that overlap run in turn, but do not wait for each other's round trips.
+//
+// It writes its own messages, since pgconn would copy every argument into one buffer.
+func (s *Session) Pipeline(ctx context.Context, statements ...Statement) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	before, own := s.enqueue()
+	defer s.dequeue()
+	defer close(own.read)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	statements = append([]Statement{{SQL: "savepoint p"}}, statements...)
+	var failedWrite error
+	go func() {
+		defer close(own.written)
+		<-before.written
+		if failedWrite = writePipeline(untilDone{ctx, s.conn.Conn()}, statements); failedWrite != nil {
+			// Half a message cannot be taken back, but the query before it must still be cancelled.
+			<-before.read
+			_ = s.conn.Conn().Close()
+		}
+	}()
+	<-before.read
+	err := s.readPipeline(ctx, cancel, statements)
+	<-own.written
+	if errors.As(failedWrite, new(argumentError)) {
+		return failedWrite
+	}
+	return err
+}
+
+func (s *Session) enqueue() (before, own place) {
+	q := &s.pipelines
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.length == 0 {
+		s.turn.Lock()
+		free := make(chan struct{})
+		close(free)
+		q.last = place{free, free}
+	}
+	q.length++
+	before, q.last = q.last, place{make(chan struct{}), make(chan struct{})}
+	return before, q.last
+}
+
+func (s *Session) dequeue() {
+	q := &s.pipelines
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.length--; q.length == 0 {
+		s.turn.Unlock()
+	}
+}
+
+// untilDone stops a long upload when ctx ends, which a cancel request does not.
+type untilDone struct {
+	ctx  context.Context
+	conn net.Conn
+}
+
+func (w untilDone) Write(data []byte) (int, error) {
+	if err := w.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return w.conn.Write(data)
+}
+
+// argumentError is a failure to read an Argument, for which the site is not to blame.
+type argumentError struct{ error }
+
+func writePipeline(conn io.Writer, statements []Statement) error {
+	// A bufio.Writer keeps its first error for Flush.
+	w := bufio.NewWriterSize(conn, 64<<10)
+	send := func(message pgproto3.FrontendMessage) {
+		encoded, _ := message.Encode(w.AvailableBuffer()) // Only a gigabyte of SQL would fail, and then so does the Bind.
+		_, _ = w.Write(encoded)
+	}
+	for _, statement := range statements {
+		send(&pgproto3.Parse{Query: statement.SQL})
+		if err := writeBind(w, statement.Arguments); err != nil {
+			return cmp.Or[error](w.Flush(), argumentError{err})
+		}
+		if statement.Columns != nil {
+			send(&pgproto3.Describe{ObjectType: 'P'})
+		}
+		send(&pgproto3.Execute{})
+	}
+	// After an error the server skips to here.
+	send(&pgproto3.Sync{})
+	send(&pgproto3.Query{String: "rollback to p;release p"})
+	return w.Flush()
+}
+
+// writeBind binds the unnamed statement to the unnamed portal, with all values as text.
+func writeBind(w *bufio.Writer, arguments []Argument) error {
+	const fixedBytes, null = 12, 1<<32 - 1
+	integer := func(n int64) { _, _ = w.Write(binary.BigEndian.AppendUint32(w.AvailableBuffer(), uint32(n))) }
+	size := int64(fixedBytes + 4*len(arguments))
+	for _, argument := range arguments {
+		if argument != nil {
+			size += argument.Size()
+		}
+	}
+	_ = w.WriteByte('B')
+	integer(size)
+	_, _ = w.Write([]byte{0, 0, 0, 0, byte(len(arguments) >> 8), byte(len(arguments))})
+	for _, argument := range arguments {
+		if argument == nil {
+			integer(null)
+			continue
+		}
+		integer(argument.Size())
+		if _, err := io.CopyN(w, argument, argument.Size()); err != nil {
+			return err
+		}
+	}
+	_, err := w.Write([]byte{0, 0})
+	return err
+}
+
+// readPipeline reads to the pipeline's end even after an error, or else closes the connection.
+func (s *Session) readPipeline(ctx context.Context, cancel func(), statements []Statement) (first error) {
+	watcher := ctxwatch.NewContextWatcher(&pgconn.CancelRequestContextWatcherHandler{Conn: s.conn, DeadlineDelay: cancelGrace})
+	watcher.Watch(ctx)
+	defer watcher.Unwatch()
+	// Both the Sync and the Query are answered with ReadyForQuery.
+	for ready := 0; ready < 2; {
+		message, err := s.conn.ReceiveMessage(context.Background())
+		if err != nil {
+			s.hangUp()
+			return cmp.Or(first, s.describe(err))
+		}
+		switch m := message.(type) {
+		case *pgproto3.ReadyForQuery:
+			ready++
+		case *pgproto3.ErrorResponse:
+			first = cmp.Or(first, s.describe(pgconn.ErrorResponseToPgError(m)))
+		case *pgproto3.CommandComplete:
+			statements = statements[min(1, len(statements)):]
+		default:
+			if first == nil && len(statements) > 0 {
+				if first = statements[0].take(m); first != nil {
+					cancel()
+				}
+			}
+		}
+	}
+	// A cancel request may hit the savepoint's own statements.
+	if s.conn.TxStatus() == failed {
+		s.hangUp()
+	}
+	return first
+}
+
+func (s *Session) hangUp() {
+	_ = s.conn.Conn().Close()
+	_ = s.conn.Close(context.Background()) // Either may have been closed already.
+}
+
+func (s *Statement) take(message pgproto3.BackendMessage) error {
+	switch m := message.(type) {
+	case *pgproto3.RowDescription:
+		return s.Columns(m.Fields)
+	case *pgproto3.DataRow:
+		if s.Row != nil {
+			return s.Row(m.Values)
+		}
+	}
+	return nil
+}
