@@ -2,6 +2,7 @@ package explain
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/planfront/planfront/core/api"
@@ -16,8 +17,9 @@ type treeWriter struct {
 	plan *physical.Plan
 	// shown holds each Materialize that the tree has spelled out.
 	shown map[*physical.Node]shownCTE
-	// awaited holds the nodes that a Materialize waits for, which may be met before their parent is.
-	awaited map[*physical.Node]*api.Node
+	waits map[*physical.Node][]*physical.Node
+	// written holds each node, as one that waits for it may be met before its parent is.
+	written map[*physical.Node]*api.Node
 	// waitsFor holds the node that each one must wait longest for.
 	waitsFor map[*api.Node]*api.Node
 }
@@ -30,7 +32,7 @@ type shownCTE struct {
 
 func (w *Writer) tree(plan *physical.Plan) *api.Node {
 	t := &treeWriter{
-		Writer: w, plan: plan, shown: map[*physical.Node]shownCTE{}, awaited: map[*physical.Node]*api.Node{}, waitsFor: map[*api.Node]*api.Node{},
+		Writer: w, plan: plan, waits: plan.Waits(), shown: map[*physical.Node]shownCTE{}, written: map[*physical.Node]*api.Node{}, waitsFor: map[*api.Node]*api.Node{},
 	}
 	tree := t.node(plan.Root.Source())
 	tree.End += t.send(tree, plan.Root)
@@ -43,22 +45,31 @@ func (w *Writer) tree(plan *physical.Plan) *api.Node {
 
 func (t *treeWriter) node(delivered *physical.Node) *api.Node {
 	n := delivered.Source()
+	if known := t.written[n]; known != nil {
+		return known
+	}
 	node := t.describe(n)
-	switch n.Op.(type) {
-	case *physical.Ref:
-		t.read(node, n.Inputs[0])
-	case *physical.Semijoin:
-		// The keys have waited for the other input.
-		node.Inputs = []*api.Node{t.await(n.Inputs[0]), t.node(n.Inputs[1])}
-		t.startAfter(node, node.Inputs[1])
-	default:
-		for _, input := range n.Inputs {
-			node.Inputs = append(node.Inputs, t.node(input))
+	if _, reads := n.Op.(*physical.Ref); reads {
+		t.read(node, n)
+	} else {
+		node.Inputs = t.nodes(n.Inputs)
+		earlier := slices.Concat(node.Inputs, t.nodes(t.waits[n]))
+		if _, reduces := n.Op.(*physical.Semijoin); reduces {
+			// Of equals, the keys count: they have waited for the other input.
+			slices.Reverse(earlier)
 		}
-		t.startAfter(node, node.Inputs...)
+		t.startAfter(node, earlier...)
 	}
 	node.End += n.Seconds + t.send(node, delivered)
+	t.written[n] = node
 	return node
+}
+
+func (t *treeWriter) nodes(delivered []*physical.Node) (nodes []*api.Node) {
+	for _, n := range delivered {
+		nodes = append(nodes, t.node(n))
+	}
+	return nodes
 }
 
 // send names the sites that a node's rows pass, and returns the seconds that they travel.
@@ -73,13 +84,6 @@ func (t *treeWriter) send(node *api.Node, delivered *physical.Node) float64 {
 	return delivered.Seconds
 }
 
-func (t *treeWriter) await(n *physical.Node) *api.Node {
-	if t.awaited[n] == nil {
-		t.awaited[n] = t.node(n)
-	}
-	return t.awaited[n]
-}
-
 // startAfter sets both of a node's times to when the last of some others has ended.
 func (t *treeWriter) startAfter(n *api.Node, earlier ...*api.Node) {
 	for _, other := range earlier {
@@ -92,19 +96,24 @@ func (t *treeWriter) startAfter(n *api.Node, earlier ...*api.Node) {
 }
 
 // read makes the first reader of a Materialize stand for it, and later ones refer to that. The reader ends when the rows are ready.
-func (t *treeWriter) read(reader *api.Node, stored *physical.Node) {
+func (t *treeWriter) read(reader *api.Node, ref *physical.Node) {
+	stored := ref.Inputs[0]
+	earlier := t.nodes(t.waits[ref])
 	if first, shown := t.shown[stored]; shown {
 		reader.ID, reader.Start, reader.End, t.waitsFor[reader] = first.node.ID, first.ready, first.ready, first.node
+		t.startAfter(reader, earlier...)
 		return
 	}
-	reader.Op, reader.Method, reader.Inputs = "stage", string(stored.Method), []*api.Node{t.node(stored.Inputs[0])}
-	t.startAfter(reader, reader.Inputs...)
-	if after := stored.Op.(*physical.Materialize).After; after != nil {
-		t.startAfter(reader, t.await(after))
-	}
+	reader.Op, reader.Method, reader.Inputs = "stage", string(stored.Method), t.nodes(stored.Inputs)
+	t.startAfter(reader, slices.Concat(reader.Inputs, t.nodes(t.waits[stored]))...)
 	reader.End += stored.Seconds
 	reader.ID = strconv.Itoa(len(t.shown) + 1)
 	t.shown[stored] = shownCTE{reader, reader.End}
+	for _, other := range earlier {
+		if other.End > reader.End {
+			reader.End, t.waitsFor[reader] = other.End, other
+		}
+	}
 }
 
 func (t *treeWriter) describe(n *physical.Node) *api.Node {

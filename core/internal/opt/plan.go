@@ -49,6 +49,9 @@ func (b *planBuilder) plan(path *search.Path) *physical.Plan {
 		plan.Root = physical.Send(root, network.Client, network)
 		plan.Root.Seconds = delivery[cost.Latency]
 	}
+	if network.ViaClient {
+		plan.Cost[cost.Latency] = plan.Latency()
+	}
 	return plan
 }
 

@@ -36,6 +36,11 @@ func (b *planBuilder) reduce(join *physical.Node, path *search.Path) {
 		op.Conditions = append(op.Conditions, e.Substitute(copies))
 	}
 	join.Inputs[1-f.Input] = reader(kept, &algebra.Ref{CTE: cte.ID, Columns: cte.Columns, Sources: cte.Columns})
+	if b.problem.Network.ViaClient {
+		// The site cannot keep the rows, so it makes them again or gets them back from the client.
+		down, up := b.problem.search.Model.ThroughClient(kept.Output, kept.Site)
+		join.Inputs[1-f.Input].Seconds = min(kept.LocalSeconds(), down+up)
+	}
 	join.Inputs[f.Input] = b.timed(&physical.Node{
 		Op: &physical.Semijoin{}, Inputs: []*physical.Node{reduced, b.delivered(keys, f.Site)}, Logical: algebra.New(op, reduced.Logical, keys.Logical),
 		Columns: reduced.Columns, Site: f.Site, Confined: reduced.Confined, Method: f.Method, Demand: f.Match, Output: f.Matches,

@@ -5,11 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/opt/cost"
 	"github.com/planfront/planfront/core/internal/opt/evolve"
+	"github.com/planfront/planfront/core/internal/opt/pareto"
 	"github.com/planfront/planfront/core/internal/opt/physical"
 	"github.com/planfront/planfront/core/internal/opt/rewrite"
 	"github.com/planfront/planfront/core/internal/opt/search"
@@ -46,6 +49,8 @@ type Front struct {
 	// paths are those of Plans, and then of Baselines.
 	paths   []*search.Path
 	builder *planBuilder
+	// leastLatency counts the plans that sortAgain has dropped too.
+	leastLatency float64
 }
 
 // Objectives returns those that span the front.
@@ -76,7 +81,11 @@ func (p *Problem) Search(ctx context.Context, o Options) (*Front, error) {
 	if len(p.otherCopies) > 0 {
 		found.Report.Bound = 0 // it was proved for one choice of copies
 	}
-	return p.FrontOf(found), nil
+	front := p.FrontOf(found)
+	if len(front.Plans) == 0 {
+		return front, pastMax(api.Cost{Latency: front.leastLatency}, p.Scenario.Max, false)
+	}
+	return front, nil
 }
 
 func (p *Problem) searchOptions(o Options) search.Options {
@@ -102,6 +111,9 @@ func (p *Problem) searchOptions(o Options) search.Options {
 			if found != nil {
 				early = p.FrontOf(found)
 			}
+			if early != nil && len(early.Plans) == 0 {
+				early = nil
+			}
 			o.Progress(report, early)
 		}
 	}
@@ -118,11 +130,39 @@ func (p *Problem) FrontOf(found *search.Result) *Front {
 		}
 	}
 	f.Plans, f.Baselines = slices.Clip(plans[:len(found.Plans)]), plans[len(found.Plans):]
+	if p.Network.ViaClient {
+		f.sortAgain()
+	}
 	if found.SitesLeftOut > 0 {
 		const format = "the search tried only scans at %d sites, those with the least data; raise search.budget to try more"
 		f.Warnings = []string{fmt.Sprintf(format, found.SitesLeftOut)}
 	}
 	return f
+}
+
+// sortAgain restores the front after its plans have got their true latency. The search lets a
+// stage's own work overlap the wait for its inputs, which through the client it does not.
+func (f *Front) sortAgain() {
+	problem := f.builder.problem
+	order, most := cost.Order(problem.Objectives()...), problem.Scenario.Max.Latency
+	if most == nil && !slices.Contains(problem.Objectives(), api.Latency) {
+		return
+	}
+	var kept pareto.Front[int]
+	f.leastLatency = math.Inf(1)
+	for i, plan := range f.Plans {
+		f.leastLatency = min(f.leastLatency, plan.Cost[cost.Latency])
+		if most == nil || plan.Cost[cost.Latency] <= *most {
+			kept.Keep(&order, &plan.Cost, i)
+		}
+	}
+	kept.Sort(&order)
+	plans, paths := f.Plans, f.paths
+	f.Plans, f.paths, f.Report.Bound = nil, nil, 0
+	for _, point := range kept {
+		f.Plans, f.paths = append(f.Plans, plans[point.Value]), append(f.paths, paths[point.Value])
+	}
+	f.paths = append(f.paths, paths[len(plans):]...)
 }
 
 const useAuto = `use the method "auto", which settles for what fits`

@@ -1,11 +1,14 @@
 package optimize
 
 import (
+	"cmp"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/e2e/sql/generate"
 )
 
 // twoLegs has a small table at a, a large one at b, and none at the client.
@@ -57,5 +60,40 @@ func TestTheClientIsAHop(t *testing.T) {
 	apart.DefaultLink.Unconnected = true
 	if got, want := mustPlan(t, apart).Plans[0].Cost, mustPlan(t, twoLegs(api.ViaClient)).Plans[0].Cost; got != want {
 		t.Errorf("without a link between a and b the plan costs %+v, and with one %+v", got, want)
+	}
+}
+
+// A stage through the client is one statement, so at most one of its operators runs at a time, and none before its inputs are there.
+func TestAStageWaitsForAllItsInputs(t *testing.T) {
+	const queries = 120
+	for seed := range uint64(queries) {
+		random := rand.New(rand.NewPCG(seed, 4))
+		s := generate.Scenario(generate.New(seed).SQL, generate.Placement(random, 0.2), random)
+		s.Via = api.ViaClient
+		result, err := Run(t.Context(), s, api.DefaultLimits(), nil, nil)
+		if err != nil {
+			continue // a few generated queries are invalid
+		}
+		if !slices.IsSortedFunc(result.Plans, func(a, b api.Plan) int { return cmp.Compare(a.Cost.Latency*(1-1e-9), b.Cost.Latency) }) {
+			t.Errorf("seed %d: the plans are out of order", seed)
+		}
+		for _, plan := range result.Plans {
+			if !near(plan.Tree.End, plan.Cost.Latency) {
+				t.Fatalf("seed %d: the tree ends at %g, and the latency is %g", seed, plan.Tree.End, plan.Cost.Latency)
+			}
+		}
+	}
+	plan := mustPlan(t, twoLegs(api.ViaClient)).Plans[0]
+	nodes := nodesOf(plan.Tree)
+	scan := func(table string) *api.Node {
+		return nodes[slices.IndexFunc(nodes, func(n *api.Node) bool { return n.Table == table })]
+	}
+	if scan("big").Start != scan("small").End {
+		t.Errorf("big is read from %g s on, and small arrives at %g s", scan("big").Start, scan("small").End)
+	}
+	tight := twoLegs(api.ViaClient)
+	tight.Max.Latency = new(plan.Cost.Latency * 0.999999)
+	if result, err := Run(t.Context(), tight, api.DefaultLimits(), nil, nil); err == nil && result.Plans[0].Cost.Latency > *tight.Max.Latency {
+		t.Errorf("a plan takes %g s, past the limit", result.Plans[0].Cost.Latency)
 	}
 }
