@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/planfront/planfront/bench/harness"
 	"github.com/planfront/planfront/bench/stats"
-	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
 )
 
@@ -24,36 +23,20 @@ type join struct {
 }
 
 // compareEstimates uses one database with every table, so that both optimizers have the same statistics.
-func (s settings) compareEstimates(ctx context.Context, c *cluster, w io.Writer) error {
-	const whole = "all tables"
-	scenario, err := c.load(ctx, site{whole, c.allTables()})
-	if err != nil {
-		return err
-	}
+func (s *settings) compareEstimates(ctx context.Context, c *cluster) {
+	scenario, conn := c.imported(ctx, site{whole, c.allTables()}), harness.Must(pgx.Connect(ctx, c.server.URL(whole)))
 	var joins []join
-	err = connected(ctx, c.server.URL(whole), func(conn *pgx.Conn) error {
-		for _, name := range slices.Sorted(maps.Keys(c.queries)) {
-			scenario.SQL = c.queries[name]
-			found, err := countJoins(ctx, conn, name, scenario)
-			if err != nil {
-				return fmt.Errorf("%s: %w", name, err)
-			}
-			joins = append(joins, found...)
-		}
-		return nil
-	})
-	if err != nil {
-		return err
+	for _, name := range slices.Sorted(maps.Keys(c.queries)) {
+		scenario.Title, scenario.SQL = name, c.queries[name]
+		joins = append(joins, countJoins(ctx, conn, scenario)...)
 	}
-	return reportEstimates(w, joins, s.verbose)
+	harness.Check(conn.Close(ctx))
+	reportEstimates(joins, s.verbose)
 }
 
 // countJoins measures each inner and left join of the plan that has only tables and such joins below it.
-func countJoins(ctx context.Context, conn *pgx.Conn, query string, scenario api.Scenario) (joins []join, err error) {
-	result, err := core.Optimize(ctx, scenario, core.Options{})
-	if err != nil {
-		return nil, err
-	}
+func countJoins(ctx context.Context, conn *pgx.Conn, scenario api.Scenario) (joins []join) {
+	result := harness.Optimize(ctx, scenario, nil)
 	for pending := []*api.Node{result.Plans[0].Tree}; len(pending) > 0; pending = pending[1:] {
 		n := pending[0]
 		pending = append(pending, n.Inputs...)
@@ -66,16 +49,12 @@ func countJoins(ctx context.Context, conn *pgx.Conn, query string, scenario api.
 				Rows float64 `json:"Plan Rows"`
 			}
 		}
-		if err := conn.QueryRow(ctx, "explain (format json) select from "+from).Scan(&explained); err != nil {
-			return nil, fmt.Errorf("%s: %w", from, err)
-		}
-		j := join{query: query, tables: tables, planfront: n.Rows, explain: explained[0].Plan.Rows}
-		if err := conn.QueryRow(ctx, "select count(*) from "+from).Scan(&j.actual); err != nil {
-			return nil, err
-		}
+		harness.Check(conn.QueryRow(ctx, "explain (format json) select from "+from).Scan(&explained))
+		j := join{query: scenario.Title, tables: tables, planfront: n.Rows, explain: explained[0].Plan.Rows}
+		harness.Check(conn.QueryRow(ctx, "select count(*) from "+from).Scan(&j.actual))
 		joins = append(joins, j)
 	}
-	return joins, nil
+	return joins
 }
 
 // fromClause writes a tree of joins from its labels. It returns no aliases for any other tree.
@@ -95,8 +74,8 @@ func fromClause(n *api.Node) (from string, aliases []string) {
 	return "", nil
 }
 
-func reportEstimates(w io.Writer, joins []join, verbose bool) error {
-	table := newTable(w)
+func reportEstimates(joins []join, verbose bool) {
+	table := newTable()
 	var ours, theirs []float64
 	for i, j := range joins {
 		ours, theirs = append(ours, qError(j.planfront, j.actual)), append(theirs, qError(j.explain, j.actual))
@@ -113,5 +92,5 @@ func reportEstimates(w io.Writer, joins []join, verbose bool) error {
 	}
 	row("Planfront", ours)
 	row("PostgreSQL", theirs)
-	return table.Flush()
+	harness.Check(table.Flush())
 }

@@ -14,9 +14,9 @@ type link struct {
 	mbps      float64
 }
 
-// relay stands for the network in front of one site. It forwards a loopback
+// proxy stands for the network in front of one site. It forwards a loopback
 // port to the server's socket, with the link's delay, and counts the bytes.
-type relay struct {
+type proxy struct {
 	link
 	listener net.Listener
 	socket   string
@@ -31,12 +31,12 @@ type wire struct {
 	free time.Time
 }
 
-func startRelay(socket string, l link) (*relay, error) {
+func startProxy(socket string, l link) (*proxy, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
 	}
-	r := &relay{link: l, listener: listener, socket: socket}
+	r := &proxy{link: l, listener: listener, socket: socket}
 	go func() {
 		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
 			go r.serve(client)
@@ -45,11 +45,11 @@ func startRelay(socket string, l link) (*relay, error) {
 	return r, nil
 }
 
-func (r *relay) port() int { return r.listener.Addr().(*net.TCPAddr).Port }
+func (r *proxy) port() int { return r.listener.Addr().(*net.TCPAddr).Port }
 
-func (r *relay) stop() { _ = r.listener.Close() }
+func (r *proxy) stop() { _ = r.listener.Close() }
 
-func (r *relay) serve(client net.Conn) {
+func (r *proxy) serve(client net.Conn) {
 	// TCP's handshake takes a round trip.
 	time.Sleep(r.roundTrip)
 	server, err := net.Dial("unix", r.socket)
@@ -61,7 +61,7 @@ func (r *relay) serve(client net.Conn) {
 	r.forward(server, client, &r.outbound)
 }
 
-func (r *relay) forward(from, to net.Conn, w *wire) {
+func (r *proxy) forward(from, to net.Conn, w *wire) {
 	type chunk struct {
 		data    []byte
 		arrival time.Time

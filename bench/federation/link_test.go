@@ -10,7 +10,7 @@ import (
 )
 
 // A busy machine can only make a relay slower, so the test has no upper limit.
-func TestRelayDelaysAndCounts(t *testing.T) {
+func TestProxyDelaysAndCounts(t *testing.T) {
 	socket := filepath.Join(t.TempDir(), "echo")
 	server, err := net.Listen("unix", socket)
 	if err != nil {
@@ -22,7 +22,7 @@ func TestRelayDelaysAndCounts(t *testing.T) {
 			_, _ = io.Copy(conn, conn)
 		}
 	}()
-	r, err := startRelay(socket, link{roundTrip: 40 * time.Millisecond, mbps: 8})
+	r, err := startProxy(socket, link{roundTrip: 40 * time.Millisecond, mbps: 8})
 	if err != nil {
 		t.Fatal(err)
 	}
