@@ -23,11 +23,11 @@ const typedValues = "{values}"
 func (b Bound) Create() []string {
 	const types = `select string_agg(format('$3[%s]::%s', n, format_type(t, -1)), ', ' order by n) ` +
 		`from pg_prepared_statements, unnest(parameter_types) with ordinality p (t, n) where name = 'planfront'`
-	block := "declare typed text = (" + types + "); begin "
+	block := []string{"declare typed text = (" + types + "); begin"}
 	for _, f := range b.Workspace.functions(b.Suffix) {
-		block += fmt.Sprintf("execute %s || quote_literal(replace(%s, '%s', typed)); ", Literal(f.head), Literal(f.body), typedValues)
+		block = append(block, fmt.Sprintf("execute %s || quote_literal(replace(%s, '%s', typed));", Literal(f.head), Literal(f.body), typedValues))
 	}
-	return []string{"prepare planfront as " + b.Query, "do " + Literal(block+"end"), "deallocate planfront"}
+	return []string{"prepare planfront as " + b.Query, "do " + Literal(strings.Join(block, " ")+" end"), "deallocate planfront"}
 }
 
 // Fill is Workspace.Fill.

@@ -38,8 +38,7 @@ func (c *Panel) parameters() vugu.Builder {
 func (c *Panel) parameter(index int, p draft.Parameter) []form.Control {
 	name, isNull := "$"+strconv.Itoa(index+1), p.Given && p.Value == nil
 	set := func(p draft.Parameter) error {
-		c.doc.Change(func(d *draft.Draft) { d.SetParameter(index, p) })
-		return nil
+		return c.doc.Try(func(d *draft.Draft) error { d.SetParameter(index, p); return nil })
 	}
 	field := form.Control{Label: name, Name: "Value of " + name, Placeholder: "any value", About: "Without quotes; " + emptyText + " is the empty text"}
 	field.Set = func(typed string) error {
