@@ -274,3 +274,18 @@ func TestGuessesAreNamedOnlyWhenUsed(t *testing.T) {
 		t.Errorf("got %q, want one about customer.remark", warnings)
 	}
 }
+
+func TestRoundedFractionsStillGiveAMean(t *testing.T) {
+	for _, fraction := range []float64{0.3333, 0.3334} {
+		score := api.Column{Name: "score", Type: "int", Distinct: new(3.0), CommonValues: []api.CommonValue{
+			{Value: "1", Fraction: fraction}, {Value: "2", Fraction: 0.3333}, {Value: "3", Fraction: 0.3333},
+		}}
+		e := estimator(t, api.Scenario{
+			SQL:    "select from game group by player having sum(score) > 60",
+			Tables: []api.Table{{Name: "game", Rows: new(10000.0), Columns: []api.Column{{Name: "player", Distinct: new(1000.0)}, score}}},
+		})
+		if rows, want := e.Rows(e.query.Root), 1000*math.Exp(-3); !near(rows, want, 0.25) {
+			t.Errorf("with %g: got %g groups, want about %g", fraction, rows, want)
+		}
+	}
+}

@@ -26,6 +26,11 @@ func storedColumn(table *catalog.Table, stored *catalog.Column) column {
 	c.readBounds(stored)
 	c.distinct, c.counted = countDistinct(table, stored, &c)
 	c.distinct = min(max(1, c.distinct, float64(len(c.common))), maxRows)
+	// Where all values are listed, what their rounded fractions leave over is no further value.
+	const mostRoundedOff = 0.01
+	if rest, filled := c.rest(), 1-c.nulls; c.distinct == float64(len(c.common)) && rest > 0 && rest < mostRoundedOff*filled {
+		c.common = reweighed(c.common, filled/(filled-rest))
+	}
 	return c
 }
 
