@@ -97,7 +97,12 @@ func (s *shape) reads(foreign string, rows int64) []string {
 	var packed, unpacked []string
 	for _, c := range s.columns {
 		name := sitesql.Name(c.Name)
-		packed, unpacked = append(packed, fmt.Sprintf("array_agg(%s) %[1]s", name)), append(unpacked, "unnest("+name+")")
+		element := name
+		// The padding stays behind, and the insert puts it back.
+		if strings.HasPrefix(c.Type, "character(") {
+			element += "::text"
+		}
+		packed, unpacked = append(packed, fmt.Sprintf("array_agg(%s) %s", element, name)), append(unpacked, "unnest("+name+")")
 	}
 	var queries []string
 	for page := int64(0); page < s.pages; page += chunkPages {
