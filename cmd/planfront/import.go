@@ -23,10 +23,10 @@ import (
 )
 
 type importFlags struct {
-	sites            []string
-	placement        placementFlags
-	values, noValues bool
-	printSQL         bool
+	sites               []string
+	placement           placementFlags
+	values, noValues    bool
+	bandwidth, printSQL bool
 }
 
 func importCommand() *cobra.Command {
@@ -36,6 +36,10 @@ func importCommand() *cobra.Command {
 		Short: "Write a scenario from live PostgreSQL servers",
 		Long: `Write a scenario with the tables, keys, indexes and statistics of PostgreSQL
 databases. It reads only their system catalogs. The first site is the client.
+
+The round trip from this machine to each other site becomes a link from the
+client. Links between the others, which only --via fdw uses, are assumed to be
+like the slowest of those.
 
 Tables of one name at several sites are copies only if the servers' replication
 shows it, or --replicated says so. --sharded makes them parts of one table.
@@ -54,6 +58,7 @@ of the query that --sql prints, and its site is named after it.`,
 	flags.placement.register(set)
 	set.BoolVar(&flags.values, "values", false, "keep all common values and histograms, even those that single out a row")
 	set.BoolVar(&flags.noValues, "no-values", false, "keep no common values or histograms")
+	set.BoolVar(&flags.bandwidth, "bandwidth", false, "also measure each site's bandwidth, by fetching up to 90 MB of random text")
 	set.BoolVar(&flags.printSQL, "sql", false, "print the query to run at each site, and do nothing else")
 	return command
 }
@@ -70,6 +75,9 @@ func (f *importFlags) run(command *cobra.Command, args []string) error {
 		}
 		return writeText(command.OutOrStdout(), catalogQuery(options))
 	}
+	if f.bandwidth && len(f.sites) < 2 {
+		return usageError("--bandwidth measures the links from the first --site to the others, so it takes at least two")
+	}
 	saved, err := readSavedSites(args, &fileReader{stdin: command.InOrStdin()})
 	if err != nil {
 		return err
@@ -80,7 +88,7 @@ func (f *importFlags) run(command *cobra.Command, args []string) error {
 			return usageError(err.Error())
 		}
 	}
-	scenario, err := importSites(command.Context(), live, saved, options, command.ErrOrStderr())
+	scenario, err := f.importSites(command.Context(), live, saved, options, command.ErrOrStderr())
 	if err != nil {
 		return err
 	}
@@ -122,13 +130,14 @@ func siteNameOf(path string) string {
 }
 
 // importSites makes a scenario of the live sites and then the saved ones, and prints its warnings.
-func importSites(ctx context.Context, live postgres.Sites, saved []savedSite, options pgimport.Options, stderr io.Writer) (api.Scenario, error) {
-	all, err := querySites(ctx, live, catalogQuery(options))
+func (f *importFlags) importSites(ctx context.Context, live postgres.Sites, saved []savedSite, options pgimport.Options, stderr io.Writer) (api.Scenario, error) {
+	all, links, err := querySites(ctx, live, catalogQuery(options), &linkMeter{bandwidth: f.bandwidth})
 	if err != nil {
 		return api.Scenario{}, err
 	}
 	scenario, warnings, err := mergeSites(append(all, saved...), options)
 	warn(stderr, warnings)
+	addLinks(&scenario, links)
 	return scenario, err
 }
 
@@ -158,19 +167,31 @@ func warn(stderr io.Writer, warnings []string) {
 	}
 }
 
-// querySites asks all sites at once. It fails if any does, since a scenario without one could miss rows.
-func querySites(ctx context.Context, sites postgres.Sites, query string) ([]savedSite, error) {
+// querySites asks all sites at once, and measures the links from the first. It fails if any does, since a scenario without one could miss rows.
+func querySites(ctx context.Context, sites postgres.Sites, query string, meter *linkMeter) (outputs []savedSite, links []api.Link, _ error) {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
 	defer stop()
-	answers, err := exec.Visit(ctx, sites, func(site exec.Site) ([]string, error) { return site.Ask(ctx, query) })
+	type answer struct {
+		values []string
+		link   api.LinkQuality
+	}
+	answers, err := exec.Visit(ctx, sites, func(site exec.Site) (a answer, err error) {
+		h := site.(*postgres.Host)
+		if a.values, err = h.Ask(ctx, query); err == nil && h.Name != sites[0].Name {
+			a.link, err = meter.measure(ctx, h)
+		}
+		return a, err
+	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	outputs := make([]savedSite, len(sites))
 	for i, site := range sites {
-		outputs[i] = savedSite{site.Name, &file{name: "site " + site.Name, text: answers[site.Name][0]}}
+		outputs = append(outputs, savedSite{site.Name, &file{name: "site " + site.Name, text: answers[site.Name].values[0]}})
+		if i > 0 {
+			links = append(links, api.Link{From: sites[0].Name, To: site.Name, LinkQuality: answers[site.Name].link})
+		}
 	}
-	return outputs, nil
+	return outputs, links, nil
 }
 
 // writeScenario indents the JSON down to the entries of a table's lists, each of which gets one line.

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -34,9 +36,15 @@ func TestImport(t *testing.T) {
 	if output, err := psql.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
+	commands := scriptCommands()
+	// unlink takes the measured links out of a scenario.
+	commands["unlink"] = func(ts *testscript.TestScript, _ bool, args []string) {
+		text := regexp.MustCompile(`(?s),\n  "links": \[.*?\n  \]`).ReplaceAllString(ts.ReadFile(args[0]), "")
+		ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o600))
+	}
 	testscript.Run(t, testscript.Params{
 		Files: []string{"testdata/import.txtar"},
-		Cmds:  scriptCommands(),
+		Cmds:  commands,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("EU", server.LoopbackURL("reader", "hunter2", "eu"))
 			env.Setenv("US", server.LoopbackURL("reader", "hunter2", "us"))
