@@ -12,6 +12,15 @@ import (
 
 // assemble makes the scenario of what the sites have said so far.
 func (t *Today) assemble() error {
+	imported, warnings, err := pgimport.Scenario(t.outputs, t.importOptions())
+	if err != nil {
+		return err
+	}
+	t.warned = warnings != nil
+	return t.adopt(imported, t.survey.SearchPath())
+}
+
+func (t *Today) importOptions() pgimport.Options {
 	options := t.survey.Import
 	options.Partial, options.Values, options.Absent = true, true, nil
 	for _, table := range t.saved.catalog.Tables {
@@ -25,12 +34,7 @@ func (t *Today) assemble() error {
 			options.Absent = append(options.Absent, site)
 		}
 	}
-	imported, warnings, err := pgimport.Scenario(t.outputs, options)
-	if err != nil {
-		return err
-	}
-	t.Warnings = warnings
-	return t.adopt(imported, t.survey.SearchPath())
+	return options
 }
 
 // adopt makes the scenario of an import and the saved one.

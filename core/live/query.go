@@ -52,3 +52,9 @@ func ObjectsQuery(names Names) string {
 		"from (" + strings.Join(parts, " union all ") + ") o left join pg_namespace on oid = s where d notnull and c notnull) o " +
 		"from concat(set_config('search_path', 'pg_catalog', true), set_config('jit', 'off', true), set_config('quote_all_identifiers', 'off', true)) c"
 }
+
+// onlyBuiltIn returns a statement whose one value is "t" if no user or extension has defined any of the functions and operators.
+func onlyBuiltIn(names Names) string {
+	return "select not exists(select from pg_proc where oid>16383 and " + quote.Among("proname", bare(names.Functions)) +
+		" union all select from pg_operator where oid>16383 and " + quote.Among("oprname", bare(names.Operators)) + ")o"
+}

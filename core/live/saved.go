@@ -7,6 +7,7 @@ import (
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/scenario"
+	"github.com/planfront/planfront/core/internal/sql/bind"
 )
 
 // saved is a scenario as it was written, perhaps long ago.
@@ -102,4 +103,16 @@ func (s *saved) joinIndexes(relations []string) []api.JoinIndex {
 		names, err := namesIn(index.SQL)
 		return err == nil && slices.ContainsFunc(names.Relations, func(n Name) bool { return !slices.Contains(relations, n.Name) })
 	})
+}
+
+// commonOperators are those that an extension is likely to define only for its own types.
+var commonOperators = strings.Fields("= <> < <= > >= + - * / || ~~ !~~ ~~* !~~* ~ !~ ~* !~* -> ->> BETWEEN")
+
+// expectsBuiltIn reports whether the names are likely to mean tables, and else only what PostgreSQL itself has.
+func (s *saved) expectsBuiltIn(names Names) bool {
+	ofExtension := func(c *catalog.Column) bool { return !c.Type.Enum && c.Type.MayHaveCollation() && !c.Type.Textual() }
+	return len(names.Types)+len(names.Collations)+len(names.Settings) == 0 &&
+		!slices.ContainsFunc(names.Functions, func(n Name) bool { return !bind.IsBuiltIn(n.Name) }) &&
+		!slices.ContainsFunc(names.Operators, func(n Name) bool { return !slices.Contains(commonOperators, strings.TrimPrefix(n.Name, "NOT ")) }) &&
+		!slices.ContainsFunc(s.catalog.Tables, func(t *catalog.Table) bool { return slices.ContainsFunc(t.Columns, ofExtension) })
 }

@@ -30,15 +30,18 @@ type Survey struct {
 type Today struct {
 	// Scenario is the saved one, with only the tables and views that the query needs, and today's definitions of them.
 	Scenario api.Scenario
-	Warnings []string
 
 	survey  Survey
 	saved   *saved
 	objects *Objects
+	// warned is set if the import of outputs had warnings.
+	warned bool
 	// asked are the names that objects has, and described the relations that outputs has.
 	asked     Names
 	described []string
 	outputs   []pgimport.Site
+	// skipped are those of asked that were only seen to mean nothing of a user's. They are asked for with the next.
+	skipped Names
 	// brief says that outputs are those of pgimport.Brief, and tooBrief that such have not been enough.
 	brief, tooBrief bool
 }
@@ -103,13 +106,20 @@ func (t *Today) refresh(wanted Names, relations []string) error {
 }
 
 func (t *Today) ask(objects Names, relations []string) error {
-	queries := []string{ObjectsQuery(objects)}
+	// The definitions come first, as they read the session's search path.
+	var queries []string
 	describes := t.outputs == nil || !slices.Equal(relations, t.described)
 	if describes {
 		queries = append(queries, t.definitions(relations))
 	}
-	// The definitions come first, as they read the session's search path.
-	slices.Reverse(queries)
+	// Ordinary tables hide nothing, so with them there may be no object to tell of.
+	skips := t.described == nil && t.brief && describes && t.saved.expectsBuiltIn(objects)
+	if skips {
+		queries, t.skipped = append(queries, onlyBuiltIn(objects)), objects
+	} else {
+		objects.merge(t.skipped)
+		queries, t.skipped = append(queries, ObjectsQuery(objects)), Names{}
+	}
 	answers, err := t.survey.Ask(queries...)
 	if err != nil {
 		return err
@@ -117,13 +127,21 @@ func (t *Today) ask(objects Names, relations []string) error {
 	if describes {
 		t.outputs, t.described = nil, relations
 	}
+	mistaken := false
 	for _, site := range t.survey.Up {
 		if describes {
 			t.outputs = append(t.outputs, pgimport.Site{Name: site, Output: answers[site][0]})
 		}
-		if err := t.objects.Add(site, answers[site][len(queries)-1]); err != nil {
+		answer := answers[site][len(queries)-1]
+		if skips {
+			answer, mistaken = "[]", mistaken || answer != "t"
+		}
+		if err := t.objects.Add(site, answer); err != nil {
 			return err
 		}
+	}
+	if mistaken {
+		return t.ask(Names{}, relations)
 	}
 	return nil
 }

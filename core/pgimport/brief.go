@@ -10,7 +10,7 @@ import (
 //go:embed brief.sql
 var briefSource string
 
-// Brief is Definitions at a quarter of the cost, for ordinary tables: no views, foreign tables, partitions, children,
+// Brief is Definitions at a quarter of the cost, for ordinary tables: no views of either kind, foreign tables, partitions, children,
 // row security or domains. It proves no copies. Where its outputs might give another scenario, Scenario fails with ErrTooBrief.
 func Brief(names []string) string { return restricted(withLocale(briefSource), names) }
 

@@ -14,7 +14,7 @@ lateral (values (null), ((
       case when reltuples >= 0 and (relpages > 0 or current_setting('server_version_num') > '14') then reltuples::float8
            else nullif(pg_stat_get_live_tuples(oid), 0) end as rows,
       has_schema_privilege(relnamespace, 'usage') and has_any_column_privilege(oid, 'select') readable,
-      relkind in ('r', 'm') and not (relhassubclass or relispartition or relrowsecurity or row_security_active(oid)
+      relkind = 'r' and not (relhassubclass or relispartition or relrowsecurity or row_security_active(oid)
         or exists (select from pg_depend where classid = 1259 and objid = r.oid and deptype = 'e' offset 0)
         or exists (select from pg_constraint where conrelid = r.oid and contype = 'n' and not convalidated offset 0)) ordinary,
       array(select c from (

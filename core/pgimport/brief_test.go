@@ -24,11 +24,12 @@ const ordinaryTables = `create schema app; create table app.far (id int primary 
 	create table indexed (a int, b text, c int, d int, unique (d) deferrable); create unique index on indexed (a) include (c);
 	create unique index on indexed (c, lower(b), a); create unique index on indexed ((a + 1)); create unique index on indexed (c) where a > 0;
 	create unique index on indexed (b text_pattern_ops); create unique index on indexed (d, b collate "C"); create index on indexed using hash (b);
-	create index on indexed using brin (a); create materialized view stored as table parent; create unique index on stored (id);
+	create index on indexed using brin (a);
 	create table app.typed (); create unlogged table "é on" (id int); create table closed (id int); revoke select on closed from reader;
 	create table dormant (id int); create policy p on dormant using (id > 0); create sequence counter;`
 
-const otherTables = `create view v as select 1 as x; create table guarded (id int); alter table guarded enable row level security;
+const otherTables = `create view v as select 1 as x; create materialized view stored as table v;
+	create table guarded (id int); alter table guarded enable row level security;
 	create domain positive as int; create table domained (x positive); create table base (id int); create table heir () inherits (base);
 	create table member (id int); alter extension plpgsql add table member;`
 
@@ -43,7 +44,7 @@ func testBrief(t *testing.T, server *pgtest.Server, more string) {
 		made, _, err := pgimport.Scenario(outputs(t, query(names), a, b), given)
 		return made, err
 	}
-	for _, list := range []string{"parent,child", "child", "unchecked,far", "typed", "indexed,stored", "é on,closed,dormant", "copy", "counter,pg_class,tables,none"} {
+	for _, list := range []string{"parent,child", "child", "unchecked,far", "typed", "indexed", "é on,closed,dormant", "copy", "counter,pg_class,tables,none"} {
 		names := strings.Split(list, ",")
 		want, err := ask(pgimport.Definitions, options{Saved: saved.Tables}, names...)
 		check(t, err)
@@ -58,7 +59,7 @@ func testBrief(t *testing.T, server *pgtest.Server, more string) {
 			t.Errorf("%s, as an excerpt:\n%s", list, diff)
 		}
 	}
-	refused := []string{"v", "guarded", "domained", "base", "e", "e_1", "member", "apart", "copy"}
+	refused := []string{"v", "stored", "guarded", "domained", "base", "e", "e_1", "member", "apart", "copy"}
 	if more != "" {
 		refused = append(refused, "unsure")
 	}

@@ -40,7 +40,7 @@ func (m *merger) describeColumns(t *table, parts []*relation) []api.Column {
 	for _, c := range t.Columns {
 		columns = append(columns, m.describeColumn(c, combine(parts, t.PartitionKey, c)))
 		if part := lacking(parts, c); part != nil {
-			m.warnings.add("at "+part.db.site+", there are no statistics for", t.String(), "run ANALYZE there and import again")
+			m.warnReaders("at "+part.db.site+", there are no statistics for", t, "run ANALYZE there and import again")
 		}
 	}
 	return columns

@@ -167,7 +167,7 @@ func (m *merger) noteDrift(t *table) {
 		rows = append(rows, *r.Rows)
 	}
 	if m.declared[t.name] == replicated && t.fragments == nil && len(rows) > 0 && slices.Max(rows) > mostDrift*slices.Min(rows) {
-		m.warnings.add("declared replicated, but the row counts differ between "+strings.Join(siteNames(t.copies), ", ")+":", t.String(),
+		m.warnReaders("declared replicated, but the row counts differ between "+strings.Join(siteNames(t.copies), ", ")+":", t,
 			"if the sites hold different rows, use --sharded")
 	}
 }

@@ -33,6 +33,8 @@ type Options struct {
 	Absent []api.Site
 	// Partial says that the outputs are those of Definitions, so that a declared name may match nothing.
 	Partial bool
+	// Read, unless nil, has a query's tables. The warnings are then only those that bear on its plan or its rows.
+	Read []api.Relation
 	// Values keeps all common values and histograms, which are real data, and NoValues none.
 	// By default the scenario keeps those that single out no row.
 	Values, NoValues bool
@@ -69,6 +71,9 @@ func Scenario(sites []Site, options Options) (scenario api.Scenario, warnings []
 		scenario.Tables = append(scenario.Tables, m.describe(t))
 	}
 	scenario.Schema = m.writeSchema(tables)
+	if options.Read != nil {
+		return scenario, m.bearing.lines(), nil
+	}
 	return scenario, m.warnings.lines(), nil
 }
 
@@ -83,7 +88,8 @@ type merger struct {
 	declared  map[name]declaration
 	saved     map[name][]api.Table
 	tables    map[name][]*table
-	warnings  warnings
+	// bearing has those of warnings that bear on Options.Read.
+	warnings, bearing warnings
 }
 
 // newMerger reads the outputs, and finds out which relations are copies.

@@ -1,9 +1,12 @@
 package pgimport
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/planfront/planfront/core/api"
 )
 
 // warnings groups the subjects that share a message, since a database may have thousands of tables.
@@ -24,6 +27,16 @@ func (w *warnings) add(lead, subject, advice string) {
 		w.messages = append(w.messages, m)
 	}
 	w.subjects[m] = append(w.subjects[m], subject)
+}
+
+// warnReaders adds a warning that bears on every query that reads the table.
+func (m *merger) warnReaders(lead string, t *table, advice string) {
+	m.warnings.add(lead, t.String(), advice)
+	if slices.ContainsFunc(m.options.Read, func(r api.Relation) bool {
+		return name{cmp.Or(r.Schema, publicSchema), r.Name} == t.name && (r.Site == "" || len(atSites(t.copies, []string{r.Site})) > 0)
+	}) {
+		m.bearing.add(lead, t.String(), advice)
+	}
 }
 
 func (w *warnings) lines() []string {

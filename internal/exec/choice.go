@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/draw"
@@ -26,12 +25,7 @@ func (a *attempt) choose(result *api.Result) (choice, error) {
 		return choice{}, err
 	}
 	plans := draw.Choices(result)
-	for _, warning := range result.Warnings {
-		// A plan's refusal is told only if that plan was wanted.
-		if !slices.ContainsFunc(plans, func(p api.Plan) bool { return p.Refusal != "" && strings.HasSuffix(warning, p.Refusal) }) {
-			a.warn(warning)
-		}
-	}
+	a.warnOf(a.today.Warnings(result))
 	// The front's plans are much alike, so after one has failed the baselines, which have names, have the better chance.
 	if len(a.unfit) > 0 {
 		slices.SortStableFunc(order[1:], func(i, j int) int { return len(plans[j].Name) - len(plans[i].Name) })

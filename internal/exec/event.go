@@ -62,3 +62,9 @@ func (o *observer) tell(event Event) {
 }
 
 func (o *observer) warn(message string) { o.tell(Warning{message}) }
+
+func (o *observer) warnOf(messages []string) {
+	for _, message := range messages {
+		o.warn(message)
+	}
+}

@@ -123,14 +123,20 @@ func (s *fakeSite) AskBound(_ context.Context, query string, _ [][]byte) (string
 	return s.answer(s.name, query)
 }
 
+// builtInQuery starts the question whether all of a query's functions and operators are PostgreSQL's own.
+const builtInQuery = "select not exists"
+
 func (s *fakeSite) Ask(_ context.Context, queries ...string) (values []string, err error) {
+	s.note("ask %s", s.name)
 	for _, query := range queries {
 		value := "[]"
 		switch {
 		case strings.Contains(query, "planfront_catalog"):
-			value = s.definitions()
+			value = s.definitions(query)
 		case s.answer != nil:
 			value, err = s.answer(s.name, query)
+		case strings.HasPrefix(query, builtInQuery):
+			value = "t"
 		}
 		if err != nil {
 			return nil, err
@@ -140,9 +146,12 @@ func (s *fakeSite) Ask(_ context.Context, queries ...string) (values []string, e
 	return values, nil
 }
 
-func (s *fakeSite) definitions() string {
+func (s *fakeSite) definitions(query string) string {
 	var relations []string
 	for _, table := range s.tables[s.name] {
+		if !strings.Contains(query, "'"+table+"'") {
+			continue
+		}
 		relations = append(relations, fmt.Sprintf(`{"schema": "public", "name": %q, "readable": true, "rows": 100, "columns": [{"name": "id", "type": "integer"}]}`, table))
 	}
 	return fmt.Sprintf(`{"planfront_catalog": 2, "database": {"name": %q, "encoding": "UTF8", "search_path": ["public"], "relations": [%s]}}`,

@@ -86,6 +86,7 @@ func (q *query) try(ctx context.Context, out Sink) (_ *Report, tried []api.Stage
 	if err != nil {
 		return nil, nil, err
 	}
+	q.warnOf(a.today.Guesses(chosen.Stages, q.Pick.Decisive(q.scenario.Objectives)))
 	q.tell(PlanStarted{chosen.name, chosen.report.Plan})
 	chosen.report.Scenario = a.today.Scenario
 	if limit := q.scenario.Max.Network; limit != nil {
@@ -103,9 +104,6 @@ func (a *attempt) plan(ctx context.Context) (choice, error) {
 	result, err := a.optimize(ctx, a.down.around(a.today.Scenario))
 	if err != nil {
 		return choice{}, a.explain(ctx, err)
-	}
-	for _, warning := range a.today.Warnings {
-		a.warn(warning)
 	}
 	chosen, err := a.choose(result)
 	// After two plans have failed, the rest of the front is likely to as well.
@@ -130,7 +128,7 @@ func (a *attempt) optimize(ctx context.Context, scenario api.Scenario) (*api.Res
 // request adds to a scenario what a run needs of the planner.
 func (a *attempt) request(scenario api.Scenario) api.Scenario {
 	scenario.Stages, scenario.Objectives = true, a.Pick.Objectives(scenario.Objectives)
-	return scenario
+	return live.WithDefaults(scenario)
 }
 
 // explain improves on a failure to plan, which knows only the query's own tables, and nothing of the sites that are down.

@@ -86,6 +86,17 @@ func (p Pick) Objectives(objectives []api.Objective) []api.Objective {
 	return objectives
 }
 
+// Decisive returns the objectives that decide the pick: those that it weighs, or else the first of a scenario's, which orders the plans.
+func (p Pick) Decisive(objectives []api.Objective) (decisive []api.Objective) {
+	for _, w := range p.weights {
+		decisive = append(decisive, w.objective)
+	}
+	if decisive == nil {
+		return slices.Concat(objectives, []api.Objective{api.Latency})[:1]
+	}
+	return decisive
+}
+
 // Label is the number of a plan, or the letter of a baseline, by its index in draw.Choices.
 func Label(result *api.Result, index int) string {
 	if index < len(result.Plans) {

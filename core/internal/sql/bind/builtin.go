@@ -5,6 +5,15 @@ import (
 	"github.com/planfront/planfront/core/internal/opt/algebra"
 )
 
+// UnknownFunction ends the warning about a function that is neither built in nor declared.
+const UnknownFunction = " is unknown, so it is treated as volatile and never moved"
+
+// IsBuiltIn reports whether a function of that name is known to be one of PostgreSQL's own.
+func IsBuiltIn(name string) bool {
+	_, known := builtinFunction(name)
+	return known
+}
+
 // builtinFunction returns what is known of one of PostgreSQL's own functions.
 // It claims a trait or type only if that holds for every overload. Which calls can fail is for the algebra to say.
 func builtinFunction(name string) (function, bool) {

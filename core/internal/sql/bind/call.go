@@ -24,7 +24,7 @@ func (b *binder) call(c *ast.FuncCall, s *scope) *algebra.Expr {
 		return b.aggregateCall(call, c.GetLocation(), s)
 	case f.unknown:
 		b.unknownCalls[call] = true
-		b.warn("function %s is unknown, so it is treated as volatile and never moved", callName(call))
+		b.warn("function %s"+UnknownFunction, callName(call))
 	}
 	return call
 }
