@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/internal/exec"
@@ -100,5 +102,42 @@ func TestOnlyGuessesThatMayHaveDecidedThePlanAreTold(t *testing.T) {
 		if err != nil || len(warnings) != min(len(c.warning), 1) || !strings.Contains(fmt.Sprint(warnings), c.warning) {
 			t.Errorf("%s: got %v and %q", name, err, warnings)
 		}
+	}
+}
+
+// distant takes longer to connect than any search does, by a synctest's clock.
+type distant struct{ *fake }
+
+func (d distant) Open(ctx context.Context, name string) (exec.Site, error) {
+	time.Sleep(time.Second)
+	return d.fake.Open(ctx, name)
+}
+
+func TestSessionValuesComeWithTheSurvey(t *testing.T) {
+	// A value that fails there is left for the plan that needs it.
+	for failures, asked := range []string{"ask eu, ask far, ask near", "ask eu, ask eu, ask far, ask near"} {
+		synctest.Test(t, func(t *testing.T) {
+			s, reads := newShop(t, optimizer{}), 0
+			s.Transport = distant{s.fake}
+			s.answer = func(_, query string) (string, error) {
+				if strings.HasPrefix(query, builtInQuery) {
+					return "t", nil
+				}
+				reads++
+				if reads <= failures {
+					return "", serverError("42704")
+				}
+				return `{"planfront.value_1": "noon"}`, nil
+			}
+			s.before = func(_ context.Context, task exec.Task) error {
+				s.note("set %v", task.Settings)
+				return nil
+			}
+			_, err := s.Query(t.Context(), imported("select now() from orders"), &s.out)
+			want(t, "error", err, "<nil>")
+			want(t, "questions", s.called("ask"), asked)
+			want(t, "reads", reads, fmt.Sprint(1+failures))
+			want(t, "settings", s.called("set ["), "set [{planfront.value_1 noon}]")
+		})
 	}
 }
