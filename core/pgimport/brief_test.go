@@ -53,9 +53,7 @@ func testBrief(t *testing.T, server *pgtest.Server, more string) {
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("%s, in brief:\n%s", list, diff)
 		}
-		excerpt := pgimport.Excerpt(saved, names)
-		excerpt.Version = want.Version
-		if diff := cmp.Diff(want, excerpt); diff != "" {
+		if diff := cmp.Diff(want, pgimport.Excerpt(saved, names)); diff != "" {
 			t.Errorf("%s, as an excerpt:\n%s", list, diff)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 // Excerpt cuts an imported scenario down to what Scenario would make of Definitions(names), if those are tables
 // without partitions and nothing has changed. It is only a guess, as the user may have edited the scenario in any way.
 func Excerpt(saved api.Scenario, names []string) api.Scenario {
-	excerpt := api.Scenario{SearchPath: saved.SearchPath, Sites: saved.Sites}
+	excerpt := api.Scenario{Version: saved.Version, Via: saved.Via, SearchPath: saved.SearchPath, Sites: saved.Sites}
 	for _, entry := range saved.Tables {
 		if slices.Contains(names, lastName(nameParts(entry.Name)).Name) {
 			excerpt.Tables = append(excerpt.Tables, api.Table{Name: entry.Name, Rows: entry.Rows, Sites: entry.Sites, Fragments: slices.Clone(entry.Fragments)})
