@@ -112,6 +112,8 @@ type Table struct {
 	Sites []string `json:"sites,omitzero"`
 	// Fragments, in place of Sites, spread the table's rows over sites.
 	Fragments []Fragment `json:"fragments,omitzero"`
+	// Volatile says that two reads in one snapshot may give other rows, as a view with a LIMIT may.
+	Volatile bool `json:"volatile,omitzero"`
 	// StayIn lists the only sites that the table's values may reach.
 	StayIn []string `json:"stay_in,omitzero"`
 	// Columns adds statistics to declared columns, or declares the columns.

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -75,6 +76,7 @@ func withIdentities(saved, imported []api.Site) []api.Site {
 		if j := slices.IndexFunc(imported, func(s api.Site) bool { return s.Name == sites[i].Name }); j >= 0 {
 			s, now := &sites[i], imported[j]
 			s.Database, s.Encoding, s.Locale, s.Collation = now.Database, now.Encoding, now.Locale, now.Collation
+			s.DiskMBPerS = cmp.Or(s.DiskMBPerS, now.DiskMBPerS)
 		}
 	}
 	return sites

@@ -31,6 +31,8 @@ type database struct {
 	// Started is when the server did. History is its cluster's identifier and timeline, if the login may ask.
 	Started, History string
 	Standby          bool
+	// Cached says that the whole database fits into the memory that the server expects to cache it in.
+	Cached bool
 	// Slots are the replication slots that subscriptions read.
 	Slots []string
 	// Statistics says that the query asked for them, and Private that it left out some values.

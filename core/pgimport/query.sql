@@ -63,6 +63,7 @@ lateral (values (null), ((
     datname as name, user, search_path, path, getdatabaseencoding() as encoding,
 --if statistics
     true as statistics,
+    (select sum(relpages) from pg_class) <= (select setting::int8 from pg_settings where name = 'effective_cache_size') as cached,
 --end
 --if private
     true as private,

@@ -17,10 +17,16 @@ type locale struct {
 	Collation, Version string
 }
 
+// cacheMBPerS is how fast a server gets at pages in memory, beyond the time that it spends on their rows.
+const cacheMBPerS = 10_000.0
+
 func (db *database) describe() api.Site {
 	site := api.Site{Name: db.site, Database: db.Name, Encoding: db.Encoding}
 	if db.Locale != nil {
 		site.Locale, site.Collation = db.Locale.describe()
+	}
+	if db.Cached {
+		site.DiskMBPerS = new(cacheMBPerS)
 	}
 	return site
 }

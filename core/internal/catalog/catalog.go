@@ -54,6 +54,8 @@ type Table struct {
 	Entry string
 	// LocalTo names the site, if the table is only what that site has of another. See Catalog.Local.
 	LocalTo string
+	// Volatile is set if two reads in one snapshot may give other rows.
+	Volatile bool
 	// StayIn, unless empty, lists in rising order the only sites that the table's values may reach. It includes Sites.
 	StayIn []SiteID
 	// RowsGuessed and SitesGuessed mark defaults, to warn of if the table is read.

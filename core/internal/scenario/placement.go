@@ -91,7 +91,7 @@ func claimedRows(fragments []api.Fragment) (claimed, unsized float64) {
 
 // place sets where a table's rows are and may go, and its size if the fragments tell it.
 func (b *builder) place(path string, table *catalog.Table, given api.Table) {
-	table.Sites, table.StayIn = b.ids(StoredAt(given)), b.ids(given.StayIn)
+	table.Sites, table.StayIn, table.Volatile = b.ids(StoredAt(given)), b.ids(given.StayIn), given.Volatile
 	for i, fragment := range given.Fragments {
 		table.Fragments = append(table.Fragments, &catalog.Fragment{
 			Name: fragment.Name, Where: strings.TrimSpace(fragment.Where), Path: Element(path+".fragments", i) + ".where", Sites: b.ids(fragment.Sites),

@@ -15,12 +15,13 @@ func shop() api.Scenario {
 	return api.Scenario{
 		Schema: `create table customer (id int primary key, notes text);
 			create table orders (id int primary key, customer_id int, total numeric(8, 2), "ctid" int);
-			create table refund (id int primary key, order_id int, notes text); create table stage_1 (id int); create table parcel (order_id int, weight real)`,
+			create table refund (id int primary key, order_id int, notes text); create table draw (order_id int, notes text); create table stage_1 (id int); create table parcel (order_id int, weight real)`,
 		Sites: []api.Site{{Name: "eu"}, {Name: "us"}, {Name: "far"}, {Name: "ap"}}, Links: []api.Link{{From: "eu", To: "far", Forbidden: true}},
 		Tables: []api.Table{
 			{Name: "customer", Rows: new(100.0), Sites: []string{"eu"}, Columns: []api.Column{{Name: "notes", Width: new(1000.0)}}},
 			{Name: "orders", Rows: new(1e7), Sites: []string{"us"}, Columns: []api.Column{{Name: "customer_id", Distinct: new(1e6)}}},
 			{Name: "refund", Rows: new(1000.0), Sites: []string{"ap"}, Columns: []api.Column{{Name: "notes", Width: new(1000.0)}}},
+			{Name: "draw", Rows: new(1000.0), Sites: []string{"ap"}, Volatile: true, Columns: []api.Column{{Name: "notes", Width: new(1000.0)}}},
 			{Name: "stage_1", Rows: new(10.0), Sites: []string{"us"}},
 			{Name: "parcel", Rows: new(1e7), Sites: []string{"far"}},
 		},

@@ -59,6 +59,8 @@ func Repeatable(n *algebra.Node) bool {
 		switch op := n.Op.(type) {
 		case *algebra.Limit, *algebra.Window, *algebra.DistinctOn, *algebra.WorkTable:
 			return true
+		case *algebra.Scan:
+			return op.Table.Volatile
 		case *algebra.Aggregate:
 			// A sum of floats depends on the order of its terms.
 			return !all(op.Aggregates, func(item algebra.Item) bool {
