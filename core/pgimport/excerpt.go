@@ -10,7 +10,10 @@ import (
 // Excerpt cuts an imported scenario down to what Scenario would make of Definitions(names), if those are tables
 // without partitions and nothing has changed. It is only a guess, as the user may have edited the scenario in any way.
 func Excerpt(saved api.Scenario, names []string) api.Scenario {
-	excerpt := api.Scenario{Version: saved.Version, Via: saved.Via, SearchPath: saved.SearchPath, Sites: saved.Sites}
+	excerpt := api.Scenario{Version: saved.Version, Via: saved.Via, SearchPath: saved.SearchPath}
+	for _, s := range saved.Sites {
+		excerpt.Sites = append(excerpt.Sites, api.Site{Name: s.Name, Database: s.Database, Encoding: s.Encoding, Locale: s.Locale, Collation: s.Collation})
+	}
 	for _, entry := range saved.Tables {
 		if slices.Contains(names, lastName(nameParts(entry.Name)).Name) {
 			excerpt.Tables = append(excerpt.Tables, api.Table{Name: entry.Name, Rows: entry.Rows, Sites: entry.Sites, Fragments: slices.Clone(entry.Fragments)})
