@@ -32,9 +32,3 @@ type Options struct {
 func Optimize(ctx context.Context, scenario api.Scenario, options Options) (*api.Result, error) {
 	return optimize.Run(ctx, scenario, options.Limits.OrDefault(), options.Store.shared(), options.Progress)
 }
-
-// Gathered returns, for each site, the quickest plan that runs all but its scans there. One of those may
-// run when none of the front can, as only its site has a function, a type or a collation. Errors are as Optimize's.
-func Gathered(ctx context.Context, scenario api.Scenario, options Options) ([]api.Plan, error) {
-	return optimize.Gathered(ctx, scenario, options.Limits.OrDefault())
-}

@@ -83,7 +83,3 @@ func (p planner) Optimize(ctx context.Context, scenario api.Scenario) (*api.Resu
 	}
 	return result, err
 }
-
-func (p planner) Gathered(ctx context.Context, scenario api.Scenario) ([]api.Plan, error) {
-	return withProgress(ctx, core.Gathered, scenario, p.stderr)
-}

@@ -42,6 +42,8 @@ type Scenario struct {
 	JoinIndexes []JoinIndex `json:"join_indexes,omitzero"`
 	// Sites are the places that hold tables and run operators.
 	Sites []Site `json:"sites,omitzero"`
+	// Objects are the types, functions, operators and collations that not every site has alike.
+	Objects []Object `json:"objects,omitzero"`
 	// Links hold in both directions unless the reverse is listed too.
 	Links []Link `json:"links,omitzero"`
 	// DefaultLink joins every pair of sites that Links leaves out.
@@ -204,6 +206,30 @@ type Site struct {
 	// CostPerByte is the cost of processing a byte. Only dqpg reads it.
 	CostPerByte *float64 `json:"cost_per_byte,omitzero"`
 }
+
+// Object says which sites have a type, function, operator or collation, and define it alike. What needs it runs
+// only there. A name is listed once for each definition: a query means the client's, or else the first, and a column its own site's.
+type Object struct {
+	Kind ObjectKind `json:"kind"`
+	// Schema may be left out if the search path finds the object.
+	Schema string `json:"schema,omitzero"`
+	// Name is without quotes.
+	Name  string   `json:"name"`
+	Sites []string `json:"sites"`
+	// Lossy marks a type whose values may change when they are read back from their text.
+	Lossy bool `json:"lossy,omitzero"`
+}
+
+// ObjectKind is a class of named objects.
+type ObjectKind string
+
+// The kinds of object.
+const (
+	TypeObject      ObjectKind = "type"
+	FunctionObject  ObjectKind = "function"
+	OperatorObject  ObjectKind = "operator"
+	CollationObject ObjectKind = "collation"
+)
 
 // Link connects two sites. What it leaves out comes from the default link.
 type Link struct {

@@ -48,7 +48,7 @@ func (t *Today) adopt(imported api.Scenario, searchPath string) error {
 	for _, view := range t.saved.ownViews(t.asked, t.stored) {
 		s.Schema += view.Statement + "\n;\n"
 	}
-	s.Tables, s.JoinIndexes = imported.Tables, nil
+	s.Tables, s.JoinIndexes, s.Objects = imported.Tables, nil, nil
 	today, _, err := scenario.Catalog(s, api.DefaultLimits())
 	if err != nil {
 		return err
@@ -58,6 +58,7 @@ func (t *Today) adopt(imported api.Scenario, searchPath string) error {
 	}
 	s.JoinIndexes = t.saved.joinIndexes(t.described)
 	t.Scenario, t.objects.today = s, today
+	t.Scenario.Objects = t.objects.abilities(t.asked)
 	return nil
 }
 

@@ -87,7 +87,7 @@ func (s *Objects) forward(settings []Setting, name, site string, reader *object)
 }
 
 // check holds a plan's stages against the sites' objects. It returns what each hides, by its name.
-func (s *Objects) check(stages []api.Stage) (map[string]Hidden, error) {
+func (s *Objects) check(stages []api.Stage, asked Names) (map[string]Hidden, error) {
 	all := map[string]Hidden{}
 	// A stage's own clock is one moment, and the client's, which every session value has, another.
 	var ownClocks []string
@@ -97,6 +97,9 @@ func (s *Objects) check(stages []api.Stage) (map[string]Hidden, error) {
 		if err != nil {
 			return nil, err
 		}
+		// The other types and collations are those that the planner gives back to a column that came as text.
+		names.Types = slices.DeleteFunc(names.Types, func(name Name) bool { return !slices.Contains(asked.Types, name) })
+		names.Collations = slices.DeleteFunc(names.Collations, func(name Name) bool { return !slices.Contains(asked.Collations, name) })
 		if err := s.means(stage.Site, names); err != nil {
 			return nil, err
 		}

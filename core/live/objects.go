@@ -227,8 +227,7 @@ func (s *Objects) value(site, name string) (string, bool) {
 }
 
 // declarations returns DDL for the users' functions among the names, so that
-// the planner knows an aggregate for one. A function that not all sites have
-// alike counts as volatile, which keeps the planner from moving it to a site that lacks it.
+// the planner knows an aggregate for one. They are the client's, or else the first site's.
 func (s *Objects) declarations(names Names) string {
 	var ddl strings.Builder
 	for i, site := range s.sites {
@@ -237,22 +236,22 @@ func (s *Objects) declarations(names Names) string {
 			if declared || o.Overload && o.Extension != "" {
 				continue
 			}
-			ddl.WriteString(o.declaration(!slices.ContainsFunc(s.sites, func(other string) bool { return !s.alike(o, site, other) })))
+			ddl.WriteString(o.declaration())
 		}
 	}
 	return ddl.String()
 }
 
-func (o *object) declaration(everywhere bool) string {
+func (o *object) declaration() string {
 	name := quote.Path(o.Schema, o.Name)
 	if o.Aggregate {
-		return fmt.Sprintf("create aggregate %s(%s) (sfunc = step, stype = internal);\n", name, cmp.Or(o.Arguments, "*"))
+		return fmt.Sprintf("create aggregate %s(%s) (sfunc = step, stype = %s);\n", name, cmp.Or(o.Arguments, "*"), o.Result)
 	}
 	traits := "volatile"
-	if everywhere && o.Volatility != "v" {
+	if o.Volatility != "v" {
 		traits = "stable"
 	}
-	if everywhere && o.Strict {
+	if o.Strict {
 		traits += " strict"
 	}
 	return fmt.Sprintf("create function %s(%s) returns %s language internal %s as '';\n", name, o.Arguments, o.Result, traits)

@@ -64,6 +64,9 @@ func (s Survey) Refresh(scenario api.Scenario) (*Today, error) {
 			s.expect(guess.Scenario)
 		}
 	}
+	if len(s.Up) > 1 {
+		wanted.merge(columnNeeds(saved.catalog, relations))
+	}
 	return t, t.refresh(wanted, relations)
 }
 
@@ -102,6 +105,10 @@ func (t *Today) refresh(wanted Names, relations []string) error {
 		relations = slices.Compact(slices.Sorted(slices.Values(relations)))
 		wanted.merge(t.objects.uses())
 		wanted.merge(t.siteCollations())
+		if len(t.survey.Up) > 1 {
+			wanted.merge(columnNeeds(t.objects.today, relations))
+			wanted.merge(resultNeeds(t.objects.today))
+		}
 	}
 }
 
@@ -217,7 +224,7 @@ func (t *Today) Check(stages []api.Stage) (map[string]Hidden, error) {
 		}
 	}
 	t.objects.parameters = t.Scenario.Parameters
-	return t.objects.check(stages)
+	return t.objects.check(stages, t.asked)
 }
 
 // checkStandIn fails if a stage names a collation in place of a site's default, and its own site has another version of that.

@@ -24,7 +24,8 @@ func TestGenerated(t *testing.T) {
 	// The rarest rule applies to about one query in a hundred.
 	const enoughForEveryRule = 400
 	for _, rule := range append(ruleNames(t), "semijoin") {
-		if *queryCount >= enoughForEveryRule && applied[rule] == 0 {
+		// No generated query reads a whole row or tableoid. Package sites has the cases of these.
+		if *queryCount >= enoughForEveryRule && applied[rule] == 0 && rule != "spell-out-rows" && rule != "name-fragments" {
 			t.Errorf("no generated query makes the rule %s apply", rule)
 		}
 	}

@@ -1,7 +1,6 @@
 package exec
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,10 +25,6 @@ func (a *attempt) choose(result *api.Result) (choice, error) {
 	}
 	plans := draw.Choices(result)
 	a.warnOf(a.today.Warnings(result))
-	// The front's plans are much alike, so after one has failed the baselines, which have names, have the better chance.
-	if len(a.unfit) > 0 {
-		slices.SortStableFunc(order[1:], func(i, j int) int { return len(plans[j].Name) - len(plans[i].Name) })
-	}
 	picked := draw.PlanName(result, order[0])
 	run, refusal := a.admit(plans[order[0]])
 	if refusal == nil {
@@ -49,32 +44,21 @@ func (a *attempt) choose(result *api.Result) (choice, error) {
 	return choice{}, refusal
 }
 
-// chooseOffTheFront looks for a plan that can run among those that are too costly to have been offered.
-func (a *attempt) chooseOffTheFront(ctx context.Context) (choice, bool) {
-	scenario := a.down.around(a.today.Scenario)
-	// A site that the transport refuses, such as a standby, may hold nothing that another does not.
+// chooseAround plans again without the sites that the transport refuses, such as standbys, which may hold nothing that another does not.
+func (a *attempt) chooseAround(ctx context.Context) (choice, bool) {
 	refused := func(name string) bool {
 		site, err := a.sites.find(name)
 		return err == nil && a.Transport.Refusal(site) != nil
 	}
-	if slices.ContainsFunc(a.sites.up, refused) {
-		narrowed := without(scenario, refused)
-		if result, err := a.optimize(ctx, narrowed); err == nil {
-			scenario = narrowed
-			if chosen, err := a.choose(result); err == nil {
-				return chosen, true
-			}
-		}
+	if !slices.ContainsFunc(a.sites.up, refused) {
+		return choice{}, false
 	}
-	scenario.Stages = true
-	plans, _ := a.Planner.Gathered(ctx, scenario) // Without any, the front's refusal stands.
-	slices.SortStableFunc(plans, func(p, q api.Plan) int { return cmp.Compare(p.Cost.Latency, q.Cost.Latency) })
-	for _, plan := range plans {
-		if run, err := a.admit(plan); err == nil {
-			return choice{run, "The plan to " + plan.Name}, true
-		}
+	result, err := a.optimize(ctx, without(a.down.around(a.today.Scenario), refused))
+	if err != nil {
+		return choice{}, false
 	}
-	return choice{}, false
+	chosen, err := a.choose(result)
+	return chosen, err == nil
 }
 
 // admit returns a plan's run, or the reason why that cannot give the query's rows.

@@ -81,7 +81,7 @@ const (
 func stageError(stage string, err error) error {
 	switch state := SQLState(err); {
 	case state == untranslatableCharacter:
-		return Unfit("stage %s: %w; read that site's table through a subquery with OFFSET 0, and use the text outside it", stage, err)
+		return Unfit("stage %s: %w; give a site of the client's encoding the types and functions that are used along with that text", stage, err)
 	case slices.Contains([]string{undefinedObject, undefinedFunction, indeterminateCollation, collationMismatch}, state):
 		return Unfit("stage %s: %w", stage, err)
 	}

@@ -106,9 +106,8 @@ func (a *attempt) plan(ctx context.Context) (choice, error) {
 		return choice{}, a.explain(ctx, err)
 	}
 	chosen, err := a.choose(result)
-	// After two plans have failed, the rest of the front is likely to as well.
-	if !a.Pick.Exact() && (err != nil || len(a.unfit) > 1) {
-		if other, found := a.chooseOffTheFront(ctx); found {
+	if err != nil && !a.Pick.Exact() {
+		if other, found := a.chooseAround(ctx); found {
 			return other, nil
 		}
 	}

@@ -20,18 +20,12 @@ func (optimizer) Optimize(ctx context.Context, s api.Scenario) (*api.Result, err
 	return core.Optimize(ctx, s, core.Options{})
 }
 
-func (optimizer) Gathered(ctx context.Context, s api.Scenario) ([]api.Plan, error) {
-	return core.Gathered(ctx, s, core.Options{})
-}
-
 // offer is a planner whose plans are given.
-type offer struct{ front, gathered []api.Plan }
+type offer struct{ front []api.Plan }
 
 func (o offer) Optimize(context.Context, api.Scenario) (*api.Result, error) {
 	return &api.Result{Plans: o.front}, nil
 }
-
-func (o offer) Gathered(context.Context, api.Scenario) ([]api.Plan, error) { return o.gathered, nil }
 
 // via is a plan whose first stage is named after its site.
 func via(site string) api.Plan {
@@ -148,7 +142,6 @@ func TestPlansThatCannotRunArePassedOver(t *testing.T) {
 		"by the transport": {offer{front: both}, func(s *shop) { s.refused = []string{"near"} }, `not Plan 1: site "near" is a standby | Plan 2 from far`},
 		"by a site": {offer{front: both}, func(s *shop) { s.failAt("near", 9, serverError("42883")) },
 			"Plan 1 from near | again: stage near: SQLSTATE 42883 | not Plan 1: stage near: SQLSTATE 42883 | Plan 2 from far"},
-		"the whole front": {offer{[]api.Plan{refused}, []api.Plan{refused, via("far")}}, func(*shop) {}, "The plan to gather at far from far"},
 	} {
 		s := newShop(t, c.offer)
 		c.arrange(s)

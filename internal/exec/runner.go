@@ -23,10 +23,9 @@ type Runner struct {
 	Observe func(Event)
 }
 
-// Planner is core's functions of these names, with the host's own limits, progress or cache.
+// Planner is core's function of this name, with the host's own limits, progress or cache.
 type Planner interface {
 	Optimize(ctx context.Context, scenario api.Scenario) (*api.Result, error)
-	Gathered(ctx context.Context, scenario api.Scenario) ([]api.Plan, error)
 }
 
 // Output is a Sink that holds its first rows back, so that an attempt that fails early can be followed by another.

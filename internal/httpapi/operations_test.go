@@ -13,7 +13,7 @@ import (
 	"github.com/planfront/planfront/internal/httpapi"
 )
 
-// An operation is an exported function of core whose last parameter is Options. Gathered only serves runs, which HTTP does not offer.
+// An operation is an exported function of core whose last parameter is Options.
 func TestEveryOperationOfTheLibraryIsListed(t *testing.T) {
 	paths, err := filepath.Glob("../../core/*.go")
 	if err != nil {
@@ -43,6 +43,6 @@ func TestEveryOperationOfTheLibraryIsListed(t *testing.T) {
 
 func isOperation(function *ast.FuncDecl) bool {
 	params := function.Type.Params.List
-	return function.Recv == nil && function.Name.IsExported() && function.Name.Name != "Gathered" &&
+	return function.Recv == nil && function.Name.IsExported() &&
 		len(params) > 0 && types.ExprString(params[len(params)-1].Type) == "Options"
 }

@@ -208,6 +208,8 @@ type Function struct {
 	Volatile   bool
 	Strict     bool
 	ReturnsSet bool
+	// Result is the type of its value, if that is known.
+	Result Type
 	// Columns are those of a function that returns rows; nil for a scalar one.
 	Columns []*Column
 }
@@ -218,6 +220,9 @@ func (f *Function) Overload(other *Function) {
 	f.Volatile = f.Volatile || other.Volatile
 	f.ReturnsSet = f.ReturnsSet || other.ReturnsSet
 	f.Strict = f.Strict && other.Strict
+	if f.Result != other.Result {
+		f.Result = Type{}
+	}
 	if !slices.EqualFunc(f.Columns, other.Columns, func(a, b *Column) bool { return a.Name == b.Name && a.Type == b.Type }) {
 		f.Columns = nil
 	}

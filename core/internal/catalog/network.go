@@ -43,6 +43,8 @@ type Network struct {
 	Client SiteID
 	// Routes is indexed by origin, then destination. The diagonal is unused.
 	Routes [][]Route
+	// Objects are those that not every site has alike.
+	Objects Objects
 	// ViaClient is set when every transfer passes through the client. A route between two
 	// other sites then has two legs, and a route's round trip is that to its origin.
 	ViaClient bool

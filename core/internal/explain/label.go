@@ -40,7 +40,7 @@ func fullLabel(q *algebra.Query, n *physical.Node) api.Label {
 		}
 	}
 	label := unparse.Label(q, n.Logical)
-	if n.Logical.Lateral() {
+	if n.Logical.Applies() {
 		label.Op = "apply"
 	}
 	return label

@@ -50,7 +50,7 @@ func (d logicalWriter) label(n *algebra.Node) api.Label {
 		}
 		d.labels[n.Op] = label
 	}
-	if n.Lateral() {
+	if n.Applies() {
 		label.Op = "apply"
 	}
 	return label

@@ -6,6 +6,7 @@ import (
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
 	"github.com/planfront/planfront/core/internal/opt/estimate"
 	"github.com/planfront/planfront/core/internal/opt/rewrite"
 	"github.com/planfront/planfront/core/internal/opt/search"
@@ -13,13 +14,17 @@ import (
 
 // addAlternatives gives the search the other trees for the query, and reports whether it is to go on to those and to semijoins.
 func (p *Problem) addAlternatives(ctx context.Context, indexes []*rewrite.JoinIndex) bool {
+	always := p.otherCopies
+	if p.inPlace != nil {
+		always = slices.Concat(always, p.alternative(p.inPlace, nil))
+	}
 	wanted := p.Scenario.Search.Reducers
 	if len(p.search.Sites) > 1 && (wanted == nil || *wanted) {
 		reductions := p.reductions()
-		p.search.Alternatives = slices.Concat(p.otherCopies, p.throughJoinIndexes(ctx, indexes), reductions)
+		p.search.Alternatives = slices.Concat(always, p.throughJoinIndexes(ctx, indexes), reductions)
 		return true
 	}
-	p.search.Alternatives = slices.Concat(p.otherCopies, p.throughJoinIndexes(ctx, indexes))
+	p.search.Alternatives = slices.Concat(always, p.throughJoinIndexes(ctx, indexes))
 	if len(p.search.Alternatives) == 0 {
 		return false
 	}
@@ -32,14 +37,27 @@ func (p *Problem) addAlternatives(ctx context.Context, indexes []*rewrite.JoinIn
 
 func (p *Problem) reductions() (roots []*search.Node) {
 	for _, alternative := range rewrite.Reductions(p.Query, p.own.estimator.Rows) {
-		q := *p.Query
-		q.Root = alternative.Root
-		// An alternative may lack a table that known_rows names.
-		if estimator, err := p.estimator(&q); err == nil {
-			roots = append(roots, p.trees(q.Root, translator{reducers: alternative.Rules, estimator: estimator})...)
-		}
+		roots = append(roots, p.alternative(alternative.Root, alternative.Rules)...)
 	}
 	return roots
+}
+
+func (p *Problem) alternative(root *algebra.Node, reducers []string) []*search.Node {
+	q := p.withRoot(root)
+	estimator, err := p.estimator(q)
+	// An alternative may lack a table that known_rows names.
+	if err != nil {
+		return nil
+	}
+	return p.trees(q.Root, translator{reducers: reducers, estimator: estimator})
+}
+
+// withRoot returns the query with another tree, split so that its sites can run it.
+func (p *Problem) withRoot(root *algebra.Node) *algebra.Query {
+	root = p.split(root)
+	q := *p.Query
+	q.Root = root
+	return &q
 }
 
 func (p *Problem) throughJoinIndexes(ctx context.Context, indexes []*rewrite.JoinIndex) (roots []*search.Node) {
@@ -47,13 +65,12 @@ func (p *Problem) throughJoinIndexes(ctx context.Context, indexes []*rewrite.Joi
 		return !slices.ContainsFunc(index.Pairs.Sites, p.reaches) || estimatePairs(ctx, index) != nil
 	})
 	for _, detour := range rewrite.Detours(ctx, p.Query, usable) {
-		q := *p.Query
-		q.Root = detour.Root
+		q := p.withRoot(detour.Root)
 		rejoined := make([]estimate.Rejoined, len(detour.Uses))
 		for i, use := range detour.Uses {
 			rejoined[i] = estimate.Rejoined{Before: use.Joined, After: use.Through}
 		}
-		if estimator, err := p.own.estimator.Detour(&q, knownThrough(p.Scenario.KnownRows, detour.Uses), rejoined); err == nil {
+		if estimator, err := p.own.estimator.Detour(q, knownThrough(p.Scenario.KnownRows, detour.Uses), rejoined); err == nil {
 			roots = append(roots, p.trees(q.Root, translator{reducers: []string{api.JoinIndexKind}, estimator: estimator, uses: detour.Uses})...)
 		}
 	}

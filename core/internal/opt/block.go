@@ -94,7 +94,7 @@ func (t *translator) block(root *algebra.Node, needed algebra.ColumnSet, out cos
 			b.keys[load.keys[j].column] = &load.keys[j]
 		}
 		b.payloads, node.Inputs = append(b.payloads, load), append(node.Inputs, t.node(leaf, carried, out.Runs))
-		if s, ok := asScan(leaf); ok {
+		if s, ok := asScan(leaf); ok && t.readsWhole(s) {
 			node.Block.Lookups[i] = t.lookups(s, b, readers[i])
 		}
 	}
@@ -104,14 +104,28 @@ func (t *translator) block(root *algebra.Node, needed algebra.ColumnSet, out cos
 
 // restrict says which of a block's joins may move, where to, and whether they may reduce their inputs.
 func (t *translator) restrict(node *search.Node, b *block, root *algebra.Node) {
-	if len(t.confinement.sites) > 0 {
-		node.Block.Confined = func(tables joins.Set) search.Sites { return t.confinement.of(b.carried(tables)) }
+	if t.able.Abilities != nil {
+		t.restrictConditions(node.Block, b)
+	}
+	if len(t.confinement.sites)+len(t.encodable.sites) > 0 {
+		node.Block.Confined = func(tables joins.Set) search.Sites { return t.reach(b.carried(tables)) }
 	}
 	node.Stays = root.Dependent()
 	if node.Stays {
 		node.Block.Pinned = algebra.ColumnsOf(b.conditions...).Intersects(root.Free())
 	} else if node.Output.Runs == 1 {
 		node.Block.Semijoin = func(reduced, by joins.Set) (search.Semijoin, bool) { return t.semijoin(b, reduced, by) }
+	}
+}
+
+func (t *translator) restrictConditions(joined *search.Block, b *block) {
+	for i, e := range b.conditions {
+		if sites := t.runsAt(algebra.New(&algebra.Filter{Conditions: []*algebra.Expr{e}})); sites != nil {
+			if joined.TestedAt == nil {
+				joined.TestedAt = make([]search.Sites, len(b.conditions))
+			}
+			joined.TestedAt[i] = sites
+		}
 	}
 }
 

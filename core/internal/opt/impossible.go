@@ -21,6 +21,9 @@ func (p *Problem) impossible(ctx context.Context, found *search.Result, options 
 	if !math.IsInf(found.Ideal[cost.Latency], 0) {
 		return pastMax(cost.Named(found.Ideal), options.Max, found.Exhaustive)
 	}
+	if p.own.obstacle != "" {
+		return Impossible("sql", "%s", p.own.obstacle)
+	}
 	for _, rule := range p.residencies {
 		if !search.Allows(confine(p.Query, p.Query.Root, []residency{rule}).of(p.Query.OutputSet()), p.Network.Client) {
 			return Impossible(p.pathOf(rule), "%s, but the result would take its values to the client %q", p.stays(rule), p.siteName(p.Network.Client))
@@ -31,14 +34,21 @@ func (p *Problem) impossible(ctx context.Context, found *search.Result, options 
 		return &api.Error{Code: api.BudgetExceeded, Path: "search.budget", Message: message}
 	}
 	if p.readOnly && p.plannable(ctx, options, constraints{residencies: p.residencies}) {
+		if p.plannable(ctx, options, constraints{residencies: p.residencies, readOnly: true, anySite: true}) {
+			return Impossible("search.read_only", "every read_only plan needs a type, function or collation that the client %q lacks", p.siteName(p.Network.Client))
+		}
 		return Impossible("search.read_only", "every read_only plan breaks a stay_in, or needs a link that the client %q lacks", p.siteName(p.Network.Client))
 	}
 	var all []string
 	for i, rule := range p.residencies {
-		if i < mostRelaxed && p.plannable(ctx, options, constraints{slices.Delete(slices.Clone(p.residencies), i, i+1), p.readOnly}) {
+		if i < mostRelaxed && p.plannable(ctx, options, constraints{residencies: slices.Delete(slices.Clone(p.residencies), i, i+1), readOnly: p.readOnly}) {
 			return Impossible(p.pathOf(rule), "%s, and no plan over the allowed links can keep to that", p.stays(rule))
 		}
 		all = append(all, rule.String())
+	}
+	if p.own.able.Abilities != nil && p.plannable(ctx, options, constraints{residencies: p.residencies, readOnly: p.readOnly, anySite: true}) {
+		return Impossible("sql", "a record, or a subquery that runs for each row, ties operators to one site, and no site that their rows can reach "+
+			"has all the types, functions and collations that they need; create those alike at one site, or turn the record into JSON where it is made")
 	}
 	if all == nil {
 		return Impossible("links", "no plan can run over the allowed links")
@@ -74,7 +84,7 @@ func (p *Problem) stays(rule residency) string {
 // plannable reports whether the query has any plan under other constraints.
 func (p *Problem) plannable(ctx context.Context, options search.Options, relaxed constraints) bool {
 	other := &Problem{Input: p.Input, constraints: relaxed}
-	other.Partial = false
+	other.Partial, other.lenient = false, true
 	if other.translate(p.own.estimator) != nil {
 		return false
 	}

@@ -26,6 +26,8 @@ type Input struct {
 	Rewritten bool
 	// Estimator, if set, stands in for estimate.New.
 	Estimator func(*algebra.Query) *estimate.Estimator
+	// Abilities, if set, returns those for a tree of the query, or nil if any site can run any of it.
+	Abilities func(*algebra.Query, *algebra.Node) Abilities
 	// Partial says that the query's aggregates are finer than any user asks for, so that they are as confined as their inputs.
 	Partial bool
 }
@@ -45,13 +47,21 @@ type Problem struct {
 	own *translator
 	// otherCopies are that tree with other choices of the copies that it reads twice.
 	otherCopies []*search.Node
-	biggest     catalog.SiteID
+	// inPlace is the query's tree with those of its subqueries left as they were that an index serves. It is nil if that is no other tree.
+	inPlace *algebra.Node
+	// cautious is set once a translation has kept to a limit that lenient lifts.
+	cautious bool
+	biggest  catalog.SiteID
 }
 
 // constraints are what a plan must keep to, beyond the links.
 type constraints struct {
 	residencies []residency
 	readOnly    bool
+	// lenient allows what is only likely to be slow or to fail: it is better than no plan.
+	lenient bool
+	// anySite sets the sites' abilities aside.
+	anySite bool
 }
 
 // Prepare rewrites a query, estimates its sizes, and states it as a problem for the search. A fault is an *api.Error.
@@ -63,11 +73,16 @@ func Prepare(ctx context.Context, in Input) (*Problem, error) {
 			return nil, err
 		}
 	}
+	if in.Abilities != nil {
+		var firings []rewrite.Firing
+		firings, p.inPlace = rewrite.AcrossSites(ctx, in.Query, in.Network.Client)
+		p.Firings, in.Query.Root = append(p.Firings, firings...), p.split(in.Query.Root)
+	}
 	estimator, err := p.estimator(in.Query)
 	if err != nil {
 		return nil, err
 	}
-	p.constraints = constraints{residencies(in.Query.Root), in.Scenario.Search.ReadOnly}
+	p.constraints = constraints{residencies: residencies(in.Query.Root), readOnly: in.Scenario.Search.ReadOnly}
 	if err := p.translate(estimator); err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -37,8 +38,16 @@ func asScan(n *algebra.Node) (scan, bool) {
 	}
 }
 
+// readsWhole reports whether a copy of the table is at a site that can test all the scan's conditions.
+func (t *translator) readsWhole(s scan) bool { return len(t.able.read(s, t.readAt(s.Scan))) > 0 }
+
 func (t *translator) scan(s scan, needed algebra.ColumnSet, out cost.Flow) *search.Node {
-	node := &search.Node{Output: out, Replicas: t.readAt(s.Scan)}
+	node := &search.Node{Output: out, Replicas: t.able.read(s, t.readAt(s.Scan))}
+	if len(node.Replicas) == 0 {
+		// The only copies left define a column's type otherwise.
+		node.Replicas, node.RunsAt = nil, search.Sites{}
+		t.obstacle = cmp.Or(t.obstacle, t.able.Obstacle(s.stored, t.readAt(s.Scan)))
+	}
 	node.Implementations = []search.Implementation{{Method: cost.TableScan, Demand: cost.Scan(sizeOf(s.Scan), len(s.conditions), out)}}
 	for _, index := range s.indexes() {
 		if keys := t.searchKeys(s, index); len(keys.conditions) > 0 {
@@ -50,13 +59,30 @@ func (t *translator) scan(s scan, needed algebra.ColumnSet, out cost.Flow) *sear
 	return t.add(node, origin{op: op, logical: s.filtered, columns: needed})
 }
 
+// manyRuns is the number of outer rows from which reading a copy for each counts as quadratic.
+const manyRuns = 100
+
 // correlatedScan offers two ways to filter a table by an outer row: where the
-// table is stored, or on a copy of it that is shipped once.
+// table is stored, or on a copy of it that is shipped once. A copy has no index.
 func (t *translator) correlatedScan(s scan, needed algebra.ColumnSet, out cost.Flow) *search.Node {
+	var inPlace *search.Node
+	if t.readsWhole(s) {
+		inPlace = t.scan(s, needed, out)
+		inPlace.Stays = true
+		if t.able.pinned(s.stored) {
+			return inPlace
+		}
+		if out.Runs >= manyRuns && !t.problem.lenient && t.looksUpOuterRow(s) {
+			t.problem.cautious = true
+			return inPlace
+		}
+	}
 	var early, late []*algebra.Expr
+	copies := t.readAt(s.Scan)
 	for _, e := range s.conditions {
-		if e.Traits&algebra.Given != 0 || e.Columns().SubsetOf(s.stored.Output()) && !e.Has(algebra.Volatile|algebra.MayFail) {
-			early = append(early, e)
+		sites := t.able.read(scan{Scan: s.Scan, stored: s.stored, conditions: []*algebra.Expr{e}}, copies)
+		if e.Traits&algebra.Given != 0 || e.Columns().SubsetOf(s.stored.Output()) && !e.Has(algebra.Volatile|algebra.MayFail) && len(sites) > 0 {
+			early, copies = append(early, e), sites
 		} else {
 			late = append(late, e)
 		}
@@ -64,9 +90,16 @@ func (t *translator) correlatedScan(s scan, needed algebra.ColumnSet, out cost.F
 	filter := algebra.Where(algebra.Where(s.stored, early...), late...)
 	copied := t.node(filter.Inputs[0], filter.Needs(0, needed), 1)
 	t.problem.origins[copied.ID].partlyFiltered = true
-	node := &search.Node{Output: out, Inputs: []*search.Node{copied}, Stays: true, Substitute: t.scan(s, needed, out)}
-	node.Implementations, node.Substitute.Stays = []search.Implementation{t.implementation(filter, node.Inputs, out)}, true
+	node := &search.Node{Output: out, Inputs: []*search.Node{copied}, Stays: true, RunsAt: t.runsAt(filter), Substitute: inPlace}
+	node.Implementations = []search.Implementation{t.implementation(filter, node.Inputs, out)}
 	return t.add(node, origin{op: &physical.Relational{}, logical: filter, columns: needed})
+}
+
+// looksUpOuterRow reports whether an index answers one of the conditions that read the outer row.
+func (t *translator) looksUpOuterRow(s scan) bool {
+	return slices.ContainsFunc(s.indexes(), func(index catalog.Index) bool {
+		return !algebra.ColumnsOf(t.searchKeys(s, index).conditions...).SubsetOf(s.stored.Output())
+	})
 }
 
 // openRowBytes is the least width of a table whose columns were never declared.

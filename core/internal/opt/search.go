@@ -75,6 +75,12 @@ func (p *Problem) Search(ctx context.Context, o Options) (*Front, error) {
 		return nil, OverBudget(options.Method, options.Budget, o.Limits)
 	case err != nil:
 		return nil, err
+	case len(found.Plans) == 0 && p.cautious && math.IsInf(found.Ideal[cost.Latency], 0):
+		p.cautious, p.lenient, p.origins = false, true, nil
+		if err := p.translate(p.own.estimator); err != nil {
+			return nil, err
+		}
+		return p.Search(ctx, o)
 	case len(found.Plans) == 0:
 		return &Front{Report: found.Report}, cmp.Or(ctx.Err(), p.impossible(ctx, found, options))
 	}

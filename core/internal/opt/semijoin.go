@@ -51,6 +51,6 @@ func (t *translator) semijoin(b *block, reduced, by joins.Set) (search.Semijoin,
 	}
 	return search.Semijoin{
 		Keys: cost.Flow{Rows: min(distinct, cost.MaxRows), Width: t.estimator.Width(keys), Runs: 1}, Matches: min(matches, cost.MaxRows),
-		KeysConfined: t.confinement.of(keys),
+		KeysConfined: search.Intersect(t.reach(keys), t.able.evaluate(equalities...)),
 	}, true
 }

@@ -17,7 +17,12 @@ type translator struct {
 	reducers    []string
 	estimator   *estimate.Estimator
 	confinement *confinement
-	ctes        map[algebra.CTEID]*search.Node
+	// encodable is like confinement, for the sites that can hold a text.
+	encodable *confinement
+	able      able
+	// obstacle says why no site can run one of the operators, or is empty.
+	obstacle string
+	ctes     map[algebra.CTEID]*search.Node
 	// uses are the joins that go through a join index.
 	uses   []rewrite.IndexUse
 	copies copies
@@ -42,6 +47,7 @@ func (p *Problem) trees(root *algebra.Node, template translator) (trees []*searc
 		t := template
 		t.problem, t.copies, t.ctes = p, choice, map[algebra.CTEID]*search.Node{}
 		t.confinement = confine(p.Query, root, append(t.indexResidencies(), p.residencies...))
+		t.encodable, t.able = confine(p.Query, root, p.encodingLimits(root)), p.ableFor(root)
 		tree := t.tree(root)
 		if p.Partial {
 			tree.Confined = search.Intersect(tree.Confined, p.resultConfinement().of(p.Query.OutputSet()))
@@ -63,7 +69,7 @@ func (t *translator) tree(root *algebra.Node) *search.Node {
 
 // add numbers a node, and notes its origin.
 func (t *translator) add(n *search.Node, o origin) *search.Node {
-	o.translator, n.Confined = t, t.confinement.of(o.columns)
+	o.translator, n.Confined = t, t.reach(o.columns)
 	n.ID, t.problem.origins = len(t.problem.origins), append(t.problem.origins, o)
 	return n
 }
@@ -73,20 +79,26 @@ const leastWidth = 1
 
 // node translates a tree that runs some number of times, and of which some columns are needed.
 func (t *translator) node(n *algebra.Node, needed algebra.ColumnSet, runs float64) *search.Node {
+	node := t.operator(n, needed, runs)
+	node.Stays = node.Stays || t.able.pinned(n)
+	return node
+}
+
+func (t *translator) operator(n *algebra.Node, needed algebra.ColumnSet, runs float64) *search.Node {
 	if runs > 1 && !n.Has(algebra.Volatile) && !n.Dependent() {
 		runs = 1
 	}
 	out := cost.Flow{Rows: min(t.estimator.Rows(n), cost.MaxRows), Width: max(leastWidth, t.estimator.Width(needed)), Runs: runs}
-	if s, ok := asScan(n); ok && !n.Dependent() {
-		return t.scan(s, needed, out)
-	} else if ok {
+	if s, ok := asScan(n); ok && n.Dependent() {
 		return t.correlatedScan(s, needed, out)
+	} else if ok && (len(s.conditions) == 0 || t.readsWhole(s)) {
+		return t.scan(s, needed, out)
 	}
 	if n.Reorderable() {
 		return t.block(n, needed, out)
 	}
 	// Nothing crosses the network once per outer row, or per round of a recursion.
-	node := &search.Node{Output: out, Inputs: t.inputs(n, needed, runs), Stays: n.Dependent(), AtClient: !pushable(n)}
+	node := &search.Node{Output: out, Inputs: t.inputs(n, needed, runs), Stays: n.Dependent(), RunsAt: t.runsAt(n), AtClient: !pushable(n)}
 	node.Implementations = []search.Implementation{t.implementation(n, node.Inputs, out)}
 	o := origin{op: &physical.Relational{}, logical: n, columns: needed}
 	switch op := n.Op.(type) {
@@ -159,9 +171,9 @@ func (t *translator) subquery(s *algebra.Subquery, runs float64) *search.Node {
 	if s.Kind == algebra.ExistsSubquery || s.Kind == algebra.ScalarSubquery || s.Kind == algebra.RowSubquery {
 		out.Rows = min(out.Rows, 1)
 	}
-	node := &search.Node{Inputs: []*search.Node{input}, Output: out, Stays: s.Root.Dependent(), AtClient: true}
+	node := &search.Node{Inputs: []*search.Node{input}, Output: out, Stays: s.Root.Dependent() || t.able.pinned(s.Root), AtClient: true}
 	node.Implementations = []search.Implementation{streaming(out.Rows, 1, out)}
-	op := &physical.Subquery{Kind: s.Kind, FirstRowOnly: s.Kind == algebra.ExistsSubquery && !node.Stays}
+	op := &physical.Subquery{Kind: s.Kind, FirstRowOnly: s.Kind == algebra.ExistsSubquery && !s.Root.Dependent()}
 	return t.add(node, origin{op: op, logical: s.Root, columns: columns})
 }
 

@@ -92,6 +92,23 @@ func (c *Checker) network(s api.Scenario, limits api.Limits) {
 	c.OneOf(api.InvalidValue, "via", "transport", string(cmp.Or(s.Via, api.ViaFDW)), Names([]api.Transport{api.ViaClient, api.ViaFDW}))
 	c.linkQuality("default_link", s.DefaultLink.LinkQuality)
 	c.links(s.Links)
+	c.objects(s.Objects)
+}
+
+func (c *Checker) objects(objects []api.Object) {
+	kinds := Names([]api.ObjectKind{api.TypeObject, api.FunctionObject, api.OperatorObject, api.CollationObject})
+	for i, o := range objects {
+		path := Element("objects", i)
+		c.OneOf(api.InvalidValue, path+".kind", "kind", string(o.Kind), kinds)
+		c.NewName(path+".name", string(o.Kind), o.Name, map[string]bool{})
+		c.NewName(path+".schema", "schema", cmp.Or(o.Schema, "public"), map[string]bool{})
+		if len(o.Sites) == 0 {
+			c.Invalid(path+".sites", "the list of sites is empty")
+		}
+		for j, site := range o.Sites {
+			c.site(Element(path+".sites", j), site)
+		}
+	}
 }
 
 func (c *Checker) site(path, name string) { c.OneOf(api.UnknownSite, path, "site", name, c.siteNames) }

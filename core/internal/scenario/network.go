@@ -72,6 +72,14 @@ func (b *builder) addNetwork(s api.Scenario) {
 	if network.ViaClient {
 		network.Routes = throughClient(network.Routes, network.Client)
 	}
+	for _, given := range s.Objects {
+		o := &catalog.Object{Kind: string(given.Kind), Name: catalog.Name{Schema: given.Schema, Object: given.Name}, Lossy: given.Lossy}
+		for _, site := range given.Sites {
+			o.Sites.Add(b.siteIDs[site])
+		}
+		network.Objects = append(network.Objects, o)
+	}
+	network.Objects.Sort()
 }
 
 // addSites fills in the network but for its routes, and returns its links.

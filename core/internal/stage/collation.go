@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/opt/algebra"
 	"github.com/planfront/planfront/core/internal/sql/unparse"
@@ -144,14 +145,18 @@ func (c *collator) collate(u use, operands ...*algebra.Expr) []*algebra.Expr {
 }
 
 func (c *collator) named(u use, locale string, operands []*algebra.Expr) []*algebra.Expr {
-	home := c.network.Sites[slices.IndexFunc(c.network.Sites, func(s catalog.Site) bool { return s.Locale == locale })]
+	homeID := catalog.SiteID(slices.IndexFunc(c.network.Sites, func(s catalog.Site) bool { return s.Locale == locale }))
+	home := c.network.Sites[homeID]
+	otherVersion := slices.ContainsFunc(c.network.Objects.Called(string(api.CollationObject), home.Collation), func(o *catalog.Object) bool {
+		return o.Sites.Has(homeID) && !o.Sites.Has(c.site)
+	})
 	i := slices.IndexFunc(operands, c.isText)
 	// PostgreSQL drops the collation of a literal that turns out to be no text.
 	if len(operands) > 0 && allUntyped(operands) {
 		i = 0
 	}
 	// By its name, the client's collation would overrule those that overrule it as the default.
-	if home.Collation == "" || i < 0 || u.locale == "" && u.yieldsText {
+	if home.Collation == "" || otherVersion || i < 0 || u.locale == "" && u.yieldsText {
 		remedy := fmt.Sprintf(`make %q the client, or name one that both have, as in COLLATE "C"`, home.Name)
 		if u.locale == "" {
 			remedy = elsewhere
@@ -211,7 +216,7 @@ func followsDatabase(e *algebra.Expr) bool {
 func blindToCollation(e *algebra.Expr) bool {
 	switch e.Kind {
 	case algebra.And, algebra.Or, algebra.Not, algebra.In, algebra.Cast, algebra.Postfix, algebra.Case, algebra.SimpleCase,
-		algebra.RowConstructor, algebra.ArrayConstructor, algebra.Record, algebra.FieldSelect, algebra.Subscript, algebra.Collate:
+		algebra.RowConstructor, algebra.ArrayConstructor, algebra.Record, algebra.FieldSelect, algebra.Subscript, algebra.Collate, algebra.Printed:
 		return true
 	}
 	return strings.HasPrefix(e.Name, "json") || slices.Contains(blindOperations, e.Name)

@@ -47,6 +47,8 @@ type cutter struct {
 	network *catalog.Network
 	// atClient is set when all parts are to be one statement at the client.
 	atClient bool
+	// abilities is nil if every value can travel as it is.
+	abilities *Abilities
 
 	parts []part
 	// ctes holds each of the plan's.
@@ -64,7 +66,11 @@ type cte struct {
 // cut finds the parts of a plan. The last yields the result.
 func cut(plan *physical.Plan, atClient bool) *cutter {
 	c := &cutter{query: plan.Query, network: plan.Network, atClient: atClient, ctes: map[algebra.CTEID]cte{}}
-	x := &exchanger{plan: plan, overlaps: !atClient && !plan.Network.ViaClient, locals: map[*physical.Node]localWork{}}
+	if !atClient {
+		c.query = plan.Query.Clone()
+		c.abilities = AbilitiesFor(c.query, plan.Logical(), plan.Network)
+	}
+	x := &exchanger{plan: plan, abilities: c.abilities, overlaps: !atClient && !plan.Network.ViaClient, locals: map[*physical.Node]localWork{}}
 	for _, n := range plan.Materialized() {
 		p := c.part(x.made(n), n.Columns)
 		p.kept = n.Reducer != ""
@@ -100,7 +106,7 @@ func (c *cutter) part(n *physical.Node, columns algebra.ColumnSet) part {
 
 func (c *cutter) add(p part) int {
 	for _, id := range p.columns {
-		if column := c.query.Columns[id]; column.WholeRow() && !c.atClient {
+		if column := c.query.Columns[id]; column.WholeRow() && column.Table.Open && !c.atClient {
 			c.err = cmp.Or(c.err, fmt.Errorf("whole rows of %s would have to be stored as one value; name their columns", column.Table.Name))
 		}
 	}
@@ -147,10 +153,11 @@ func (c *cutter) received(exchange *physical.Node) *algebra.Node {
 		c.err = cmp.Or(c.err, errors.New("a subquery or recursion would cross the network for each row"))
 	}
 	// A table keeps no order, and gives a literal a type. So the reader sorts again, and adds the literals.
-	order := &algebra.Sort{Keys: n.Logical.SortedBy()}
+	source, order := c.part(n, nil), &algebra.Sort{}
+	source.tree, order.Keys = c.abilities.sortableAt(source.tree, exchange.Site)
 	sortColumns := algebra.New(order).Reads()
 	literals := untypedItems(n.Logical, n.Columns.Without(sortColumns))
-	source := c.part(n, n.Columns.Union(sortColumns).Without(algebra.New(&algebra.Project{Items: literals}).Output()))
+	source.columns = slices.Collect(n.Columns.Union(sortColumns).Without(algebra.New(&algebra.Project{Items: literals}).Output()).All())
 	if !c.atClient && !c.network.ViaClient {
 		for _, via := range exchange.Op.(*physical.Exchange).Via {
 			source = part{site: via, output: source.output, tree: c.read(source), columns: source.columns, summary: source.summary}

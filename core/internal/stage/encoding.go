@@ -1,10 +1,14 @@
 package stage
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
+	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/opt/algebra"
+	"github.com/planfront/planfront/core/internal/sql/unparse"
 )
 
 // uninterpreted is the encoding in which every byte is a character.
@@ -16,19 +20,21 @@ func ordersAlike(a, b string) bool {
 	return a == b || slices.Contains(byCodePoint, a) && slices.Contains(byCodePoint, b)
 }
 
-// dependsOnEncoding returns an expression of the tree that may give other values under the two encodings, or nil.
-func (d *derivation) dependsOnEncoding(tree *algebra.Node, a, b string) *algebra.Expr {
-	if a == b {
-		return nil
+// mayHold is false unless a site of the encoding is certain to take a text.
+func mayHold(encoding, text string) bool {
+	last := rune(unicode.MaxASCII)
+	if encoding == "LATIN1" {
+		last = unicode.MaxLatin1
 	}
-	for n := range tree.Walk() {
-		for _, root := range n.Exprs() {
-			for e := range root.Walk() {
-				if e.Function().Name == "chr" || d.takesText(e) && (readsBytes(e) || (a == uninterpreted || b == uninterpreted) && countsCharacters(e)) {
-					return e
-				}
-			}
-		}
+	return encoding == "UTF8" || encoding == uninterpreted || !strings.ContainsFunc(text, func(r rune) bool { return r > last })
+}
+
+// encodingFault fails if an operation may give other values under a site's encoding than under the client's.
+func (d *derivation) encodingFault(e *algebra.Expr, network *catalog.Network, site catalog.SiteID) error {
+	own, clients := network.Encoding(site), network.Encoding(network.Client)
+	inBytes := own == uninterpreted || clients == uninterpreted
+	if own != clients && (e.Function().Name == "chr" || d.takesText(e) && (readsBytes(e) || inBytes && countsCharacters(e))) {
+		return fmt.Errorf("%s needs the encoding of the client, %s, and site %q has %s; "+elsewhere, unparse.Expr(d.query, e), clients, network.Sites[site].Name, own)
 	}
 	return nil
 }
@@ -53,7 +59,7 @@ func readsBytes(e *algebra.Expr) bool {
 // countsCharacters is false for what treats a text as a whole.
 func countsCharacters(e *algebra.Expr) bool {
 	switch e.Kind {
-	case algebra.In, algebra.Postfix, algebra.Case, algebra.SimpleCase:
+	case algebra.In, algebra.Postfix, algebra.Case, algebra.SimpleCase, algebra.Printed:
 		return false
 	case algebra.AnyElement, algebra.AllElements:
 		return true

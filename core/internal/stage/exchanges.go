@@ -14,8 +14,9 @@ import (
 type exchanger struct {
 	plan *physical.Plan
 	// overlaps is set if stages run side by side.
-	overlaps bool
-	locals   map[*physical.Node]localWork
+	overlaps  bool
+	abilities *Abilities
+	locals    map[*physical.Node]localWork
 }
 
 // made returns a node with the exchanges below it that its stages will have. It may have moved to another site.
@@ -35,8 +36,11 @@ func (x *exchanger) made(n *physical.Node) *physical.Node {
 		}
 		return x.handedOn(n, input)
 	}
-	// A limit stays with the rows that it cuts short.
-	if _, isLimit := n.Relational().(*algebra.Limit); isLimit && len(n.Inputs) == 1 && !n.Correlated {
+	// A limit stays with the rows that it cuts short, unless it calls what their site may lack.
+	calls := func(e *algebra.Expr) bool {
+		return e.Contains(func(e *algebra.Expr) bool { return e.Kind == algebra.Call })
+	}
+	if _, isLimit := n.Relational().(*algebra.Limit); isLimit && len(n.Inputs) == 1 && !n.Correlated && !slices.ContainsFunc(n.Logical.Exprs(), calls) {
 		moved.Inputs = []*physical.Node{x.made(n.Inputs[0].Source())}
 		moved.Site = moved.Inputs[0].Site
 		return &moved
@@ -81,8 +85,10 @@ func (x *exchanger) runsAhead(n, input *physical.Node) bool {
 		return false
 	}
 	own := x.local(input)
-	// A table cannot hold a record.
-	untyped := func(id algebra.ColumnID) bool { return !x.plan.Query.Columns[id].Type.Known() }
+	// A table cannot hold a record, and not every value can be read back from its text.
+	untyped := func(id algebra.ColumnID) bool {
+		return !x.plan.Query.Columns[id].Type.Known() || x.abilities.isLocal(id)
+	}
 	return own.ok && own.seconds > leastAhead+cost.Storing(input.Output) && !slices.ContainsFunc(slices.Collect(input.Columns.All()), untyped)
 }
 

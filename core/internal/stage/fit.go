@@ -8,7 +8,6 @@ import (
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/opt/algebra"
-	"github.com/planfront/planfront/core/internal/sql/unparse"
 )
 
 // fitter rewrites a plan's parts so that each means at its own site what it
@@ -28,8 +27,8 @@ func newFitter(q *algebra.Query, root *algebra.Node, network *catalog.Network, a
 	return &fitter{derivation: d, network: network, session: session{derivation: d}, alone: alone}
 }
 
-// elsewhere is the way to keep an expression from its table's site. No filter passes an OFFSET.
-const elsewhere = "read that site's table through a subquery with OFFSET 0, and write this outside it"
+// elsewhere is the remedy for what the client could run, were it not bound to something that the client lacks.
+const elsewhere = "give the client the types and functions that are used along with it"
 
 // fitted is a tree as its site must run it.
 type fitted struct {
@@ -39,10 +38,12 @@ type fitted struct {
 }
 
 func (f *fitter) fit(tree *algebra.Node, site catalog.SiteID) fitted {
-	own, clients := f.network.Encoding(site), f.network.Encoding(f.network.Client)
-	if e := f.dependsOnEncoding(tree, own, clients); e != nil && f.err == nil {
-		f.err = fmt.Errorf("%s needs the encoding of the client, %s, and site %q has %s; "+elsewhere,
-			unparse.Expr(f.query, e), clients, f.network.Sites[site].Name, own)
+	for n := range tree.Walk() {
+		for _, root := range n.Exprs() {
+			for e := range root.Walk() {
+				f.err = cmp.Or(f.err, f.encodingFault(e, f.network, site))
+			}
+		}
 	}
 	c := &collator{derivation: f.derivation, network: f.network, site: site}
 	tree = c.tree(tree)

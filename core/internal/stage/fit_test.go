@@ -6,8 +6,11 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/planfront/planfront/core"
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/catalog"
+	"github.com/planfront/planfront/core/internal/ops/optimize"
+	"github.com/planfront/planfront/core/internal/opt"
+	"github.com/planfront/planfront/core/internal/stage"
 )
 
 // scenario has a table at each of the sites. The first is the client.
@@ -51,15 +54,53 @@ func TestFit(t *testing.T) {
 	}
 }
 
+// planAt returns the plan that runs all but its scans at a site, from a search that takes no heed of what sites can run.
+// It also checks that one which does heed them offers that plan just if it can be fitted, and no plan that cannot.
 func planAt(t *testing.T, site, query string) api.Plan {
-	plans, err := core.Gathered(t.Context(), scenario(query), core.Options{})
-	for _, plan := range plans {
-		if plan.Name == "run at "+site {
-			return plan
+	s := scenario(query)
+	search := func(heeding bool) (*opt.Front, error) {
+		q, err := optimize.Prepare(t.Context(), s, api.DefaultLimits(), nil)
+		if err != nil {
+			t.Fatal(query, err)
+		}
+		problem := q.Problem
+		if !heeding {
+			bound := problem.Query
+			bound.Root = problem.Written
+			problem, _ = opt.Prepare(t.Context(), opt.Input{Query: bound, Network: problem.Network, Scenario: &s})
+		}
+		at, _ := problem.Network.SiteNamed(site)
+		return problem.Search(t.Context(), opt.Options{Limits: api.DefaultLimits(), Baselines: []catalog.SiteID{at}})
+	}
+	heedless, err := search(false)
+	if err != nil {
+		t.Fatal(query, err)
+	}
+	stages, refusal := stage.Cut(heedless.Baselines[0])
+	if front, err := search(true); err != nil && refusal == nil {
+		t.Errorf("%s runs at %s, but: %v", query, site, err)
+	} else if err == nil {
+		checkFront(t, query, front, refusal == nil)
+	}
+	if refusal != nil {
+		return api.Plan{Refusal: refusal.Error()}
+	}
+	return api.Plan{Stages: stages}
+}
+
+func checkFront(t *testing.T, query string, front *opt.Front, hasBaseline bool) {
+	if hasBaseline && front.Baselines[0] == nil {
+		t.Errorf("%s: the search leaves out a plan that can run", query)
+	}
+	for _, plan := range append(front.Plans, front.Baselines...) {
+		if plan == nil {
+			continue
+		}
+		// No choice of sites tells what these queries mean.
+		if _, err := stage.Cut(plan); err != nil && !strings.Contains(err.Error(), "as written") && !strings.Contains(err.Error(), "a time or a text") {
+			t.Errorf("%s: the search offers a plan that is refused: %v", query, err)
 		}
 	}
-	t.Fatalf("%s has no plan at %s: %v", query, site, err)
-	return api.Plan{}
 }
 
 func holds(plan api.Plan, sign, text string) bool {

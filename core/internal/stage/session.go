@@ -83,8 +83,8 @@ func (s *session) expr(e *algebra.Expr) *algebra.Expr {
 	if t := sessionType(name); t.Known() && isFixed(e.Args...) {
 		return s.read(e, t)
 	}
-	if !s.atClient && (asksTheServer(name) || e.Function().Schema == "pg_temp" || e.Kind == algebra.Cast && isObjectName(e)) {
-		s.refuse("%s must be evaluated at the client; "+elsewhere+", or make that site the client", e)
+	if !s.atClient && needsClient(e) {
+		s.refuse(onlyAtClient, e)
 	}
 	// With one argument, age counts from today.
 	if name == "age" && len(e.Args) == 1 && e.Call().Plain() && e.Args[0].Type.Name != "xid" {
@@ -100,17 +100,23 @@ func (s *session) expr(e *algebra.Expr) *algebra.Expr {
 	})
 }
 
+const onlyAtClient = "%s must be evaluated at the client; to ask another site, make that site the client"
+
+// needsClient reports whether an operation tells of its server or session, and has no one value that a site could be given.
+func needsClient(e *algebra.Expr) bool {
+	name := functionName(e)
+	if name != "" && asksTheServer(name) {
+		return !sessionType(name).Known() || !isFixed(e.Args...)
+	}
+	// A cast such as 'orders'::regclass looks in the catalogs of its site.
+	return e.Function().Schema == "pg_temp" || e.Kind == algebra.Cast && isObjectID(e.Type) && e.Args[0].Columns().Empty()
+}
+
 // isFixed reports whether the client can evaluate the expressions before any row is read.
 func isFixed(exprs ...*algebra.Expr) bool {
 	return !slices.ContainsFunc(exprs, func(e *algebra.Expr) bool {
 		return !e.Columns().Empty() || e.HasSubquery() || e.Has(algebra.Volatile)
 	})
-}
-
-// isObjectName recognizes a cast such as 'orders'::regclass, which looks in the catalogs of its site.
-func isObjectName(cast *algebra.Expr) bool {
-	kinds := []string{"regclass", "regtype", "regproc", "regprocedure", "regoper", "regoperator", "regrole", "regnamespace", "regcollation"}
-	return slices.Contains(kinds, cast.Type.Name) && cast.Args[0].Columns().Empty()
 }
 
 // namesTheTime reports whether e is a literal such as 'now' or 'yesterday 18:00'.

@@ -1,9 +1,10 @@
 // Package stage cuts a physical plan into the queries that its sites run.
 //
-//	plan ─▶ exchanges ─▶ cut ─▶ parts ─▶ fit ─▶ unparse ─▶ stages
+//	plan ─▶ exchanges ─▶ cut ─▶ parts ─▶ carry ─▶ fit ─▶ unparse ─▶ stages
 //
 // Fitting makes a part mean at its site what it would mean at the client: it names collations,
-// and reads the client's session values. Where that is impossible, the plan has no stages.
+// and reads the client's session values. Abilities tells the search beforehand where that is possible.
+// What only some sites have a type for is carried between stages as text.
 package stage
 
 import (
@@ -15,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/planfront/planfront/core/api"
+	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/opt/algebra"
 	"github.com/planfront/planfront/core/internal/opt/physical"
 )
@@ -32,9 +34,13 @@ func Cut(plan *physical.Plan) ([]api.Stage, error) {
 	if plan.Network.ViaClient {
 		c.inline()
 	}
-	w := writer{query: q, network: plan.Network, parts: c.parts, stored: storedAs(c.parts, root)}
+	c.carry()
+	w := writer{query: c.query, network: plan.Network, parts: c.parts, stored: storedAs(c.parts, root)}
 	last := len(c.parts) - 1
-	w.fitter = newFitter(q, root, plan.Network, !slices.ContainsFunc(c.parts[:last], func(p part) bool { return !p.onlyInlined }))
+	w.fitter = newFitter(c.query, root, plan.Network, !slices.ContainsFunc(c.parts[:last], func(p part) bool { return !p.onlyInlined }))
+	if c.abilities != nil {
+		w.fitter.derivation = c.abilities.derivation
+	}
 	var stages []api.Stage
 	for i, p := range c.parts {
 		if !p.onlyInlined {
@@ -63,17 +69,22 @@ func storedAs(parts []part, root *algebra.Node) []algebra.CTE {
 
 // verbatim runs a query that has no faithful tree at a site that holds all its tables.
 func verbatim(plan *physical.Plan, root *algebra.Node) ([]api.Stage, error) {
-	n := plan.Root.Source()
-	for _, scan := range root.Scans() {
-		if scan.Fragment != nil || !slices.Contains(scan.Sites(), n.Site) {
-			return nil, errors.New(strings.TrimSuffix("the query can only run as written, which needs all its tables at one site; "+plan.Query.Remedy, "; "))
-		}
+	n, scans := plan.Root.Source(), root.Scans()
+	sites := []catalog.SiteID{n.Site}
+	for _, scan := range scans {
 		if scan.Site != "" {
 			return nil, fmt.Errorf("the query can only run as written, and PostgreSQL knows no site; give only --site %s, and leave it out of the names", scan.Site)
 		}
+		sites = append(sites, scan.Sites()...)
+	}
+	i := slices.IndexFunc(sites, func(site catalog.SiteID) bool {
+		return !slices.ContainsFunc(scans, func(scan *algebra.Scan) bool { return scan.Fragment != nil || !slices.Contains(scan.Sites(), site) })
+	})
+	if i < 0 {
+		return nil, errors.New(strings.TrimSuffix("the query can only run as written, which needs all its tables at one site; "+plan.Query.Remedy, "; "))
 	}
 	return []api.Stage{{
-		Name: resultName, Site: plan.Network.Sites[n.Site].Name, SQL: plan.Query.Verbatim, Summary: theResult,
+		Name: resultName, Site: plan.Network.Sites[sites[i]].Name, SQL: plan.Query.Verbatim, Summary: theResult,
 		Rows: n.Output.TotalRows(), Bytes: n.Output.TotalBytes(), Collates: true,
-	}}, newFitter(plan.Query, root, plan.Network, true).asWritten(root, n.Site)
+	}}, newFitter(plan.Query, root, plan.Network, true).asWritten(root, sites[i])
 }

@@ -60,8 +60,8 @@ select c.id, (select name from shop s where s.id = c.shop_id) from (select * fro
 select string_agg(c.id::text, ',') from (select c.id from clerk c join shop s on s.id = c.shop_id order by c.id desc) c;
 -- ordered-array-with-a-semijoin
 select array(select c.id from clerk c where exists (select from sale x where x.clerk_id = c.id) order by c.id desc);
--- locking-and-limit-null
-select id from shop s where id in (select shop_id from clerk c where c.wage > 1 limit null) for update;
+-- limit-null
+select id from shop s where id in (select shop_id from clerk c where c.wage > 1 limit null);
 -- correlated-limit
 select id, (select c.id from clerk c where c.shop_id = s.id order by wage, id limit s.id / s.id) from shop s;
 -- correlated-offset

@@ -14,7 +14,9 @@ import (
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/explain"
 	"github.com/planfront/planfront/core/internal/opt"
+	"github.com/planfront/planfront/core/internal/opt/algebra"
 	"github.com/planfront/planfront/core/internal/scenario"
+	"github.com/planfront/planfront/core/internal/stage"
 	"github.com/planfront/planfront/core/internal/warp"
 )
 
@@ -42,26 +44,6 @@ func plan(ctx context.Context, s api.Scenario, limits api.Limits, store *warp.St
 	return q.run(ctx, progress)
 }
 
-// Gathered returns, for each site, the quickest plan that runs all but its scans there.
-func Gathered(ctx context.Context, s api.Scenario, limits api.Limits) ([]api.Plan, error) {
-	if err := scenario.Check(s, limits); err != nil {
-		return nil, err
-	}
-	q, err := Prepare(ctx, s, limits, nil)
-	if err != nil {
-		return nil, err
-	}
-	q.options.Baselines, q.baselineNames = q.Problem.Sites(), nil
-	for _, site := range q.options.Baselines {
-		q.baselineNames = append(q.baselineNames, "run at "+q.common.Sites[site])
-	}
-	result, err := q.run(ctx, nil)
-	if err != nil {
-		return nil, err
-	}
-	return result.Baselines, nil
-}
-
 // Query is a scenario's query, ready to be searched.
 type Query struct {
 	Problem *opt.Problem
@@ -83,7 +65,7 @@ func Prepare(ctx context.Context, s api.Scenario, limits api.Limits, store *warp
 	if err != nil {
 		return nil, err
 	}
-	problem, err := opt.Prepare(ctx, opt.Input{Query: bound, Network: &loaded.Network, Scenario: &s})
+	problem, err := opt.Prepare(ctx, opt.Input{Query: bound, Network: &loaded.Network, Scenario: &s, Abilities: abilitiesOn(&loaded.Network)})
 	if err != nil {
 		return nil, err
 	}
@@ -106,6 +88,15 @@ func Prepare(ctx context.Context, s api.Scenario, limits api.Limits, store *warp
 		q.common.Basis = basis(&s, bound, loaded.Catalog, limits)
 	}
 	return q, ctx.Err()
+}
+
+func abilitiesOn(network *catalog.Network) func(*algebra.Query, *algebra.Node) opt.Abilities {
+	return func(q *algebra.Query, root *algebra.Node) opt.Abilities {
+		if abilities := stage.AbilitiesFor(q, root, network); abilities != nil {
+			return abilities
+		}
+		return nil
+	}
 }
 
 // Warn adds to the result's warnings.

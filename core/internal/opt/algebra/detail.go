@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+
+	"github.com/planfront/planfront/core/internal/catalog"
 )
 
 // Detail is what an operation consists of besides its Kind and Name: one of this
@@ -37,6 +39,8 @@ func (n QualifiedName) String() string { return fmt.Sprintf("%q.%q.%q", n.Databa
 type CallDetail struct {
 	// Function is set unless the function is known to be the built-in one.
 	Function QualifiedName
+	// Result is the type that Function is declared to return, if any.
+	Result catalog.Type
 	// Parameters, if any direct argument is passed by name, holds a name or "" for each.
 	Parameters []string
 	// Variadic passes the last direct argument, an array, as all the remaining ones.
@@ -163,6 +167,9 @@ func appendKey(k key, d Detail) key {
 	switch d := d.(type) {
 	case *CallDetail:
 		k = k.text("call").name(d.Function).texts(d.Parameters).flags(d.Variadic, d.Star, d.Distinct, d.WithinGroup, d.Filtered)
+		if r := d.Result; r != (catalog.Type{}) {
+			k = k.text("result").text(r.Name).number(r.Length).number(r.Scale).flags(r.Array, r.Enum).text(r.Collation)
+		}
 		for _, by := range d.Order {
 			k = k.flags(by.Descending).name(by.Using).number(int(by.Nulls))
 		}

@@ -63,6 +63,8 @@ const (
 	Collate
 	// Uncollate is the text Args[0] as if it came from no column: any other collation overrules the default that it gets.
 	Uncollate
+	// Printed is the text that Args[0] prints as, whatever its type and collation.
+	Printed
 	// ValueFunction is Name, such as "current_date". It may have a Precision.
 	ValueFunction
 	// ClientValue is a value of the client's session, which a site is given in the setting Name.

@@ -57,6 +57,12 @@ func Compute(input *Node, items ...Item) *Node {
 	return New(&Project{Items: items}, input)
 }
 
+// Ranked returns input with a new column, which orders its rows as the keys do and is equal where they tie.
+func (q *Query) Ranked(input *Node, keys ...SortKey) (*Node, Item) {
+	rank := Item{Column: q.AddColumn(Column{Name: "rank", Type: Bigint}), Expr: &Expr{Kind: Call, Name: "dense_rank", Type: Bigint}}
+	return New(&Window{Functions: []WindowFunction{{Item: rank, Order: keys}}}, input), rank
+}
+
 // Exprs returns the expressions of the node's own operator.
 func (n *Node) Exprs() []*Expr { return n.operator().exprs }
 
@@ -99,6 +105,9 @@ func (n *Node) Lateral() bool {
 	_, isJoin := n.Op.(*Join)
 	return isJoin && n.Inputs[1].Free().Intersects(n.Inputs[0].Output())
 }
+
+// Applies reports whether the node is a join that runs a subquery for each left row.
+func (n *Node) Applies() bool { return n.Lateral() && !n.Op.(*Join).Keyed }
 
 // Needs returns the columns of input i that are needed when the given columns of the node are.
 func (n *Node) Needs(i int, needed ColumnSet) ColumnSet {

@@ -120,6 +120,8 @@ type Join struct {
 	// Test makes a mark join's Result the three-valued OR of Test over the
 	// matches, as ANY does. When nil, Result is whether there is a match.
 	Test *Expr
+	// Keyed marks a lateral right input that only finds the left row's matches by their keys, as any join does.
+	Keyed bool
 }
 
 // Aggregate yields one row per group, with Keys and Aggregates as its only columns.

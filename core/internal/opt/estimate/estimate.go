@@ -33,6 +33,8 @@ type Estimator struct {
 	workTables map[string]workTable
 	// copied maps a column to one whose values it repeats.
 	copied map[algebra.ColumnID]algebra.ColumnID
+	// lists holds the columns that array_agg makes.
+	lists map[algebra.ColumnID]list
 	// guessed holds the stored columns whose unknown distinct count was needed.
 	guessed algebra.ColumnSet
 	// wholeTables takes each fragment for its table.
@@ -62,6 +64,7 @@ func newEstimator(q *algebra.Query, known *knownRows) *Estimator {
 		ctes:       map[algebra.CTEID]*algebra.Node{},
 		workTables: map[string]workTable{},
 		copied:     map[algebra.ColumnID]algebra.ColumnID{},
+		lists:      map[algebra.ColumnID]list{},
 	}
 	if with, ok := q.Root.Op.(*algebra.With); ok {
 		for i, cte := range with.CTEs {

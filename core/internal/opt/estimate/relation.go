@@ -76,7 +76,7 @@ func (e *Estimator) derive(n *algebra.Node) *relation {
 	case *algebra.Values:
 		return values(n, op)
 	case *algebra.Function:
-		return functionRows(n, op)
+		return e.functionRows(n, op)
 	case *algebra.Ref:
 		return renamed(e.relation(e.ctes[op.CTE]), op.Columns, op.Sources)
 	case *algebra.WorkTable:

@@ -33,7 +33,20 @@ func (e *Estimator) width(id algebra.ColumnID) float64 {
 	if source, ok := e.copied[id]; ok {
 		return e.width(source)
 	}
+	if l, ok := e.lists[id]; ok {
+		return e.length(l) * e.Width(l.element.Columns())
+	}
 	return c.Type.Width()
+}
+
+// list is an array with an element for each row of a group.
+type list struct {
+	grouping *algebra.Node
+	element  *algebra.Expr
+}
+
+func (e *Estimator) length(l list) float64 {
+	return max(1, e.Rows(l.grouping.Inputs[0])/max(1, e.Rows(l.grouping)))
 }
 
 // noteCopies records the columns that n defines with another's values, and so with its width.
@@ -54,6 +67,11 @@ func (e *Estimator) noteCopies(n *algebra.Node) {
 		e.noteItems(op.Items)
 	case *algebra.Aggregate:
 		e.noteItems(op.Aggregates)
+		for _, item := range op.Aggregates {
+			if item.Expr.Name == "array_agg" && item.Expr.Call().Plain() && len(item.Expr.Args) == 1 {
+				e.lists[item.Column] = list{n, item.Expr.Args[0]}
+			}
+		}
 	}
 }
 

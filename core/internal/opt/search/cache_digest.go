@@ -20,6 +20,9 @@ func (m *memo) digests() []warp.Digest {
 		d := g.digest()
 		for _, expr := range m.exprs[g.first:g.end] {
 			d = d.Pair(digests[expr.left], digests[expr.right], uint64(expr.impl)<<2|warp.Bit(expr.hashable)<<1|warp.Bit(expr.atClient))
+			if expr.runsAt != 0 {
+				d = withSites(d, m.restrictions[expr.runsAt-1])
+			}
 			if expr.fetch != 0 {
 				d = withFetch(d, &m.fetches[expr.fetch-1])
 			}

@@ -27,10 +27,11 @@ func (t *topology) Bytes() int64 {
 	return bytesOf[expression](cap(t.exprs)) + bytesOf[int32](cap(t.ends)) + bytesOf[joinSummary](cap(t.joins))
 }
 
-// worthCaching reports whether a memo will be complete, and take longer to build than to look up.
-func worthCaching(orders []*joins.Orders) bool {
+// worthCaching reports whether a memo will be complete, and take longer to build than to look up. A topology holds no restrictions.
+func worthCaching(operators []operator, orders []*joins.Orders) bool {
 	const fewestSplits = 64
-	return !slices.ContainsFunc(orders, func(o *joins.Orders) bool { return o != nil && !o.Complete }) &&
+	return !slices.ContainsFunc(operators, operator.restricted) &&
+		!slices.ContainsFunc(orders, func(o *joins.Orders) bool { return o != nil && !o.Complete }) &&
 		slices.ContainsFunc(orders, func(o *joins.Orders) bool { return o != nil && len(o.Splits) >= fewestSplits })
 }
 

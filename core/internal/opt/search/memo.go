@@ -2,6 +2,7 @@ package search
 
 import (
 	"math"
+	"slices"
 
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/opt/cost"
@@ -16,6 +17,8 @@ type memo struct {
 	exprs  []expression
 	// fetches holds the semijoins of the expressions that have one.
 	fetches []fetch
+	// restrictions holds the different RunsAt of the expressions.
+	restrictions []Sites
 	// complete is set when no join order is missing.
 	complete bool
 	// reducing is set when joins may reduce their inputs.
@@ -65,6 +68,8 @@ type expression struct {
 	left, right int32
 	// fetch numbers one of the memo's fetches from 1, or is zero.
 	fetch int32
+	// runsAt numbers one of the memo's restrictions from 1, or is zero.
+	runsAt uint16
 	// impl indexes the Implementations of an operator, or is implSubstitute.
 	impl     uint16
 	hashable bool
@@ -76,6 +81,24 @@ type expression struct {
 
 // implSubstitute marks the expression that passes on the output of a node's Substitute.
 const implSubstitute = math.MaxUint16
+
+// restriction returns the runsAt for some sites.
+func (m *memo) restriction(sites Sites) uint16 {
+	if sites == nil {
+		return 0
+	}
+	i := slices.IndexFunc(m.restrictions, func(known Sites) bool { return slices.Equal(known, sites) })
+	switch {
+	case i >= 0:
+		return uint16(i + 1)
+	case len(m.restrictions) == math.MaxUint16-1:
+		// The last number stands for no site, which only loses plans.
+		m.restrictions = append(m.restrictions, Sites{})
+	case len(m.restrictions) < math.MaxUint16:
+		m.restrictions = append(m.restrictions, sites)
+	}
+	return uint16(len(m.restrictions))
+}
 
 // replicas returns the only sites that can make the group, or nil when any site can.
 func (g *group) replicas() []catalog.SiteID { return g.node.Replicas }

@@ -112,7 +112,7 @@ func (m *memo) addOperator(op operator, inputs []int32) {
 		}
 	}
 	for impl := range op.Implementations {
-		m.exprs = append(m.exprs, expression{left: left, right: right, impl: uint16(impl), atClient: op.AtClient})
+		m.exprs = append(m.exprs, expression{left: left, right: right, impl: uint16(impl), runsAt: m.restriction(op.RunsAt), atClient: op.AtClient})
 	}
 	if op.Substitute != nil {
 		m.exprs = append(m.exprs, expression{right: inputs[len(op.Inputs)], impl: implSubstitute})

@@ -107,11 +107,14 @@ func (b *blockBuilder) addSplit(split *joins.Split, tables joins.Set) {
 	left, right := b.groupOf[split.Left], b.groupOf[split.Right]
 	filters := split.Kind == joins.Semi || split.Kind == joins.Anti
 	join := expression{left: left, right: right, hashable: split.Hashable, commutes: split.Kind == joins.Inner && !b.orders.Deep, atClient: filters}
+	if b.Block.TestedAt != nil {
+		join.runsAt = b.restriction(b.testedAt(split))
+	}
 	if int(split.Right) < len(b.probed) && split.Kind != joins.Full {
-		b.addLookups(expression{left: left, atClient: filters}, split.Right, tables)
+		b.addLookups(expression{left: left, runsAt: join.runsAt, atClient: filters}, split.Right, tables)
 	}
 	if int(split.Left) < len(b.probed) && split.Kind == joins.Inner {
-		b.addLookups(expression{left: right}, split.Left, tables)
+		b.addLookups(expression{left: right, runsAt: join.runsAt}, split.Left, tables)
 	}
 	b.exprs = append(b.exprs, join)
 	if !b.reducing || b.Block.Semijoin == nil || !split.Hashable || split.Kind == joins.Full {
@@ -124,6 +127,15 @@ func (b *blockBuilder) addSplit(split *joins.Split, tables joins.Set) {
 	if split.Kind == joins.Inner || split.Kind == joins.Semi {
 		b.addFetches(split.Right, split.Left, join, tables)
 	}
+}
+
+// testedAt returns the sites that can test all the conditions of a join.
+func (b *blockBuilder) testedAt(split *joins.Split) (sites Sites) {
+	for _, condition := range b.Block.Graph.Conditions(b.orders.Sets[split.Left], b.orders.Sets[split.Right]) {
+		sites = Intersect(sites, b.Block.TestedAt[condition])
+		b.pendingSteps++
+	}
+	return sites
 }
 
 // addLookups adds an expression for each index of the inner table that the join can probe.

@@ -51,7 +51,7 @@ func (s *searcher) memoOf(choose func(block int) (*joins.Orders, error)) (*memo,
 			s.budget.spent += o.pool.Spent()
 		}
 	}
-	if s.cache != nil && !s.reducing && worthCaching(orders) {
+	if s.cache != nil && !s.reducing && worthCaching(s.operators, orders) {
 		return s.cache.memo(s.operators, orders, &s.budget)
 	}
 	return newMemo(s.operators, orders, s.reducing, &s.budget)

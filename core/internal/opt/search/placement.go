@@ -76,7 +76,7 @@ func (p *placement) connects(from, to catalog.SiteID, confined Sites) bool {
 
 // rightSiteIndex returns where an expression requires its right input, or -1 if it cannot run at the given site.
 func (p *placement) rightSiteIndex(expr expression, siteIndex int) int {
-	if expr.fetch == 0 && !p.coordinated {
+	if expr.fetch|int32(expr.runsAt) == 0 && !p.coordinated {
 		return siteIndex
 	}
 	return p.restrictedRightSiteIndex(expr, siteIndex)
@@ -84,6 +84,9 @@ func (p *placement) rightSiteIndex(expr expression, siteIndex int) int {
 
 func (p *placement) restrictedRightSiteIndex(expr expression, siteIndex int) int {
 	at := p.sites[siteIndex]
+	if expr.runsAt != 0 && !p.restrictions[expr.runsAt-1].Has(at) {
+		return -1
+	}
 	if p.coordinated && at != p.model.Client() && (expr.atClient || expr.fetch != 0) {
 		return -1
 	} else if expr.fetch == 0 {

@@ -40,6 +40,8 @@ type Node struct {
 	CTE bool
 	// Substitute, if set, gives the same rows in another way.
 	Substitute *Node
+	// RunsAt are the only sites that can run the operator. A node with Replicas has those instead.
+	RunsAt Sites
 	// Confined are the only sites that the output may reach.
 	Confined Sites
 	// AtClient keeps the node at the client when the problem is Coordinated.
@@ -51,6 +53,9 @@ type Sites = bitset.Set[catalog.SiteID]
 
 // Allows reports whether a restriction leaves a site open.
 func Allows(sites Sites, site catalog.SiteID) bool { return sites == nil || sites.Has(site) }
+
+// None reports whether a restriction leaves no site open.
+func None(sites Sites) bool { return sites != nil && sites.Empty() }
 
 // Intersect returns the sites that two restrictions leave open.
 func Intersect(a, b Sites) Sites {
@@ -78,6 +83,8 @@ type Block struct {
 	Lookups [][]Lookup
 	// Pinned makes every join stay.
 	Pinned bool
+	// TestedAt, unless nil, holds for each condition the only sites that can test it.
+	TestedAt []Sites
 	// Confined, if set, returns the only sites that the join of some tables may reach.
 	Confined func(joins.Set) Sites
 	// Semijoin, if set, describes reducing some tables by the keys of others, where that is possible.

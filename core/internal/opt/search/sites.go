@@ -16,7 +16,7 @@ func withoutEquivalentSites(p *Problem) *Problem {
 	stores[p.Model.Client()] = true
 	for _, root := range append([]*Node{p.Root}, p.Alternatives...) {
 		for _, op := range flatten(root) {
-			if op.Confined != nil || op.Block != nil && op.Block.Confined != nil {
+			if op.Confined != nil || op.restricted() || op.Block != nil && op.Block.Confined != nil {
 				return p
 			}
 			for _, site := range op.Replicas {
@@ -33,6 +33,11 @@ func withoutEquivalentSites(p *Problem) *Problem {
 		return site != kept && !stores[site] && p.equivalent(site, kept)
 	})
 	return &fewer
+}
+
+// restricted reports whether some site may be unable to run the operator, or one of its joins.
+func (op operator) restricted() bool {
+	return op.RunsAt != nil || op.Block != nil && op.Block.TestedAt != nil
 }
 
 // equivalent reports whether two sites have the same costs, and the same routes to and from all others.

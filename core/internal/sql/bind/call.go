@@ -11,7 +11,7 @@ func (b *binder) call(c *ast.FuncCall, s *scope) *algebra.Expr {
 	f := b.function(b.qualifiedName(c.GetFuncname(), c.GetLocation()))
 	args, detail := b.arguments(c, s)
 	call := &algebra.Expr{Kind: algebra.Call, Name: f.name, Traits: f.traits, Args: args, Type: f.result(args)}
-	detail.Function = f.written
+	detail.Function, detail.Result = f.written, f.declared
 	if !detail.Plain() || f.written.Name != "" {
 		call.Detail = new(detail)
 	}
@@ -67,6 +67,8 @@ type function struct {
 	traits             algebra.Traits
 	aggregate, unknown bool
 	result             resultType
+	// declared is the schema's word for the result, which rewrites do not trust.
+	declared catalog.Type
 }
 
 func (b *binder) function(written algebra.QualifiedName) function {
@@ -92,6 +94,9 @@ func (b *binder) function(written algebra.QualifiedName) function {
 		f.traits |= builtin.traits &^ algebra.Strict
 	} else if declared.Strict {
 		f.traits |= algebra.Strict
+	}
+	if !isBuiltin {
+		f.declared = declared.Result
 	}
 	if declared.Volatile {
 		f.traits |= algebra.Volatile

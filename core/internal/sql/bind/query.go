@@ -45,7 +45,7 @@ func (b *binder) queryFor(use purpose, stmt *ast.SelectStmt, outer *scope) table
 		b.fail(into.GetRel().GetLocation(), api.Unsupported, "SELECT INTO creates a table; give the query without INTO")
 	}
 	if stmt.GetLockingClause() != nil {
-		b.approximate("row locks are left out of the plan")
+		b.fail(b.script.Locking(queryLocation(stmt)), api.Unsupported, "FOR UPDATE and FOR SHARE lock rows, and a plan only reads; give the query without that clause")
 	}
 	if stmt.GetLarg() == nil && stmt.GetFromClause() == nil {
 		// Its rows are joined as a table's are.

@@ -9,6 +9,8 @@ package parse
 import (
 	"fmt"
 	"iter"
+	"slices"
+	"strings"
 
 	"github.com/sqlc-dev/oliphant/ast"
 
@@ -149,6 +151,24 @@ func (s *Script) Place(offset int32, err *api.Error) *api.Error {
 		err.Line, err.Column = textutil.Position(s.whole, s.start+int(offset))
 	}
 	return err
+}
+
+// Locking returns the offset of the FOR that starts a query's locking clause, given one within that query. The parser keeps none.
+func (s *Script) Locking(within int32) int32 {
+	tokens, depth := scanner{text: s.parsed, pos: int(max(0, within))}, 0
+	for previous, t := (token{}), tokens.next(); t.kind != endOfText; previous, t = t, tokens.next() {
+		switch t.kind {
+		case opening:
+			depth++
+		case closing:
+			depth = max(0, depth-1)
+		}
+		locks := slices.Contains([]string{"update", "share", "no", "key"}, strings.ToLower(s.parsed[t.start:t.end]))
+		if depth == 0 && locks && strings.EqualFold(s.parsed[previous.start:previous.end], "for") {
+			return int32(previous.start)
+		}
+	}
+	return within
 }
 
 // StatementText returns one of the script's statements without its semicolon.

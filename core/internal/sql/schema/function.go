@@ -3,6 +3,7 @@ package schema
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/sqlc-dev/oliphant/ast"
 
@@ -31,6 +32,10 @@ func (l *loader) createFunction(create *ast.CreateFunctionStmt) {
 		Name: l.newName(parse.DottedName(create.Funcname)), Volatile: true, ReturnsSet: create.ReturnType.GetSetof(),
 	}}
 	l.addParameters(o, create.Parameters)
+	o.Result = resultType(create.ReturnType)
+	if len(o.Columns) > 1 {
+		o.Result = catalog.Type{Name: "record"}
+	}
 	if len(o.Columns) <= 1 && len(create.ReturnType.GetArrayBounds()) == 0 {
 		if row := l.rowType(parse.DottedName(create.ReturnType.GetNames())); row != nil {
 			o.Columns = row
@@ -70,6 +75,14 @@ func argumentType(name *ast.TypeName) catalog.Type {
 	return catalog.Type{Name: t.Name, Array: t.Array}
 }
 
+// resultType is unknown where it follows from the arguments.
+func resultType(name *ast.TypeName) catalog.Type {
+	if t := argumentType(name); !strings.HasPrefix(t.Name, "any") && !name.GetPctType() {
+		return t
+	}
+	return catalog.Type{}
+}
+
 func (o *overload) setOptions(options []*ast.Node) {
 	for _, node := range options {
 		switch option := node.GetDefElem(); option.GetDefname() {
@@ -96,7 +109,20 @@ func (l *loader) createAggregate(define *ast.DefineStmt) {
 			o.Volatile = o.Volatile || part != nil && part.Volatile
 		}
 	}
+	if definedAs(define, "finalfunc") == nil {
+		o.Result = resultType(definedAs(define, "stype"))
+	}
 	l.addOverload(o)
+}
+
+// definedAs returns the name that a definition gives for one of its options, or nil.
+func definedAs(define *ast.DefineStmt, option string) *ast.TypeName {
+	for _, node := range define.Definition {
+		if node.GetDefElem().GetDefname() == option {
+			return node.GetDefElem().GetArg().GetTypeName()
+		}
+	}
+	return nil
 }
 
 func (l *loader) alterFunction(alter *ast.AlterFunctionStmt) {

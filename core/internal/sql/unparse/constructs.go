@@ -54,6 +54,9 @@ func (p printer) enclosed(e *algebra.Expr) string {
 	case algebra.Uncollate:
 		// COLLATE "default" would overrule the others.
 		return bracketed(throughJSON(args[0]))
+	case algebra.Printed:
+		// A cast may write a value otherwise, and IS NULL looks at a record's fields.
+		return "case when num_nulls(" + args[0] + ") = 0 then concat(" + args[0] + `) collate "default" end`
 	case algebra.ClientValue:
 		return clientValue(e)
 	}
