@@ -46,8 +46,31 @@ func (c *collator) tree(n *algebra.Node) *algebra.Node {
 			window.Functions[i].Order = c.order(f.Order)
 		}
 		return algebra.New(window, n.Inputs...)
+	case *algebra.Recursive:
+		if namesSiteCollation(n.Inputs[1]) {
+			return c.recursion(n, op)
+		}
 	}
 	return n
+}
+
+func namesSiteCollation(tree *algebra.Node) bool {
+	return tree.Contains(func(n *algebra.Node) bool {
+		return slices.ContainsFunc(n.Exprs(), func(e *algebra.Expr) bool { return e.Contains(isSiteCollation) })
+	})
+}
+
+// recursion names another site's collation in the first round too, as PostgreSQL wants that to have the collation of all rounds.
+func (c *collator) recursion(n *algebra.Node, written *algebra.Recursive) *algebra.Node {
+	op, items := *written, []algebra.Item(nil)
+	op.Sources = [][]algebra.ColumnID{slices.Clone(op.Sources[0]), op.Sources[1]}
+	for i, first := range c.query.ReadAll(op.Sources[0]) {
+		if own := c.of(first); own.locale != "" && !own.unknown && c.isText(first) {
+			op.Sources[0][i] = c.query.AddColumn(c.query.Columns[first.Column])
+			items = append(items, algebra.Item{Column: op.Sources[0][i], Expr: c.collate(use{operation: first, collation: own}, first)[0]})
+		}
+	}
+	return algebra.New(&op, algebra.Compute(n.Inputs[0], items...), n.Inputs[1])
 }
 
 func (c *collator) order(keys []algebra.SortKey) []algebra.SortKey {

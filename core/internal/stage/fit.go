@@ -3,7 +3,6 @@ package stage
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/planfront/planfront/core/api"
 	"github.com/planfront/planfront/core/internal/catalog"
@@ -59,10 +58,7 @@ func (f *fitter) fit(tree *algebra.Node, site catalog.SiteID) fitted {
 // asWritten checks that a tree needs no fitting, as SQL that is not written from it cannot have any.
 func (f *fitter) asWritten(tree *algebra.Node, site catalog.SiteID) error {
 	fit := f.fit(tree, site)
-	renamed := fit.tree.Contains(func(n *algebra.Node) bool {
-		return slices.ContainsFunc(n.Exprs(), func(e *algebra.Expr) bool { return e.Contains(isSiteCollation) })
-	})
-	if f.err == nil && (renamed || fit.session != nil) {
+	if f.err == nil && (namesSiteCollation(fit.tree) || fit.session != nil) {
 		return fmt.Errorf("the query can only run as written, and at site %q it would not have the client's session values or collation; make that site the client",
 			f.network.Sites[site].Name)
 	}
