@@ -23,14 +23,11 @@ func writeAnalysis(w io.Writer, report *exec.Report) {
 	fmt.Fprintln(table, "\nrows\t\tbytes\t\ttime\t\t")
 	fmt.Fprintln(table, strings.Repeat("predicted\tmeasured\t", 3))
 	for i, stage := range report.Plan.Stages {
-		measured, bytes := report.Stages[i], "-"
-		if measured.Bytes > 0 || measured.Rows == 0 {
-			bytes = draw.Bytes(float64(measured.Bytes))
-		}
-		fmt.Fprintf(table, "%.0f\t%d\t%s\t%s\t%s\t%s\t  %s\n", stage.Rows, measured.Rows, draw.Bytes(stage.Bytes), bytes,
+		measured := report.Stages[i]
+		fmt.Fprintf(table, "%.0f\t%d\t%s\t%s\t%s\t%s\t  %s\n", stage.Rows, measured.Rows, draw.Bytes(stage.Bytes), draw.Bytes(float64(measured.Bytes)),
 			draw.Quantity(api.Latency, stage.Seconds), draw.Quantity(api.Latency, measured.Time.Seconds()),
 			draw.Printable(fmt.Sprintf("%s at %s: %s", stage.Name, stage.Site, stage.Summary)))
-		for j, count := range stage.Counts[:len(measured.Counts)] {
+		for j, count := range stage.Counts {
 			fmt.Fprintf(table, "%.0f\t%d\t\t\t\t\t    %s\n", count.Rows, measured.Counts[j], draw.Printable(strings.Join(count.Tables, " ⋈ ")))
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -256,7 +257,13 @@ func TestAnalyzeSavesTheTruth(t *testing.T) {
 		flags := append(v.flags(eu, us, ap), "--analyze", "--pick", "A")
 		original, err := os.ReadFile(path)
 		check(t, err)
-		runCommand(t, path, query, flags...).exits(t, 0, "predicted", "measured")
+		analyzed := runCommand(t, path, query, flags...)
+		analyzed.exits(t, 0, "predicted", "measured")
+		size, err := psql(t, us.url("shop"), "select round(sum(length(customer_id::text) + 1) / 1000.0, 1) from orders", "-t")
+		check(t, err)
+		if !regexp.MustCompile(`20000 +20000 +80 kB +` + strings.TrimSpace(size) + ` kB +[\d.]+ m?s +[\d.]+ m?s +stage_. at us`).MatchString(analyzed.stderr.String()) {
+			t.Errorf("the orders' keys take %s kB:\n%s", size, &analyzed.stderr)
+		}
 		if text, err := os.ReadFile(path); err != nil || !bytes.Equal(text, original) {
 			t.Errorf("without --save, the scenario became %s, %v", text, err)
 		}

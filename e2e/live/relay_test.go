@@ -130,7 +130,7 @@ func TestPackingKeepsToItsBounds(t *testing.T) {
 	} {
 		stages := []api.Stage{declared(stage("s1", "us", c.rows), 900, "n int4", "word text"), stage("s2", "eu", reading, "s1")}
 		log := us.logged(t, func() {
-			printed, err := runOn(t, relay.Transport{Sites: shopSites(t), Message: 16 << 20}, stages)
+			printed, err := runOn(t, relay.Transport{Sites: shopSites(t), Part: 4 << 20}, stages)
 			check(t, err)
 			wantRowsOf(t, "with s1 as ("+c.rows+") "+reading, printed)
 		})
@@ -142,7 +142,7 @@ func TestPackingKeepsToItsBounds(t *testing.T) {
 
 func TestLargeInputs(t *testing.T) {
 	const rows, reading = "select id, placed from orders order by id", "select s1.*, name from s1 left join region r on r.id = s1.id order by 1"
-	small := relay.Transport{Sites: shopSites(t), Memory: 10_000, Message: 400_000}
+	small := relay.Transport{Sites: shopSites(t), Memory: 10_000, Part: 100_000, Message: 400_000}
 	t.Setenv("TMPDIR", t.TempDir())
 	for _, stages := range [][]api.Stage{shipped(rows, reading), append(shipped(rows, reading), stage("s3", "ap", "table s2", "s2"))} {
 		_, err := runOn(t, small, stages)
@@ -175,6 +175,7 @@ func TestAGigabyteInBoundedMemory(t *testing.T) {
 	}
 	check(t, us.createDatabase("large", "", "create table scan as select n id, repeat(md5(n::text), 32) image from generate_series(1, 1000000) n;"))
 	check(t, eu.createDatabase("large", "", "create table wanted as select n id, md5(repeat(md5(n::text), 32)) digest from generate_series(1, 1000000, 1000) n;"))
+	eu.query(t, "alter user app in database large set log_statement = 'none'")
 	run := command(t, "select s.id from scan s join wanted w on w.id = s.id and md5(s.image || w.id) <> w.digest",
 		"run", "-", "--site", "eu="+eu.url("large"), "--site", "us="+us.url("large"), "--pick", "A", "--analyze")
 	rows := strings.Count(run.exits(t, 0, "1.03 GB"), "\n") - 1

@@ -25,6 +25,7 @@ var everyPick = flag.Bool("picks", false, "run each written query under every ob
 //	sites SITE...                  names the sites of the runs, the client first
 //	login USER SITE...             logs in as another user; the body has the options of the URL
 //	flags FLAG...                  sets the flags of the runs and imports
+//	via TRANSPORT...               names those that take turns in the runs, at first both
 //	import                         saves a scenario for the runs
 //	scenario                       takes the body for that, or with none goes back to running without
 //	entries                        sets fields in the saved scenario's entries of tables
@@ -44,7 +45,7 @@ func TestCases(t *testing.T) {
 			t.Parallel()
 			archive, err := txtar.ParseFile(file)
 			check(t, err)
-			p := &player{fleet: newFleet(t)}
+			p := &player{fleet: newFleet(t), via: []string{"client", "fdw"}}
 			for _, section := range archive.Files {
 				p.play(strings.Fields(section.Name), string(section.Data))
 			}
@@ -56,6 +57,7 @@ func TestCases(t *testing.T) {
 type player struct {
 	*fleet
 	flags []string
+	via   []string
 	saved *api.Scenario
 	// variants holds the flags of each run of a query, until a command changes anything.
 	variants [][]string
@@ -91,6 +93,8 @@ func (p *player) play(words []string, body string) {
 		}
 	case "flags":
 		p.flags = args
+	case "via":
+		p.via = args
 	case "import":
 		p.saved, p.flags = new(p.analyzedImport()), nil
 	case "scenario":
@@ -141,7 +145,7 @@ func (p *player) entries(body string) {
 	}
 }
 
-// allVariants returns flags for running as the case says, and with the work drawn to each site. The transports take turns.
+// allVariants returns flags for running as the case says, and with the work drawn to each site.
 func (p *player) allVariants() [][]string {
 	variants, scenario := [][]string{p.flags}, p.saved
 	if scenario == nil {
@@ -158,15 +162,15 @@ func (p *player) allVariants() [][]string {
 			variants = append(variants, slices.Concat(p.flags, p.save(inflated(*scenario, site)), []string{"--pick", pick}))
 		}
 	}
-	for i := range variants {
-		variants[i] = slices.Concat(variants[i], transports[i%len(transports)])
-	}
-	if *everyPick {
-		for i, flags := range slices.Clone(variants) {
-			variants = append(variants, slices.Concat(flags[:len(flags)-len(transports[i%2])], transports[1-i%2]))
+	var carried [][]string
+	for i, flags := range variants {
+		for j, via := range p.via {
+			if *everyPick || j == i%len(p.via) {
+				carried = append(carried, slices.Concat(flags, transports[via]))
+			}
 		}
 	}
-	return variants
+	return carried
 }
 
 func (p *player) queries(body string, mayRun bool, reason string) {

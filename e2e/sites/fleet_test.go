@@ -149,7 +149,7 @@ func inflated(scenario api.Scenario, site string) api.Scenario {
 }
 
 // transports has the flags of each.
-var transports = [][]string{{"--via", "client"}, {"--via", "fdw", "--send-passwords"}}
+var transports = map[string][]string{"client": {"--via", "client"}, "fdw": {"--via", "fdw", "--send-passwords"}}
 
 // outcome is what came of a run.
 type outcome struct {

@@ -88,8 +88,9 @@ func newWorld(t *testing.T, seed uint64, servers [3]string) *world {
 	w.saved = w.imported(w.declarations())
 	w.saved.Schema += w.views
 	w.change()
-	w.transport = transports[1-seed%2]
+	w.transport = transports["fdw"]
 	if seed%2 == 1 {
+		w.transport = transports["client"]
 		w.restrict(seed%6 == 3)
 	}
 	return w

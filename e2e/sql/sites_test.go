@@ -131,8 +131,8 @@ func (f federation) run(ctx context.Context, plan api.Plan, ordered bool, want a
 	var got answer
 	var transport exec.Transport = fdw.Transport{Sites: f.sites}
 	if f.via == api.ViaClient {
-		// So little memory has most rows spill.
-		transport = relay.Transport{Sites: f.sites, Memory: 100}
+		// Such limits have most rows spill, and for every other plan all that is divisible go in parts.
+		transport = relay.Transport{Sites: f.sites, Memory: 100, Part: int64(len(plan.SQL) % 2 * 60)}
 	}
 	if _, err := (exec.Runner{Transport: transport}).Stages(ctx, plan.Stages, &got, f.parameters...); err != nil {
 		return &failure{"the run fails", err.Error()}

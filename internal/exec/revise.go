@@ -32,11 +32,20 @@ func (d StageDone) surprises() bool {
 // reviser plans the rest of a query again, in an attempt's snapshots.
 type reviser struct {
 	*attempt
+	// first are the sites of the first plan.
+	first []string
 	// turn is held for a search.
 	turn     sync.Mutex
 	searches int
 	// known has the sizes of joins that stages have shown.
 	known []api.KnownRows
+}
+
+// keeps reports whether a site stays open for another plan: it is the client, is in use, or has some of the query's rows.
+func (r *reviser) keeps(site string) bool {
+	return site == r.sites.up[0] || slices.Contains(r.first, site) || slices.ContainsFunc(r.today.Scenario.Tables, func(t api.Table) bool {
+		return slices.Contains(t.Sites, site) || slices.ContainsFunc(t.Fragments, func(f api.Fragment) bool { return slices.Contains(f.Sites, site) })
+	})
 }
 
 // revision is a plan to go on with.
@@ -54,7 +63,7 @@ func (r *reviser) revise(ctx context.Context, stages []api.Stage, progressNow fu
 	}
 	r.searches++
 	r.learn(stages, begun)
-	scenario := r.down.around(r.today.Scenario)
+	scenario := without(r.today.Scenario, func(site string) bool { return r.down.has(site) || !r.keeps(site) })
 	scenario.KnownRows = WithCounts(scenario.KnownRows, r.known)
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(min(stake*searchShare, time.Hour.Seconds())*float64(time.Second)))
 	defer cancel()

@@ -67,6 +67,8 @@ func (r *run) execute(ctx context.Context, out Sink, started time.Time) (*Report
 	holder, holds := execution.(Holder)
 	if !holds || r.Single() {
 		r.reviser = nil
+	} else if r.reviser != nil {
+		r.reviser.first = r.Sites
 	}
 	err := r.setUp(ctx, execution, nil)
 	r.report.SetUp = lap()
@@ -96,10 +98,7 @@ func (r *run) setUp(ctx context.Context, execution Execution, earlier *run) erro
 	if earlier != nil {
 		r.keepSessionValues(earlier)
 	}
-	// Another plan may need the other sites.
-	if r.reviser == nil {
-		r.closeUnless(func(site string) bool { return r.At[site] != nil })
-	}
+	r.closeUnless(func(site string) bool { return r.At[site] != nil || r.reviser != nil && r.reviser.keeps(site) })
 	if err := r.fitSettings(ctx); err != nil {
 		return err
 	}

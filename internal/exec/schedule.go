@@ -109,7 +109,7 @@ func (s *scheduler) stage(ctx context.Context, index int) error {
 	if kept {
 		return nil
 	}
-	task := Task{Stage: stage, Index: index, Settings: s.settingsOf(stage)}
+	task := Task{Stage: stage, Index: index, Settings: s.settingsOf(stage), Analyze: s.analyze}
 	for _, name := range stage.Inputs {
 		input, err := s.await(ctx, name, stage.Site, stage.Site)
 		if err != nil {

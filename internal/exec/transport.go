@@ -102,6 +102,8 @@ type Task struct {
 	Reads []*Input
 	// Settings make the site's session the client's, if set in this order. They must not outlast the stage's transaction.
 	Settings []sitesql.Setting
+	// Analyze asks for Measured.Bytes even if that takes work.
+	Analyze bool
 	// Out takes the rows of the last stage, and is nil for the others.
 	Out Sink
 }
@@ -109,7 +111,7 @@ type Task struct {
 // Measured is the true size of a stage.
 type Measured struct {
 	Rows int64
-	// Bytes is the size of the rows as they travel, or 0 if the transport does not see them.
+	// Bytes is the size of the rows as text. Those of the last stage are counted by the caller.
 	Bytes int64
 	// Time runs from the sending of its inputs to its last row. A transport may leave it to its caller.
 	Time time.Duration

@@ -82,8 +82,9 @@ func (h *Host) Join(ctx context.Context) (*Session, error) {
 	if err := s.Open(ctx); err != nil {
 		return nil, err
 	}
-	_, err := s.Exec(ctx, append(sitesql.Join(sitesql.Literal(h.Snapshot)), "set transaction read only",
-		sitesql.Set([]sitesql.Setting{s.Name(), {Name: "standard_conforming_strings", Value: "on"}}, true))...)
+	// It may have to wait for its work, and has no heartbeat as the leader has.
+	settings := []sitesql.Setting{s.Name(), {Name: "standard_conforming_strings", Value: "on"}, {Name: "idle_in_transaction_session_timeout", Value: "0"}}
+	_, err := s.Exec(ctx, append(sitesql.Join(sitesql.Literal(h.Snapshot)), "set transaction read only", sitesql.Set(settings, true))...)
 	return s, err
 }
 
@@ -95,7 +96,7 @@ func (h *Host) allSessions() []*Session {
 
 // Release ends the snapshot, which keeps the site from removing dead rows.
 func (h *Host) Release() {
-	if h.Pooled {
+	if h.Pooled && h.Leader.inTransaction() {
 		// A pooler throws away a connection that comes back within a transaction.
 		_, _ = h.Leader.Exec(h.alive, "rollback")
 	}

@@ -46,6 +46,15 @@ type place struct{ written, read chan struct{} }
 //
 // It writes its own messages, since pgconn would copy every argument into one buffer.
 func (s *Session) Pipeline(ctx context.Context, statements ...Statement) error {
+	return s.pipeline(ctx, statements, "rollback to p;release p")
+}
+
+// LastPipeline is a Pipeline that ends the transaction too, which would else take a round trip behind a pooler.
+func (s *Session) LastPipeline(ctx context.Context, statements ...Statement) error {
+	return s.pipeline(ctx, statements, "rollback")
+}
+
+func (s *Session) pipeline(ctx context.Context, statements []Statement, undo string) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -59,7 +68,7 @@ func (s *Session) Pipeline(ctx context.Context, statements ...Statement) error {
 	go func() {
 		defer close(own.written)
 		<-before.written
-		if failedWrite = writePipeline(untilDone{ctx, s.conn.Conn()}, statements); failedWrite != nil {
+		if failedWrite = writePipeline(untilDone{ctx, s.conn.Conn()}, statements, undo); failedWrite != nil {
 			// Half a message cannot be taken back, but the query before it must still be cancelled.
 			<-before.read
 			_ = s.conn.Conn().Close()
@@ -114,7 +123,7 @@ func (w untilDone) Write(data []byte) (int, error) {
 // argumentError is a failure to read an Argument, for which the site is not to blame.
 type argumentError struct{ error }
 
-func writePipeline(conn io.Writer, statements []Statement) error {
+func writePipeline(conn io.Writer, statements []Statement, undo string) error {
 	// A bufio.Writer keeps its first error for Flush.
 	w := bufio.NewWriterSize(conn, 64<<10)
 	send := func(message pgproto3.FrontendMessage) {
@@ -133,7 +142,7 @@ func writePipeline(conn io.Writer, statements []Statement) error {
 	}
 	// After an error the server skips to here.
 	send(&pgproto3.Sync{})
-	send(&pgproto3.Query{String: "rollback to p;release p"})
+	send(&pgproto3.Query{String: undo})
 	return w.Flush()
 }
 

@@ -79,6 +79,12 @@ func (s *Session) Open(ctx context.Context) error {
 // Opened reports whether Open has ever succeeded.
 func (s *Session) Opened() bool { return s.conn != nil }
 
+func (s *Session) inTransaction() bool {
+	s.turn.Lock()
+	defer s.turn.Unlock()
+	return s.conn.TxStatus() != idle
+}
+
 // Lost reports whether the session's transaction has failed, or ended with its connection.
 func (s *Session) Lost() bool {
 	s.turn.Lock()

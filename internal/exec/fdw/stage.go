@@ -96,6 +96,9 @@ func (s *stage) fill(ctx context.Context) error {
 	}
 	s.batch.ReadBound(fill, values, postgres.Numbers(&s.measured.Rows))
 	s.batch.Add(s.at.private("table " + table)...)
+	if s.task.Analyze {
+		s.batch.Read(`select coalesce(sum(octet_length("@"::text) - 1), 0) from `+table+` "@"`, postgres.Numbers(&s.measured.Bytes))
+	}
 	s.count()
 	if s.Sends(name) {
 		stored.describe(&s.batch, table)

@@ -66,8 +66,13 @@ type field struct {
 	name     string
 	oid      uint32
 	modifier int32
-	// collation is an OID, or empty if the column's sources disagree.
+	// collation is an OID, or empty if it has none, or its sources disagree.
 	collation string
+}
+
+func (f field) mayCollate() bool {
+	t := findCommon(func(t builtin) bool { return t.oid == f.oid })
+	return t == nil || slices.Contains([]string{"text", "varchar", "bpchar", "name"}, t.name)
 }
 
 // The collations that every server has alike, by their OIDs.

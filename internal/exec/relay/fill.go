@@ -84,7 +84,7 @@ func (f *filler) fetch(ctx context.Context, parts [][]input) error {
 			return err
 		}
 	}
-	if f.task.Columns == nil && f.fields != nil {
+	if f.task.Columns == nil && slices.ContainsFunc(f.fields, field.mayCollate) {
 		if err := f.send(ctx, 0, f.describe(parts[0])); err != nil {
 			return err
 		}
@@ -105,7 +105,7 @@ func (f *filler) query(inputs []input) (postgres.Statement, int64) {
 		statement.Columns = func(described []pgproto3.FieldDescription) error {
 			f.fields = nil
 			for _, d := range described {
-				f.fields = append(f.fields, field{name: string(d.Name)})
+				f.fields = append(f.fields, field{name: string(d.Name), oid: d.DataTypeOID, modifier: d.TypeModifier})
 			}
 			return nil
 		}
@@ -115,21 +115,23 @@ func (f *filler) query(inputs []input) (postgres.Statement, int64) {
 
 // describe returns a statement that fills in the fields, and reads no row. A row's description lacks the collations, and an array's the modifier.
 func (f *filler) describe(inputs []input) postgres.Statement {
-	var items []string
+	var names, collations []string
 	for _, field := range f.fields {
-		items = append(items, fmt.Sprintf("%s, pg_collation_for(%[1]s::text)::regcollation::oid", "s."+sitesql.Name(field.name)))
+		name := sitesql.Name(field.name)
+		names, collations = append(names, name), append(collations, "pg_collation_for("+name+"::text)::regcollation::oid")
 	}
 	statement := f.standIn(inputs)
-	statement.SQL = fmt.Sprintf("select %s from (select) o left join (select * from (\n%s\n) s limit 0) s on false", strings.Join(items, ", "), statement.SQL)
+	statement.SQL = fmt.Sprintf("select %s, array[%s] from (select) o left join (select * from (\n%s\n) s limit 0) s on false",
+		strings.Join(names, ", "), strings.Join(collations, ", "), statement.SQL)
 	statement.Columns = func(described []pgproto3.FieldDescription) error {
 		for i := range f.fields {
-			f.fields[i].oid, f.fields[i].modifier = described[2*i].DataTypeOID, described[2*i].TypeModifier
+			f.fields[i].oid, f.fields[i].modifier = described[i].DataTypeOID, described[i].TypeModifier
 		}
 		return nil
 	}
 	statement.Row = func(values [][]byte) error {
-		for i := range f.fields {
-			f.fields[i].collation = string(values[2*i+1])
+		for i, oid := range strings.Split(strings.Trim(string(values[len(names)]), "{}"), ",") {
+			f.fields[i].collation = strings.TrimPrefix(oid, "NULL")
 		}
 		return nil
 	}
@@ -145,7 +147,7 @@ func (f *filler) resolve(ctx context.Context) (err error) {
 		}
 		named[i] = f.columns[i].Column
 	}
-	f.needs, err = f.lane.host.Resolve(ctx, named)
+	f.needs, err = f.host(f.task.Site).Resolve(ctx, named)
 	for i := range named {
 		f.columns[i].Column = named[i]
 	}
@@ -166,7 +168,7 @@ func (f *filler) row(values [][]byte) error {
 		f.lists[i] = appendElement(f.lists[i], value)
 	}
 	f.pending++
-	if f.bytes += exec.RowBytes(values); f.bytes >= min(chunkBytes, f.partWeight()/4) {
+	if f.bytes += exec.RowBytes(values); f.bytes >= min(chunkBytes, f.part/4) {
 		return f.flush()
 	}
 	return nil

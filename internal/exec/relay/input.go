@@ -20,9 +20,6 @@ type input struct {
 	chunks  chunks
 }
 
-// partWeight is the most of an input that goes in one part. Each part has the stage read its tables again.
-func (e *execution) partWeight() int64 { return e.message / 4 }
-
 // parts returns the inputs of each statement that the stage takes. That is one, unless a large input is divisible.
 func (s *stage) parts() ([][]input, error) {
 	var all []input
@@ -40,7 +37,7 @@ func (s *stage) parts() ([][]input, error) {
 		}
 		return 0
 	}
-	if weight <= s.partWeight() {
+	if weight <= min(s.part, s.message) {
 		return [][]input{all}, nil
 	}
 	largest := slices.MaxFunc(all, func(a, b input) int { return cmp.Compare(divisible(a), divisible(b)) })
@@ -51,7 +48,7 @@ func (s *stage) parts() ([][]input, error) {
 		return [][]input{all}, nil
 	}
 	var parts [][]input
-	for _, some := range largest.chunks.split(s.partWeight()) {
+	for _, some := range largest.chunks.split(s.part) {
 		part := slices.Clone(all)
 		part[slices.Index(s.task.Inputs, largest.name)].chunks = some
 		parts = append(parts, part)

@@ -14,7 +14,7 @@ import (
 type lane struct {
 	host    *postgres.Host
 	session *postgres.Session
-	// opened, unless nil, is closed when the session can be used.
+	// opened is closed when the session can be used.
 	opened chan struct{}
 	// abandon returns once the session is no longer being opened.
 	abandon func()
@@ -69,7 +69,8 @@ func (e *execution) dropLost() error {
 
 func (e *execution) freeLane(ctx context.Context, h *postgres.Host, free func(*lane) bool) *lane {
 	if e.lanes[h.Name] == nil {
-		e.lanes[h.Name] = []*lane{{host: h, session: h.Leader, abandon: func() {}}}
+		e.lanes[h.Name] = []*lane{{host: h, session: h.Leader, opened: make(chan struct{}), abandon: func() {}}}
+		close(e.lanes[h.Name][0].opened)
 	}
 	lanes := e.lanes[h.Name]
 	switch i := slices.IndexFunc(lanes, free); {
@@ -97,13 +98,12 @@ func openLane(ctx context.Context, h *postgres.Host) *lane {
 	return l
 }
 
-func (l *lane) pipeline(ctx context.Context, statements ...postgres.Statement) error {
-	if l.opened != nil {
-		select {
-		case <-l.opened:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
+// await returns the session once it can be used.
+func (l *lane) await(ctx context.Context) (*postgres.Session, error) {
+	select {
+	case <-l.opened:
+		return l.session, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
 	}
-	return l.session.Pipeline(ctx, statements...)
 }

@@ -54,7 +54,7 @@ func (s *stage) setting(name string) string {
 			return setting.Value
 		}
 	}
-	return s.lane.host.Login().Settings[name]
+	return s.host(s.task.Site).Login().Settings[name]
 }
 
 // thenSetting returns a query that computes all of another's rows, then changes settings, and only then yields the rows.

@@ -43,7 +43,7 @@ func (s *stage) packing(columns []column) *packing {
 		return nil
 	}
 	width = max(width, fixedBytes*count)
-	slack, widest := float64(min(mostPacked, s.partWeight()))/(rows*width), 0.0
+	slack, widest := float64(min(mostPacked, s.part))/(rows*width), 0.0
 	if slices.ContainsFunc(columns, func(c column) bool { return c.common.size != "" }) {
 		// The rows and their width share it.
 		slack = math.Sqrt(slack)

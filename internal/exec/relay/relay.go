@@ -25,6 +25,7 @@ import (
 // The defaults of a Transport's limits. A server takes a message of up to 1 GB, and several times its size in memory.
 const (
 	defaultMemory  = 64 << 20
+	defaultPart    = 128 << 20
 	defaultMessage = 512 << 20
 )
 
@@ -33,7 +34,9 @@ type Transport struct {
 	postgres.Sites
 	// Memory is the bytes of a run's rows that are held in memory. The rest go to a temporary file.
 	Memory int64
-	// Message is the most bytes of inputs that a site is sent at once.
+	// Part is the most bytes of a divisible input that a site is sent at once. Each part has its stage read its tables again.
+	Part int64
+	// Message is the most bytes of a stage's other inputs.
 	Message int64
 }
 
@@ -46,15 +49,15 @@ func (Transport) Refusal(exec.Site) error { return nil }
 // Execution returns an exec.Holder.
 func (t Transport) Execution(plan exec.Plan) exec.Execution {
 	return &execution{
-		Plan: plan, message: cmp.Or(t.Message, defaultMessage), store: &store{free: cmp.Or(t.Memory, defaultMemory)},
+		Plan: plan, part: cmp.Or(t.Part, defaultPart), message: cmp.Or(t.Message, defaultMessage), store: &store{free: cmp.Or(t.Memory, defaultMemory)},
 		finished: map[string]*table{}, lanes: map[string][]*lane{},
 	}
 }
 
 type execution struct {
 	exec.Plan
-	message int64
-	store   *store
+	part, message int64
+	store         *store
 	// lanes has each site's, and laneOf that of each stage.
 	lanes  map[string][]*lane
 	laneOf map[string]*lane

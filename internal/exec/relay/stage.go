@@ -17,16 +17,22 @@ import (
 // stage is a task at work.
 type stage struct {
 	*execution
-	task exec.Task
-	lane *lane
+	task    exec.Task
+	session *postgres.Session
+	// ending is set for the last round trip of the run.
+	ending bool
 	// settings are the task's, and those that steer the site's planner.
 	settings []sitesql.Setting
 	measured exec.Measured
 }
 
 func (e *execution) Stage(ctx context.Context, task exec.Task) (exec.Measured, error) {
-	s := &stage{execution: e, task: task, lane: e.laneOf[task.Name]}
-	err := s.run(ctx)
+	session, err := e.laneOf[task.Name].await(ctx)
+	if err != nil {
+		return exec.Measured{}, err
+	}
+	s := &stage{execution: e, task: task, session: session}
+	err = s.run(ctx)
 	return s.measured, err
 }
 
@@ -60,13 +66,18 @@ func (s *stage) send(ctx context.Context, bytes int64, statements ...postgres.St
 	changed := postgres.Statement{SQL: sitesql.Changed, Row: func(values [][]byte) error {
 		return fmt.Errorf("site %q: %s%w", s.task.Site, values[0], exec.ErrChanged)
 	}}
-	return s.lane.pipeline(ctx, slices.Concat([]postgres.Statement{set}, statements, []postgres.Statement{changed})...)
+	statements = slices.Concat([]postgres.Statement{set}, statements, []postgres.Statement{changed})
+	if s.ending {
+		return s.session.LastPipeline(ctx, statements...)
+	}
+	return s.session.Pipeline(ctx, statements...)
 }
 
 // stream sends the last stage's rows out as they arrive.
 func (s *stage) stream(ctx context.Context, parts [][]input) error {
 	var columns []exec.Column
-	for _, inputs := range parts {
+	for i, inputs := range parts {
+		s.ending = i == len(parts)-1 && len(s.task.Counts) == 0
 		statement, bytes := s.statement(s.task.SQL, inputs)
 		statement.Columns = func(fields []pgproto3.FieldDescription) error {
 			columns = make([]exec.Column, len(fields))

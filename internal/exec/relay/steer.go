@@ -51,7 +51,7 @@ func (s *stage) forbidsLoops(ctx context.Context, inputs []input) (bool, error) 
 	explain := s.standIn(inputs)
 	explain.SQL = "explain (format json) " + explain.SQL
 	explain.Row = func(values [][]byte) error { return json.Unmarshal(values[0], &plans) }
-	err := s.lane.pipeline(ctx, postgres.Statement{SQL: sitesql.Set(s.settings, true)}, explain)
+	err := s.session.Pipeline(ctx, postgres.Statement{SQL: sitesql.Set(s.settings, true)}, explain)
 	return err == nil && plans[0].Plan.contains(planNode.isQuadratic), err
 }
 
