@@ -1,16 +1,17 @@
 package warp
 
 import (
-	"crypto/sha256"
 	"encoding/binary"
 	"hash"
 	"math"
 	"reflect"
 	"unsafe"
+
+	"golang.org/x/crypto/blake2b"
 )
 
-// Key identifies a value by its content.
-type Key [sha256.Size]byte
+// Key identifies a value by its content. It is a BLAKE2b digest, as SHA-256 would bring the whole FIPS module into the page.
+type Key [blake2b.Size256]byte
 
 // KeyOf returns the key of some content, for one kind of value.
 //
@@ -18,7 +19,8 @@ type Key [sha256.Size]byte
 // cannot be left out. Of a function it notes only whether there is one. It
 // panics on a map or a channel, whose content has no order.
 func KeyOf(kind string, content ...any) Key {
-	w := keyWriter{hash: sha256.New(), pending: make([]byte, 0, 2*pendingBytes), seen: map[reference]int{}}
+	digest, _ := blake2b.New256(nil) // Only a key can be wrong.
+	w := keyWriter{hash: digest, pending: make([]byte, 0, 2*pendingBytes), seen: map[reference]int{}}
 	w.text(kind)
 	w.value(reflect.ValueOf(content))
 	w.flush()
@@ -54,6 +56,11 @@ func (w *keyWriter) number(n uint64) {
 
 func (w *keyWriter) text(s string) {
 	w.number(uint64(len(s)))
+	// A long text, such as a document, is not copied whole.
+	for len(s) > pendingBytes {
+		w.pending, s = append(w.pending, s[:pendingBytes]...), s[pendingBytes:]
+		w.flush()
+	}
 	w.pending = append(w.pending, s...)
 }
 

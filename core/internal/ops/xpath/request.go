@@ -3,9 +3,7 @@ package xpath
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -90,12 +88,9 @@ func storeKeys(store *warp.Store, xml string, limits api.Limits) (document, edge
 	if store == nil {
 		return document, edges
 	}
-	digest := sha256.New()
 	// A document that passed under one host's limits may not under another's.
-	fmt.Fprintln(digest, "document", limits.DataBytes, limits.Nesting, limits.SearchBytes)
-	_, _ = io.WriteString(digest, xml) // a hash never fails
-	digest.Sum(document[:0])
-	return document, sha256.Sum256(document[:])
+	document = warp.KeyOf("document", xml, limits.DataBytes, limits.Nesting, limits.SearchBytes)
+	return document, warp.KeyOf("edges", document)
 }
 
 func (r *run) open(xml string, store *warp.Store, key warp.Key) (*tree.Document, error) {
