@@ -34,10 +34,10 @@ type Stage struct {
 	Joins []string `json:"joins,omitzero"`
 	// Divisible names inputs of which any one may come in parts: the stage's rows are those for each part, together.
 	Divisible []string `json:"divisible,omitzero"`
-	// Follows, if set, is a join whose size is in proportion to Rows, with its estimate.
+	// Follows, if set, is a join with its estimate. It has as many rows as the stage or, if AtLeast, no fewer.
 	Follows *KnownRows `json:"follows,omitzero"`
-	// Grouped is set if the rows are groups of those of Follows, so that few of them do not show the join to be small.
-	Grouped bool `json:"grouped,omitzero"`
+	// AtLeast is set if the stage has groups of that join's rows, or the matching rows of one of its inputs.
+	AtLeast bool `json:"at_least,omitzero"`
 	// Collates is set when the rows may depend on the site's default collation,
 	// as they do after sorting text or changing its case.
 	Collates bool `json:"collates,omitzero"`

@@ -9,34 +9,42 @@ import (
 	"github.com/planfront/planfront/core/api"
 )
 
-// progress is how far a stage has come: it has run for so many seconds, or finished with so many rows.
+// progress is how far a stage has come: it has run for so many seconds, or has finished.
 type progress struct {
-	finished      bool
-	seconds, rows float64
+	finished bool
+	seconds  float64
+	// rows are those that it has yielded, or else the fewest that it will.
+	rows float64
 }
 
-// outlook predicts the latency, work and network of what is left of a plan. A stage whose
-// inputs have turned out larger or smaller than was predicted is taken to follow them.
+// outlook predicts the latency, work and network of what is left of a plan. A stage whose inputs' joins
+// have turned out larger or smaller than was predicted is taken to follow the one that is furthest off.
 func outlook(stages []api.Stage, begun map[string]progress, client string) (left api.Cost) {
-	type forecast struct{ end, growth, bytes float64 }
+	// Growth is the factor for the joins that the stage goes into.
+	type forecast struct{ end, growth, predicted, bytes float64 }
 	of := map[string]forecast{}
 	for _, stage := range stages {
-		own := forecast{growth: 1, bytes: stage.Bytes}
-		if p := begun[stage.Name]; p.finished {
-			own.growth = max(p.rows, 1) / max(stage.Rows, 1)
+		p, width := begun[stage.Name], stage.Bytes/max(stage.Rows, 1)
+		own := forecast{growth: 1, predicted: stage.Bytes, bytes: p.rows * width}
+		if p.finished {
+			if stage.Follows != nil {
+				own.growth = max(implied(stage, p.rows), 1) / max(stage.Follows.Rows, 1)
+			}
 			of[stage.Name] = own
 			continue
 		}
-		predicted, moved := stage.Bytes, 0.0
+		predicted, moved, most, least := stage.Bytes, 0.0, 1.0, 1.0
 		for _, name := range stage.Inputs {
 			input := of[name]
-			own.end, predicted, moved = max(own.end, input.end), predicted+input.bytes, moved+input.bytes*input.growth
-			if stage.Follows != nil {
-				own.growth *= input.growth
-			}
+			own.end, predicted, moved = max(own.end, input.end), predicted+input.predicted, moved+input.bytes
+			most, least = max(most, input.growth), min(least, input.growth)
 		}
-		moved += stage.Bytes * own.growth
-		seconds := max(0, stage.Seconds+stage.Variable*((moved+1)/(predicted+1)-1)-begun[stage.Name].seconds)
+		if stage.Follows != nil {
+			own.growth = most * least
+		}
+		own.bytes = max(own.bytes, stage.Bytes*own.growth)
+		moved += own.bytes
+		seconds := max(0, stage.Seconds+stage.Variable*((moved+1)/(predicted+1)-1)-p.seconds)
 		own.end += seconds
 		of[stage.Name], left.Latency, left.Work = own, own.end, left.Work+seconds
 		if stage.Site != client {

@@ -31,18 +31,35 @@ func TestCounterparts(t *testing.T) {
 
 func TestOutlook(t *testing.T) {
 	stages := []api.Stage{
-		{Name: "keys", Site: "us", Rows: 10, Bytes: 99, Seconds: 1},
+		{Name: "keys", Site: "us", Rows: 10, Bytes: 99, Seconds: 1, Follows: &api.KnownRows{Rows: 10}},
 		{Name: "slow", Site: "ap", Seconds: 30},
-		{Name: "matches", Site: "ap", Inputs: []string{"keys"}, Bytes: 900, Seconds: 3, Variable: 1, Follows: &api.KnownRows{}},
+		{Name: "matches", Site: "ap", Inputs: []string{"keys"}, Rows: 9, Bytes: 900, Seconds: 3, Variable: 1, Follows: &api.KnownRows{}},
 		{Name: "result", Site: "eu", Inputs: []string{"slow", "matches"}, Seconds: 2},
 	}
 	for want, begun := range map[string]map[string]progress{
 		"32 36 1098":    nil,
 		"12 15 999":     {"keys": {finished: true, rows: 10}, "slow": {seconds: 20}},
+		"15 25 10899":   {"keys": {finished: true, rows: 10}, "slow": {seconds: 20}, "matches": {rows: 108}},
 		"104 114 99900": {"keys": {finished: true, rows: 1000}, "slow": {seconds: 20}},
 	} {
 		if left := outlook(stages, begun, "eu"); fmt.Sprintf("%.0f %.0f %.0f", left.Latency, left.Work, left.Network) != want {
 			t.Errorf("after %v: got %+v, want %s", begun, left, want)
+		}
+	}
+}
+
+func TestOnlyWhatTellsOfAJoinSurprises(t *testing.T) {
+	for _, c := range []struct {
+		predicted, join float64
+		rows            int64
+		atLeast, want   bool
+	}{
+		{1000, 1000, 3000, false, false}, {1000, 1000, 5000, false, true}, {1000, 1000, 0, false, true}, {1, 1, 300, false, false},
+		{1000, 1000, 0, true, false}, {100, 30000, 35000, true, false}, {100, 1000, 35000, true, true},
+	} {
+		done := StageDone{api.Stage{Rows: c.predicted, Follows: &api.KnownRows{Rows: c.join}, AtLeast: c.atLeast}, Measured{Rows: c.rows}}
+		if done.surprises() != c.want {
+			t.Errorf("%+v", c)
 		}
 	}
 }

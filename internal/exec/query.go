@@ -93,7 +93,7 @@ func (q *query) try(ctx context.Context, out Sink) (_ *Report, tried []api.Stage
 		chosen.Meter = &Meter{client: a.sites.up[0], limit: *limit, bytes: &q.traffic}
 	}
 	if !q.Pick.Exact() {
-		chosen.reviser = &reviser{attempt: a}
+		chosen.reviser = &reviser{attempt: a, fetched: map[yield]float64{}}
 	}
 	report, err := chosen.execute(ctx, out, started)
 	return report, chosen.Stages, err

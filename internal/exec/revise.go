@@ -25,8 +25,19 @@ const (
 
 // surprises reports whether the stage's size shows a join's estimate to be far off.
 func (d StageDone) surprises() bool {
-	ratio := max(float64(d.Rows), fewRows) / max(d.Stage.Rows, fewRows)
-	return d.Stage.Follows != nil && (ratio >= surprise || ratio <= 1.0/surprise && !d.Stage.Grouped)
+	if d.Stage.Follows == nil {
+		return false
+	}
+	ratio := max(implied(d.Stage, float64(d.Rows)), fewRows) / max(d.Stage.Follows.Rows, fewRows)
+	return ratio >= surprise || ratio <= 1.0/surprise
+}
+
+// implied returns the rows of the join that a stage follows, given the stage's own.
+func implied(stage api.Stage, rows float64) float64 {
+	if stage.AtLeast {
+		return max(rows, stage.Follows.Rows)
+	}
+	return rows
 }
 
 // reviser plans the rest of a query again, in an attempt's snapshots.
@@ -39,7 +50,12 @@ type reviser struct {
 	searches int
 	// known has the sizes of joins that stages have shown.
 	known []api.KnownRows
+	// fetched has the rows of the stages that have finished.
+	fetched map[yield]float64
 }
+
+// yield is roughly what a stage makes.
+type yield struct{ site, summary string }
 
 // keeps reports whether a site stays open for another plan: it is the client, is in use, or has some of the query's rows.
 func (r *reviser) keeps(site string) bool {
@@ -77,12 +93,7 @@ func (r *reviser) revise(ctx context.Context, stages []api.Stage, progressNow fu
 	var plans []api.Plan
 	for _, plan := range draw.Choices(result) {
 		if plan.Refusal == "" {
-			kept := map[string]progress{}
-			for name, was := range counterparts(plan.Stages, stages, isAmong(begun)) {
-				kept[name] = begun[was]
-			}
-			plan.Cost = outlook(plan.Stages, kept, client)
-			plan.Cost.Latency += switchSeconds
+			plan.Cost = r.left(plan, stages, begun)
 			plans = append(plans, plan)
 		}
 	}
@@ -114,16 +125,38 @@ func (r *reviser) objective(result *api.Result) api.Objective {
 	}
 }
 
-// learn notes what the finished stages show. A join's own rows count for more than what only follows it, so they come last.
+// learn notes what the finished stages show. A join's own rows count for more than a bound, so they come last.
 func (r *reviser) learn(stages []api.Stage, begun map[string]progress) {
-	for _, exact := range []bool{false, true} {
+	for _, bounds := range []bool{true, false} {
 		for _, stage := range stages {
 			p := begun[stage.Name]
-			if p.finished && stage.Follows != nil && exact == (stage.Follows.Rows == stage.Rows && !stage.Grouped) && (!stage.Grouped || p.rows > stage.Rows) {
-				r.known = WithCounts(r.known, []api.KnownRows{{Tables: stage.Follows.Tables, Rows: p.rows * max(stage.Follows.Rows, 1) / max(stage.Rows, 1)}})
+			if !p.finished {
+				continue
+			}
+			r.fetched[yield{stage.Site, stage.Summary}] = p.rows
+			if stage.Follows != nil && stage.AtLeast == bounds && (!bounds || p.rows > stage.Follows.Rows) {
+				r.known = WithCounts(r.known, []api.KnownRows{{Tables: stage.Follows.Tables, Rows: p.rows}})
 			}
 		}
 	}
+}
+
+// left predicts what is left of a new plan. Where it would make a finished stage's
+// rows in another way, they are not taken to be fewer, since its estimate may be as wrong.
+func (r *reviser) left(plan api.Plan, earlier []api.Stage, begun map[string]progress) api.Cost {
+	kept := map[string]progress{}
+	for name, was := range counterparts(plan.Stages, earlier, isAmong(begun)) {
+		kept[name] = begun[was]
+	}
+	for _, stage := range plan.Stages {
+		if p := kept[stage.Name]; !p.finished {
+			p.rows = r.fetched[yield{stage.Site, stage.Summary}]
+			kept[stage.Name] = p
+		}
+	}
+	cost := outlook(plan.Stages, kept, r.sites.up[0])
+	cost.Latency += switchSeconds
+	return cost
 }
 
 // WithCounts replaces what was known of the same tables, and keeps the rest.

@@ -25,9 +25,9 @@ type part struct {
 	seconds float64
 	// joins are those among them.
 	joins []*physical.Node
-	// follows is a node with aliases whose size is in proportion to the part's, or nil. Grouped says that the part groups its rows.
+	// follows is a node with aliases that has as many rows as the part or, if atLeast, no fewer. It may be nil.
 	follows  *physical.Node
-	grouped  bool
+	atLeast  bool
 	confined bitset.Set[catalog.SiteID]
 	// kept is set on the input of a join that a reducer reads twice.
 	kept bool
@@ -100,7 +100,7 @@ func (c *cutter) share(p part) int {
 func (c *cutter) part(n *physical.Node, columns algebra.ColumnSet) part {
 	p := part{site: n.Site, output: n.Output, columns: slices.Collect(columns.All()), summary: c.summary(n.Logical), confined: n.Confined}
 	p.tree = c.within(&p, n)
-	p.follows, p.grouped = c.followed(n)
+	p.follows, p.atLeast = c.followed(n)
 	return p
 }
 

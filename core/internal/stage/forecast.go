@@ -29,7 +29,7 @@ func (w writer) forecast(s *api.Stage, index int, tree *algebra.Node) {
 	transfers, fixed := w.transfers(index, tree)
 	s.Seconds, s.Variable = s.Seconds+transfers, s.Variable+transfers-fixed
 	if own.follows != nil {
-		s.Follows, s.Grouped = &api.KnownRows{Tables: own.follows.Estimate.Aliases, Rows: own.follows.Output.TotalRows()}, own.grouped
+		s.Follows, s.AtLeast = &api.KnownRows{Tables: own.follows.Estimate.Aliases, Rows: own.follows.Output.TotalRows()}, own.atLeast
 	}
 	if !w.network.ViaClient || !rewrite.Repeatable(tree) {
 		return
@@ -73,14 +73,14 @@ func (w writer) transfers(index int, tree *algebra.Node) (seconds, fixed float64
 	return seconds, fixed
 }
 
-// followed returns a node with aliases whose size is in proportion to n's, or nil, and whether n groups its rows.
-func (c *cutter) followed(n *physical.Node) (_ *physical.Node, grouped bool) {
+// followed returns a node with aliases that has as many rows as n, or at least as many, or else nil.
+func (c *cutter) followed(n *physical.Node) (_ *physical.Node, atLeast bool) {
 	for ; n.Estimate.Aliases == nil; n = n.Inputs[0] {
 		switch op := n.Op.(type) {
 		case *physical.Semijoin:
-			return c.above, grouped
+			return c.above, true
 		case *physical.Keys:
-			grouped = grouped || op.Distinct
+			atLeast = atLeast || op.Distinct
 			continue
 		case *physical.Exchange, *physical.Ref, *physical.Materialize:
 			continue
@@ -91,7 +91,7 @@ func (c *cutter) followed(n *physical.Node) (_ *physical.Node, grouped bool) {
 			if op.Scalar() {
 				return nil, false
 			}
-			grouped = true
+			atLeast = true
 		default:
 			return nil, false
 		}
@@ -99,7 +99,7 @@ func (c *cutter) followed(n *physical.Node) (_ *physical.Node, grouped bool) {
 			return nil, false
 		}
 	}
-	return n, grouped
+	return n, atLeast
 }
 
 // divisible returns the inputs that are read once, and of which each row makes its own rows of the tree, whatever the others are.

@@ -43,16 +43,20 @@ func (s *stage) packing(columns []column) *packing {
 		return nil
 	}
 	width = max(width, fixedBytes*count)
-	slack, widest := float64(min(mostPacked, s.part))/(rows*width), 0.0
-	if slices.ContainsFunc(columns, func(c column) bool { return c.common.size != "" }) {
-		// The rows and their width share it.
-		slack = math.Sqrt(slack)
-		widest = width * slack
+	slack, widthSlack := float64(min(mostPacked, s.part))/(rows*width), 1.0
+	for _, c := range columns {
+		switch {
+		case c.common.name == "numeric":
+			widthSlack = max(widthSlack, 2)
+		case c.common.size != "":
+			// The width of a text is as uncertain as the rows.
+			widthSlack = max(widthSlack, math.Sqrt(slack))
+		}
 	}
-	if slack < leastSlack {
+	if slack/widthSlack < leastSlack {
 		return nil
 	}
-	return &packing{columns: columns, mostRows: int64(rows * slack), widest: int64(widest)}
+	return &packing{columns: columns, mostRows: int64(rows * slack / widthSlack), widest: int64(width * widthSlack)}
 }
 
 // query yields the number of rows and their arrays, or beyond the bounds no row.

@@ -96,11 +96,10 @@ func (e *execution) TearDown(diagnose bool) error {
 	}
 	return parallel.Each(all, func(l *lane) error {
 		l.abandon()
-		if !diagnose || !l.session.Lost() || l.host.Alive().Err() != nil {
-			return nil
-		}
-		if down, ok := errors.AsType[*exec.DownError](l.session.CleanUp("select")); ok {
-			return down
+		if diagnose && l.host.Alive().Err() == nil && l.session.Lost() {
+			if down, ok := errors.AsType[*exec.DownError](l.session.CleanUp("select")); ok {
+				return down
+			}
 		}
 		return nil
 	})
