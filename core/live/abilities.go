@@ -45,6 +45,16 @@ func (n *Names) addType(t catalog.Type) {
 	}
 }
 
+// objectsAmong returns the saved types that have one of the names.
+func (s *saved) objectsAmong(names Names) (objects []api.Object) {
+	for _, o := range s.Objects {
+		if o.Kind == api.TypeObject && slices.Contains(bare(names.Types), o.Name) {
+			objects = append(objects, o)
+		}
+	}
+	return objects
+}
+
 // printsExactly reports whether the client's settings, which every stage has, keep all of a value in its text.
 func (s *Objects) printsExactly() bool {
 	digits, asked := s.value(s.sites[0], "extra_float_digits")

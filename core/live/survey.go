@@ -61,6 +61,7 @@ func (s Survey) Refresh(scenario api.Scenario) (*Today, error) {
 	if saved.knows(relations) && !saved.hasView(relations) {
 		guess := Today{survey: s, saved: saved, objects: NewObjects(), described: relations}
 		if guess.adopt(pgimport.Excerpt(saved.Scenario, relations), "") == nil {
+			guess.Scenario.Objects = saved.objectsAmong(columnNeeds(saved.catalog, relations))
 			s.expect(guess.Scenario)
 		}
 	}

@@ -38,6 +38,7 @@ type database struct {
 	// Statistics says that the query asked for them, and Private that it left out some values.
 	Statistics, Private bool
 	Relations           []*relation
+	Types               []userType
 	// Brief stands for Relations in the output of Brief. It is not nil there.
 	Brief []briefTable `json:",omitzero"`
 

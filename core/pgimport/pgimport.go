@@ -70,7 +70,7 @@ func Scenario(sites []Site, options Options) (scenario api.Scenario, warnings []
 	for _, t := range keep(tables, func(t *table) bool { return t.View == "" }) {
 		scenario.Tables = append(scenario.Tables, m.describe(t))
 	}
-	scenario.Schema = m.writeSchema(tables)
+	scenario.Schema, scenario.Objects = m.writeSchema(tables), objects(m.databases[:len(sites)], tables)
 	if options.Read != nil {
 		return scenario, m.bearing.lines(), nil
 	}

@@ -29,11 +29,11 @@ func withLocale(query string) string {
 func Query() string {
 	return strings.NewReplacer(
 		":most_categories", strconv.Itoa(mostCategories), ":least_average", strconv.Itoa(leastAverage), ":least_group", strconv.Itoa(leastGroup),
-	).Replace(sections("statistics", "private"))
+	).Replace(sections("statistics", "private", "types"))
 }
 
 // QueryWithValues is Query with all common values and histograms, as Options.Values needs.
-func QueryWithValues() string { return sections("statistics", "values") }
+func QueryWithValues() string { return sections("statistics", "values", "types") }
 
 // Definitions is a short form of Query. It describes only the relations, in any
 // schema, that have one of the names, with their partitions and children and what
@@ -61,7 +61,7 @@ func sections(wanted ...string) string {
 			text.WriteString(line)
 		}
 	}
-	return text.String()
+	return withTypes(text.String())
 }
 
 func restricted(query string, names []string) string {

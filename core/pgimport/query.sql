@@ -68,6 +68,10 @@ lateral (values (null), ((
 --if private
     true as private,
 --end
+--if types
+    (select json_agg(json_build_object('schema', nspname, 'name', n, 'digest', md5(d)) order by nspname, n)
+     from (:types) t (k, s, n, a, d, m) join pg_namespace on oid = s) as types,
+--end
     pg_postmaster_start_time() as started, pg_is_in_recovery() as standby,
     -- The right to call a function in a list of VALUES is checked only when its row is read.
     (select max(h) from (values (null), ((pg_control_system()).system_identifier || '/' || case

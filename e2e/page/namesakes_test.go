@@ -148,10 +148,10 @@ func TestTheImportAsksAboutTablesOfOneName(t *testing.T) {
 
 func TestARefusedPlanSaysWhyItHasNoScript(t *testing.T) {
 	scenario := api.Scenario{
-		SQL:    "select name from b where md5(name) < '8'",
-		Schema: "create table b (name text)", Objectives: example(t, shop).Objectives,
+		SQL:    "select name from b where date_trunc('day', day) = 'today'",
+		Schema: "create table b (name text, day timestamp)", Objectives: example(t, shop).Objectives,
 		Tables: []api.Table{{Name: "b", Sites: []string{"us"}}},
-		Sites:  []api.Site{{Name: "eu", Encoding: "UTF8"}, {Name: "us", Encoding: "LATIN1"}},
+		Sites:  []api.Site{{Name: "eu"}, {Name: "us"}},
 	}
 	result := native(t, scenario)
 	reason := result.Plans[0].Refusal

@@ -98,7 +98,7 @@ func (w *world) try(seed uint64, count *tally) {
 }
 
 // fairRefusal has the causes for which a query of these fleets may have no plan.
-var fairRefusal = regexp.MustCompile(`needs the (collation of site|collations of sites|encoding of the client)|where that means something else|` +
+var fairRefusal = regexp.MustCompile(`needs the (collation of site|collations of sites|encoding of the client)|lacks or defines otherwise|` +
 	`is a time or a text|would cross the network for each row|whole rows of|can only run as written`)
 
 // keepTransferring moves money between the tables of the ledger until it is stopped.

@@ -24,8 +24,9 @@ func TestGenerated(t *testing.T) {
 	// The rarest rule applies to about one query in a hundred.
 	const enoughForEveryRule = 400
 	for _, rule := range append(ruleNames(t), "semijoin") {
-		// No generated query reads a whole row or tableoid. Package sites has the cases of these.
-		if *queryCount >= enoughForEveryRule && applied[rule] == 0 && rule != "spell-out-rows" && rule != "name-fragments" {
+		// No generated query makes a record or reads tableoid. Package sites has the cases of these.
+		ofRecords := rule == "spell-out-rows" || rule == "inline-records" || rule == "name-fragments"
+		if *queryCount >= enoughForEveryRule && applied[rule] == 0 && !ofRecords {
 			t.Errorf("no generated query makes the rule %s apply", rule)
 		}
 	}

@@ -173,7 +173,9 @@ func (d *Draft) ToggleObjective(objective api.Objective) {
 // ForgetTables drops everything that describes tables, and keeps the sites.
 func (d *Draft) ForgetTables() {
 	d.Schema, d.Samples, d.Guess, d.Import = "", nil, false, Import{}
-	d.changeSetup(func(s *api.Scenario) { s.Tables, s.KnownRows, s.JoinIndexes, s.SearchPath = nil, nil, nil, nil })
+	d.changeSetup(func(s *api.Scenario) {
+		s.Tables, s.KnownRows, s.JoinIndexes, s.SearchPath, s.Objects = nil, nil, nil, nil, nil
+	})
 }
 
 // AddSample sets a table's data, and lists the table in Setup for its rows and sites.

@@ -65,6 +65,9 @@ func siteUses(s *api.Scenario) []*string {
 	for i := range s.JoinIndexes {
 		add(&s.JoinIndexes[i].Sites)
 	}
+	for i := range s.Objects {
+		add(&s.Objects[i].Sites)
+	}
 	return uses
 }
 
@@ -134,6 +137,10 @@ func RemoveSite(s *api.Scenario, name string) (moved []string, err error) {
 	for i, index := range s.JoinIndexes {
 		s.JoinIndexes[i].Sites = nilIfEmpty(without(index.Sites, name))
 	}
+	for i, o := range s.Objects {
+		s.Objects[i].Sites = without(o.Sites, name)
+	}
+	s.Objects = nilIfEmpty(slices.DeleteFunc(s.Objects, func(o api.Object) bool { return len(o.Sites) == 0 }))
 	return moved, nil
 }
 

@@ -15,6 +15,7 @@
 //   - An expression is one way to make a group from others, and the memo holds the groups with their expressions.
 //   - An implementation is a method for an operator, with what a run of it demands: a table scan, or one of an index.
 //   - The site is the one physical property. Its enforcer is the exchange, which sends rows over the network.
+//   - An operator runs only at the sites that are able to. One that needs the objects of two sites is split first.
 //   - A front is the plans that no other beats on every objective. A lower bound prunes those that cannot reach it.
 //   - A path is the search's light record of a plan. A physical plan is the full one, made only for the final front.
 //   - A block is a tree of joins whose order is open.

@@ -25,7 +25,7 @@ type carrier struct {
 var textType = catalog.Type{Name: "text"}
 
 var errRecordStored = errors.New("a WITH query would have to be stored with a record, or another value that cannot be read back from its text; " +
-	"write AS NOT MATERIALIZED, or turn the value into JSON inside it")
+	"turn the value into JSON or text inside it")
 
 // carry rewrites the parts, once it is known which of them are stages.
 func (c *cutter) carry() {

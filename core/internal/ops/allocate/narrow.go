@@ -43,7 +43,7 @@ func narrowed(s api.Scenario, g *grid.Grid, limits api.Limits) (api.Scenario, er
 			}
 		}
 	}
-	narrow.Tables = withOnly(s.Tables, needed)
+	narrow.Tables, narrow.Objects = withOnly(s.Tables, needed), nil
 	return narrow, nil
 }
 

@@ -15,7 +15,7 @@ func AcrossSites(ctx context.Context, q *algebra.Query, client catalog.SiteID) (
 		return nil, nil
 	}
 	r := &rewriter{ctx: ctx, q: q, root: q.Root}
-	r.run(nameFragments)
+	r.run(inlineRecords, nameFragments)
 	if r.run(spellOutRows) {
 		r.run(pullUpProjection, mergeOperators)
 	}

@@ -21,7 +21,7 @@ import (
 // Wanted says whether to go ahead, given whether one site could look the rows up in an index.
 func gatherMatches(wanted func(indexed bool) bool) rule {
 	return rule{"gather-matches", withNeeds(func(r *rewriter, n *algebra.Node, needed algebra.ColumnSet) *algebra.Node {
-		g := gatherer{r, wanted}
+		g := gatherer{rewriter: r, wanted: wanted}
 		return g.host(g.perRow(n), needed)
 	})}
 }
@@ -29,6 +29,8 @@ func gatherMatches(wanted func(indexed bool) bool) rule {
 type gatherer struct {
 	*rewriter
 	wanted func(indexed bool) bool
+	// always is set while the subquery is certain to run for every outer row, so that its key may fail on those.
+	always bool
 }
 
 // host joins to an operator's inputs the matches for its subqueries, and for its lateral input.
@@ -38,8 +40,10 @@ func (g gatherer) host(n *algebra.Node, needed algebra.ColumnSet) *algebra.Node 
 	}
 	inputs := slices.Clone(n.Inputs)
 	if n.Lateral() {
+		g.always = true
 		inputs[1] = g.within(inputs[1], n.Needs(1, needed), &inputs[0])
 	}
+	g.always = g.runsSubqueriesAlways(n)
 	for i := range inputs {
 		n = g.withinSubqueries(n, &inputs[i])
 	}
@@ -47,6 +51,24 @@ func (g gatherer) host(n *algebra.Node, needed algebra.ColumnSet) *algebra.Node 
 		inputs[0] = inOrderOf(n.Inputs[0], inputs[0])
 	}
 	return n.WithInputs(inputs...)
+}
+
+func (g gatherer) runsSubqueriesAlways(n *algebra.Node) bool {
+	guards := func(e *algebra.Expr) bool {
+		return e.Call().Filtered || mayStopEarly(e) && e.HasSubquery()
+	}
+	if slices.ContainsFunc(n.Exprs(), func(e *algebra.Expr) bool { return e.Contains(guards) }) {
+		return false
+	}
+	switch op := n.Op.(type) {
+	case *algebra.Project:
+		return g.computesResult(op)
+	case *algebra.Filter:
+		return len(op.Conditions) == 1
+	case *algebra.Aggregate:
+		return true
+	}
+	return false
 }
 
 // perRow takes the joins that SQL can only spell as a correlated subquery.
@@ -85,11 +107,15 @@ func (g gatherer) within(n *algebra.Node, needed algebra.ColumnSet, outer **alge
 		return n
 	}
 	if rows, conditions := g.uncorrelated(n); rows != nil {
-		keys, rest := partition(conditions, func(e *algebra.Expr) bool { return g.isKey(rows, *outer)(e) && !e.Has(algebra.MayFail) })
+		keys, rest := partition(conditions, func(e *algebra.Expr) bool {
+			own, _, _ := e.Sides(rows.Output(), (*outer).Output())
+			return g.isKey(rows, *outer)(e) && (!e.Has(algebra.MayFail) || g.always && isColumn(own))
+		})
 		if keys != nil && !g.wanted(g.isIndexed(rows, keys)) {
 			return n
 		}
 		if matches := g.gathered(rows, keys, needed.Union(algebra.ColumnsOf(rest...)), outer); matches != nil {
+			g.always = false
 			return g.withinSubqueries(algebra.Where(matches, rest...), outer)
 		}
 	}
@@ -97,6 +123,7 @@ func (g gatherer) within(n *algebra.Node, needed algebra.ColumnSet, outer **alge
 	for i, input := range n.Inputs {
 		inputs[i] = g.within(input, n.Needs(i, needed), outer)
 	}
+	g.always = false
 	return g.withinSubqueries(n.WithInputs(inputs...), outer)
 }
 

@@ -9,7 +9,9 @@ import (
 	"github.com/planfront/planfront/core/internal/base/bitset"
 	"github.com/planfront/planfront/core/internal/catalog"
 	"github.com/planfront/planfront/core/internal/opt/cost"
+	"github.com/planfront/planfront/core/internal/opt/evolve"
 	"github.com/planfront/planfront/core/internal/opt/search/joins"
+	"github.com/planfront/planfront/core/internal/warp"
 )
 
 // brute lists every plan of a problem, with no pruning and none of the search's machinery.
@@ -81,6 +83,9 @@ func (b brute) plans(n *Node) []*Path {
 		sites = b.sites
 	}
 	for _, site := range sites {
+		if !Allows(n.RunsAt, site) {
+			continue
+		}
 		for _, inputs := range b.inputs(n.Inputs, site) {
 			for _, impl := range n.Implementations {
 				plans = append(plans, &Path{Operator: n.ID, Site: site, Demand: impl.Demand, Output: n.Output, CTE: n.CTE, Inputs: inputs})
@@ -130,6 +135,9 @@ func (b brute) joins(n *Node, tables uint64) []*Path {
 				plans = append(plans, b.pairs(l, rights, out)...)
 			}
 		}
+		plans = append(plans[:first], slices.DeleteFunc(plans[first:], func(join *Path) bool {
+			return n.Block.TestedAt != nil && slices.ContainsFunc(conditions, func(c int) bool { return !Allows(n.Block.TestedAt[c], join.Site) })
+		})...)
 		for _, join := range plans[first:] {
 			join.Tables, join.LeftTables = joins.Set{tables}, joins.Set{left}
 		}
@@ -311,6 +319,47 @@ func TestSemijoinsAndConfinementMatchBruteForce(t *testing.T) {
 	}
 	if reduced < 10 || impossible == 0 {
 		t.Errorf("only %d fronts have a semijoin, and %d problems no plan", reduced, impossible)
+	}
+}
+
+func TestRestrictedOperatorsMatchBruteForce(t *testing.T) {
+	impossible, store := 0, warp.NewStore(1<<24)
+	for seed := range uint64(80) {
+		m := newMaker(seed, 3)
+		block := m.block(3, []shape{chain, clique}[seed%2])
+		m.allowSemijoins(block)
+		p := m.problem(m.node(block))
+		some := func() Sites {
+			return []Sites{nil, bitset.Of(catalog.SiteID(m.IntN(3))), bitset.Of(catalog.SiteID(m.IntN(3)), 2)}[m.IntN(3)]
+		}
+		mustRun(t, p, Options{Objectives: api.Objectives(), Method: api.Exact, Reducers: true, Budget: DefaultStrictBudget, Store: store})
+		p.Root.RunsAt, block.Block.TestedAt = some(), []Sites{some(), some(), some()}
+		if seed%10 == 1 {
+			// Any order of a clique of three tests two of its conditions in one join.
+			block.Block.TestedAt = []Sites{bitset.Of[catalog.SiteID](0), bitset.Of[catalog.SiteID](1), bitset.Of[catalog.SiteID](2)}
+		}
+		possible := everyCost(p)
+		if len(possible) == 0 {
+			impossible++
+		}
+		for _, method := range []api.Method{api.Exact, api.Approximate, api.Auto, api.Greedy, api.Linearized, api.NSGA2} {
+			o := Options{
+				Objectives: api.Objectives(), Method: method, Bound: 1.2, Reducers: true, Budget: DefaultBudget, Store: store,
+				Evolution: evolve.SettingsOf(api.Search{Population: 10, Generations: 5}),
+			}
+			r := mustRun(t, p, o)
+			if (len(r.Plans) == 0) != (len(possible) == 0) {
+				t.Fatalf("seed %d: %s finds %d plans of %d", seed, method, len(r.Plans), len(possible))
+			}
+			r.Report.Bound = 0
+			if method == api.Exact {
+				r.Report.Bound = worthReducing * worthReducing
+			}
+			checkFront(t, p, o, r, possible)
+		}
+	}
+	if impossible == 0 {
+		t.Error("every problem has a plan")
 	}
 }
 

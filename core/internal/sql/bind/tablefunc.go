@@ -125,7 +125,7 @@ func builtinShape(call *algebra.Expr) shape {
 	case "unnest":
 		var elements shape
 		for _, array := range call.Args {
-			if !array.Type.Array || !isScalar(array.Type) {
+			if !array.Type.Array || !isScalar(array.Type) && !array.Type.Enum {
 				return shape{open: true}
 			}
 			element := array.Type
