@@ -19,6 +19,8 @@ type Abilities struct {
 	locals
 	// pinned holds the trees whose rows may not leave their stage.
 	pinned map[*algebra.Node]bool
+	// shared are the columns of CTEs that pin their readers.
+	shared algebra.ColumnSet
 }
 
 // AbilitiesFor returns nil if any site can run any of the tree, and hold any of its values.
@@ -27,7 +29,7 @@ func AbilitiesFor(q *algebra.Query, root *algebra.Node, network *catalog.Network
 	if q.Verbatim != "" || sitesAreAlike(network) && !root.Contains(special) {
 		return nil
 	}
-	a := &Abilities{locals{derive(q, root), network, map[algebra.ColumnID]*local{}, map[*algebra.Expr]*local{}}, map[*algebra.Node]bool{}}
+	a := &Abilities{locals{derive(q, root), network, map[algebra.ColumnID]*local{}, map[*algebra.Expr]*local{}}, map[*algebra.Node]bool{}, nil}
 	a.follow(root)
 	a.pin(root, nil)
 	return a
@@ -61,17 +63,17 @@ func (a *Abilities) Define(item algebra.Item) {
 }
 
 // Operation returns the sites that can apply an expression's own operation to the values of its arguments.
-func (a *Abilities) Operation(e *algebra.Expr) siteSet {
+func (a *Abilities) Operation(e *algebra.Expr) bitset.Set[catalog.SiteID] {
 	return a.sitesWithout(func(site catalog.SiteID) error { return a.toOperation(e, site) })
 }
 
 // Order returns the sites that can sort an expression's values.
-func (a *Abilities) Order(key algebra.SortKey) siteSet {
+func (a *Abilities) Order(key algebra.SortKey) bitset.Set[catalog.SiteID] {
 	return a.sitesWithout(func(site catalog.SiteID) error { return a.toOrder(key, site) })
 }
 
 // Operator returns the sites that can run a node's own operator, given the values of its expressions.
-func (a *Abilities) Operator(n *algebra.Node) siteSet {
+func (a *Abilities) Operator(n *algebra.Node) bitset.Set[catalog.SiteID] {
 	return a.sitesWithout(func(site catalog.SiteID) error { return a.toOperator(n, site) })
 }
 
@@ -319,22 +321,33 @@ func handedOn(item algebra.Item) (algebra.ColumnID, bool) {
 
 // pin fills pinned for a tree, of whose columns those above compute with some.
 func (a *Abilities) pin(n *algebra.Node, used algebra.ColumnSet) {
-	used = used.Intersection(n.Output())
+	var own algebra.ColumnSet
 	for id := range used.All() {
-		if v := a.byColumn[id]; v != nil && v.cast == nil {
+		if v := a.byColumn[id]; v != nil && v.cast == nil && n.Output().Has(id) {
 			a.pinned[n] = true
+			own.Add(id)
 		}
 	}
+	used = own
 	below := used.Union(a.computesWith(n))
 	for _, item := range itemsOf(n) {
 		if source, ok := handedOn(item); ok && used.Has(item.Column) {
 			below.Add(source)
 		}
 	}
-	if op, ok := n.Op.(*algebra.SetOp); ok {
+	switch op := n.Op.(type) {
+	case *algebra.SetOp:
 		for _, sources := range op.Sources {
 			below.AddAll(bitset.Of(pickBeside(sources, op.Columns, used)...))
 		}
+	case *algebra.Ref:
+		a.shared.AddAll(bitset.Of(pickBeside(op.Sources, op.Columns, used)...))
+	case *algebra.With:
+		// A CTE's readers all come after it.
+		for _, tree := range slices.Backward(n.Inputs) {
+			a.pin(tree, a.shared)
+		}
+		return
 	}
 	for _, child := range n.Children() {
 		below.AddAll(child.Free())

@@ -149,6 +149,11 @@ func (k *carrier) append(n *algebra.Node, written *algebra.SetOp) *algebra.Node 
 	return algebra.New(&op, inputs...)
 }
 
+// sharesRecord reports whether a part is a CTE with a value that its readers compute with, and cannot read back from text.
+func (a *Abilities) sharesRecord(p *part) bool {
+	return a != nil && slices.ContainsFunc(p.columns, a.shared.Has)
+}
+
 func (a *Abilities) isLocal(id algebra.ColumnID) bool { return a != nil && a.byColumn[id] != nil }
 
 // sortableAt returns a sorted tree and the keys by which a site can sort its rows again. If the

@@ -11,7 +11,7 @@ import (
 )
 
 // Where sites only get SELECTs, nothing is stored at one between two stages. A stage that reads a part
-// of its own site either computes that as a CTE, or gets it from the client like any other.
+// of its own site either computes that as a CTE, or gets it from the client like any other. No table can hold a record either.
 
 // inline decides that for each part, from the result back.
 func (c *cutter) inline() {
@@ -24,7 +24,7 @@ func (c *cutter) inline() {
 		if len(local) < len(hosts[i]) {
 			runs++
 		}
-		if len(local) > 0 && (runs == 1 || c.computesAgain(p, runs)) {
+		if len(local) > 0 && (c.network.ViaClient || c.abilities.sharesRecord(p)) && (runs == 1 || c.computesAgain(p, runs)) {
 			p.inlinedIn, p.onlyInlined = local, runs == len(local)
 		}
 		for _, input := range inputsOf(p.tree) {

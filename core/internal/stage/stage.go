@@ -31,7 +31,7 @@ func Cut(plan *physical.Plan) ([]api.Stage, error) {
 		return verbatim(plan, root)
 	}
 	c := cut(plan, false)
-	if plan.Network.ViaClient {
+	if plan.Network.ViaClient || c.abilities != nil {
 		c.inline()
 	}
 	c.carry()

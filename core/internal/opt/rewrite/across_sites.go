@@ -20,7 +20,7 @@ func AcrossSites(ctx context.Context, q *algebra.Query, client catalog.SiteID) (
 		r.run(pullUpProjection, mergeOperators)
 	}
 	written, indexed := r.root, false
-	if r.run(gatherMatches(func(found bool) bool { indexed = indexed || found; return true })) {
+	if r.root.Contains(mayRunPerRow) && r.run(gatherMatches(func(found bool) bool { indexed = indexed || found; return true })) {
 		r.run(pruneColumns)
 	}
 	if indexed {

@@ -26,6 +26,11 @@ func gatherMatches(wanted func(indexed bool) bool) rule {
 	})}
 }
 
+func mayRunPerRow(n *algebra.Node) bool {
+	kind := joinKind(n)
+	return len(n.Subqueries()) > 0 || n.Lateral() || kind == algebra.Single || kind == algebra.Mark || kind == algebra.Anti
+}
+
 type gatherer struct {
 	*rewriter
 	wanted func(indexed bool) bool

@@ -11,7 +11,7 @@ import (
 // Identity: with t as (A) B = B with A in place of each t.
 // Precondition: A gives the same rows each time.
 //
-//	with t as materialized (select k, array_agg(row(a, b)) r ...) select to_json(r) from t ...   -- reads the subquery
+//	with t as materialized (select row(a, b) r ...) select to_json(r) from t ...   -- reads the subquery
 //	the same with random() in t   -- stays
 var inlineRecords = rule{"inline-records", func(r *rewriter, root *algebra.Node) *algebra.Node {
 	with, ok := root.Op.(*algebra.With)
@@ -49,5 +49,6 @@ func (r *rewriter) withCopies(n *algebra.Node, ctes map[algebra.CTEID]*algebra.N
 	for i, id := range ref.Columns {
 		items[i] = algebra.Item{Column: id, Expr: r.q.Read(renamed[ref.Sources[i]])}
 	}
-	return algebra.Compute(tree, items...)
+	// No filter passes an offset, as none passed the CTE.
+	return algebra.Compute(algebra.New(&algebra.Limit{Offset: algebra.Integer(0)}, tree), items...)
 }

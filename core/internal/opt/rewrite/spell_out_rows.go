@@ -14,10 +14,10 @@ import (
 //	select json_agg(p) from post p join ...   -- json_agg of a record of p.id, p.title and so on
 //	select score(p) from post p join ...      -- stays: score takes a post
 var spellOutRows = rule{"spell-out-rows", func(r *rewriter, root *algebra.Node) *algebra.Node {
-	plain, named := rowUses(root)
-	if plain.Empty() || !commonSites(root).none() {
+	if !slices.ContainsFunc(r.q.Columns, algebra.Column.WholeRow) || !commonSites(root).none() {
 		return root
 	}
+	plain, named := rowUses(root)
 	return r.spelledOut(root, plain.Without(named).Without(r.q.OutputSet()))
 }}
 
