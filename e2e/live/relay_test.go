@@ -155,7 +155,7 @@ func TestLargeInputs(t *testing.T) {
 			check(t, err)
 			wantRowsOf(t, "with s1 as ("+rows+") "+reading, printed)
 		})
-		if parts := strings.Count(log, "unnest($1"); parts < 8 {
+		if parts := strings.Count(log, "$1::"); parts < 8 {
 			t.Errorf("%d parts", parts)
 		}
 	}
@@ -203,6 +203,7 @@ func TestLoopsOverArrays(t *testing.T) {
 		"a short list":          {20, lookUp, []string{"hash"}, true},
 		"planned look-ups":      {300, lookUp, []string{api.IndexLookup}, true},
 		"harmless look-ups":     {300, lookUp + " join pair q on q.a = pair.b", []string{api.IndexLookup, api.IndexLookup}, true},
+		"a planned hash join":   {2000, lookUp, []string{"hash"}, false},
 		"planned hash joins":    {2000, chain, []string{"hash", "hash"}, false},
 		"look-ups, then a loop": {2000, chain, []string{api.IndexLookup, "hash"}, false},
 	} {
@@ -215,7 +216,8 @@ func TestLoopsOverArrays(t *testing.T) {
 		})
 		_, plan, _ := strings.Cut(log, "Query Text: with s1")
 		plan, _, _ = strings.Cut(plan, "LOG:")
-		if !strings.Contains(plan, "ProjectSet") || strings.Contains(plan, "Nested Loop") != c.loops {
+		hashesTable := regexp.MustCompile(`Hash  \(.* rows=100000 `).MatchString(plan)
+		if hashesTable && !c.loops || !strings.Contains(plan, "ProjectSet") || strings.Contains(plan, "Nested Loop") != c.loops {
 			t.Errorf("%s:%s", name, plan)
 		}
 	}

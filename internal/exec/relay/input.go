@@ -77,24 +77,33 @@ func (s *stage) reading(sql string, inputs []input, array arrays) string {
 }
 
 func (s *stage) cte(in input, array arrays) string {
-	series := fmt.Sprintf("pg_catalog.generate_series(1, %d)", in.chunks.rows())
 	if len(in.columns) == 0 {
-		return "(select from " + series + ")"
+		return "(select from " + series(in.chunks.rows()) + ")"
 	}
 	to, back := s.switches(forReading, in.columns)
-	items, names := make([]string, len(in.columns)), make([]string, len(in.columns))
+	apparent := s.apparentRows(in)
+	var arrays, items, names []string
+	// In the select list, unnest streams, and PostgreSQL plans on the length of an array that it can see.
+	if to == nil && apparent == in.chunks.rows() {
+		for i, c := range in.columns {
+			items = append(items, c.unnest(array(in, i, false)))
+		}
+		return "not materialized (select " + strings.Join(items, ", ") + ")"
+	}
 	for i, c := range in.columns {
-		items[i], names[i] = c.unnest(array(in, i, to != nil)), sitesql.Name(c.Name)
+		name := sitesql.Name(c.Name)
+		arrays, items, names = append(arrays, array(in, i, to != nil)+" "+name), append(items, c.unnest(name)), append(names, name)
 	}
-	// In the select list, unnest streams, and PostgreSQL plans on the array's true length.
-	query := "select " + strings.Join(items, ", ")
-	if to == nil {
-		return "not materialized (" + query + ")"
+	// These it cannot see, and goes by the series, which must be no longer than they are.
+	query := fmt.Sprintf(`select %s, %s "@" from (select %s offset 0) a`, strings.Join(items, ", "), series(apparent), strings.Join(arrays, ", "))
+	kind := "not materialized"
+	if to != nil {
+		kind, query = "materialized", thenSetting(query+" where (select concat("+sitesql.SetCalls(to, true)+")) notnull", back)
 	}
-	// The series tells the length of the arrays that are hidden.
-	query += fmt.Sprintf(`, %s "@" where (select concat(%s)) notnull`, series, sitesql.SetCalls(to, true))
-	return fmt.Sprintf("materialized (select %s from (%s) i)", strings.Join(names, ", "), thenSetting(query, back))
+	return fmt.Sprintf("%s (select %s from (%s) i)", kind, strings.Join(names, ", "), query)
 }
+
+func series(rows int64) string { return fmt.Sprintf("pg_catalog.generate_series(1, %d)", rows) }
 
 // bound returns SQL of the stage with the values of the query's own parameters.
 func (s *stage) bound(sql string) postgres.Statement {

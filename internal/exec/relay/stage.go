@@ -23,6 +23,8 @@ type stage struct {
 	ending bool
 	// settings are the task's, and those that steer the site's planner.
 	settings []sitesql.Setting
+	// hashes is set if nested loops are turned off.
+	hashes   bool
 	measured exec.Measured
 }
 

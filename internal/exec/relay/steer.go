@@ -3,6 +3,7 @@ package relay
 import (
 	"context"
 	"encoding/json"
+	"math"
 	"slices"
 
 	"github.com/planfront/planfront/core/api"
@@ -28,9 +29,21 @@ func (s *stage) steer(ctx context.Context, inputs []input) error {
 	}
 	forbid, err := s.forbidsLoops(ctx, inputs)
 	if forbid {
-		s.settings = append(s.settings, sitesql.Setting{Name: "enable_nestloop", Value: "off"})
+		// The planner's order of joins rests on statistics, and the site's would rest on apparentRows.
+		s.hashes = true
+		s.settings = append(s.settings, sitesql.Setting{Name: "enable_nestloop", Value: "off"}, sitesql.Setting{Name: "join_collapse_limit", Value: "1"})
 	}
 	return err
+}
+
+// apparentRows returns the rows that the site's planner is to take an input for. It fears that a long array's keys
+// are few, and would rather hash a table of any size. So among hash joins each appears short, a longer one a little less so.
+func (s *stage) apparentRows(in input) int64 {
+	rows := in.chunks.rows()
+	if !s.hashes || rows < short/2 {
+		return rows
+	}
+	return min(short-1, short/2+int64(5*math.Log2(float64(rows)/(short/2))))
 }
 
 func (s *stage) forbidsLoops(ctx context.Context, inputs []input) (bool, error) {
