@@ -41,10 +41,13 @@ type job struct {
 func (r *run) schedule(ctx context.Context, execution Execution, out Sink) (*revision, error) {
 	s := &scheduler{run: r, execution: execution, out: out, jobs: map[location]*job{}, started: map[string]time.Time{}}
 	for i, stage := range r.Stages {
+		if r.finished[stage.Name] {
+			continue
+		}
 		s.jobs[location{stage.Name, stage.Site}] = &job{perform: func(ctx context.Context) error { return s.stage(ctx, i) }}
-	}
-	for _, t := range r.Transfers {
-		s.jobs[location{t.Stage, t.To}] = &job{perform: func(ctx context.Context) error { return s.transfer(ctx, t) }}
+		for _, t := range r.Pulls(stage) {
+			s.jobs[location{t.Stage, t.To}] = &job{perform: func(ctx context.Context) error { return s.transfer(ctx, t) }}
+		}
 	}
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
@@ -73,6 +76,19 @@ func (r *run) schedule(ctx context.Context, execution Execution, out Sink) (*rev
 	return s.next, context.Cause(ctx)
 }
 
+func (s *scheduler) hasWork(site string) bool {
+	for target, j := range s.jobs {
+		select {
+		case <-j.ready:
+		default:
+			if target.site == site {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (s *scheduler) givenUp() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -81,9 +97,12 @@ func (s *scheduler) givenUp() bool {
 
 // await returns a stage's rows as the input of the site to, once they are ready at the site at.
 func (s *scheduler) await(ctx context.Context, stage, at, to string) (*Input, error) {
-	select {
-	case <-s.jobs[location{stage, at}].ready:
-	case <-ctx.Done():
+	// A stage that was kept from an earlier plan has no job.
+	if j := s.jobs[location{stage, at}]; j != nil {
+		select {
+		case <-j.ready:
+		case <-ctx.Done():
+		}
 	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -103,12 +122,6 @@ func (s *scheduler) transfer(ctx context.Context, t layout.Transfer) error {
 
 func (s *scheduler) stage(ctx context.Context, index int) error {
 	stage := s.Stages[index]
-	s.mu.Lock()
-	kept := s.finished[stage.Name]
-	s.mu.Unlock()
-	if kept {
-		return nil
-	}
 	task := Task{Stage: stage, Index: index, Settings: s.settingsOf(stage), Analyze: s.analyze}
 	for _, name := range stage.Inputs {
 		input, err := s.await(ctx, name, stage.Site, stage.Site)
@@ -144,7 +157,7 @@ func (s *scheduler) measure(ctx context.Context, task Task) (Measured, error) {
 		task.Out = result
 		// However slowly the result is read.
 		if _, holds := s.execution.(Holder); holds {
-			s.closeUnless(func(site string) bool { return site == task.Site })
+			s.closeUnless(s.hasWork)
 		}
 	}
 	started := time.Now()
