@@ -1,6 +1,7 @@
 package live_test
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"net/url"
@@ -255,4 +256,27 @@ func TestTooFewRowsChangeThePlan(t *testing.T) {
 	us.await(t, "count(*) = 1 from pg_stat_activity where wait_event_type = 'Lock' and query ~ 'unnest'")
 	release()
 	wantRowsOf(t, query, run.exits(t, 0, "Going on with another plan"))
+}
+
+// A query may end by itself while it is being cancelled. The pooler must then still serve its next client.
+func TestStoppingStagesBehindAPooler(t *testing.T) {
+	pooler := pooled(t, us, pgtest.TransactionPooling, 1)
+	site := siteAt(t, "us", pooler.LoopbackURL("app", password, "shop")+"?connect_timeout=3")
+	for range 15 {
+		opened, err := postgres.Sites{site}.Open(t.Context(), "us")
+		if err == nil {
+			_, err = opened.Ask(t.Context())
+		}
+		if err != nil {
+			log, _ := pooler.Log()
+			t.Fatal(err, log)
+		}
+		ctx, stop := context.WithCancel(t.Context())
+		// More rows than a buffer holds, so that the first comes just before the end.
+		_ = opened.(*postgres.Host).Leader.Pipeline(ctx, postgres.Statement{
+			SQL: "select repeat('x', 9000), pg_sleep(0.0001) from generate_series(1, 2)", Row: func([][]byte) error { stop(); return nil },
+		})
+		stop()
+		opened.Close()
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net"
 	"sync"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgconn/ctxwatch"
@@ -64,19 +65,25 @@ func (s *Session) pipeline(ctx context.Context, statements []Statement, undo str
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	statements = append([]Statement{{SQL: "savepoint p"}}, statements...)
-	var failedWrite error
+	wrote := make(chan error, 1)
 	go func() {
-		defer close(own.written)
 		<-before.written
-		if failedWrite = writePipeline(untilDone{ctx, s.conn.Conn()}, statements, undo); failedWrite != nil {
-			// Half a message cannot be taken back, but the query before it must still be cancelled.
+		err := writePipeline(untilDone{ctx, s.conn.Conn()}, statements, undo)
+		if err == nil {
+			close(own.written)
+		} else {
+			// No whole answer will come, so the reader must hang up.
 			<-before.read
-			_ = s.conn.Conn().Close()
+			_ = s.conn.Conn().SetReadDeadline(time.Now())
 		}
+		wrote <- err
 	}()
 	<-before.read
 	err := s.readPipeline(ctx, cancel, statements)
-	<-own.written
+	failedWrite := <-wrote
+	if failedWrite != nil {
+		close(own.written)
+	}
 	if errors.As(failedWrite, new(argumentError)) {
 		return failedWrite
 	}
@@ -175,13 +182,14 @@ func writeBind(w *bufio.Writer, arguments []Argument) error {
 
 // readPipeline reads to the pipeline's end even after an error, or else closes the connection.
 func (s *Session) readPipeline(ctx context.Context, cancel func(), statements []Statement) (first error) {
-	watcher := ctxwatch.NewContextWatcher(&pgconn.CancelRequestContextWatcherHandler{Conn: s.conn, DeadlineDelay: cancelGrace})
+	watcher := ctxwatch.NewContextWatcher(&canceller{conn: s.conn})
 	watcher.Watch(ctx)
-	defer watcher.Unwatch()
 	// Both the Sync and the Query are answered with ReadyForQuery.
 	for ready := 0; ready < 2; {
 		message, err := s.conn.ReceiveMessage(context.Background())
 		if err != nil {
+			// A pooler may crash too if the connection ends while its query is being cancelled.
+			watcher.Unwatch()
 			s.hangUp()
 			return cmp.Or(first, s.describe(err))
 		}
@@ -200,6 +208,7 @@ func (s *Session) readPipeline(ctx context.Context, cancel func(), statements []
 			}
 		}
 	}
+	watcher.Unwatch()
 	// A cancel request may hit the savepoint's own statements.
 	if s.conn.TxStatus() == failed {
 		s.hangUp()

@@ -14,7 +14,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -23,9 +22,6 @@ import (
 	"github.com/planfront/planfront/internal/conninfo"
 	"github.com/planfront/planfront/internal/exec"
 )
-
-// cancelGrace is how long a server has to act on a cancel request.
-const cancelGrace = time.Second
 
 // Site is a server by its name in the scenario. If its address names several,
 // it is the first to answer, for all copies of the Site.
@@ -106,7 +102,7 @@ func (s Site) connect(ctx context.Context, adjust func(*pgx.ConnConfig)) (*pgx.C
 		adjust(config)
 		// By default pgx only hangs up, and the server would go on with the query.
 		config.BuildContextWatcherHandler = func(conn *pgconn.PgConn) ctxwatch.Handler {
-			return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: cancelGrace}
+			return &canceller{conn: conn}
 		}
 	})
 	if err != nil {
