@@ -9,7 +9,7 @@ import (
 	"github.com/planfront/planfront/core/api"
 )
 
-// progress is how far a stage has come: it has run for so many seconds, or has finished.
+// progress is how far a stage has come: it has run for so many seconds, and may have finished.
 type progress struct {
 	finished bool
 	seconds  float64

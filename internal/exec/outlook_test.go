@@ -63,3 +63,14 @@ func TestOnlyWhatTellsOfAJoinSurprises(t *testing.T) {
 		}
 	}
 }
+
+func TestDroppedWorkCountsAgainstANewPlan(t *testing.T) {
+	r := &reviser{attempt: &attempt{sites: &federation{up: []string{"eu"}}}}
+	earlier := []api.Stage{{Name: "s1", Site: "us", SQL: "table a", Seconds: 1}}
+	for sql, want := range map[string]float64{"table a": switchSeconds, "table b": 1 + switchSeconds + 5} {
+		plan := api.Plan{Stages: []api.Stage{{Name: "s1", Site: "us", SQL: sql, Seconds: 1}}}
+		if left := r.left(plan, earlier, map[string]progress{"s1": {finished: true, seconds: 5}}); left.Latency != want {
+			t.Errorf("%s: %v s are left, want %v", sql, left.Latency, want)
+		}
+	}
+}

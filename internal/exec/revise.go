@@ -3,6 +3,7 @@ package exec
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -141,14 +142,15 @@ func (r *reviser) learn(stages []api.Stage, begun map[string]progress) {
 	}
 }
 
-// left predicts what is left of a new plan. Where it would make a finished stage's
-// rows in another way, they are not taken to be fewer, since its estimate may be as wrong.
+// left predicts what is left of a new plan, with the doubt that the finished stages cast on its estimates.
 func (r *reviser) left(plan api.Plan, earlier []api.Stage, begun map[string]progress) api.Cost {
-	kept := map[string]progress{}
+	kept, dropped := map[string]progress{}, maps.Clone(begun)
 	for name, was := range counterparts(plan.Stages, earlier, isAmong(begun)) {
 		kept[name] = begun[was]
+		delete(dropped, was)
 	}
 	for _, stage := range plan.Stages {
+		// Rows that are made again in another way are not taken to be fewer.
 		if p := kept[stage.Name]; !p.finished {
 			p.rows = r.fetched[yield{stage.Site, stage.Summary}]
 			kept[stage.Name] = p
@@ -156,6 +158,12 @@ func (r *reviser) left(plan api.Plan, earlier []api.Stage, begun map[string]prog
 	}
 	cost := outlook(plan.Stages, kept, r.sites.up[0])
 	cost.Latency += switchSeconds
+	// A join's size does not tell which of its parts was misjudged, so a plan that drops it may take as long to come by its rows.
+	for _, stage := range earlier {
+		if p := dropped[stage.Name]; p.finished {
+			cost.Latency, cost.Work, cost.Network = cost.Latency+p.seconds, cost.Work+p.seconds, cost.Network+p.rows*stage.Bytes/max(stage.Rows, 1)
+		}
+	}
 	return cost
 }
 

@@ -200,7 +200,7 @@ func (s *scheduler) progress() map[string]progress {
 	all := map[string]progress{}
 	for i, stage := range s.Stages {
 		if started, running := s.started[stage.Name]; s.finished[stage.Name] {
-			all[stage.Name] = progress{finished: true, rows: float64(s.report.Stages[i].Rows)}
+			all[stage.Name] = progress{finished: true, seconds: s.report.Stages[i].Time.Seconds(), rows: float64(s.report.Stages[i].Rows)}
 		} else if running {
 			all[stage.Name] = progress{seconds: time.Since(started).Seconds()}
 		}
