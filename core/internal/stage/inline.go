@@ -15,9 +15,9 @@ import (
 
 // inline decides that for each part, from the result back.
 func (c *cutter) inline() {
-	// hosts holds, for each part, the stages whose SQL reads it.
+	// For each part, the stages whose SQL reads it.
 	hosts := make([][]int, len(c.parts))
-	for i := len(c.parts) - 1; i >= 0; i-- {
+	for i := range slices.Backward(c.parts) {
 		p := &c.parts[i]
 		local := slices.DeleteFunc(slices.Clone(hosts[i]), func(host int) bool { return c.parts[host].site != p.site })
 		runs := len(local)

@@ -51,12 +51,23 @@ func (w writer) stage(index int) api.Stage {
 	return s
 }
 
-// withInlined puts the CTEs that a stage computes above one of its trees. It also returns the parts that it may read as tables.
+// partsRead returns the parts that one of a stage's trees reads, by itself or through those that the stage computes.
+func (w writer) partsRead(stage int, tree *algebra.Node) []int {
+	parts := inputsOf(tree)
+	for i := 0; i < len(parts); i++ {
+		if p := w.parts[parts[i]]; slices.Contains(p.inlinedIn, stage) {
+			parts = append(parts, slices.DeleteFunc(inputsOf(p.tree), func(input int) bool { return slices.Contains(parts, input) })...)
+		}
+	}
+	return parts
+}
+
+// withInlined puts the CTEs that one of a stage's trees needs above it. It also returns the parts that it reads as tables.
 func (w writer) withInlined(stage int, tree *algebra.Node) (_ *algebra.Node, tables []algebra.CTE) {
 	var with algebra.With
 	var trees []*algebra.Node
-	for i, p := range w.parts[:stage] {
-		if slices.Contains(p.inlinedIn, stage) {
+	for _, i := range slices.Sorted(slices.Values(w.partsRead(stage, tree))) {
+		if p := w.parts[i]; slices.Contains(p.inlinedIn, stage) {
 			with.CTEs, trees = append(with.CTEs, w.stored[i]), append(trees, p.tree)
 		} else {
 			tables = append(tables, w.stored[i])
@@ -81,14 +92,11 @@ func (w writer) counts(stage int, p part) (counts []api.Count) {
 	return counts
 }
 
-// readBy returns the inputs of a stage that one of its trees reads, by itself or through the parts that the stage computes.
+// readBy returns the inputs of a stage that one of its trees needs.
 func (w writer) readBy(stage int, tree *algebra.Node) (inputs []string) {
-	parts := inputsOf(tree)
-	for i := 0; i < len(parts); i++ {
-		if p := w.parts[parts[i]]; slices.Contains(p.inlinedIn, stage) {
-			parts = append(parts, slices.DeleteFunc(inputsOf(p.tree), func(input int) bool { return slices.Contains(parts, input) })...)
-		} else {
-			inputs = append(inputs, w.stored[parts[i]].Name)
+	for _, i := range w.partsRead(stage, tree) {
+		if !slices.Contains(w.parts[i].inlinedIn, stage) {
+			inputs = append(inputs, w.stored[i].Name)
 		}
 	}
 	return inputs

@@ -17,7 +17,8 @@ func (p *Plan) Waits() map[*Node][]*Node {
 		}
 		return waits
 	}
-	for roots := append(materialized, p.Root.Source()); len(roots) > 0; roots = roots[1:] {
+	roots := slices.Concat(materialized, []*Node{p.Root.Source()})
+	for ; len(roots) > 0; roots = roots[1:] {
 		var s stage
 		s.add(roots[0])
 		waits[s.operators[0]] = s.exchanges
