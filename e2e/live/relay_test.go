@@ -201,15 +201,18 @@ func TestLoopsOverArrays(t *testing.T) {
 		joins []string
 		loops bool
 	}{
-		"a short list":          {20, lookUp, []string{"hash"}, true},
-		"planned look-ups":      {300, lookUp, []string{api.IndexLookup}, true},
-		"harmless look-ups":     {300, lookUp + " join pair q on q.a = pair.b", []string{api.IndexLookup, api.IndexLookup}, true},
-		"a planned hash join":   {2000, lookUp, []string{"hash"}, false},
-		"planned hash joins":    {2000, chain, []string{"hash", "hash"}, false},
-		"look-ups, then a loop": {2000, chain, []string{api.IndexLookup, "hash"}, false},
+		"a short list":                {20, lookUp, []string{"hash"}, true},
+		"planned look-ups":            {300, lookUp, []string{api.IndexLookup}, true},
+		"harmless look-ups":           {300, lookUp + " join pair q on q.a = pair.b", []string{api.IndexLookup, api.IndexLookup}, true},
+		"many planned look-ups":       {20000, lookUp, []string{api.IndexLookup}, true},
+		"look-ups dearer than a scan": {20000, lookUp + " join pair q on q.a = pair.b and s1.a = s1.b", []string{api.IndexLookup, api.IndexLookup}, false},
+		"a planned hash join":         {2000, lookUp, []string{"hash"}, false},
+		"planned hash joins":          {2000, chain, []string{"hash", "hash"}, false},
+		"look-ups, then a loop":       {2000, chain, []string{api.IndexLookup, "hash"}, false},
 	} {
 		keys := fmt.Sprintf("select n a, n b from generate_series(1, %d) n", c.keys)
 		stages := []api.Stage{stage("s1", "eu", keys), stage("s2", "eu", keys), {Name: "s3", Site: "us", SQL: c.sql, Inputs: []string{"s1", "s2"}, Joins: c.joins}}
+		stages[0].Rows, stages[1].Rows = float64(c.keys), float64(c.keys)
 		log := us.logged(t, func() {
 			printed, err := viaClient.runStages(t, sites, stages)
 			check(t, err)

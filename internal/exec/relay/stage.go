@@ -23,9 +23,9 @@ type stage struct {
 	ending bool
 	// settings are the task's, and those that steer the site's planner.
 	settings []sitesql.Setting
-	// hashes is set if nested loops are turned off.
-	hashes   bool
-	measured exec.Measured
+	// appearsShort is set if the site's planner is to take every input for a short one.
+	appearsShort bool
+	measured     exec.Measured
 }
 
 func (e *execution) Stage(ctx context.Context, task exec.Task) (exec.Measured, error) {
