@@ -29,7 +29,8 @@ func (h *Host) Bandwidth(ctx context.Context, roundTrip time.Duration) (float64,
 	for rows := 1; ; rows *= growth {
 		took, err := h.timed(ctx, fmt.Sprintf(
 			"select (select string_agg(gen_random_uuid()::text, '') from generate_series(1, %d)) from generate_series(1, %d)", uuids, rows))
-		if took -= roundTrip; err != nil || took >= enough || rows == mostRows {
+		took -= roundTrip
+		if err != nil || took >= enough || rows == mostRows {
 			return float64(rows*rowBytes) / max(took, time.Millisecond).Seconds(), err
 		}
 	}

@@ -109,7 +109,8 @@ func (s *Session) dequeue() {
 	q := &s.pipelines
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.length--; q.length == 0 {
+	q.length--
+	if q.length == 0 {
 		s.turn.Unlock()
 	}
 }
@@ -202,7 +203,8 @@ func (s *Session) readPipeline(ctx context.Context, cancel func(), statements []
 			statements = statements[min(1, len(statements)):]
 		default:
 			if first == nil && len(statements) > 0 {
-				if first = statements[0].take(m); first != nil {
+				first = statements[0].take(m)
+				if first != nil {
 					cancel()
 				}
 			}

@@ -168,7 +168,8 @@ func (f *filler) row(values [][]byte) error {
 		f.lists[i] = appendElement(f.lists[i], value)
 	}
 	f.pending++
-	if f.bytes += exec.RowBytes(values); f.bytes >= min(chunkBytes, f.part/4) {
+	f.bytes += exec.RowBytes(values)
+	if f.bytes >= min(chunkBytes, f.part/4) {
 		return f.flush()
 	}
 	return nil

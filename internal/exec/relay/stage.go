@@ -89,7 +89,8 @@ func (s *stage) stream(ctx context.Context, parts [][]input) error {
 			return nil
 		}
 		statement.Row = func(values [][]byte) error {
-			if s.measured.Rows++; s.measured.Rows == 1 {
+			s.measured.Rows++
+			if s.measured.Rows == 1 {
 				if err := s.task.Out.Columns(columns); err != nil {
 					return err
 				}
