@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"sync"
 	"testing"
 
@@ -23,10 +24,10 @@ func TestGenerated(t *testing.T) {
 	})
 	// The rarest rule applies to about one query in a hundred.
 	const enoughForEveryRule = 400
+	// No generated query nests nine deep, makes a record or reads tableoid. Those have written cases, here and in package sites.
+	written := []string{"unnest-deep", "spell-out-rows", "inline-records", "name-fragments"}
 	for _, rule := range append(ruleNames(t), "semijoin") {
-		// No generated query makes a record or reads tableoid. Package sites has the cases of these.
-		ofRecords := rule == "spell-out-rows" || rule == "inline-records" || rule == "name-fragments"
-		if *queryCount >= enoughForEveryRule && applied[rule] == 0 && !ofRecords {
+		if *queryCount >= enoughForEveryRule && applied[rule] == 0 && !slices.Contains(written, rule) {
 			t.Errorf("no generated query makes the rule %s apply", rule)
 		}
 	}
