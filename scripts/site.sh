@@ -7,14 +7,14 @@ out=${1:-dist}
 site=$out/site
 esbuild=node_modules/.bin/esbuild
 
-# Inlining adds a sixth to the download, so only the code that runs hot keeps it.
-inlining=(-gcflags=all=-l)
+# Inlining adds a sixth to the download, and slices that start on the stack a little more. Only the code that runs hot keeps both.
+compiler_flags=('-gcflags=all=-l -d=variablemakehash=qn')
 for package in math/... encoding/binary ./core/internal/{base/bitset,opt/{cost,pareto,search/...}}; do
-  inlining+=("-gcflags=$package=")
+  compiler_flags+=("-gcflags=$package=")
 done
 
 build_module() {
-  GOOS=js GOARCH=wasm go build -trimpath -buildvcs=false -ldflags='-s -w' "${inlining[@]}" "${@:2}" -o "$site/$1.wasm" "./wasm/$1"
+  GOOS=js GOARCH=wasm go build -trimpath -buildvcs=false -ldflags='-s -w' "${compiler_flags[@]}" "${@:2}" -o "$site/$1.wasm" "./wasm/$1"
 }
 
 # Bundles a script of ours behind those that define the globals it uses.
