@@ -17,6 +17,7 @@ const ownTables = `
 create table users as select i as id, 'user ' || i * %[1]d as mail from generate_series(%[1]d, 20) i;
 create table product as select i as id, i * 7 %% 31 + %[1]d as price, repeat('ab', %[1]d) || i as blurb from generate_series(1, 40) i where i %% 4 <> %[1]d;
 create table invoice as select i as id, (i + %[1]d) %% 40 as product_id, i * %[1]d as total from generate_series(1, 90) i;
+create table review as select id, id as product_id from product;
 create table visit as select i as id, %[1]d as region from generate_series(1, 5 * %[1]d) i;`
 
 // newOwnTables also returns a database that has each site's tables in a schema of its name.
@@ -29,11 +30,13 @@ func newOwnTables(t *testing.T) (federation, database, api.Scenario) {
 		create table product (id int primary key, price int, blurb text);
 		create table invoice (id int, product_id int, total int);
 		create table visit (id int, region int);
+		create table review (id int, product_id int not null references product);
 		create view spent as select u.mail, sum(i.total) as total from users u join invoice i using (id) group by 1;`,
 		Tables: []api.Table{
 			{Name: "invoice", Rows: new(3e7), Columns: []api.Column{{Name: "product_id", Distinct: new(1e4)}}},
 			{Name: "visit"},
 			{Name: "product", Rows: new(1e5), Sites: []string{"eu", "us", "ap"}, Columns: []api.Column{{Name: "blurb", Width: new(2000.0)}}},
+			{Name: "review", Rows: new(100.0), Sites: []string{"us"}},
 			{Name: "us.public.users", Sites: []string{"us", "ap"}},
 		},
 	}
@@ -99,6 +102,15 @@ func TestTablesOfOneName(t *testing.T) {
 			expect(t, query, strings.ReplaceAll(query, ".public.", "."))
 		}
 		expect(t, "select * from ap.public.spent", "select u.mail, sum(i.total) as total from ap.users u join ap.invoice i using (id) group by 1")
+	})
+
+	t.Run("a foreign key holds beside its table", func(t *testing.T) {
+		const query = "select r.id, p.blurb from %sreview r left join %[1]sproduct p on p.id = r.product_id"
+		for _, plan := range expect(t, fmt.Sprintf(query, ""), fmt.Sprintf(query, "us.")) {
+			if strings.Contains(plan.SQL, "left join") {
+				t.Errorf("an outer join is left in %s", plan.SQL)
+			}
+		}
 	})
 
 	t.Run("one copy of each mention", func(t *testing.T) {

@@ -84,23 +84,36 @@ func TestAJoinIndexIsReadWithTheCopiesBesideIt(t *testing.T) {
 	}
 }
 
-// A copy of the parent may lack the row that a child refers to, and a left join must then keep the child.
+// Another site's copy of the parent may lack the row that a child refers to, and a left join must then keep the child.
 func TestAForeignKeyDoesNotHoldAcrossCopies(t *testing.T) {
-	for kind, parentSites := range map[string][]string{"inner": {"a"}, "left": {"a", "b"}} {
+	for _, c := range []struct {
+		child, parent []string
+		kind          algebra.JoinKind
+	}{
+		{[]string{"a"}, []string{"a"}, algebra.Inner},
+		{[]string{"b"}, []string{"a", "b"}, algebra.Inner},
+		{[]string{"c"}, []string{"a", "b"}, algebra.Left},
+		{[]string{"a", "b"}, []string{"a"}, algebra.Left},
+		{[]string{"a", "b"}, []string{"a", "b"}, algebra.Left},
+	} {
 		s := api.Scenario{
 			SQL:    "select c.id, p.name from child c left join parent p on p.id = c.parent_id",
 			Schema: "create table parent (id int primary key, name text); create table child (id int, parent_id int not null references parent)",
-			Tables: []api.Table{{Name: "child", Sites: []string{"a"}}, {Name: "parent", Sites: parentSites}},
+			Tables: []api.Table{{Name: "child", Sites: c.child}, {Name: "parent", Sites: c.parent}},
 		}
 		p, err := Prepare(t.Context(), s, api.DefaultLimits(), nil)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if !p.Problem.Query.Root.Contains(func(n *algebra.Node) bool {
+		root := p.Problem.Query.Root
+		if !root.Contains(func(n *algebra.Node) bool {
 			join, ok := n.Op.(*algebra.Join)
-			return ok && string(join.Kind) == kind
+			return ok && join.Kind == c.kind
 		}) {
-			t.Errorf("with the parent at %v, the join is not %s", parentSites, kind)
+			t.Errorf("with the child at %v and the parent at %v, the join is not %s", c.child, c.parent, c.kind)
+		}
+		if scans := root.Scans(); c.kind == algebra.Inner && !slices.Equal(scans[0].Sites(), scans[1].Sites()) {
+			t.Errorf("with the child at %v, the parent may be read at another site", c.child)
 		}
 	}
 }

@@ -82,8 +82,8 @@ func (s *regionFinder) storable(n *algebra.Node) bool {
 func (s *regionFinder) leaf(n *algebra.Node, needed algebra.ColumnSet) form {
 	switch op := n.Op.(type) {
 	case *algebra.Scan:
-		// A shared result may come from another copy than the query's second read of the same rows.
-		if s.rereads[op.Source()] && op.Table.Replicated() {
+		// A shared result may come from another copy than the query's second read of the same rows, or than the one it must read.
+		if s.rereads[op.Source()] && op.Table.Replicated() || op.Replicas != nil {
 			return form{}
 		}
 		return scanForm(s.whole, op, s.words)

@@ -29,10 +29,15 @@ type Scan struct {
 	Sample *Sample
 	// Fragment, when set, is the one part of the table that is read. A Given condition above selects its rows, unless it is a shard.
 	Fragment *catalog.Fragment
+	// Replicas, when set, are the only copies of the table that may be read.
+	Replicas []catalog.SiteID
 }
 
 // Sites returns the sites that hold what the scan reads.
 func (s *Scan) Sites() []catalog.SiteID {
+	if s.Replicas != nil {
+		return s.Replicas
+	}
 	if s.Fragment != nil {
 		return s.Fragment.Sites
 	}

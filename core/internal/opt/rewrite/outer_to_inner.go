@@ -50,9 +50,11 @@ func (r *rewriter) unpadJoin(n *algebra.Node, op algebra.Join, later []*algebra.
 	}
 	if op.Kind == algebra.Left && r.dropsPadding(right, later) {
 		op.Kind = algebra.Inner
-	} else if op.Kind == algebra.Left && !r.keepsFromFailing(right, later) && r.followsForeignKey(left, right, op.Conditions) {
-		r.because("%s follows a foreign key that is never NULL here, so every row has a match.", algebra.AllOf(op.Conditions...))
-		op.Kind = algebra.Inner
+	} else if op.Kind == algebra.Left && !r.keepsFromFailing(right, later) {
+		if parent := r.matchingParent(left, right, op.Conditions); parent != nil {
+			r.because("%s follows a foreign key that is never NULL here, so every row has a match.", algebra.AllOf(op.Conditions...))
+			op.Kind, right = algebra.Inner, parent
+		}
 	}
 	forLeft, forRight := later, op.Conditions
 	switch op.Kind {

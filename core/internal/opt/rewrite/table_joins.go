@@ -27,7 +27,7 @@ func AsTableJoin(ctx context.Context, q *algebra.Query) (j TableJoin, ok bool) {
 	}
 	for i, input := range inputs {
 		scan, ok := input.Op.(*algebra.Scan)
-		if !ok || scan.Only || scan.Sample != nil {
+		if !ok || scan.Only || scan.Sample != nil || scan.Replicas != nil {
 			return j, false
 		}
 		j.Tables[i], j.Columns[i] = scan.Table, input.Output()
